@@ -1,0 +1,74 @@
+"""Exact, independently checked certificates for convolutional arithmetic circuits.
+
+The names here and in `cacsym.network`, `cacsym.feedforward` and `cacsym.check` are the public
+API; docs/api.md describes them. They load on first use, so the checker starts without the prover.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from cacsym.afp import crosscheck as crosscheck
+    from cacsym.afp import export_isabelle as export_isabelle
+    from cacsym.certificate import Certificate as Certificate
+    from cacsym.check import verify as verify
+    from cacsym.errors import CacsymError as CacsymError
+    from cacsym.errors import InputError as InputError
+    from cacsym.errors import LimitError as LimitError
+    from cacsym.errors import NoProofError as NoProofError
+    from cacsym.feedforward import approximate as approximate
+    from cacsym.feedforward import pieces as pieces
+    from cacsym.files import from_networkx as from_networkx
+    from cacsym.files import load_network as load_network
+    from cacsym.files import save_network as save_network
+    from cacsym.files import to_networkx as to_networkx
+    from cacsym.network import Network as Network
+    from cacsym.poly import Polynomial as Polynomial
+    from cacsym.poly import polynomial as polynomial
+    from cacsym.prove.capacity import certify as certify
+    from cacsym.prove.diagnosis import diagnose as diagnose
+    from cacsym.prove.evaluate import evaluate as evaluate
+    from cacsym.prove.flatten import flatten as flatten
+    from cacsym.prove.precision import precision as precision
+    from cacsym.prove.rank import rank as rank
+    from cacsym.report import explain as explain
+    from cacsym.sweep import build as build
+
+_HOMES = {
+    "CacsymError": "errors",
+    "Certificate": "certificate",
+    "InputError": "errors",
+    "LimitError": "errors",
+    "Network": "network",
+    "NoProofError": "errors",
+    "Polynomial": "poly",
+    "approximate": "feedforward",
+    "build": "sweep",
+    "certify": "prove.capacity",
+    "crosscheck": "afp",
+    "diagnose": "prove.diagnosis",
+    "evaluate": "prove.evaluate",
+    "explain": "report",
+    "export_isabelle": "afp",
+    "flatten": "prove.flatten",
+    "from_networkx": "files",
+    "load_network": "files",
+    "pieces": "feedforward",
+    "polynomial": "poly",
+    "precision": "prove.precision",
+    "rank": "prove.rank",
+    "save_network": "files",
+    "to_networkx": "files",
+    "verify": "check",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'cacsym' has no attribute {name!r}")
+        return getattr(import_module(f"cacsym.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,96 @@
+"""Files and folders in, verdicts and an exit code out."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, NoReturn
+
+from cacsym.check.envelope import MAX_BYTES, check_text
+from cacsym.check.reading import OverLimit, Refusal, Unreadable
+
+PathLike = str | os.PathLike[str]
+
+#: In order of precedence.
+_EXIT_CODES = {"fault": 4, "rejected": 1, "unreadable": 2, "over-limit": 3, "verified": 0}
+
+
+class Verdict(NamedTuple):
+    """For a verified file, `reason` says what was proved and what that rests on."""
+
+    path: str
+    verdict: str
+    reason: str
+
+
+def verify(*paths: PathLike) -> list[Verdict]:
+    """One verdict for each file named, and for each `.json` file below each folder named."""
+    verdicts = []
+    for path in paths:
+        try:
+            verdicts += map(_verify_file, certificate_files(path))
+        except Unreadable as refusal:
+            verdicts.append(Verdict(os.fspath(path), refusal.verdict, str(refusal)))
+    return verdicts
+
+
+def certificate_files(path: PathLike) -> list[str]:
+    """The file itself, or the `.json` files below a folder, which must have one."""
+    if not os.path.isdir(path):
+        return [os.fspath(path)]
+    found = [
+        os.path.join(folder, name)
+        for folder, _, names in os.walk(path, onerror=_cannot_read)
+        for name in names
+        if name.lower().endswith(".json")
+    ]
+    if not found:
+        raise Unreadable("no certificate (*.json) in this folder")
+    return sorted(found)
+
+
+def read_text(path: PathLike) -> str:
+    try:
+        with open(path, "rb") as file:
+            data = bytearray()
+            while chunk := file.read(2**20):
+                data += chunk
+                if len(data) > MAX_BYTES:
+                    raise OverLimit(f"past the limit of {MAX_BYTES:,} bytes")
+        return data.decode("utf-8-sig")
+    except OSError as error:
+        _cannot_read(error)
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"expected UTF-8 text, found a bad byte at {error.start}") from None
+
+
+def _cannot_read(error: OSError) -> NoReturn:
+    raise Unreadable(f"cannot read it: {error.strerror}") from None
+
+
+def _verify_file(path: str) -> Verdict:
+    try:
+        proof = check_text(read_text(path))
+    except Refusal as refusal:
+        return Verdict(path, refusal.verdict, str(refusal))
+    except Exception as error:  # a fault in the checker must not pass for a verdict on the claim
+        return Verdict(path, "fault", f"a fault in cacsym: {error!r}")
+    basis = (
+        f"Lemmas relied on: {proof.checked} checked here, {proof.afp} proved in the AFP, "
+        f"{proof.argued} argued on paper."
+    )
+    return Verdict(path, "verified", f"{proof.statement} {basis}")
+
+
+def exit_code(verdicts: Iterable[Verdict]) -> int:
+    """The gravest code among the verdicts. Having none is no success."""
+    found = {verdict.verdict for verdict in verdicts}
+    return next((code for name, code in _EXIT_CODES.items() if name in found), 2)
+
+
+def render(verdicts: Sequence[Verdict], as_json: bool) -> str:
+    if as_json:
+        return json.dumps([verdict._asdict() for verdict in verdicts], indent=2)
+    return "\n".join(
+        f"{path if path.isprintable() else ascii(path)}: {verdict}: {reason}"
+        for path, verdict, reason in verdicts
+    )

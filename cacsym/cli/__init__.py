@@ -1,0 +1,62 @@
+"""The command line: a thin layer over the package, and the one place that turns errors to text."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from cacsym.cli import commands
+from cacsym.errors import CacsymError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"cacsym.cli.commands.{_module.name}").app)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cacsym {version('cacsym')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _cacsym(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Exact, independently checked certificates that deep networks need wide shallow ones.
+
+    \b
+    Example:
+      cacsym certify 2,3,2,2 -o figure-2.json
+      cacsym verify figure-2.json
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit with its code. Setting CACSYM_DEBUG shows a fault's traceback."""
+    try:
+        app(arguments, prog_name="cacsym")
+    except CacsymError as error:
+        print(f"cacsym: {error}", file=sys.stderr)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        print(f"cacsym: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
+        sys.exit(2)
+    except Exception as error:
+        if os.environ.get("CACSYM_DEBUG"):
+            raise
+        print(f"cacsym: a fault in cacsym, please report it: {error!r}", file=sys.stderr)
+        sys.exit(CacsymError.exit_code)

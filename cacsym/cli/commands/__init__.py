@@ -1,0 +1,1 @@
+"""One file for each command. Heavy imports stay inside functions, to keep start-up short."""

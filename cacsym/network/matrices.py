@@ -1,0 +1,119 @@
+"""Weight matrices. Any sequence of rows is one; two classes keep the large ones small."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import gcd, lcm
+from typing import Any, NamedTuple, TypeAlias
+
+#: An element of a commutative ring: an int, a Fraction, a flint polynomial, a SymPy expression.
+Scalar: TypeAlias = Any
+Matrix: TypeAlias = Sequence[Sequence[Scalar]]
+SparseRow: TypeAlias = tuple[tuple[int, int], ...]
+
+
+class Shape(NamedTuple):
+    rows: int
+    columns: int
+
+
+@dataclass(frozen=True)
+class RationalMatrix(Sequence[Sequence[Fraction]]):
+    """Integers over one positive denominator, in lowest terms. Rows read as Fractions.
+
+    >>> RationalMatrix.of([[1, Fraction(1, 2)]])
+    RationalMatrix(numerators=((2, 1),), denominator=2)
+    """
+
+    numerators: tuple[tuple[int, ...], ...]
+    denominator: int = 1
+
+    def __post_init__(self) -> None:
+        common = self.denominator
+        for row in self.numerators:
+            if common == 1:
+                return
+            common = gcd(common, *row)
+        reduced = tuple(tuple(x // common for x in row) for row in self.numerators)
+        object.__setattr__(self, "numerators", reduced)
+        object.__setattr__(self, "denominator", self.denominator // common)
+
+    @classmethod
+    def of(cls, matrix: Matrix) -> RationalMatrix:
+        """From rows of ints and Fractions."""
+        if isinstance(matrix, RationalMatrix):
+            return matrix
+        over = lcm(*{int(x.denominator) for row in matrix for x in row})
+        scaled = (
+            tuple(int(x.numerator) * (over // int(x.denominator)) for x in row) for row in matrix
+        )
+        return cls(tuple(scaled), over)
+
+    def __len__(self) -> int:
+        return len(self.numerators)
+
+    def __getitem__(self, i: Any) -> Any:
+        return tuple(Fraction(x, self.denominator) for x in self.numerators[i])
+
+
+@dataclass(frozen=True)
+class SparseMatrix(Sequence[Sequence[int]]):
+    """An integer matrix with few distinct rows, each a tuple of (column, value).
+
+    Row i is `distinct[pick[i]]`, and zero past the end of `pick`.
+    """
+
+    shape: Shape
+    distinct: tuple[SparseRow, ...]
+    pick: tuple[int, ...]
+    name: str | None = None
+
+    def __len__(self) -> int:
+        return self.shape.rows
+
+    def __getitem__(self, i: Any) -> Any:
+        i = range(len(self))[i]
+        entries = dict(self.distinct[self.pick[i]]) if i < len(self.pick) else {}
+        return tuple(entries.get(j, 0) for j in range(self.shape.columns))
+
+
+def ones(columns: Iterable[int]) -> SparseRow:
+    return tuple((j, 1) for j in columns)
+
+
+def id_matrix(rows: int, columns: int) -> SparseMatrix:
+    """Ones on the diagonal.
+
+    >>> list(id_matrix(3, 2))
+    [(1, 0), (0, 1), (0, 0)]
+    """
+    diagonal = tuple(range(min(rows, columns)))
+    units = tuple(ones([i]) for i in diagonal)
+    return SparseMatrix(Shape(rows, columns), units, diagonal, "id_matrix")
+
+
+def all1_matrix(rows: int, columns: int) -> SparseMatrix:
+    """Ones everywhere."""
+    return SparseMatrix(Shape(rows, columns), (ones(range(columns)),), (0,) * rows, "all1_matrix")
+
+
+def copy_first_matrix(rows: int, columns: int) -> SparseMatrix:
+    """Ones in the first column."""
+    return SparseMatrix(Shape(rows, columns), (ones([0]),), (0,) * rows, "copy_first_matrix")
+
+
+def extract_matrix(weights: Sequence[Scalar], rows: int, columns: int, offset: int = 0) -> Matrix:
+    """The matrix whose entries, row by row, start at `weights[offset]`.
+
+    >>> extract_matrix(range(9), 2, 3)
+    ((0, 1, 2), (3, 4, 5))
+    """
+    starts = range(offset, offset + rows * columns, columns)
+    return tuple(tuple(weights[start : start + columns]) for start in starts)
+
+
+def flatten_matrix(matrix: Matrix) -> list[Scalar]:
+    """The entries, row by row."""
+    return [entry for row in matrix for entry in row]
