@@ -24,7 +24,7 @@ class Verdict(NamedTuple):
 
 def verify(*paths: PathLike) -> list[Verdict]:
     """One verdict for each file named, and for each `.json` file below each folder named."""
-    verdicts = []
+    verdicts: list[Verdict] = []
     for path in paths:
         try:
             verdicts += map(_verify_file, certificate_files(path))

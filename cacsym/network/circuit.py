@@ -146,3 +146,14 @@ class Network:
 
 def _has_matrix(node: Convnet, below: Sequence[bool]) -> bool:
     return any(below) or (isinstance(node, Conv) and node.matrix is not None)
+
+
+def as_network(network: Network | Sequence[int]) -> Network:
+    """A Network as it is; a list `rs` as the unshared deep model."""
+    if isinstance(network, Network):
+        return network
+    if not isinstance(network, list | tuple):
+        raise InputError(
+            f"expected a Network or a list rs, found {type(network).__name__}; see load_network"
+        )
+    return Network(deep_model(network))
