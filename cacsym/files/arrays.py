@@ -1,0 +1,143 @@
+"""Arrays of numbers, from nested lists or NumPy, and the exact matrices that are cut from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from math import lcm
+from numbers import Number
+from typing import Any
+
+from cacsym.errors import InputError, LimitError
+from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE, to_ratio
+from cacsym.files.places import Place, unexpected
+from cacsym.network.matrices import RationalMatrix, Shape
+
+#: For all the numerators of a network together, each matrix over its common denominator.
+MAX_TOTAL_BITS = 2**32
+_MAX_AXES = 8
+
+
+@dataclass(frozen=True)
+class Array:
+    """Entries that are not yet checked, in a flat list or NumPy array with the last axis fastest."""
+
+    shape: tuple[int, ...]
+    entries: Any
+    place: Place
+
+    def place_of(self, index: int) -> Place:
+        digits = []
+        for size in reversed(self.shape):
+            index, digit = divmod(index, size)
+            digits.append(digit)
+        place = self.place
+        for digit in reversed(digits):
+            place /= digit
+        return place
+
+
+def is_list(value: object) -> bool:
+    return isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray)
+
+
+def as_array(value: Any, place: Place) -> Array:
+    """From nested sequences, or anything that NumPy converts.
+
+    >>> as_array([[1, "1/2"], [0.25, 0]], Place("A")).shape
+    (2, 2)
+    """
+    if isinstance(value, Array):
+        return value
+    if is_list(value):
+        return _from_lists(value, place)
+    if value is None or isinstance(value, str | bytes | Number | Mapping):
+        raise unexpected(place, "an array of numbers", value)
+    return _from_numpy(value, place)
+
+
+def _has_axis(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return True
+    return not isinstance(value, int | float | str) and (
+        is_list(value) or getattr(value, "ndim", 0) > 0
+    )
+
+
+def _from_lists(value: Sequence[Any], place: Place) -> Array:
+    shape, entries = (len(value),), list(value)
+    array = Array(shape, entries, place)
+    while array.entries and _has_axis(array.entries[0]):
+        if len(array.shape) == _MAX_AXES:
+            raise InputError(f"{place}: expected an array of numbers, found lists nested deeper")
+        size = len(array.entries[0])
+        for index, row in enumerate(array.entries):
+            if not _has_axis(row) or len(row) != size:
+                raise unexpected(array.place_of(index), f"a list of {size}, like the first", row)
+        array = Array((*array.shape, size), list(chain.from_iterable(array.entries)), place)
+    return array
+
+
+def _from_numpy(value: Any, place: Place) -> Array:
+    import numpy
+
+    if isinstance(value, numpy.ma.MaskedArray):  # converting would uncover what is masked
+        return as_array(value.tolist(), place)
+    try:
+        array = numpy.asarray(value)
+    except (RuntimeError, TypeError, ValueError):
+        if hasattr(value, "tolist"):  # a tensor with gradients, on a GPU, or in bfloat16
+            return as_array(value.tolist(), place)
+        raise unexpected(place, "an array of numbers", value) from None
+    if array.ndim == 0:
+        raise unexpected(place, "an array of numbers", value)
+    if array.dtype.kind in "bcmMS" or array.dtype.names:
+        raise InputError(f"{place}: expected real numbers, found the type {array.dtype}")
+    return Array(array.shape, array.reshape(-1), place)
+
+
+class MatrixReader:
+    """Cuts exact matrices from arrays, and keeps count of the memory that they take."""
+
+    def __init__(self) -> None:
+        self.bits = 0
+
+    def read(self, array: Array, shape: Shape, start: int = 0) -> RationalMatrix:
+        """The matrix whose entries, row by row, begin at `start`."""
+        values = array.entries[start : start + shape.rows * shape.columns]
+        ratios = _ratios(
+            values if isinstance(values, list) else values.tolist(),
+            lambda index: array.place_of(start + index),
+        )
+        over = 1
+        for denominator in {below for _, below in ratios}:
+            if (over := lcm(over, denominator)) >= TOO_LARGE:
+                raise _too_long(array.place_of(start))
+        self.bits += len(ratios) * over.bit_length()
+        if self.bits > MAX_TOTAL_BITS:
+            raise LimitError(
+                f"{array.place_of(start)}: over their common denominators, the matrices up to "
+                f"here pass the limit of {MAX_TOTAL_BITS:,} bits; round the weights"
+            )
+        scaled = [above * (over // below) for above, below in ratios]
+        if max(scaled) >= TOO_LARGE or -min(scaled) >= TOO_LARGE:
+            raise _too_long(array.place_of(start))
+        return RationalMatrix(tuple(zip(*[iter(scaled)] * shape.columns, strict=True)), over)
+
+
+def _too_long(place: Place) -> LimitError:
+    return LimitError(
+        f"{place}: over its common denominator, the matrix that starts here passes the limit of "
+        f"{MAX_DIGITS:,} digits for an entry; round the weights"
+    )
+
+
+def _ratios(values: list[Any], place_of: Callable[[int], Place]) -> list[tuple[int, int]]:
+    """Places are worked out only on the second reading, after the first has met a fault."""
+    with suppress(OverflowError, ValueError, LimitError):
+        if set(map(type, values)) <= {float, int}:
+            return [value.as_integer_ratio() for value in values]
+        return [to_ratio(value, "") for value in values]
+    return [to_ratio(value, place_of(index)) for index, value in enumerate(values)]

@@ -1,0 +1,99 @@
+"""Network files: a tree of `input`, `conv` and `pool` nodes in JSON."""
+
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
+from math import gcd
+from typing import Any
+
+from cacsym.errors import InputError
+from cacsym.files.arrays import is_list
+from cacsym.files.places import Place, describe, unexpected
+from cacsym.files.tree import Node, Tree, assemble, network_nodes
+from cacsym.network.circuit import Network
+from cacsym.network.matrices import RationalMatrix
+
+_KEYS = {"input": ("input", "variable"), "conv": ("conv", "of"), "pool": ("pool",)}
+_DEEPEST_INDENT = 16
+
+
+def read_network(document: object, name: str) -> Tree:
+    """The network in a parsed network file."""
+    return assemble(_nodes(document, Place(name)))
+
+
+def _nodes(document: object, root: Place) -> Iterator[Node]:
+    stack: list[tuple[Any, Place]] = [(document, root)]
+    while stack:
+        fields, place = stack.pop()
+        children = _children(fields, place)
+        yield Node(fields, len(children), place)
+        stack += reversed(children)
+
+
+def _children(fields: Any, place: Place) -> list[tuple[Any, Place]]:
+    kinds = [kind for kind in _KEYS if kind in fields] if isinstance(fields, Mapping) else []
+    if len(kinds) != 1:
+        raise unexpected(place, 'a node with one of "input", "conv" and "pool"', fields)
+    [kind] = kinds
+    for key in fields:
+        if key not in _KEYS[kind]:
+            known = " and ".join(map(describe, _KEYS[kind]))
+            raise unexpected(place, f"only {known} in this node", key)
+    if kind == "input":
+        return []
+    if kind == "conv":
+        if "of" not in fields:
+            raise InputError(f'{place}: a convolution needs "of", the node that it reads')
+        return [(fields["of"], place / "of")]
+    place /= "pool"
+    if not is_list(fields["pool"]):
+        raise unexpected(place, "a list of nodes", fields["pool"])
+    return [(child, place / i) for i, child in enumerate(fields["pool"])]
+
+
+def network_text(network: Network) -> str:
+    """A network file, with a line for each child of a pool. Entries are integers or "p/q".
+
+    >>> from cacsym.network import deep_model
+    >>> print(network_text(Network(deep_model([1, 3, 2]))), end="")
+    {"conv": [1, 3], "of": {"pool": [
+      {"conv": [3, 2], "of": {"input": 2}},
+      {"conv": [3, 2], "of": {"input": 2}}]}}
+    """
+    parts: list[str] = []
+    unclosed: list[list[str]] = []  # for each open node, what follows each child still to come
+    pools = 0
+    for fields, children, _ in network_nodes(network):
+        if "conv" in fields:
+            parts.append(f'{{"conv": {_conv_text(fields["conv"])}, "of": ')
+            unclosed.append(["}"])
+        elif children:
+            pools += 1
+            line = "\n" + "  " * min(pools, _DEEPEST_INDENT)
+            parts.append('{"pool": [' + line)
+            unclosed.append(["]}", *["," + line] * (children - 1)])
+        else:
+            parts.append(json.dumps(fields))
+            while unclosed:
+                parts.append(unclosed[-1].pop())
+                if unclosed[-1]:
+                    break
+                unclosed.pop()
+                pools -= parts[-1] == "]}"
+    return "".join(parts) + "\n"
+
+
+def _conv_text(conv: RationalMatrix | tuple[int, int]) -> str:
+    if not isinstance(conv, RationalMatrix):
+        return json.dumps(conv)
+
+    @cache
+    def entry(numerator: int) -> str:
+        common = gcd(numerator, conv.denominator)
+        above, below = numerator // common, conv.denominator // common
+        if below > 1:
+            return f'"{above}/{below}"'
+        return str(above) if abs(above) <= 2**53 else f'"{above}"'  # other readers would round it
+
+    return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in conv.numerators) + "]"

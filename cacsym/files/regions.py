@@ -1,0 +1,128 @@
+"""Region graphs, as cirkit's `RegionGraph.dump` writes them."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from cacsym.errors import InputError
+from cacsym.files.arrays import is_list
+from cacsym.files.numbers import to_integer
+from cacsym.files.places import Place, describe, unexpected
+from cacsym.files.tree import Node, Tree, assemble
+
+_NOT_A_TREE = "so this region graph is not a tree; cacsym takes only trees"
+
+
+def read_region_graph(document: Mapping[str, Any], name: str, width: int, input_size: int) -> Tree:
+    """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
+
+    The cost is linear in the size of the file.
+    """
+    place = Place(name)
+    for key, kind, what in ("regions", Mapping, "an object"), ("graph", list | tuple, "a list"):
+        if not isinstance(document.get(key), kind):
+            raise unexpected(place / key, what, document.get(key))
+    scopes = {
+        str(region): _scope(fields, place / "regions" / str(region))
+        for region, fields in document["regions"].items()
+    }
+    roots = document.get("roots")
+    if not isinstance(roots, list | tuple) or len(roots) != 1:
+        raise unexpected(place / "roots", "a list of one region, the root of a tree", roots)
+    children = _partitions(document["graph"], scopes, place / "graph")
+    order = _preorder(_region(roots[0], scopes, place / "roots" / 0), children, scopes, place)
+
+    def nodes() -> Iterator[Node]:
+        for region in order:
+            here, rows = place / "regions" / region, 1 if region == order[0] else width
+            if region in children:
+                yield Node({"conv": (rows, width)}, 1, here)
+                if len(children[region]) > 1:
+                    yield Node({}, len(children[region]), here)
+            elif len(scopes[region]) == 1:
+                yield Node({"conv": (rows, input_size)}, 1, here)
+                yield Node({"input": input_size, "variable": scopes[region][0]}, 0, here)
+            else:
+                expected = "one variable, since no partition splits this region"
+                raise unexpected(here / "scope", expected, scopes[region])
+
+    tree = assemble(nodes())
+    _check_scopes(order, children, scopes, place / "regions")
+    return tree
+
+
+def _scope(fields: object, place: Place) -> list[int]:
+    if not isinstance(fields, Mapping):
+        raise unexpected(place, 'an object such as {"scope": [0]}', fields)
+    scope = fields.get("scope", [])
+    if not is_list(scope):
+        raise unexpected(place / "scope", "a list of variables", scope)
+    if set(map(type, scope)) <= {int}:
+        return list(scope)
+    return [to_integer(v, place / "scope" / i, least=0) for i, v in enumerate(scope)]
+
+
+def _region(value: object, scopes: Mapping[str, object], place: Place) -> str:
+    if not isinstance(value, int | str) or str(value) not in scopes:
+        raise unexpected(place, 'one of the keys of "regions"', value)
+    return str(value)
+
+
+def _partitions(graph: Any, scopes: Mapping[str, object], place: Place) -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {}
+    for index, partition in enumerate(graph):
+        here = place / index
+        if not isinstance(partition, Mapping) or not {"output", "inputs"} <= partition.keys():
+            raise unexpected(here, 'an object with "output" and "inputs"', partition)
+        region, parts = _region(partition["output"], scopes, here / "output"), partition["inputs"]
+        if not is_list(parts) or not parts:
+            raise unexpected(here / "inputs", "a list of regions", parts)
+        if region in children:
+            raise InputError(
+                f"{here}: region {describe(region)} has a second partition, {_NOT_A_TREE}"
+            )
+        children[region] = [_region(p, scopes, here / "inputs" / i) for i, p in enumerate(parts)]
+    return children
+
+
+def _preorder(
+    root: str, children: Mapping[str, list[str]], scopes: Mapping[str, object], place: Place
+) -> list[str]:
+    reached: dict[str, None] = {}
+    stack = [root]
+    while stack:
+        region = stack.pop()
+        if region in reached:
+            raise InputError(f"{place}: region {describe(region)} is used twice, {_NOT_A_TREE}")
+        reached[region] = None
+        stack += reversed(children.get(region, ()))
+    for region in scopes:
+        if region not in reached:
+            raise InputError(
+                f"{place}: region {describe(region)} is not below the root, {_NOT_A_TREE}"
+            )
+    return list(reached)
+
+
+def _check_scopes(
+    order: list[str],
+    children: Mapping[str, list[str]],
+    scopes: Mapping[str, list[int]],
+    place: Place,
+) -> None:
+    """The leaves below a region are consecutive, so a scope is compared with a slice of them."""
+    leaves: list[int] = []  # right to left
+    start: dict[str, int] = {}
+    for region in reversed(order):
+        scope = scopes[region]
+        if region not in children:
+            start[region] = len(leaves)
+            leaves += scope
+            continue
+        start[region] = start[children[region][-1]]
+        if scope and sorted(scope) != sorted(below := leaves[start[region] :]):
+            odd = min(set(scope) ^ set(below), default=None)
+            fault = "one is repeated" if odd is None else f"they differ in {describe(odd)}"
+            raise InputError(
+                f"{place / region / 'scope'}: expected the {len(below):,} variables of the "
+                f"region's leaves, found {len(scope):,}; {fault}"
+            )

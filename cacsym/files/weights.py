@@ -1,0 +1,127 @@
+"""Weights, as a flat list in the AFP's order or as one named array for each layer."""
+
+import os
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from math import prod
+from typing import Any
+
+from cacsym.errors import InputError
+from cacsym.files.arrays import Array, MatrixReader, as_array
+from cacsym.files.binary import read_binary
+from cacsym.files.disk import FilePath, decode, read_bytes
+from cacsym.files.jsonfile import parse_json
+from cacsym.files.places import Place, listed
+from cacsym.files.text import read_text
+from cacsym.network.circuit import Layer, Network
+from cacsym.network.convnet import Conv, distinct_nodes, preorder
+from cacsym.network.matrices import RationalMatrix, Shape
+from cacsym.network.weights import count_weights
+
+
+def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
+    """The network's matrices, from a file, a flat sequence or a mapping of named arrays."""
+    shapes = network.matrix_shapes()
+    if not shapes:
+        raise InputError("this network has no convolution, so it takes no weights")
+    place = Place("weights")
+    if isinstance(weights, str | os.PathLike):
+        place = Place(os.fspath(weights))
+        weights = _read_file(weights, sum(map(prod, shapes)))
+    if isinstance(weights, Mapping):
+        return _from_named(weights, network, place)
+    return _from_flat(as_array(weights, place), network, shapes)
+
+
+def _read_file(path: FilePath, count: int) -> object:
+    """The content decides the format, so that pipes and misnamed files work too."""
+    name, data = os.fspath(path), read_bytes(path)
+    arrays = read_binary(data, name)
+    if arrays is not None:
+        return arrays
+    text = decode(data, name)
+    if name.lower().endswith(".json") or text.lstrip().startswith(("[", "{")):
+        return parse_json(text, name)
+    return read_text(text, name, count)
+
+
+def _from_flat(
+    array: Array, network: Network, shapes: Sequence[Shape]
+) -> tuple[RationalMatrix, ...]:
+    *starts, count = accumulate(map(prod, shapes), initial=0)
+    found = prod(array.shape)
+    if max(array.shape) != found != 0:
+        raise InputError(
+            f"{array.place}: expected a flat list of {count:,} weights, or arrays named W0, W1, "
+            f"..., found one array of shape {array.shape}"
+        )
+    if found != count:
+        hint = ""
+        if network.layers and found == count_weights(not network.shared, network.shape):
+            hint = f"; that is the number {'without' if network.shared else 'with'} --shared"
+        raise InputError(f"{array.place}: expected {count:,} weights, found {found:,}{hint}")
+    reader = MatrixReader()
+    return tuple(reader.read(array, *where) for where in zip(shapes, starts, strict=True))
+
+
+def _from_named(
+    arrays: Mapping[Any, Any], network: Network, place: Place
+) -> tuple[RationalMatrix, ...]:
+    layers = network.layers
+    if layers is None:
+        raise InputError(
+            f"{place}: named arrays need a layered network, in which a pool's children have one "
+            "shape; give a flat list of weights"
+        )
+    names = [f"W{l}" for l in range(len(layers))]
+    if set(arrays) != set(names):
+        odd = [f"{n} is missing" for n in names if n not in arrays] or ["there are others"]
+        raise InputError(
+            f"{place}: expected the arrays W0 to {names[-1]}, from the input upwards, "
+            f"found {listed(list(arrays)) or 'none'}; {odd[0]}"
+        )
+    reader = MatrixReader()
+    stacks = [
+        _layer(as_array(arrays[name], place / name), layer, network.shared, reader)
+        for name, layer in zip(names, layers, strict=True)
+    ]
+    if network.shared:
+        return tuple(stack[0] for stack in reversed(stacks))
+    unread = [iter(stack) for stack in stacks]
+    return tuple(next(unread[layer]) for layer in layer_numbers(network))
+
+
+def _layer(array: Array, layer: Layer, shared: bool, reader: MatrixReader) -> list[RationalMatrix]:
+    (rows, columns), positions = layer.shape, 1 if shared else layer.positions
+    expected = (rows, columns) if shared else (positions, rows, columns)
+    found = (1, *array.shape) if len(array.shape) == 2 else array.shape
+    if found != (positions, rows, columns):
+        hint = ""
+        if found[1:] == (columns, rows) and rows != columns:
+            hint = "; the matrix is transposed"
+        elif found[1:] == (rows, columns) and found[0] in (1, layer.positions):
+            hint = f"; that is the shape {'without' if shared else 'with'} --shared"
+        axes = "(rows, columns)" if shared else "(positions, rows, columns)"
+        raise InputError(
+            f"{array.place}: expected the shape {axes} = {expected}, found {array.shape}{hint}"
+        )
+    return [reader.read(array, layer.shape, i * rows * columns) for i in range(positions)]
+
+
+def layer_numbers(network: Network) -> list[int]:
+    """The layer of each convolution of a layered network, in pre-order."""
+    convs = (node for node in distinct_nodes(network.shape) if isinstance(node, Conv))
+    layer = {id(conv): l for l, conv in enumerate(convs)}
+    return [layer[id(node)] for node in preorder(network.shape) if isinstance(node, Conv)]
+
+
+def share(matrices: Sequence[RationalMatrix], network: Network) -> tuple[RationalMatrix, ...]:
+    """One matrix for each layer, from one for each convolution. They must agree."""
+    first: dict[int, RationalMatrix] = {}
+    for layer, matrix in zip(layer_numbers(network), matrices, strict=True):
+        if first.setdefault(layer, matrix) != matrix:
+            raise InputError(
+                f"--shared needs equal matrices in each layer, but those of layer {layer} "
+                "(counted from 0 at the inputs) differ; leave out --shared"
+            )
+    return tuple(first.values())
