@@ -1,0 +1,1 @@
+"""What only the kinds `approximation` and `pieces` need. Only the former reaches Arb."""

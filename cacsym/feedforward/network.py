@@ -1,0 +1,139 @@
+"""Dense layers with rational weights, and Telgarsky's sawtooth."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from cacsym.errors import InputError, LimitError
+from cacsym.files.numbers import to_integer, to_rational
+from cacsym.files.places import unexpected
+
+ACTIVATIONS = ("relu", "logistic", "tanh", "linear", "softmax")
+PIECEWISE_LINEAR = ("relu", "linear")
+MAX_SAWTOOTH_LAYERS = 10_000
+
+Vector = tuple[Fraction, ...]
+
+
+@dataclass(frozen=True, init=False)
+class Layer:
+    """The map x -> activation(weights · x + biases), with one row of weights for each unit.
+
+    Numbers are read exactly: the string "0.1" is 1/10, and a float is its binary value.
+    """
+
+    weights: tuple[Vector, ...]
+    biases: Vector
+    activation: str
+
+    def __init__(
+        self, weights: Iterable[Iterable[object]], biases: Iterable[object], activation: str
+    ) -> None:
+        if not isinstance(activation, str) or activation not in ACTIVATIONS:
+            raise unexpected("activation", f"one of {', '.join(ACTIVATIONS)}", activation)
+        rows = _entries(weights, "weights", "rows, one for each unit")
+        matrix = tuple(read_vector(row, f"weights[{i}]") for i, row in enumerate(rows))
+        for i, row in enumerate(matrix):
+            if len(row) != len(matrix[0]):
+                raise InputError(
+                    f"weights[{i}]: expected {len(matrix[0])} numbers as in row 0, found {len(row)}"
+                )
+        offsets = read_vector(biases, "biases")
+        if len(offsets) != len(matrix):
+            hint = "; are the weights transposed?" if len(offsets) == len(matrix[0]) else ""
+            raise InputError(
+                f"biases: expected {len(matrix)}, one for each row of the weights, "
+                f"found {len(offsets)}{hint}"
+            )
+        object.__setattr__(self, "weights", matrix)
+        object.__setattr__(self, "biases", offsets)
+        object.__setattr__(self, "activation", activation)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class FeedForward:
+    """Layers from the input upwards. Only the top one may be a softmax.
+
+    >>> FeedForward([Layer([[1], [-1]], [0, 0], "relu"), Layer([[1, 1]], [0], "linear")])
+    <FeedForward: 1 input -> 2 relu -> 1 linear>
+    """
+
+    layers: tuple[Layer, ...]
+
+    def __init__(self, layers: Iterable[Layer]) -> None:
+        stack = tuple(layers)
+        if not stack:
+            raise InputError("layers: expected at least one layer, found none")
+        for i, (below, layer) in enumerate(pairwise(stack)):
+            if below.activation == "softmax":
+                raise InputError(f"layers[{i}].activation: only the top layer may be a softmax")
+            if len(layer.weights[0]) != len(below.biases):
+                raise InputError(
+                    f"layers[{i + 1}].weights: expected rows of {len(below.biases)}, one number "
+                    f"for each unit below, found rows of {len(layer.weights[0])}"
+                )
+        object.__setattr__(self, "layers", stack)
+
+    @property
+    def inputs(self) -> int:
+        return len(self.layers[0].weights[0])
+
+    @property
+    def outputs(self) -> int:
+        return len(self.layers[-1].biases)
+
+    def to_json(self) -> dict[str, Any]:
+        """The object that a file or a certificate holds. Every number is a string."""
+        return {
+            "layers": [
+                {
+                    "weights": [[str(weight) for weight in row] for row in layer.weights],
+                    "biases": [str(bias) for bias in layer.biases],
+                    "activation": layer.activation,
+                }
+                for layer in self.layers
+            ]
+        }
+
+    def __repr__(self) -> str:
+        steps = [f"{len(layer.biases)} {layer.activation}" for layer in self.layers]
+        if len(steps) > 6:
+            steps[2:-2] = [f"({len(steps) - 4} more layers)"]
+        return f"<FeedForward: {' -> '.join([counted(self.inputs, 'input'), *steps])}>"
+
+
+def sawtooth(k: int) -> FeedForward:
+    """Telgarsky's network: k hidden layers of two ReLUs, with 2^k linear pieces on [0, 1].
+
+    Each layer applies the tent map t -> 2 relu(t) - 4 relu(t - 1/2).
+
+    >>> sawtooth(2)
+    <FeedForward: 1 input -> 2 relu -> 2 relu -> 1 linear>
+    """
+    if to_integer(k, "k", least=1) > MAX_SAWTOOTH_LAYERS:
+        raise LimitError(f"k: past the limit of {MAX_SAWTOOTH_LAYERS:,} layers; ask for fewer")
+    tent, biases = [2, -4], [0, Fraction(-1, 2)]
+    middle = [Layer([tent, tent], biases, "relu")] * (k - 1)
+    return FeedForward([Layer([[1], [1]], biases, "relu"), *middle, Layer([tent], [0], "linear")])
+
+
+def read_vector(values: object, place: str) -> Vector:
+    """A nonempty list of numbers, exactly."""
+    entries = _entries(values, place, "numbers")
+    return tuple(to_rational(value, f"{place}[{i}]") for i, value in enumerate(entries))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _entries(values: object, place: str, what: str) -> Sequence[object]:
+    if hasattr(values, "tolist"):  # an array
+        values = values.tolist()
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
+        raise unexpected(place, f"a list of {what}", values)
+    if not (entries := list(values)):
+        raise InputError(f"{place}: expected a list of {what}, found an empty list")
+    return entries

@@ -1,0 +1,46 @@
+"""The `parameters` object of each kind of certificate, validated but not yet proved."""
+
+from fractions import Fraction
+
+from cacsym.certificate import Json
+from cacsym.errors import InputError, LimitError
+from cacsym.feedforward.network import FeedForward
+from cacsym.feedforward.segments import require_piecewise_linear
+from cacsym.files.numbers import to_rational
+
+HIDDEN_ACTIVATIONS = ("logistic", "tanh", "relu")
+MAX_EPSILON_DIGITS = 100
+
+
+def approximation_parameters(
+    expression: str, epsilon: object, activation: str = "logistic"
+) -> Json:
+    """A float epsilon means what it prints as, so that 1e-4 and "1e-4" ask for the same thing.
+
+    >>> approximation_parameters(" x *  y", 1e-2)
+    {'expression': 'x * y', 'epsilon': '1/100', 'activation': 'logistic'}
+    """
+    from cacsym.feedforward.expression import parse
+
+    if activation not in HIDDEN_ACTIVATIONS:
+        raise InputError(f"activation: expected logistic, tanh or relu, found {activation!r:.40}")
+    return {
+        "expression": parse(expression).text,
+        "epsilon": str(_tolerance(epsilon)),
+        "activation": activation,
+    }
+
+
+def pieces_parameters(network: FeedForward, y: int = 0) -> Json:
+    """The network itself is the parameter, so a changed weight makes a certificate stale."""
+    require_piecewise_linear(network, y)
+    return {"y": int(y), "network": network.to_json()}
+
+
+def _tolerance(epsilon: object) -> Fraction:
+    value = to_rational(str(epsilon) if isinstance(epsilon, float) else epsilon, "epsilon")
+    if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
+        raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
+    if value <= 0:
+        raise InputError(f"epsilon: expected a positive number, found {value}")
+    return value

@@ -1,0 +1,65 @@
+"""The two certificates: a narrow error for one hidden layer, and the width that depth forces."""
+
+from fractions import Fraction
+
+from cacsym.certificate import Certificate, seal
+from cacsym.errors import LimitError
+from cacsym.feedforward.network import FeedForward
+from cacsym.feedforward.parameters import approximation_parameters, pieces_parameters
+from cacsym.feedforward.segments import linear_pieces
+from cacsym.files.numbers import to_integer
+
+DEFAULT_BUDGET = 10_000_000
+MAX_BUDGET = 40_000_000
+
+
+def approximate(
+    expression: str, epsilon: object, *, activation: str = "logistic", budget: int = DEFAULT_BUDGET
+) -> Certificate:
+    """Build a network with one hidden layer, and prove it within epsilon on the whole unit cube.
+
+    Raises `InputError` if the function is not defined and bounded there, and `NoProofError`, with
+    the best error proved, if the budget of steps runs out.
+
+    >>> approximate("abs(x - 1/2)", "1e-6", activation="relu").claim
+    {'for': 'given-weights', 'error_at_most': '1/1000000', 'units': '2'}
+    """
+    from cacsym.feedforward.expression import parse
+    from cacsym.feedforward.search import search
+
+    parameters = approximation_parameters(expression, epsilon, activation)
+    if to_integer(budget, "budget", least=1) > MAX_BUDGET:
+        raise LimitError(f"budget: past the limit of {MAX_BUDGET:,} steps; raise epsilon instead")
+    target = parse(expression)
+    network, covering = search(target, Fraction(parameters["epsilon"]), activation, budget)
+    units = len(network.layers[0].biases)
+    return seal(
+        "approximation",
+        parameters,
+        {"for": "given-weights", "error_at_most": parameters["epsilon"], "units": str(units)},
+        ["one_hidden_layer", "covering", "mean_value_enclosure", "box_errors", "uniform_error"],
+        {**parameters, "units": units, "n": target.dimension, "boxes": covering.count(".")},
+        {"network": network.to_json(), "covering": covering},
+    )
+
+
+def pieces(network: FeedForward, *, y: int = 0) -> Certificate:
+    """Count the linear pieces of output y on [0, 1], and prove the width that one layer needs.
+
+    >>> from cacsym.feedforward import sawtooth
+    >>> pieces(sawtooth(4)).claim
+    {'for': 'given-weights', 'pieces': '16', 'width_at_least': '15'}
+    """
+    return certify_pieces(network, y, len(linear_pieces(network, y=y)))
+
+
+def certify_pieces(network: FeedForward, y: int, count: int) -> Certificate:
+    """For a caller that has found the pieces already. The checker counts them again."""
+    return seal(
+        "pieces",
+        pieces_parameters(network, y),
+        {"for": "given-weights", "pieces": str(count), "width_at_least": str(count - 1)},
+        ["piece_count", "one_kink_per_unit", "width_from_pieces"],
+        {"y": y, "pieces": count, "kinks": count - 1},
+        {},
+    )
