@@ -1,0 +1,85 @@
+"""What the ways of fitting share: least squares for the top layer, and rounding to rationals."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import floor, log2
+from typing import NamedTuple
+
+import numpy as np
+
+from cacsym.feedforward.budget import Budget
+from cacsym.feedforward.network import FeedForward, Layer
+from cacsym.feedforward.samples import Floats, Samples
+
+_HIDDEN_GRID = 2**16
+_REWEIGHTINGS = 4
+
+
+class Fit(NamedTuple):
+    """A network, and a way to get its errors on the samples, which keep growing."""
+
+    network: FeedForward
+    residuals: Callable[[], Floats]
+
+
+class Problem(NamedTuple):
+    """Bring the error on the samples below `goal`.
+
+    A hidden layer is a matrix with a row for each unit: its weights, then its bias. The fit uses
+    tanh for the logistic too, since tanh(z) = 2 logistic(2z) - 1.
+    """
+
+    samples: Samples
+    activation: str
+    goal: float
+    budget: Budget
+
+    def features(self, hidden: Floats) -> Floats:
+        """For each sample, each unit's output and then a 1."""
+        z = self.samples.points @ hidden[:, :-1].T + hidden[:, -1]
+        self.budget.spend_on_floats(100 * z.size)
+        outputs = np.maximum(z, 0) if self.activation == "relu" else np.tanh(z)
+        return np.column_stack([outputs, np.ones(len(z))])
+
+    def residuals(self, hidden: Floats, top: Floats) -> Floats:
+        return self.samples.values - self.features(hidden) @ top
+
+    def best_top(self, hidden: Floats) -> Floats:
+        """Lawson's reweighting takes least squares towards the least largest error.
+
+        A slight ridge keeps the weights small, and so the enclosures tight.
+        """
+        features, values = self.features(hidden), self.samples.values
+        ridge = np.eye(len(hidden), len(hidden) + 1) * self.decay
+        targets, weights, tops = np.zeros(len(hidden)), np.ones(len(values)), []
+        for _ in range(_REWEIGHTINGS):
+            self.budget.spend_on_floats(6 * features.size * len(hidden))
+            roots = np.sqrt(weights / weights.sum())
+            system = np.vstack([features * roots[:, None], ridge])
+            top = np.linalg.lstsq(system, np.append(values * roots, targets), rcond=None)[0]
+            errors = abs(values - features @ top)
+            tops.append((errors.max(), top))
+            weights *= 0.1 + errors / max(errors.max(), 1e-300)
+        return min(tops, key=lambda pair: pair[0])[1]
+
+    @property
+    def decay(self) -> float:
+        """A top weight of 100 times the target's spread counts as an error of `goal`."""
+        return self.goal / (100 * max(float(np.ptp(self.samples.values)), self.goal))
+
+    def fit(self, hidden: Floats, top: Floats) -> Fit:
+        """Round the top layer too finely to matter. The hidden layer is taken as it is."""
+        size = len(top) * float(abs(self.features(hidden)).max())
+        step = Fraction(2) ** floor(log2(self.goal / (64 * size)))
+        *outer, bias = (round(Fraction(v) / step) * step for v in top)
+        if self.activation == "logistic":
+            rows, outer, bias = 2 * hidden, [2 * v for v in outer], bias - sum(outer)
+        else:
+            rows = hidden
+        layers = Layer(rows[:, :-1], rows[:, -1], self.activation), Layer([outer], [bias], "linear")
+        return Fit(FeedForward(layers), lambda: self.residuals(hidden, top))
+
+
+def shortened(hidden: Floats) -> Floats:
+    """The nearest hidden layer whose weights are short fractions."""
+    return np.round(hidden * _HIDDEN_GRID) / _HIDDEN_GRID

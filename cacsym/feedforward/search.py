@@ -1,0 +1,84 @@
+"""Fit, then try to prove. A point where the proof fails becomes a sample for the next fit."""
+
+from collections.abc import Iterator
+from decimal import ROUND_CEILING, Context
+from fractions import Fraction
+from math import inf
+
+from flint import ctx
+
+from cacsym.errors import NoProofError
+from cacsym.feedforward.budget import Budget
+from cacsym.feedforward.covering import Covering
+from cacsym.feedforward.domain import require_defined
+from cacsym.feedforward.expression import Expression
+from cacsym.feedforward.fit_cube import greedy_descent
+from cacsym.feedforward.fit_line import relu_chords, sigmoid_ladder
+from cacsym.feedforward.fitting import Fit, Problem
+from cacsym.feedforward.network import FeedForward, counted
+from cacsym.feedforward.samples import Samples
+
+_PRECISION = 128
+# Shares of epsilon. The fit leaves room for the enclosures' slack, and the proof leaves room for
+# the checker's rounding, which differs from ours.
+_FITTED, _HOPELESS, _PROVED = 0.7, 0.9, 0.99
+_CLOSE = 1.1  # a bound this near to an error that occurs is not worth improving
+
+
+def search(
+    expression: Expression, epsilon: Fraction, activation: str, steps: int
+) -> tuple[FeedForward, str]:
+    """A network, and a covering of the cube on whose boxes its error is below epsilon.
+
+    An eighth of the steps is kept back, to bound the best network's error if none is good enough.
+    """
+    budget, tolerance = Budget(steps - steps // 8), float(epsilon)
+    with ctx.workprec(_PRECISION):
+        require_defined(expression, budget)
+        problem = Problem(Samples(expression), activation, _FITTED * tolerance, budget)
+        covering, fits = _fit_and_cover(problem, tolerance)
+        if covering is None or covering.bound > _PROVED * tolerance:
+            stop = "the budget ran out" if budget.spent else "the fit cannot be refined further"
+            budget.left = max(budget.left, 0) + steps // 8
+            covering = covering or Covering(expression, _best(fits), budget)
+            while covering.bound > max(_PROVED * tolerance, _CLOSE * covering.seen):
+                if not covering.refine():
+                    break
+            if covering.bound > _PROVED * tolerance:
+                raise NoProofError(f"no proof within {tolerance:g}: {stop}. {_outcome(covering)}")
+        return covering.network, str(covering)
+
+
+def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None, list[Fit]]:
+    """The first covering that finds no bad point, finished or not, and the fits that failed."""
+    failed = []
+    for fit in _fits(problem):
+        if abs(fit.residuals()).max() <= problem.goal:
+            covering = Covering(problem.samples.expression, fit.network, problem.budget)
+            while covering.seen <= _HOPELESS * tolerance:
+                if covering.bound <= _PROVED * tolerance or not covering.refine():
+                    return covering, failed
+            problem.samples.add_cloud(covering.worst_point)
+        failed.append(fit)
+        if problem.budget.spent:
+            break
+    return None, failed
+
+
+def _best(fits: list[Fit]) -> FeedForward:
+    """Judged on all the samples, some of which the early fits never saw."""
+    return min(fits, key=lambda fit: abs(fit.residuals()).max()).network
+
+
+def _outcome(covering: Covering) -> str:
+    if covering.bound == inf:
+        return "No finite error was proved."
+    bound = Context(prec=3, rounding=ROUND_CEILING).create_decimal_from_float(covering.bound)
+    units = counted(covering.shallow.units, "unit")
+    return f"The best error proved is {float(bound):g}, with {units}; raise epsilon or the budget."
+
+
+def _fits(problem: Problem) -> Iterator[Fit]:
+    if problem.samples.dimension > 1:
+        return greedy_descent(problem)
+    return relu_chords(problem) if problem.activation == "relu" else sigmoid_ladder(problem)
