@@ -22,11 +22,12 @@ _MAX_AXES = 8
 
 @dataclass(frozen=True)
 class Array:
-    """Entries that are not yet checked, in a flat list or NumPy array with the last axis fastest."""
+    """Entries not yet checked, in a flat list or NumPy array with the last axis fastest."""
 
     shape: tuple[int, ...]
     entries: Any
     place: Place
+    note: str = ""  #: what may explain a wrong count
 
     def place_of(self, index: int) -> Place:
         digits = []

@@ -86,7 +86,7 @@ def _safetensors(data: bytes, place: Place) -> object:
     from safetensors import deserialize
 
     arrays: dict[str, Any] = {}
-    for key, tensor in sorted(deserialize(data)):
+    for key, tensor in sorted(deserialize(data)):  # type: ignore[no-untyped-call]
         kind, raw = tensor["dtype"], tensor["data"]
         if kind == "BF16":  # the upper half of a float32
             array = (numpy.frombuffer(raw, "<u2").astype(numpy.uint32) << 16).view(numpy.float32)

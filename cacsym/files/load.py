@@ -26,7 +26,6 @@ _RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
 _COUNT = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+)(?:\s*(?:\^|\*\*)\s*([0-9]+))?")
 _LONGEST_SIZE = 77  # digits, which keeps a size below 2^256
 _OTHER_FILES = {
-    "layers": "a feed-forward network, which only evaluate and pieces take",
     "lemmas": "a certificate; verify and explain take those",
     "W0": "a file of weights; give it with --weights",
 }
@@ -35,6 +34,10 @@ _OPTIONS = {
     "--width": "a region graph, or --inputs with no NETWORK",
     "--input-size": "a region graph, or --inputs with no NETWORK",
 }
+
+
+class FeedForwardError(InputError):
+    """The file holds a network with activations, which `cacsym.feedforward` reads."""
 
 
 def load_network(
@@ -112,13 +115,13 @@ def _tree(source: Any, inputs: int | None, width: int | None, input_size: int | 
         check_rs(source, inputs)
         return Tree(deep_model([to_integer(r, "rs", least=1) for r in source], inputs))
     if isinstance(source, str | os.PathLike):
-        return read_document(read_json(source), os.fspath(source), inputs, width, input_size)
+        return _read_document(read_json(source), os.fspath(source), inputs, width, input_size)
     if isinstance(source, Mapping):
-        return read_document(source, "network", inputs, width, input_size)
+        return _read_document(source, "network", inputs, width, input_size)
     raise unexpected("network", "an rs list, a path, parsed JSON, a convnet or a Network", source)
 
 
-def read_document(
+def _read_document(
     document: object, name: str, inputs: int | None, width: int | None, input_size: int | None
 ) -> Tree:
     """The network in a parsed network file or region graph."""
@@ -128,6 +131,11 @@ def read_document(
         if width is None:
             raise InputError(f"{name}: a region graph has no sizes; give --width K")
         return read_region_graph(keys, name, width, input_size or width)
+    if "layers" in keys or keys.get("kind") in ("approximation", "pieces"):
+        raise FeedForwardError(
+            f"{name}: expected a network file or a region graph, found a feed-forward network; "
+            "the commands evaluate and pieces take those"
+        )
     for key, what in _OTHER_FILES.items():
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")

@@ -45,21 +45,22 @@ def to_ratio(value: Any, place: object) -> tuple[int, int]:
     if isinstance(value, str | Decimal):
         return _text_ratio(value, place)
     try:
-        if isinstance(value, bool):
-            raise TypeError
-        if hasattr(value, "as_integer_ratio"):
-            above, below = value.as_integer_ratio()
-        elif hasattr(value, "denominator"):  # NumPy's, FLINT's and SymPy's exact numbers
-            above, below = value.numerator, value.denominator
-        else:  # an array with no axes, or a scalar of a type that NumPy lacks, such as bfloat16
-            item = value.item()
-            above, below = (None if isinstance(item, bool) else item).as_integer_ratio()  # type: ignore[union-attr]
-        above, below = operator.index(above), operator.index(below)
+        above, below = map(operator.index, _exact_ratio(value))
     except (AttributeError, OverflowError, RuntimeError, TypeError, ValueError):
         raise unexpected(place, _A_NUMBER, value) from None
     if abs(above) >= TOO_LARGE or below >= TOO_LARGE:
         raise too_long(place)
     return above, below
+
+
+def _exact_ratio(value: Any) -> Any:
+    if hasattr(value, "item"):  # NumPy's scalars, and tensors with no axes
+        value = value.item()
+    if isinstance(value, bool):
+        raise TypeError("true and false are not numbers")
+    if hasattr(value, "as_integer_ratio"):
+        return value.as_integer_ratio()
+    return value.numerator, value.denominator  # FLINT's and SymPy's exact numbers
 
 
 def _text_ratio(value: str | Decimal, place: object) -> tuple[int, int]:

@@ -17,7 +17,7 @@ MAX_NODES = 2**20
 
 
 class Node(NamedTuple):
-    """`fields` are those of a network file's node, and the node's children follow it in the list."""
+    """`fields` are those of a network file's node. Its children follow it in the list."""
 
     fields: Mapping[str, Any]
     children: int
@@ -140,7 +140,8 @@ def _parent(shape: Shape | None, below: list[Convnet], place: Place) -> Convnet:
 
 def factors(net: Convnet) -> list[Convnet]:
     """What a pool multiplies, with the pools nested in it dissolved."""
-    found, stack = [], [net]
+    found: list[Convnet] = []
+    stack = [net]
     while stack:
         node = stack.pop()
         if isinstance(node, Pool):

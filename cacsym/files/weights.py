@@ -56,7 +56,7 @@ def _from_flat(
             f"..., found one array of shape {array.shape}"
         )
     if found != count:
-        hint = ""
+        hint = array.note and f"; {array.note}"
         if network.layers and found == count_weights(not network.shared, network.shape):
             hint = f"; that is the number {'without' if network.shared else 'with'} --shared"
         raise InputError(f"{array.place}: expected {count:,} weights, found {found:,}{hint}")

@@ -1,0 +1,109 @@
+"""`cacsym evaluate`."""
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated, TypeAlias
+
+import typer
+
+from cacsym.cli import options
+from cacsym.errors import InputError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Value: TypeAlias = "Fraction | tuple[Fraction, Fraction]"
+
+app = typer.Typer()
+
+
+@app.command()
+def evaluate(
+    on: Annotated[
+        str, typer.Option("--on", metavar="FILE", help="A JSON list of input vectors, by variable.")
+    ],
+    network: options.NetworkSource = None,
+    weights: options.Weights = None,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a list of rationals, or of [low, high] pairs.")
+    ] = False,
+    shared: options.Shared = False,
+    y: options.Y = 0,
+    inputs: options.Inputs = None,
+    width: options.Width = None,
+    input_size: options.InputSize = None,
+) -> None:
+    """Compute all of a network's outputs exactly.
+
+    NETWORK may also be a feed-forward network file; the --on file is then one input vector.
+
+    \b
+    Example:
+      echo '[[1, 0], [0, 1], [1, 1], ["1/2", 0.25]]' > inputs.json
+      seq 34 > weights.txt
+      cacsym evaluate 2,3,2,2 --weights weights.txt --on inputs.json
+    """
+    import cacsym
+    from cacsym.files.load import FeedForwardError
+
+    outputs: Sequence[Value]
+    with options.working("Evaluating"):
+        try:
+            circuit = cacsym.load_network(
+                network,
+                shared=shared,
+                y=y,
+                inputs=inputs,
+                width=width,
+                input_size=input_size,
+                weights=weights,
+            )
+        except FeedForwardError:
+            if shared or y or (weights, inputs, width, input_size) != (None,) * 4:
+                raise InputError("a feed-forward network takes only --on and --json") from None
+            outputs = _feedforward(str(network), on)
+        else:
+            outputs = cacsym.evaluate(circuit, on)
+    if as_json:
+        print(json.dumps([_json(value) for value in outputs]))
+    else:
+        for index, value in enumerate(outputs):
+            print(f"output {index}: {_sentence(value)}")
+
+
+def _feedforward(path: str, on: str) -> Sequence[Value]:
+    from cacsym import feedforward
+    from cacsym.files.jsonfile import read_json
+    from cacsym.files.numbers import to_rational
+    from cacsym.files.places import Place, unexpected
+
+    network, point = feedforward.load_feedforward(path), read_json(on)
+    if not isinstance(point, list):
+        raise unexpected(on, "a list of numbers, one for each input", point)
+    if all(isinstance(x, list) and len(x) == 1 for x in point):
+        point = [x for [x] in point]
+    return feedforward.evaluate(
+        network, [to_rational(x, Place(on) / i) for i, x in enumerate(point)]
+    )
+
+
+def _exact(value: "Fraction") -> str:
+    """FLINT prints what Python will not: more than 4,300 digits."""
+    from flint import fmpq
+
+    return str(fmpq(value.numerator, value.denominator))
+
+
+def _json(value: Value) -> str | list[str]:
+    return list(map(_exact, value)) if isinstance(value, tuple) else _exact(value)
+
+
+def _sentence(value: Value) -> str:
+    from flint import arb
+
+    low, high = value if isinstance(value, tuple) else (value, value)
+    rounded = (arb(low.numerator) / low.denominator).str(9, radius=False)
+    if low != high:
+        return f"about {rounded}, between {_exact(low)} and {_exact(high)}"
+    exact = _exact(low)
+    return exact if low.denominator == 1 or len(exact) < 12 else f"about {rounded}, exactly {exact}"

@@ -1,0 +1,150 @@
+"""A network's exact outputs. Each vector is carried as integers over one denominator."""
+
+import os
+from collections.abc import Sequence
+from fractions import Fraction
+from math import log2
+from numbers import Rational
+from operator import mul
+from typing import Any, NamedTuple
+
+from cacsym.errors import InputError, LimitError
+from cacsym.files.arrays import MatrixReader, as_array, is_list
+from cacsym.files.jsonfile import read_json
+from cacsym.files.places import Place, unexpected
+from cacsym.network.circuit import Network, as_network
+from cacsym.network.convnet import Conv, Convnet, Input, input_sizes, preorder
+from cacsym.network.matrices import RationalMatrix, Shape
+from cacsym.network.weights import matrix_of
+
+MAX_VALUE_DIGITS = 4_000_000
+MAX_VECTOR_DIGITS = 10**9
+#: A step is one product of 64-bit words.
+MAX_STEPS = 2**36
+_STEPS_FOR_A_CALL = 16
+
+
+def evaluate(network: Network, inputs: object) -> list[Fraction]:
+    """All the outputs of a network with weights. `inputs[v]` is the vector of variable v.
+
+    `inputs` is a sequence of vectors, an array, or the path of a JSON file. The size of the
+    numbers is bounded before any is computed, and a job past the limits is refused.
+
+    >>> from cacsym import load_network
+    >>> network = load_network("1,2,2", weights=[1, 1, 1, 0, 0, 1, 1, 0, 0, 1])
+    >>> evaluate(network, [[1, 2], ["1/2", "0.1"]])
+    [Fraction(7, 10)]
+    """
+    network = as_network(network)
+    net = weighted_convnet(network, "evaluate")
+    vectors = _read_inputs(network, inputs)
+    nodes = list(preorder(net))[::-1]
+    _check_cost(nodes, vectors)
+    return _outputs(nodes, vectors)
+
+
+def weighted_convnet(network: Network, job: str) -> Convnet:
+    """The convnet with its matrices, for a job that cannot do without them."""
+    if network.weights is None and network.weight_space_dim:
+        raise InputError(
+            f"{job} needs the network's {network.weight_space_dim:,} weights; "
+            "give --weights FILE, or a network file with its matrices inline"
+        )
+    return network.convnet()
+
+
+def _read_inputs(network: Network, inputs: Any) -> list[RationalMatrix]:
+    """The vectors from left to right, each as a matrix with one row."""
+    place = Place("inputs")
+    if isinstance(inputs, str | os.PathLike):
+        place, inputs = Place(os.fspath(inputs)), read_json(inputs)
+    if not is_list(inputs) and hasattr(inputs, "__array__"):
+        array = as_array(inputs, place)
+        if len(array.shape) != 2:
+            raise InputError(f"{place}: expected a row for each variable, found {array.shape}")
+        rows, size = array.shape
+        inputs = [array.entries[i * size : (i + 1) * size] for i in range(rows)]
+    if not is_list(inputs) or len(inputs) != network.inputs:
+        raise unexpected(place, f"a list of {network.inputs:,} vectors, by variable", inputs)
+    reader, vectors = MatrixReader(), []
+    variables = network.variables or range(network.inputs)
+    for variable, size in zip(variables, input_sizes(network.shape), strict=True):
+        array = as_array(inputs[variable], place / variable)
+        if array.shape != (size,):
+            raise unexpected(array.place, f"a list of {size} numbers", inputs[variable])
+        vectors.append(reader.read(array, Shape(1, size)))
+    return vectors
+
+
+def _growth(matrix: RationalMatrix) -> int:
+    """The most bits that multiplying by this matrix adds to a numerator or to the denominator."""
+    largest = max(matrix.denominator, *(sum(map(abs, row)) for row in matrix.numerators))
+    return (largest - 1).bit_length()
+
+
+def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> None:
+    unread = list(vectors)
+    growth: dict[int, int] = {}
+    bits: list[int] = []
+    steps = 0
+    for node in nodes:
+        if isinstance(node, Input):
+            bits.append(_growth(unread.pop()))
+            continue
+        if isinstance(node, Conv):
+            if id(node) not in growth:
+                growth[id(node)] = _growth(RationalMatrix.of(matrix_of(node)))
+            products, other = node.shape.rows * node.shape.columns, growth[id(node)]
+        else:
+            products, other = node.output_size, bits.pop()
+        short, long = sorted((1 + other // 64, 1 + bits[-1] // 64))
+        steps += products * (_STEPS_FOR_A_CALL + long * min(short, 256))  # GMP is subquadratic
+        bits[-1] += other
+        digits = bits[-1] / log2(10)
+        if digits > MAX_VALUE_DIGITS or digits * node.output_size > MAX_VECTOR_DIGITS:
+            raise LimitError(
+                f"the exact values may pass the limit of {MAX_VALUE_DIGITS:,} digits each, or "
+                f"{MAX_VECTOR_DIGITS:,} in a vector; round the weights and inputs to fewer digits"
+            )
+    if steps > MAX_STEPS:
+        raise LimitError(
+            f"evaluating exactly takes about {steps:,} steps, past the limit of {MAX_STEPS:,}; "
+            "round the weights and inputs to fewer digits"
+        )
+
+
+def _outputs(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> list[Fraction]:
+    from flint import fmpq, fmpz, fmpz_mat
+
+    unread = list(vectors)
+    matrices: dict[int, Any] = {}
+    stack: list[tuple[list[Any], Any]] = []
+    for node in nodes:
+        if isinstance(node, Input):
+            vector = unread.pop()
+            stack.append((list(map(fmpz, vector.numerators[0])), fmpz(vector.denominator)))
+            continue
+        entries, over = stack.pop()
+        if isinstance(node, Conv):
+            matrix = RationalMatrix.of(matrix_of(node))
+            if id(node) not in matrices:
+                matrices[id(node)] = fmpz_mat(list(map(list, matrix.numerators)))
+            product = matrices[id(node)] * fmpz_mat(len(entries), 1, entries)
+            stack.append((product.entries(), over * matrix.denominator))
+        else:
+            others, under = stack.pop()
+            stack.append((list(map(mul, entries, others)), over * under))
+    [(entries, over)] = stack
+    return [_fraction(fmpq(entry, over)) for entry in entries]
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    numerator: int
+    denominator: int
+
+
+def _fraction(value: Any) -> Fraction:
+    """Fraction trusts a Rational to be reduced, which spares Python's quadratic gcd."""
+    reduced: Any = _LowestTerms(int(value.p), int(value.q))
+    return Fraction(reduced)
