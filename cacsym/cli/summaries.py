@@ -29,6 +29,7 @@ _ELEMENTS = {
     "rejected": "failure",
     "differs": "failure",
     "too-large": "skipped",
+    "not-recorded": "skipped",
     "no-counterpart": "skipped",
 }
 

@@ -1,0 +1,110 @@
+"""`crosscheck`: the statements, then the values, then each certificate."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+
+from cacsym import check
+from cacsym.afp.entry import read_entry
+from cacsym.afp.findings import Crosscheck, Finding
+from cacsym.afp.instances import Instance, case_of, instance_of, lemmas_beyond, what_is_beyond
+from cacsym.afp.meaning import Meaning
+from cacsym.afp.probes import BUILT_IN, case_batch, general_batch
+from cacsym.afp.sources import Record, Source, Theories
+from cacsym.afp.statements import compare_statements, known_statements
+from cacsym.afp.values import Plain
+from cacsym.certificate import Json
+from cacsym.check.numbers import Product, read_number
+from cacsym.check.reading import Field
+from cacsym.errors import CacsymError
+
+FilePath = str | os.PathLike[str]
+
+
+def crosscheck(*paths: FilePath, afp: FilePath | None = None) -> Crosscheck:
+    """Hold cacsym's definitions, and these certificates or folders, against the AFP entry.
+
+    `afp` is an AFP root, its `thys` folder or the entry's folder. Without it, a record of one AFP
+    commit stands in. A difference is a finding, not an exception.
+
+    >>> result = crosscheck()
+    >>> result.exit_code, {finding.verdict for finding in result.findings}
+    (0, {'agrees'})
+    """
+    source: Source = Record() if afp is None else Theories(read_entry(afp), os.fspath(afp))
+    statements = list(compare_statements(source.statements, source.holes))
+    meaning = Meaning(source)
+    for batch in (general_batch(), *map(case_batch, BUILT_IN)):
+        if meaning.run(batch) is None:
+            raise CacsymError(f"the record lacks the built-in case {batch.name}; record it again")
+    faults = [f for f in (*statements, *meaning.findings()) if f.verdict != "agrees"]
+    certificates = [
+        Finding(path, *_judge(certificate, faults, meaning))
+        if isinstance(certificate, dict)
+        else Finding(path, certificate.verdict, str(certificate))
+        for path, certificate in read_certificates(paths)
+    ]
+    return Crosscheck(source.description, statements, meaning.findings(), certificates)
+
+
+def read_certificates(paths: Sequence[FilePath]) -> Iterator[tuple[str, Json | check.Refusal]]:
+    """Each file with its contents if the checker verifies it, and the refusal if not."""
+    for path in paths:
+        try:
+            files = check.certificate_files(path)
+        except check.Refusal as refusal:
+            yield os.fspath(path), refusal
+            continue
+        for file in files:
+            try:
+                check.check_text(text := check.read_text(file))
+            except check.Refusal as refusal:
+                yield file, refusal
+            else:
+                yield file, json.loads(text)
+
+
+def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tuple[str, str]:
+    """The verdict on a verified certificate, and exactly what was compared for it."""
+    cited = {lemma["name"]: lemma["theory"] for lemma in certificate["lemmas"] if "theory" in lemma}
+    if not cited:
+        return "no-counterpart", what_is_beyond(certificate)
+    for name, theory in cited.items():
+        known = known_statements().get(f"lemma {name}")
+        if known is None or known.theory != theory:
+            return "differs", f"it cites {name} from {theory}, and no such lemma is known"
+    case, instance = case_of(certificate), instance_of(certificate)
+    outcome = None if case is None else meaning.run(case_batch(case))
+    if fault := (outcome and outcome.failure) or next(iter(faults), None):
+        return fault.verdict, f"it rests on the entry; see {fault.subject}"
+
+    compared = f"compared its {len(cited)} AFP lemmas"
+    if instance is None:
+        compared += " and the definitions at its rs" if outcome and case and case.is_small else ""
+        return "no-counterpart", f"{compared}; {what_is_beyond(certificate)}"
+    beyond = f"no AFP counterpart: {', '.join(lemmas_beyond(certificate))}"
+    if outcome is None:
+        return "not-recorded", f"{compared} but no value, which needs --afp DIR; {beyond}"
+    for name, own, theirs in _own_values(instance, outcome.answers):
+        if not read_number(Field(own)).equals(theirs):
+            return "differs", f"a different value: {name} is {theirs} in the AFP and {own} here"
+    compared += ", r, N_half, weight_space_dim, the bound"
+    if not instance.case.is_small:
+        return "too-large", f"{compared}; too large to evaluate the tensors and p; {beyond}"
+    return "agrees", f"{compared}, the tensors and p at the witness and seeded weights; {beyond}"
+
+
+def _own_values(
+    instance: Instance, answers: Mapping[str, Plain]
+) -> Iterator[tuple[str, str, Product]]:
+    """Each value that the certificate states, beside the AFP's."""
+
+    def number(term: str) -> int:
+        return int(str(answers[term]))
+
+    for name in ("r", "N_half", "weight_space_dim"):
+        yield name, getattr(instance, name), Product.of(number(name))
+    yield "the bound r^N_half", instance.bound, Product([(number("r"), number("N_half"))])
+    if instance.case.is_small:
+        value = Product.of(number("polynomial_f witness_weights"))
+        yield "p at the witness", instance.p_at_witness, value
