@@ -96,10 +96,15 @@ def seal(
 
 
 @cache
-def _catalogue() -> dict[str, Json]:
+def lemma_family(family: str) -> dict[str, Json]:
     """The lemmas' wording is part of the format: data that prover and checker each read."""
-    files = Path(check.__file__).with_name("lemmas").glob("*.toml")
-    return {k: v for file in files for k, v in tomllib.loads(file.read_text("utf-8")).items()}
+    file = Path(check.__file__).with_name("lemmas") / f"{family}.toml"
+    return tomllib.loads(file.read_text("utf-8"))
+
+
+@cache
+def _catalogue() -> dict[str, Json]:
+    return lemma_family("afp") | lemma_family("circuits") | lemma_family("feedforward")
 
 
 def _lemma(name: str, chain: Sequence[str], values: Mapping[str, object]) -> Json:

@@ -1,9 +1,11 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -34,10 +36,48 @@ Weights = Annotated[
     str | None,
     Option("--weights", metavar="FILE", help="Weights: .json .npy .npz .safetensors .txt .csv."),
 ]
+AgainstDepth = Annotated[
+    int, Option("--against-depth", metavar="D", help="The depth of the shallower network.")
+]
+Budget = Annotated[
+    int, Option("--budget", metavar="SIZE", help="The size of the largest dense minor to try.")
+]
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),
 ]
+
+
+_NETWORK_OPTIONS = {
+    "source": (NetworkSource, None),
+    "weights": (Weights, None),
+    "shared": (Shared, False),
+    "y": (Y, 0),
+    "inputs": (Inputs, None),
+    "width": (Width, None),
+    "input_size": (InputSize, None),
+}
+
+
+def takes_network(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command NETWORK and its options. Its first parameter gets the loaded `Network`."""
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        from cacsym.files import load_network
+
+        with working("Reading the network"):
+            network = load_network(**{name: arguments.pop(name) for name in _NETWORK_OPTIONS})
+        command(network, **arguments)
+
+    own = [p.replace(kind=p.KEYWORD_ONLY) for p in signature(command).parameters.values()][1:]
+    common = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+        for name, (annotation, default) in _NETWORK_OPTIONS.items()
+    ]
+    run.__dict__["__signature__"] = Signature([*own, *common])
+    run.__annotations__ = {p.name: p.annotation for p in (*own, *common)}
+    return run
 
 
 def write(text: str, output: str | None) -> None:

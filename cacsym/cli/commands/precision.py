@@ -1,0 +1,37 @@
+"""`cacsym precision`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import cacsym
+from cacsym.cli import options
+
+if TYPE_CHECKING:
+    from cacsym.network import Network
+
+app = typer.Typer()
+
+
+@app.command()
+@options.takes_network
+def precision(
+    network: "Network",
+    bits: Annotated[
+        int, typer.Option("--bits", metavar="B", help="Each weight takes one of 2^B values.")
+    ],
+    loss: Annotated[
+        str, typer.Option("--loss", metavar="SHARE", help="The share of the width to give up.")
+    ] = "1/2",
+    against_depth: options.AgainstDepth = 1,
+    output: options.Output = None,
+) -> None:
+    """Prove the width bound for weights of finite precision.
+
+    \b
+    Example:
+      cacsym precision --inputs 65536 --width 100 --bits 53
+    """
+    with options.working("Proving"):
+        certificate = cacsym.precision(network, bits, loss=loss, against_depth=against_depth)
+    options.announce(certificate, output)

@@ -1,0 +1,39 @@
+"""`cacsym rank`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import cacsym
+from cacsym.cli import options
+
+if TYPE_CHECKING:
+    from cacsym.network import Network
+
+app = typer.Typer()
+
+
+@app.command()
+@options.takes_network
+def rank(
+    network: "Network",
+    rows: Annotated[
+        str,
+        typer.Option(
+            "--rows", metavar="ROWS", help="even, first-half, blocks:K, or variables such as 0,2,5."
+        ),
+    ],
+    budget: options.Budget = 1024,
+    output: options.Output = None,
+) -> None:
+    """Bound a matricization's rank from both sides.
+
+    \b
+    Example:
+      cacsym rank 1,4,4,2,2 --rows first-half
+      cacsym rank tests/data/region-graphs/quad-tree-4x4.json --width 3 --rows 0,2,5
+    """
+    with options.working("Proving"):
+        certificate = cacsym.rank(network, rows, budget=budget)
+        reasons = cacsym.diagnose(network) if network.weights else []
+    options.announce(certificate, output, *reasons)

@@ -1,0 +1,165 @@
+"""The best lower bound on one matricization's rank: cheap arguments first, until the cut is met."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from cacsym.certificate import Json
+from cacsym.errors import InputError, LimitError
+from cacsym.network import Network
+from cacsym.prove import diagonal, sparse
+from cacsym.prove.cut import minimum_cut
+from cacsym.prove.partition import place
+from cacsym.prove.ranks import MAX_MINOR, PRIMES, Meter, TooCostly
+from cacsym.prove.routing import route
+from cacsym.prove.steps import Bound, Step, Table
+from cacsym.prove.trimming import trim
+from cacsym.prove.witness import papers_witness, shared_witness
+
+DEFAULT_BUDGET = 1024
+GENERIC_LEMMAS = ("lebesgue_mpoly_zero_set", "generic_rank")
+_MAX_UNTRIMMED = 2**12
+
+
+def check_budget(budget: int) -> None:
+    if type(budget) is not int or budget < 1:
+        raise InputError(f"the budget must be a positive integer, found {budget!r}")
+    if budget > MAX_MINOR:
+        raise LimitError(f"the limit on the budget is {MAX_MINOR:,}, found {budget:,}; lower it")
+
+
+class Matricization:
+    """A network with a partition. `budget` is the size of the largest dense minor to try."""
+
+    def __init__(self, network: Network, rows: str, budget: int) -> None:
+        self.network, self.rows, self.budget = network, rows, budget
+        self.scope = "almost-all-weights" if network.weights is None else "given-weights"
+        self.placed = place(network, rows)
+        self.cut_cost, self.cut = minimum_cut(self.placed)
+
+    def afp_bound(self) -> Bound:
+        """The AFP's witness, evaluated."""
+        return self._evaluate(papers_witness(self.network, self.placed, 1))
+
+    def witness_bound(self) -> Bound:
+        """The best witness with small integers for weights, evaluated."""
+        if self.network.shared:
+            return self._evaluate(shared_witness(self.network, self.placed))
+        return self._evaluate(route(self.placed, self.network.y))
+
+    def lower_bound(self) -> Bound:
+        if self.network.weights is None:
+            best = self.witness_bound()
+            return self._with_minors(best, self.placed) or best
+        weighted = place(self.network, self.rows, with_weights=True)
+        marked = diagonal.with_bases(weighted, self.network)
+        found = diagonal.positivity(marked, self.network)
+        if not self._is_best(found):
+            found = _better(found, self._diagonal(weighted, marked))
+        if not self._is_best(found):
+            found = self._with_minors(found, weighted)
+        if not self._is_best(found) and self._fits(marked):
+            with suppress(TooCostly):
+                return sparse.evaluate(marked, self.network, self._meter(8_000_000, 2))
+        if found is None:
+            raise LimitError("evaluating this network is past the limit on work; use fewer weights")
+        return found
+
+    def _is_best(self, bound: Bound | None) -> bool:
+        return bound is not None and bound.rank == self.cut_cost
+
+    def _evaluate(self, witness: Step) -> Bound:
+        try:
+            return sparse.evaluate(witness, self.network, Meter(20_000_000))
+        except TooCostly:
+            raise LimitError(
+                "evaluating the witness is past the limit on work; use a narrower network, "
+                "or rows that repeat with it"
+            ) from None
+
+    def _meter(self, fixed: int, for_each_weight: int) -> Meter:
+        weights = self.network.weight_space_dim if self.network.weights else 0
+        return Meter(fixed + for_each_weight * weights)
+
+    @cached_property
+    def _entries(self) -> int:
+        """A diagonal is cheap, so it may be a quarter as long as a dense minor has entries."""
+        return max(self.budget, self.budget**2 // 4)
+
+    def _fits(self, marked: Step) -> bool:
+        return diagonal.entries_left(marked, self._entries + 1) <= self._entries
+
+    def _diagonal(self, weighted: Step, marked: Step) -> Bound | None:
+        """Count the nonzero entries of the diagonal, or of as much of it as the budget allows."""
+        goal = self._entries
+        while not self._fits(marked):
+            goal //= 4
+            if goal <= self.budget or not self.cut_cost.at_most(goal + 1) > goal:
+                return None
+            marked = diagonal.with_bases(trim(weighted, goal, whole_inputs=True), self.network)
+        with suppress(TooCostly):
+            return sparse.evaluate(marked, self.network, self._meter(12_000_000, 4), PRIMES[0])
+        return None
+
+    def _with_minors(self, best: Bound | None, placed: Step) -> Bound | None:
+        """Try dense minors until one has the size that the cut and the budget allow."""
+        target = self.cut_cost.at_most(self.budget)
+        while target and (best is None or best.rank.at_most(target) < target):
+            from cacsym.prove.minor import dense_minor
+
+            affordable = False
+            for attempt, trimmed in enumerate(self._trimmings(placed, target)):
+                with suppress(TooCostly):
+                    meter, prime = self._meter(40_000_000, 12), PRIMES[attempt % 2]
+                    best = _better(best, dense_minor(trimmed, self.network, target, prime, meter))
+                    affordable = True
+                if best is not None and best.rank.at_most(target) == target:
+                    break
+            target = 0 if affordable else target // 2
+        return best
+
+    def _trimmings(self, placed: Step, target: int) -> Iterator[Step]:
+        """Ever more inputs, because a tightly trimmed network's rank may be below its cut."""
+        yield trim(placed, target, whole_inputs=False)
+        yield trim(placed, target, whole_inputs=True)
+        for goal in (2 * target, 4 * target):
+            if self.cut_cost.at_most(goal) < goal:
+                if self.network.inputs <= _MAX_UNTRIMMED:
+                    yield trim(placed, goal, whole_inputs=True)
+                return
+            yield trim(placed, goal, whole_inputs=False)
+
+    def describe(self, bound: Bound) -> tuple[Json, list[str], dict[str, object]]:
+        """The evidence for a bound, the lemmas that it rests on, and what fills their blanks."""
+        network = self.network
+        table = Table(bound.root, network, bound.centre)
+        lower = {
+            "rule": bound.rule,
+            "modulus": bound.modulus,
+            "centre": bound.centre and table.number[bound.centre],
+            "rows": bound.rows,
+            "columns": bound.columns,
+            "matrices": table.matrices if network.weights is None else None,
+            "steps": table.steps,
+        }
+        if bound.rule == "positivity":
+            lemmas = ["positive_diagonal", "weights_are_positive"]
+        else:
+            modular = ["minor_modulo_prime"] if bound.modulus else []
+            lemmas = ["structural_evaluation", *modular, "rank_at_weights"]
+        if network.weights is None:
+            lemmas += GENERIC_LEMMAS
+        values = {
+            "N": network.inputs,
+            "y": network.y,
+            "bound": bound.rank,
+            "modulus": bound.modulus,
+            "point": "given" if network.weights is not None else "witness's",
+            "scope": "the given weights" if network.weights is not None else "almost all weights",
+        }
+        evidence = {key: value for key, value in lower.items() if value is not None}
+        return evidence, ["network_is_valid", *lemmas], values
+
+
+def _better(first: Bound | None, second: Bound | None) -> Bound | None:
+    return second if first is None or (second is not None and second.rank > first.rank) else first

@@ -1,0 +1,79 @@
+"""Given weights whose lowest matrices have independent rows, which makes the matrix diagonal."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from cacsym.network import Network
+from cacsym.powers import Powers
+from cacsym.prove.ranks import PRIMES, rank_modulo
+from cacsym.prove.steps import Bound, Step, given, places, upwards
+
+
+def with_bases(root: Step, network: Network) -> Step:
+    """Mark each convolution that reads a whole input and has full row rank."""
+
+    def mark(step: Step, below: list[Step]) -> Step:
+        lowest = len(below) == 1 and not below[0].of and below[0].probes is None
+        basis = (
+            lowest
+            and step is not root
+            and step.width <= below[0].width
+            and rank_modulo(given(step, network).numerators, PRIMES[0]) == step.width
+        )
+        return replace(step, of=tuple(below), basis=basis)
+
+    return upwards(root, mark)[root]
+
+
+def entries_left(root: Step, cap: int) -> int:
+    """At most how many nonzero entries the sparse evaluation meets in one matrix, up to a cap."""
+
+    def count(step: Step, below: list[tuple[int, int]]) -> tuple[int, int]:
+        """The entries in one channel, and the positions that any channel fills."""
+        if step.probes is not None:
+            return step.probes, step.probes
+        if step.basis or not below:
+            return 1, step.width
+        if len(below) == 1:
+            return below[0][1], below[0][1]
+        (a, left), (b, right) = below
+        return min(cap, a * b), min(cap, left * right, step.width * a * b)
+
+    return upwards(root, count)[root][0]
+
+
+class _Vector(NamedTuple):
+    low: bool  #: only single inputs lie under its writers
+    spanned: frozenset[int | None]  #: the sides on which one of those writers has full row rank
+    positive: bool
+
+
+def positivity(root: Step, network: Network) -> Bound | None:
+    """The rank without counting, where every entry of the diagonal is a sum of positive terms."""
+    widths: dict[Step, int] = {}
+
+    def classify(step: Step, below: list[_Vector | None]) -> _Vector | None:
+        if not below:
+            return _Vector(True, frozenset([step.side]), True)
+        a, b = below[0], below[-1]
+        if a is None or b is None:
+            return None
+        if len(below) == 2:
+            return _Vector(a.low and b.low, a.spanned | b.spanned, a.positive and b.positive)
+        rows = given(step, network).numerators
+        if not all(any(row) for row in rows) or (step.node.inputs == 1 and step.of[0].of):
+            return None
+        if step.node.inputs == 1:
+            spanned = a.spanned if step.basis else frozenset()
+            return _Vector(True, spanned, min(map(sum, rows)) > 0)
+        least = min(map(min, rows))
+        if a.low and len(a.spanned) == 2 and least > 0:
+            widths[step] = step.of[0].width
+        elif least < 0 or not a.positive:
+            return None
+        return _Vector(False, frozenset(), True)
+
+    if upwards(root, classify)[root] is None:
+        return None
+    counts = places(root)
+    return Bound(Powers((k, counts[step]) for step, k in widths.items()), root, "positivity")

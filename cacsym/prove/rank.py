@@ -1,0 +1,47 @@
+"""`rank`: the rank of one matricization, from both sides."""
+
+from collections.abc import Sequence
+
+from cacsym.certificate import Certificate, Json, seal
+from cacsym.network import Network
+from cacsym.network.circuit import as_network
+from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, check_budget
+from cacsym.prove.parameters import rank_parameters, weights_evidence
+from cacsym.prove.partition import Rows
+from cacsym.prove.steps import Table
+
+
+def rank(
+    network: Network | Sequence[int], rows: Rows, *, budget: int = DEFAULT_BUDGET
+) -> Certificate:
+    """Bound the rank of the matricization with these row variables, from below and from above.
+
+    `rows` is "even", "first-half", "blocks:K" or a list of variables. The claim is about the
+    network's weights if it has any, and otherwise about almost all weights. `budget` is the size
+    of the largest dense minor to try.
+
+    >>> rank([1, 3, 2, 2], "first-half").claim
+    {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
+    """
+    network = as_network(network)
+    parameters = rank_parameters(network, rows)
+    check_budget(budget)
+    matricization = Matricization(network, parameters["rows"], budget)
+    bound = matricization.lower_bound()
+    lower, lemmas, values = matricization.describe(bound)
+    upper: Json
+    if bound.entries is not None:
+        most, upper = bound.rank, {"rule": "evaluation"}
+        lemmas.append("evaluation_is_lossless")
+    else:
+        most = matricization.cut_cost
+        upper = {"rule": "cut", "steps": Table(matricization.cut, network).steps}
+        lemmas += ["cut_bound", "cut_cost"]
+    claim = {
+        "for": matricization.scope,
+        "rank_at_least": str(bound.rank),
+        "rank_at_most": str(most),
+        "exact": most == bound.rank,
+    }
+    evidence = {"lower": lower, "upper": upper} | weights_evidence(network)
+    return seal("rank", parameters, claim, lemmas, values | {"most": most}, evidence)

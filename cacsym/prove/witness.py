@@ -1,0 +1,118 @@
+"""Witnesses with one matrix for each layer, which therefore serve shared weights too."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import combinations, islice
+
+from cacsym.network import Network
+from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
+from cacsym.network.models import witness_matrix
+from cacsym.powers import Powers
+from cacsym.prove.routing import diagonal
+from cacsym.prove.steps import ROW, Step, places, upwards
+
+#: The pairs of indices that the pools above a layer keep, or None for the pairs (c, c).
+_Kept = Sequence[tuple[int, int]] | None
+
+
+def papers_witness(network: Network, placed: Step, depth: int) -> Step:
+    """`id_matrix` below this layer, `all1_matrix` in it, `copy_first_matrix` above.
+
+    At depth 1 this is the AFP's witness.
+    """
+    shapes = [layer.shape for layer in network.layers or ()]
+    matrices = [witness_matrix(l, *shape, depth) for l, shape in enumerate(shapes)]
+    return _assemble(placed, matrices, depth, {})
+
+
+def shared_witness(network: Network, placed: Step) -> Step:
+    """The layer-wise witness that promises the highest rank for this partition."""
+    shapes = [layer.shape for layer in network.layers or ()]
+    sides = upwards(placed, lambda s, below: frozenset().union(*below) or frozenset([s.side]))
+    height = upwards(placed, _height)
+    mixed: dict[int, int] = defaultdict(int)  # for each layer, its convolutions that see both sides
+    for step, count in places(placed).items():
+        if len(step.of) == 1 and len(sides[step]) == 2:
+            mixed[height[step] - 1] += count
+
+    def sizes(depth: int) -> list[int] | None:
+        """e_0, ..., e_{depth-1}, where the sharper witness applies."""
+        if network.rs is None or depth < 2 or mixed[depth - 1]:
+            return None
+        e = [min(shapes[0])]
+        for shape in shapes[1:depth]:
+            e.append(min(*shape, e[-1] * (e[-1] + 1) // 2))
+        return e
+
+    def promise(depth: int) -> Powers:
+        plain = min((min(shape) for shape in shapes[:depth]), default=1)
+        if depth == 0 and shapes:
+            plain = shapes[0].columns
+        return Powers.of((sizes(depth) or [plain])[-1], mixed[depth])
+
+    depth = max(range(len(shapes)), key=promise, default=0)
+    e = sizes(depth)
+    if e is None or e[-1] == min(e):
+        return papers_witness(network, placed, depth)
+    return _sharper(placed, shapes, e)
+
+
+def _height(step: Step, below: list[int]) -> int:
+    return (below[0] if below else 0) + (len(below) == 1)
+
+
+def _sharper(placed: Step, shapes: list[Shape], e: list[int]) -> Step:
+    """Feed each pool u_i and u_i + u_j. Squaring them gives e(e+1)/2 independent channels."""
+    depth = len(e)
+    matrices: list[SparseMatrix] = []
+    kept: dict[int, _Kept] = {}
+    units: list[SparseRow] = [((i, 1),) for i in range(e[0])]
+    for layer in range(depth - 1):
+        squares = [(i, i) for i in range(e[layer])]
+        pairs = [*squares, *islice(combinations(range(e[layer]), 2), e[layer + 1])][: e[layer + 1]]
+        rows = [units[i] if i == j else _add(units[i], units[j]) for i, j in pairs]
+        matrices.append(SparseMatrix(shapes[layer], tuple(rows), tuple(range(len(rows)))))
+        kept[layer] = pairs
+        units = [
+            ((c, 1),) if i == j else ((i, -1), (j, -1), (c, 1)) for c, (i, j) in enumerate(pairs)
+        ]
+    matrices.append(SparseMatrix(shapes[depth - 1], tuple(units), tuple(range(len(units)))))
+    matrices += [witness_matrix(l, *shapes[l], depth) for l in range(depth, len(shapes))]
+    return _assemble(placed, matrices, depth, kept)
+
+
+def _add(first: SparseRow, second: SparseRow) -> SparseRow:
+    total = dict(first)
+    for column, value in second:
+        total[column] = total.get(column, 0) + value
+    return tuple(sorted((column, value) for column, value in total.items() if value))
+
+
+def _assemble(
+    placed: Step, matrices: list[SparseMatrix], depth: int, kept: dict[int, _Kept]
+) -> Step:
+    """Put the matrices in their layers, close at `depth`, and keep the indices small below it."""
+    Built = tuple[Step, int, int, int]  # with its layer, and the shape of its channels
+
+    def build(step: Step, below: list[Built]) -> Built:
+        if not below:
+            return (step, 0, step.width, 1) if step.side == ROW else (step, 0, 1, step.width)
+        child, layer, m, n = below[0]
+        if len(below) == 1:
+            conv = Step(step.node, (child,), matrix=matrices[layer])
+            if layer == depth:
+                conv.close = m, n = 1, 1
+            return conv, layer + 1, m, n
+        right, _, m2, n2 = below[1]
+        pairs = kept.get(layer - 1)
+        rows, columns = _keep(m, m2, pairs), _keep(n, n2, pairs)
+        pool = Step(step.node, (child, right), rows=rows, columns=columns)
+        return pool, layer, len(rows) if rows else m * m2, len(columns) if columns else n * n2
+
+    return upwards(placed, build)[placed][0]
+
+
+def _keep(left: int, right: int, pairs: _Kept) -> Sequence[int] | None:
+    if left == 1 or right == 1:
+        return None
+    return diagonal(left, min(left, right)) if pairs is None else [i + left * j for i, j in pairs]

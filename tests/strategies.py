@@ -1,0 +1,82 @@
+"""Random networks, and the literal rank that every fast path is held against."""
+
+import random
+
+import flint
+from hypothesis import strategies as st
+
+from cacsym import Network, load_network
+from cacsym.network import (
+    Conv,
+    Input,
+    Pool,
+    insert_weights,
+    matricize,
+    tensors_from_net,
+)
+
+
+@st.composite
+def trees(draw, inputs, width, widest=4):
+    """Any shape: bare inputs, nested pools, convolutions in a row, a pool at the root."""
+    if draw(st.integers(0, 3)):
+        return Conv((width, k := draw(st.integers(1, widest))), draw(_under(inputs, k, widest)))
+    return draw(_under(inputs, width, widest))
+
+
+@st.composite
+def _under(draw, inputs, width, widest):
+    if draw(st.integers(0, 7)) == 7:
+        return draw(trees(inputs, width, widest))
+    if inputs == 1:
+        return Input(width)
+    left = draw(st.integers(1, inputs - 1))
+    return Pool(draw(trees(left, width, widest)), draw(trees(inputs - left, width, widest)))
+
+
+@st.composite
+def layered(draw):
+    net = Input(draw(st.integers(1, 3)))
+    for arity in draw(st.lists(st.sampled_from([1, 2, 2, 2, 3]), min_size=1, max_size=4)):
+        if net.inputs * arity > 8 or (net.inputs * arity > 6 and net.output_size > 3):
+            break
+        if draw(st.integers(0, 5)):
+            net = Conv((draw(st.integers(1, 4)), net.output_size), net)
+        child = net
+        for _ in range(arity - 1):
+            net = Pool(child, net)
+    return Conv((draw(st.integers(1, 2)), net.output_size), net) if draw(st.integers(0, 5)) else net
+
+
+@st.composite
+def networks(draw):
+    """A network without weights, shared one time in three, with its variables in any order."""
+    shared = draw(st.integers(0, 2)) == 0
+    net = draw(layered() if shared else trees(draw(st.integers(1, 6)), draw(st.integers(1, 3))))
+    variables = tuple(draw(st.permutations(range(net.inputs)))) if draw(st.booleans()) else None
+    return Network(net, shared, draw(st.integers(0, net.output_size - 1)), variables)
+
+
+def row_sets(network):
+    return st.sets(st.integers(0, network.inputs - 1), min_size=1).map(sorted)
+
+
+def random_weights(network, seed, values=range(-(10**6), 10**6)):
+    generator = random.Random(seed)
+    return [generator.choice(values) for _ in range(network.weight_space_dim)]
+
+
+def with_weights(network, weights):
+    return load_network(network, weights=weights) if weights else network
+
+
+def literal_rank(network, rows, weights):
+    """Build the tensor, matricize it and eliminate."""
+    net = insert_weights(network.shared, network.shape, weights)
+    variables = network.variables or range(network.inputs)
+    modes = {mode for mode, variable in enumerate(variables) if variable in rows}
+    return flint.fmpz_mat(matricize(modes, tensors_from_net(net)[network.y])).rank()
+
+
+def bounds(certificate):
+    return int(certificate.claim["rank_at_least"]), int(certificate.claim["rank_at_most"])
