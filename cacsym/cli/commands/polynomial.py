@@ -1,0 +1,55 @@
+from typing import Annotated, Literal
+
+import typer
+
+from cacsym.cli import options
+from cacsym.errors import InputError
+
+app = typer.Typer()
+
+
+@app.command()
+def polynomial(
+    network: options.NetworkSource = None,
+    expand: Annotated[bool, typer.Option("--expand", help="Multiply out.")] = False,
+    weights: options.Weights = None,
+    closed_form: Annotated[
+        bool, typer.Option("--closed-form", help="Ignore the weights in a network file.")
+    ] = False,
+    format: Annotated[
+        Literal["text", "latex", "json"], typer.Option("--format", help="How to write it.")
+    ] = "text",
+    shared: options.Shared = False,
+    y: options.Y = 0,
+    inputs: options.Inputs = None,
+    width: options.Width = None,
+    input_size: options.InputSize = None,
+    output: options.Output = None,
+) -> None:
+    """Show p(w) in closed form, or its exact value at given weights.
+
+    \b
+    Example:
+      cacsym polynomial 2,3,2,2
+      cacsym polynomial 1,2,2 --expand
+      cacsym polynomial --inputs 65536 --width 100
+    """
+    from cacsym import files, poly
+
+    if expand + closed_form + (weights is not None) > 1:
+        raise InputError("give only one of --expand, --weights and --closed-form")
+    loaded = files.load_network(
+        network,
+        shared=shared,
+        y=y,
+        inputs=inputs,
+        width=width,
+        input_size=input_size,
+        weights=weights,
+    )
+    form: Literal["closed", "expanded", "value"] = "expanded" if expand else "closed"
+    if loaded.weights is not None and not (expand or closed_form):
+        form = "value"
+    with options.working("Deriving p(w)"):
+        text = poly.polynomial(loaded).render(format, form)
+    options.write(text + "\n", output)

@@ -1,0 +1,129 @@
+"""p(w) multiplied out: from the product, by Cauchy-Binet, or by minors."""
+
+from collections.abc import Iterator
+from functools import reduce
+from math import comb, factorial
+
+from flint import fmpq_mpoly
+
+from cacsym.network import Conv, Convnet, Network
+from cacsym.network.convnet import preorder
+from cacsym.network.matrices import Matrix
+from cacsym.poly import budget, pairs, structure
+from cacsym.poly.budget import Budget, refuse
+from cacsym.powers import Powers
+
+MAX_FACTORS = 2**16
+MAX_DETERMINANT_SIZE = 12
+MAX_MATRIX_OPERATIONS = 2**20
+_MAX_ROW_SETS = 2**17
+
+
+def expand(network: Network) -> fmpq_mpoly:
+    """Every term of p, or a LimitError."""
+    shape = network.shape
+    if fewest_terms(network) > Powers.of(budget.MAX_TERMS):
+        refuse(budget.MAX_TERMS, "terms")
+    if pairs.is_product(shape):
+        if pairs.size(shape) > Powers.of(MAX_FACTORS):
+            refuse(MAX_FACTORS, "factors")
+        return by_product(network)
+    if pairs.size(shape) > Powers.of(MAX_DETERMINANT_SIZE):
+        refuse(MAX_DETERMINANT_SIZE, "rows in a determinant")
+    return by_cauchy_binet(network) if _has_few_row_sets(shape) else by_minors(network)
+
+
+def fewest_terms(network: Network) -> Powers:
+    """A lower bound on the number of terms, from the arms and the root alone.
+
+    Zero all but r rows of each arm, and the product form is left. In it det(U')^e has the r!
+    vertices of its Newton polytope, and e + 1 terms on an edge. Other rows give other terms.
+    B has no minus signs, so every monomial of degree R in the root's row occurs.
+    """
+    shape = network.shape
+    R = pairs.size(shape).at_most(budget.MAX_TERMS**2)
+    bounds = []
+    if isinstance(shape, Conv) and not pairs.is_pair(shape.of):
+        bounds.append((_choose(shape.shape.columns + R - 1, R), 1))
+    for pool, r, places in pairs.pairs(shape):
+        arms = sum(bool(top.children) for top in pool.children)
+        if arms:
+            arms, places = (1, 1) if network.shared else (arms, places)
+            terms = max(factorial(min(r, 16)), R // r + 1) if r > 1 else 1
+            bounds += [(terms, arms * places), (_choose(pool.output_size, r), places)]
+    return Powers(bounds)
+
+
+def _choose(n: int, k: int) -> int:
+    """The binomial coefficient, or a smaller number that is also past the limit."""
+    return min(comb(n, min(k, n - k, 16)), budget.MAX_TERMS + 1)
+
+
+def by_product(network: Network) -> fmpq_mpoly:
+    """Each arm has its own variables, and so has B: the parts' numbers of terms multiply."""
+    ring = Budget(network)
+    R = pairs.size(network.shape).at_most(MAX_FACTORS)
+    parts = []
+    for top, places in structure.distinct_arms(ring.net):
+        r = top.output_size
+        det = structure.determinant(structure.arm_matrix(top, r, ring), ring)
+        parts.append(ring.power(det, places * R // r))
+        ring.reserve(parts[-1])
+    entries = structure.upper_tensor(ring.net, network.y, ring)
+    parts.append(reduce(ring.times, entries, ring.one))
+    product: fmpq_mpoly = ring.disjoint_product(parts)
+    return product
+
+
+def by_cauchy_binet(network: Network) -> fmpq_mpoly:
+    """The sum over sets S of R channels of  det (⊗U)_S · det (⊗V)_S · ∏_{a in S} B[a]."""
+    ring = Budget(network)
+    B = structure.upper_tensor(ring.net, network.y, ring)
+    U, V = _kronecker_products(network, ring)
+    of_U = structure.maximal_minors(U, ring)
+    of_V = of_U if U == V else structure.maximal_minors(V, ring)
+
+    def summands() -> Iterator[fmpq_mpoly]:
+        for S, left in of_U.items():
+            if left and of_V[S]:
+                upper = reduce(ring.times, (B[a] for a in S))
+                yield reduce(ring.times, sorted((upper, left, of_V[S]), key=len))
+
+    total: fmpq_mpoly = ring.total(summands())
+    return total
+
+
+def by_minors(network: Network) -> fmpq_mpoly:
+    ring = _matrix_budget(network)
+    det: fmpq_mpoly = structure.determinant(structure.minor(network, ring.net, ring), ring)
+    return det
+
+
+def polynomial_matrix(network: Network) -> list[list[fmpq_mpoly]]:
+    ring = _matrix_budget(network)
+    return [list(row) for row in structure.minor(network, ring.net, ring)]
+
+
+def _matrix_budget(network: Network) -> Budget:
+    if structure.minor_cost(network.shape, MAX_MATRIX_OPERATIONS + 1) > MAX_MATRIX_OPERATIONS:
+        refuse(MAX_MATRIX_OPERATIONS, "multiplications for a matrix")
+    return Budget(network)
+
+
+def _has_few_row_sets(shape: Convnet) -> bool:
+    """Cauchy-Binet visits every set of channels. Minors make K/(K-R+1) terms for each kept."""
+    R = pairs.size(shape).at_most(MAX_DETERMINANT_SIZE)
+    channels = pairs.upper_size(shape).at_most(_MAX_ROW_SETS)
+    sets = sum(comb(channels, k) for k in range(R + 1))
+    return channels > 1.4 * (channels - R + 1) and sets <= _MAX_ROW_SETS
+
+
+def _kronecker_products(network: Network, ring: Budget) -> list[Matrix]:
+    """⊗ U'_j and ⊗ V'_j, with rows in the order of B's entries."""
+    sides: list[Matrix] = [[[ring.one]], [[ring.one]]]
+    for j, pair in enumerate(filter(pairs.is_pair, preorder(ring.net))):
+        tops = pair.children[::-1] if pairs.is_swapped(network, j) else pair.children
+        for side, top in enumerate(tops):
+            block = structure.arm_matrix(top, pairs.narrowest(pair), ring)
+            sides[side] = [ring.kronecker(a, b) for a in sides[side] for b in block]
+    return sides

@@ -1,0 +1,105 @@
+"""The lowest pools, each of which joins a row of the matricization to a column.
+
+A *pair* is a binary pool of the variables 2j and 2j+1, and its *arms* are the convolutions
+between those inputs and it. All of this module costs as much as the network has distinct nodes.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple, TypeGuard
+
+from cacsym.errors import InputError
+from cacsym.network import Conv, Convnet, Network, Pool
+from cacsym.network.convnet import distinct_nodes, fold
+from cacsym.powers import Powers
+
+
+class Pair(NamedTuple):
+    pool: Pool
+    r: int
+    places: int  #: how many times this pool occurs in the tree
+
+
+def is_pair(node: Convnet) -> TypeGuard[Pool]:
+    return isinstance(node, Pool) and node.inputs == 2
+
+
+def arm(top: Convnet) -> Iterator[Conv]:
+    """The convolutions in a row from here downwards."""
+    while isinstance(top, Conv):
+        yield top
+        top = top.of
+
+
+def narrowest(pair: Pool) -> int:
+    """The pair's r: min(r_0, M) in the paper's models."""
+    widths = (conv.shape.columns for top in pair.children for conv in arm(top))
+    return min([pair.output_size, *widths])
+
+
+def occurrences(net: Convnet) -> list[tuple[Convnet, int]]:
+    """Each node object, children first, with the number of its places in the tree."""
+    nodes = distinct_nodes(net)
+    places = Counter({id(net): 1})
+    for node in reversed(nodes):
+        for child in node.children:
+            places[id(child)] += places[id(node)]
+    return [(node, places[id(node)]) for node in nodes]
+
+
+def pairs(net: Convnet) -> list[Pair]:
+    return [Pair(node, narrowest(node), n) for node, n in occurrences(net) if is_pair(node)]
+
+
+def size(net: Convnet) -> Powers:
+    """R, the number of rows of the minor."""
+    return Powers((pair.r, pair.places) for pair in pairs(net))
+
+
+def upper_size(net: Convnet) -> Powers:
+    """The number of entries of B."""
+    return Powers((pair.pool.output_size, pair.places) for pair in pairs(net))
+
+
+def convolutions(net: Convnet) -> int:
+    return sum(places for node, places in occurrences(net) if isinstance(node, Conv))
+
+
+def height(net: Convnet) -> int:
+    return fold(net, lambda _, below: max(below, default=-1) + 1)
+
+
+def is_product(net: Convnet) -> bool:
+    """Whether r_0 <= M in every pair."""
+    return all(pair.r == pair.pool.output_size for pair in pairs(net))
+
+
+def is_swapped(network: Network, j: int) -> bool:
+    """Whether the j-th pair from the left has its odd variable first."""
+    return network.variables is not None and network.variables[2 * j] % 2 == 1
+
+
+def require_pairs(network: Network) -> None:
+    """Refuse a network whose inputs do not meet two by two, each pair under a convolution."""
+    found = _obstacle(network)
+    if found:
+        raise InputError(
+            "p(w) needs the variables 2j and 2j+1 to meet in a pool of two that a convolution "
+            f"reads, found {found}; `cacsym rank` bounds the rank of any network"
+        )
+
+
+def _obstacle(network: Network) -> str | None:
+    if network.inputs % 2:
+        return f"an odd number of inputs, {network.inputs}"
+    if is_pair(network.shape):
+        return "such a pool at the root"
+    for node in distinct_nodes(network.shape):
+        wide = isinstance(node, Pool) and not is_pair(node)
+        if wide and any(child.inputs == 1 or is_pair(child) for child in node.children):
+            return f"an input pooled with {node.inputs - 1} others, as at depth 1 or in a chain"
+    order = network.variables or ()
+    for left, right in zip(order[::2], order[1::2], strict=True):
+        if left // 2 != right // 2:
+            return f"variable {left} pooled with variable {right}"
+    return None

@@ -1,0 +1,99 @@
+"""What the `polynomial` command prints."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly
+
+from cacsym.network import Network
+from cacsym.poly import indexed, layout, listing, notation, pairs
+from cacsym.powers import Powers
+
+READABLE = 50_000  #: variables in a closed form that is still written factor by factor
+
+
+def degree(network: Network) -> Powers:
+    return Powers.of(pairs.convolutions(network.shape)) * pairs.size(network.shape)
+
+
+def is_listed(network: Network, limit: int) -> bool:
+    return pairs.is_product(network.shape) and listing.length(network) <= limit
+
+
+def closed_form(network: Network, format: str) -> str:
+    if format == "json":
+        return _json(network, _closed_form_fields(network))
+    if format == "latex":
+        return "\n".join([latex(network, READABLE), *_notes(network, "%")])
+    if is_listed(network, READABLE):
+        factors = listing.written(listing.factors(network))
+        product = notation.join_product(factors, "\n  * ")
+        lines = [f"(\n    {product}\n)"]
+    else:
+        head, *definitions = indexed.equations(network, indexed.TEXT)
+        lines = [head, "where", *(textwrap.indent(line, "  ") for line in definitions)]
+    return "\n".join([*lines, *_notes(network, "#")])
+
+
+def latex(network: Network, limit: int) -> str:
+    """One `aligned` environment, with the factors written out if that takes at most `limit`."""
+    if not is_listed(network, limit):
+        return _aligned(indexed.equations(network, indexed.LATEX))
+    first, *others = map(notation.to_latex, listing.written(listing.factors(network)))
+    return _aligned([f"p(w) ={{}}& {first}", *(rf"& \cdot {factor}" for factor in others)])
+
+
+def expansion(network: Network, p: fmpq_mpoly, format: str) -> str:
+    if format == "latex":
+        return notation.to_latex(str(p))
+    text = notation.from_flint(str(p))
+    if format == "json":
+        return _json(network, {"form": "expanded", "terms": len(p), "polynomial": text})
+    return text
+
+
+def value(network: Network, number: fmpq, format: str) -> str:
+    if format == "json":
+        return _json(network, {"form": "value", "value": str(number)})
+    if format == "latex" and number.q != 1:
+        return rf"{'-' * (number < 0)}\frac{{{abs(number.p)}}}{{{number.q}}}"
+    return str(number)
+
+
+def _closed_form_fields(network: Network) -> dict[str, Any]:
+    fields: dict[str, Any] = {
+        "form": "product" if pairs.is_product(network.shape) else "determinant",
+        "equations": indexed.equations(network, indexed.TEXT),
+    }
+    if is_listed(network, listing.MAX_LISTED):
+        factors = listing.factors(network)
+        fields["factors"] = [{"polynomial": text, "power": str(n)} for text, n in factors]
+    return fields | layout.table(network)
+
+
+def _json(network: Network, fields: dict[str, Any]) -> str:
+    header = {
+        **({"rs": network.rs} if network.rs else {}),
+        "inputs": str(network.inputs),
+        "shared_weights": network.shared,
+        "y": network.y,
+        "size": str(pairs.size(network.shape)),
+        "degree": str(degree(network)),
+        "variables": str(network.weight_space_dim),
+    }
+    return json.dumps(header | fields, indent=2)
+
+
+def _notes(network: Network, comment: str) -> list[str]:
+    """They come last, so that a reader which joins the lines still finds the expression."""
+    summary = (
+        f"p(w) for output {network.y}: a determinant of size {pairs.size(network.shape)}, "
+        f"of degree {degree(network)} in {network.weight_space_dim} variables"
+    )
+    return [f"{comment} {line}" for line in (summary, *layout.legend(network))]
+
+
+def _aligned(lines: Sequence[str]) -> str:
+    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
