@@ -18,6 +18,7 @@ from cacsym.network.matrices import RationalMatrix, Shape
 #: For all the numerators of a network together, each matrix over its common denominator.
 MAX_TOTAL_BITS = 2**32
 _MAX_AXES = 8
+_MANY = 64
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Array:
 
 
 def is_list(value: object) -> bool:
+    if isinstance(value, list | tuple):
+        return True
     return isinstance(value, Sequence) and not isinstance(value, str | bytes | bytearray)
 
 
@@ -60,11 +63,7 @@ def as_array(value: Any, place: Place) -> Array:
 
 
 def _has_axis(value: object) -> bool:
-    if isinstance(value, list | tuple):
-        return True
-    return not isinstance(value, int | float | str) and (
-        is_list(value) or getattr(value, "ndim", 0) > 0
-    )
+    return is_list(value) or getattr(value, "ndim", 0) > 0
 
 
 def _from_lists(value: Sequence[Any], place: Place) -> Array:
@@ -108,6 +107,15 @@ class MatrixReader:
     def read(self, array: Array, shape: Shape, start: int = 0) -> RationalMatrix:
         """The matrix whose entries, row by row, begin at `start`."""
         values = array.entries[start : start + shape.rows * shape.columns]
+        scaled, over = _scale_floats(values) or self._scale(values, array, start)
+        self.bits += len(scaled) * over.bit_length()
+        self._require_room(self.bits, array, start)
+        if max(scaled) >= TOO_LARGE or -min(scaled) >= TOO_LARGE:
+            raise _too_long(array.place_of(start))
+        return RationalMatrix(tuple(zip(*[iter(scaled)] * shape.columns, strict=True)), over)
+
+    def _scale(self, values: Any, array: Array, start: int) -> tuple[list[int], int]:
+        """Any numbers, as integers over their common denominator."""
         ratios = _ratios(
             values if isinstance(values, list) else values.tolist(),
             lambda index: array.place_of(start + index),
@@ -116,16 +124,34 @@ class MatrixReader:
         for denominator in {below for _, below in ratios}:
             if (over := lcm(over, denominator)) >= TOO_LARGE:
                 raise _too_long(array.place_of(start))
-        self.bits += len(ratios) * over.bit_length()
-        if self.bits > MAX_TOTAL_BITS:
+        self._require_room(len(ratios) * over.bit_length(), array, start)
+        return [above * (over // below) for above, below in ratios], over
+
+    @staticmethod
+    def _require_room(bits: int, array: Array, start: int) -> None:
+        if bits > MAX_TOTAL_BITS:
             raise LimitError(
                 f"{array.place_of(start)}: over their common denominators, the matrices up to "
                 f"here pass the limit of {MAX_TOTAL_BITS:,} bits; round the weights"
             )
-        scaled = [above * (over // below) for above, below in ratios]
-        if max(scaled) >= TOO_LARGE or -min(scaled) >= TOO_LARGE:
-            raise _too_long(array.place_of(start))
-        return RationalMatrix(tuple(zip(*[iter(scaled)] * shape.columns, strict=True)), over)
+
+
+def _scale_floats(values: Any) -> tuple[list[int], int] | None:
+    """The fast way for many binary floats: a power of two scales them all without rounding."""
+    if isinstance(values, list) or len(values) < _MANY or values.dtype.char not in "efd":
+        return None
+    import numpy
+
+    if not numpy.isfinite(values).all():
+        return None
+    floats = values.astype(numpy.float64)
+    fractions, exponents = numpy.frexp(floats[floats != 0])
+    digits = numpy.ldexp(fractions, 53).astype(numpy.int64)
+    lowest_bits = numpy.frexp(digits & -digits)[1] + exponents - 54
+    shift = -int(lowest_bits.min(initial=0))
+    if exponents.max(initial=0) + shift > 1024:
+        return None
+    return list(map(int, numpy.ldexp(floats, shift).tolist())), 1 << shift
 
 
 def _too_long(place: Place) -> LimitError:

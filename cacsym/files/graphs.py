@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from cacsym.errors import InputError
 from cacsym.files.load import load_network
+from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, listed, unexpected
 from cacsym.files.tree import Node, assemble, convnet_nodes
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import networkx
 
 
+@collector_paused()
 def to_networkx(network: Network | Sequence[int]) -> networkx.DiGraph[int]:
     """The tree, with its nodes numbered in pre-order from the root, 0.
 
@@ -54,6 +56,7 @@ def _attributes(node: Node) -> dict[str, Any]:
     return {"kind": "conv", "shape": tuple(conv)}
 
 
+@collector_paused()
 def from_networkx(graph: networkx.DiGraph[Any]) -> Network:
     """The network in a graph like those of `to_networkx`, whatever its nodes are called.
 

@@ -14,6 +14,7 @@ from typing import Any
 
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.disk import FilePath, decode, read_bytes
+from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import MAX_DIGITS, short_decimal, too_long
 from cacsym.files.places import Place, describe
 
@@ -68,6 +69,7 @@ def read_json(path: FilePath) -> Any:
     return parse_json(decode(read_bytes(path), name), name)
 
 
+@collector_paused()
 def parse_json(text: str, name: str) -> Any:
     """The document in some text. Errors begin with `name`.
 

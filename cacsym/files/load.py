@@ -11,6 +11,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import is_list
 from cacsym.files.disk import FilePath
 from cacsym.files.jsonfile import read_json
+from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import describe, unexpected
@@ -40,6 +41,7 @@ class FeedForwardError(InputError):
     """The file holds a network with activations, which `cacsym.feedforward` reads."""
 
 
+@collector_paused()
 def load_network(
     source: object = None,
     *,

@@ -8,6 +8,7 @@ from typing import Any
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import is_list
+from cacsym.files.memory import collector_paused
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.tree import Node, Tree, assemble, network_nodes
 from cacsym.network.circuit import Network
@@ -52,6 +53,7 @@ def _children(fields: Any, place: Place) -> list[tuple[Any, Place]]:
     return [(child, place / i) for i, child in enumerate(fields["pool"])]
 
 
+@collector_paused()
 def network_text(network: Network) -> str:
     """A network file, with a line for each child of a pool. Entries are integers or "p/q".
 

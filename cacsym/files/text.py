@@ -17,6 +17,7 @@ from cacsym.files.places import Place, describe
 _CELL = re.compile(r'"[^"]*"|[^\s,;"]+')
 _CELL_WITH_COMMAS = re.compile(r'"[^"]*"|[^\s;"]+')
 _NUMERIC = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity)$)", re.IGNORECASE)
+_WORD = re.compile(r"\b[^\W\d]{2,}\b")
 _LABEL = re.compile(r"[wW]?([0-9]{1,9})")
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
@@ -51,8 +52,9 @@ def read_text(text: str, name: str, count: int) -> Array:
     for index, entry in enumerate(cells.entries):  # a stray word explains more than a count does
         if not _NUMERIC.match(entry):
             to_ratio(entry, cells.place_of(index))
-    if any(map(_CELL.search, lines[:first])):
-        return replace(cells, note=f"what is above line {first + 1} was taken for a header")
+    if header := [i for i in range(first) if _CELL.search(lines[i])]:
+        last = f"line {header[-1] + 1}, {describe(lines[header[-1]])},"
+        return replace(cells, note=f"{last} is not just numbers, and was taken for a header")
     if len(cells.entries) == count + 1 and cells.entries[0] == "0" and len(set(cells.lines)) > 1:
         return replace(cells, note="if the first 0 is a column's name, remove it")
     return cells
@@ -63,7 +65,7 @@ def _is_data(line: str) -> bool:
     cells = [cell for cell in cells if cell]
     if len(cells) > 1 and _LABEL.fullmatch(cells[0]):
         del cells[0]
-    words = (cell for cell in cells if cell.isalpha() and not _NUMERIC.match(cell))
+    words = (word for word in _WORD.findall(line) if not _NUMERIC.match(word))
     return bool(cells and _NUMERIC.match(cells[0])) and not any(words)
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.jsonfile import read_json
+from cacsym.files.memory import collector_paused
 from cacsym.files.places import Place, unexpected
 from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input, input_sizes, preorder
@@ -24,6 +25,7 @@ MAX_STEPS = 2**36
 _STEPS_FOR_A_CALL = 16
 
 
+@collector_paused()
 def evaluate(network: Network, inputs: object) -> list[Fraction]:
     """All the outputs of a network with weights. `inputs[v]` is the vector of variable v.
 

@@ -23,6 +23,7 @@ from typing import NamedTuple, TypeAlias
 
 from cacsym.errors import CacsymError, LimitError
 from cacsym.files import tree
+from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
 from cacsym.network import circuit
 from cacsym.network.circuit import Network, as_network
@@ -49,6 +50,7 @@ class _Sums(NamedTuple):
     origin: Origin
 
 
+@collector_paused()
 def flatten(network: Network) -> Network:
     """An unshared shallow network with the same outputs, its inputs in the variables' order.
 

@@ -1,3 +1,4 @@
+import gc
 import subprocess
 import sys
 
@@ -98,6 +99,12 @@ def test_a_network_keeps_its_options():
     weighted = load_network(network, weights=range(16))
     assert (weighted.shared, weighted.y, flat(weighted)) == (True, 1, list(range(16)))
     assert load_network(load_network("2,3,2,2", shared=True, weights=range(16)), y=1) == weighted
+
+
+def test_a_failure_leaves_the_collector_running():
+    with pytest.raises(InputError):
+        load_network("0,0,0")
+    assert gc.isenabled()
 
 
 def test_an_rs_list_loads_no_heavy_library():

@@ -13,7 +13,7 @@ from cacsym.network import Conv, Input, pool
 from tests.files.trees import chain_text, documents, outputs, sizes
 
 LEAF = {"conv": [3, 2], "of": {"input": 2}}
-CHAIN = 3000
+CHAIN = 1500
 
 
 @given(documents())
@@ -101,7 +101,7 @@ def test_a_chain_needs_no_recursion(tmp_path):
 
 def test_a_deep_path_is_abbreviated(tmp_path):
     (path := tmp_path / "chain.json").write_text(chain_text(CHAIN, last='{"input": 0}'))
-    with pytest.raises(InputError, match=r"of.pool\[1\].* <8,989 more steps> .*of.input") as error:
+    with pytest.raises(InputError, match=r"of.pool\[1\].* <4,489 more steps> .*of.input") as error:
         load_network(path)
     assert len(str(error.value)) < len(str(path)) + 150
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 import ml_dtypes
 import numpy
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
@@ -31,6 +31,26 @@ def named(dtype="float64"):
 def test_floats_mean_their_exact_value(values):
     exact = list(map(Fraction, values))
     assert read_weights(numpy.array(values)) == read_weights(values) == exact
+
+
+@given(
+    st.sampled_from([16, 32, 64]).flatmap(
+        lambda bits: st.tuples(
+            st.just(f"float{bits}"),
+            st.lists(st.floats(width=bits, allow_nan=False, allow_infinity=False), min_size=1),
+        )
+    )
+)
+@example(("float64", [2.0**1023, 0.5]))
+@example(("float64", [2.0**1022, 0.5, 0]))
+@example(("float64", [5e-324, -0.0]))
+@example(("float32", [0]))
+def test_large_matrices_of_floats_are_as_exact(case):
+    values = numpy.resize(numpy.array(case[1], case[0]), 136)
+    assert read_weights(values, "1,8,8") == list(map(Fraction, values.tolist()))
+    values[100] = numpy.nan
+    with pytest.raises(InputError, match=r"\[100\]: .*NaN"):
+        read_weights(values, "1,8,8")
 
 
 @pytest.mark.parametrize("dtype", ["f2", "f4", "f8", "i1", "i8", "u8", ml_dtypes.bfloat16])
