@@ -78,7 +78,7 @@ def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tu
     if fault := (outcome and outcome.failure) or next(iter(faults), None):
         return fault.verdict, f"it rests on the entry; see {fault.subject}"
 
-    compared = f"compared its {len(cited)} AFP lemmas"
+    compared = f"compared its {len(cited)} AFP lemma{'s' * (len(cited) > 1)}"
     if instance is None:
         compared += " and the definitions at its rs" if outcome and case and case.is_small else ""
         return "no-counterpart", f"{compared}; {what_is_beyond(certificate)}"

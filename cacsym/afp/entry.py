@@ -111,7 +111,7 @@ def _closure(edges: Mapping[str, list[str]]) -> dict[str, set[str]]:
 def read_entry(directory: str | os.PathLike[str]) -> Entry:
     """Read Deep_Learning from an AFP root, its `thys` folder, or the entry's own folder."""
     try:
-        files = sorted(_entry_folder(Path(directory)).glob("[!.]*.thy"))
+        files = sorted(entry_folder(Path(directory)).glob("[!.]*.thy"))
         files = [file for file in files if file.is_file()]
         if sum(file.stat().st_size for file in files) > MAX_BYTES:
             raise LimitError(
@@ -125,7 +125,7 @@ def read_entry(directory: str | os.PathLike[str]) -> Entry:
     return entry
 
 
-def _entry_folder(directory: Path) -> Path:
+def entry_folder(directory: Path) -> Path:
     for folder in (directory / "thys" / SESSION, directory / SESSION, directory):
         if any(folder.glob("DL_*.thy")) and not folder.name.startswith("Jordan"):
             return folder

@@ -40,11 +40,13 @@ class Meaning:
         return self._outcomes[batch.name]
 
     def findings(self) -> list[Finding]:
-        """One for each definition that was tried."""
-        return [
-            self._failures.get(name) or self._finding(name, "agrees", f"{count} values compared")
+        """One for each definition that was tried: failures first, and causes before effects."""
+        agreed = [
+            self._finding(name, "agrees", f"{count} values compared")
             for name, count in self._compared.items()
+            if name not in self._failures
         ]
+        return [*self._failures.values(), *agreed]
 
     def _try(
         self, batch: Batch, probe: Probe, answer: Callable[[str], Plain], answers: dict[str, Plain]

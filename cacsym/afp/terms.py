@@ -73,7 +73,7 @@ branch: implication "⇒" term
      | NUMERAL                             -> numeral
      | "(" term ("," term)* ")"            -> pairs
      | "(" term "::" type ")"              -> typed
-     | "(" (relation_ | listing_ | sum_ | product_) ")" -> section
+     | "(" (relation_ | listing_ | sum_ | product_ | index_) ")" -> section
      | "[" (term ("," term)*)? "]"         -> items
      | "[" term "..<" term "]"             -> upt
      | "{" (term ("," term)*)? "}"         -> finite

@@ -178,8 +178,9 @@ def _bindings(
         parts = _parts(words, "shows")
         for label in dict.fromkeys(part.label for part in parts if part.role == "shows"):
             yield label, "lemma", [p for p in parts if p.role != "shows" or p.label == label], ""
-        whole = [entity.name for entity in bound if all(p.label != entity.name for p in parts)]
-        yield from ((name, "lemma", parts, "") for name in whole)  # named before `assumes`
+        opening = [unquote(word) for word in _without_annotations(words)][:3]
+        if opening[2:] and opening[1] == ":" and opening[2] in _ROLES:  # `name: assumes ...`
+            yield opening[0], "lemma", parts, ""
     elif bound:
         parts = _parts(words, "head")
         if [part.tokens for part in parts if part.role == "head"] == [(bound[0].name,)]:
