@@ -108,7 +108,7 @@ def _tree(source: Any, inputs: int | None, width: int | None, input_size: int | 
         if any(isinstance(n, Conv) and n.matrix is not None for n in distinct_nodes(source)):
             return assemble(convnet_nodes(source))
         return Tree(source)
-    if isinstance(source, str) and _RS_LIKE.fullmatch(source) and not os.path.isfile(source):
+    if isinstance(source, str) and _RS_LIKE.fullmatch(source) and not os.path.exists(source):
         source = _parse_rs(source)
     elif getattr(source, "ndim", None) == 1:
         source = source.tolist()
