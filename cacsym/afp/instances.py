@@ -52,6 +52,6 @@ def what_is_beyond(certificate: Json) -> str:
         "given weights": "weights_sha256" in parameters,
         "a rival network deeper than 1": parameters.get("against_depth", 1) != 1,
     }
-    found = " or ".join(feature for feature, holds in features.items() if holds)
+    found = " or for ".join(feature for feature, holds in features.items() if holds)
     lemmas = ", ".join(lemmas_beyond(certificate))
     return f"the AFP has no counterpart for {found}, nor for the lemmas {lemmas}"
