@@ -143,7 +143,7 @@ class _Evaluator:
     def _remember(self, key: object, below: list[Channels], result: Result) -> Result:
         new = result.channels
         self.algebra.held += len(result.factor or ())
-        size = new.size + sum(channels.size for channels in below)
+        size = sum(channels.size for channels in (new, *below)) + sum(map(len, new.matrices))
         if self.remembered + size <= _MAX_REMEMBERED:
             self.remembered += size
             content = (new.rows, new.columns, *(frozenset(m.items()) for m in new.matrices))

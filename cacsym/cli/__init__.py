@@ -1,5 +1,6 @@
 """The command line: a thin layer over the package, and the one place that turns errors to text."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -47,6 +48,7 @@ def _cacsym(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with its code. Setting CACSYM_DEBUG shows a fault's traceback."""
+    gc.set_threshold(100_000)  # large networks are millions of objects, and none is in a cycle
     try:
         app(arguments, prog_name="cacsym")
     except CacsymError as error:

@@ -12,7 +12,7 @@ from cacsym.prove.cut import minimum_cut
 from cacsym.prove.partition import place
 from cacsym.prove.ranks import MAX_MINOR, PRIMES, Meter, TooCostly
 from cacsym.prove.routing import route
-from cacsym.prove.steps import Bound, Step, Table
+from cacsym.prove.steps import Bound, Step, Table, postorder
 from cacsym.prove.trimming import trim
 from cacsym.prove.witness import papers_witness, shared_witness
 
@@ -92,14 +92,15 @@ class Matricization:
     def _diagonal(self, weighted: Step, marked: Step) -> Bound | None:
         """Count the nonzero entries of the diagonal, or of as much of it as the budget allows."""
         goal = self._entries
-        while not self._fits(marked):
-            goal //= 4
-            if goal <= self.budget or not self.cut_cost.at_most(goal + 1) > goal:
+        while True:
+            if self._fits(marked):
+                with suppress(TooCostly):
+                    meter = self._meter(8_000_000, 2)
+                    return sparse.evaluate(marked, self.network, meter, PRIMES[0])
+            goal = self.cut_cost.at_most(goal) // 4
+            if goal <= self.budget or not any(step.basis for step in postorder(marked)):
                 return None
             marked = diagonal.with_bases(trim(weighted, goal, whole_inputs=True), self.network)
-        with suppress(TooCostly):
-            return sparse.evaluate(marked, self.network, self._meter(12_000_000, 4), PRIMES[0])
-        return None
 
     def _with_minors(self, best: Bound | None, placed: Step) -> Bound | None:
         """Try dense minors until one has the size that the cut and the budget allow."""

@@ -45,6 +45,7 @@ def certify(
         values |= more
     if against_depth == 1:
         most, rule = _sufficient_width(matricization, bound)
+        most = max(bound.rank, most)  # one spelling where the two are equal
         claim |= {"width_at_most": str(most), "exact": most == bound.rank}
         evidence["upper"], values["most"] = {"rule": rule}, most
         lemmas.append(f"shallow_from_{rule}")

@@ -34,7 +34,8 @@ def minimum_cut(placed: Step) -> tuple[Powers, Step]:
             paid.add(conv)
         return conv
 
-    cut = recurse(assign, (placed, None))
+    free: Task = placed, None
+    cut = recurse(assign, free)
     return Powers((step.of[0].width, n) for step, n in places(cut).items() if step in paid), cut
 
 
@@ -49,4 +50,5 @@ def _combine(width: int, first: Excess, second: Excess | None = None) -> Excess:
     if second is not None:
         return min(width, first[0] * second[0]), min(width, first[1] * second[1])
     best = min(first)
-    return min(width, Fraction(first[0], best)), min(width, Fraction(first[1], best))
+    cap = Fraction(width)
+    return min(cap, Fraction(first[0], best)), min(cap, Fraction(first[1], best))

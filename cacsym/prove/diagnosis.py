@@ -42,7 +42,7 @@ def _paired(node: Convnet, below: Sequence[bool]) -> bool:
     if node.inputs == 2:
         return all(below) and all(isinstance(child, Conv) for child in node.children)
     return all(below) and all(
-        isinstance(c, Conv) and c.inputs > 1 or c.inputs > 2 for c in node.children
+        (isinstance(c, Conv) and c.inputs > 1) or c.inputs > 2 for c in node.children
     )
 
 

@@ -54,8 +54,8 @@ def dense_minor(trimmed: Step, network: Network, largest: int, prime: int, meter
         outside = engine.compress(outside, step)
 
     (k, m, n), (_, m2, n2) = outside.shape, inside[centre].shape
-    last = engine.convolve(outside.reshape(k, -1).T, inside[centre]).reshape(m, n, m2, n2)
-    last = last.transpose(2, 0, 3, 1).reshape(m * m2, n * n2)
+    blocks = engine.convolve(outside.reshape(k, -1).T, inside[centre]).reshape(m, n, m2, n2)
+    last = blocks.transpose(2, 0, 3, 1).reshape(m * m2, n * n2)
     columns = engine.pivots(last)[:largest]
     rows = engine.pivots(last[:, columns].T) if 0 < len(columns) < len(last) else []
     return Bound(
@@ -192,7 +192,7 @@ class _Engine:
 
     def pivots(self, matrix: Residues) -> list[int]:
         """The first columns that span the others."""
-        reduced, rank = nmod_mat(*matrix.shape, matrix.ravel().tolist(), self.prime).rref()
+        reduced, rank = nmod_mat(matrix.tolist(), self.prime).rref()
         found: list[int] = []
         for column in range(matrix.shape[1]):
             if len(found) < rank and reduced[len(found), column] != 0:

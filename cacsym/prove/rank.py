@@ -34,7 +34,7 @@ def rank(
         most, upper = bound.rank, {"rule": "evaluation"}
         lemmas.append("evaluation_is_lossless")
     else:
-        most = matricization.cut_cost
+        most = max(bound.rank, matricization.cut_cost)  # one spelling where the two are equal
         upper = {"rule": "cut", "steps": Table(matricization.cut, network).steps}
         lemmas += ["cut_bound", "cut_cost"]
     claim = {

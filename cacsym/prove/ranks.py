@@ -46,7 +46,8 @@ def pseudo_random(seed: int, rows: int, columns: int) -> Residues:
     import numpy as np
 
     stream = hashlib.shake_256(b"%d" % seed).digest(4 * rows * columns)
-    return (np.frombuffer(stream, "<u4") >> 8).astype(np.int64).reshape(rows, columns)
+    numbers: Residues = np.frombuffer(stream, "<u4").astype(np.int64) >> 8
+    return numbers.reshape(rows, columns)
 
 
 def rank_modulo(rows: Sequence[Sequence[int]], prime: int = PRIMES[0]) -> int:

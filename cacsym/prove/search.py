@@ -64,7 +64,9 @@ def _search(net: Convnet, divide: Callable[[_Number, _Number], _Number]) -> list
             for i, (a, b, closed) in enumerate(below[0]):
                 found.append((_Option(min(width, divide(a, b)), 1, closed * b), ((i, False),)))
         else:
-            for (i, x), (j, z), swap in product(*map(enumerate, below), (True, False)):
+            for (i, x), (j, z), swap in product(
+                enumerate(below[0]), enumerate(below[1]), (True, False)
+            ):
                 a = min(width, x.more * (z.fewer if swap else z.more))
                 b = min(width, x.fewer * (z.more if swap else z.fewer))
                 option = _Option(max(a, b), min(a, b), x.closed * z.closed)

@@ -28,13 +28,13 @@ class _State(NamedTuple):
 def evaluate(root: Step, network: Network, meter: Meter, modulus: int | None = None) -> Bound:
     """The rank that these steps prove. Raises `TooCostly` when the meter runs out."""
     evaluator = _Evaluator(network, meter, modulus)
-    centre = root.of[0] if network.weights and len(root.of) == 1 else root
+    centre = root
+    outside: list[Entries] = [{(0, 0): 1} if c == network.y else {} for c in range(root.width)]
+    if network.weights is not None:
+        centre, outside = evaluator.descend(root, outside)
     states = upwards(centre, evaluator.visit)
-    if centre is root:
-        last = states[root].channels[network.y]
-    else:  # the given weights' other outputs are not needed
-        row = enumerate(given(root, network).numerators[network.y])
-        last = evaluator.combination(row, states[centre].channels)
+    row = [(c, scalar[0, 0]) for c, scalar in enumerate(outside) if scalar]
+    last = evaluator.combination(row, states[centre].channels)
     ranks = [(states[step].factor_rank, count) for step, count in places(centre).items()]
     rank = Powers([*ranks, (block_rank(last, modulus, meter), 1)])
     whole = network.weights is not None and modulus is None
@@ -53,9 +53,25 @@ class _Evaluator:
         self.done: dict[object, _State] = {}
         self.states: dict[object, _State] = {}
 
+    def descend(self, step: Step, outside: list[Entries]) -> tuple[Step, list[Entries]]:
+        """Carry the output down past convolutions and fixed subnetworks, while it is a vector."""
+        fixed = upwards(step, lambda s, below: all(below) if below else s.probes == 1)
+        while step.of and not step.basis:
+            if len(step.of) == 1:
+                columns = zip(*given(step, self.network).numerators, strict=True)
+                outside = [self.combination(enumerate(column), outside) for column in columns]
+                step = step.of[0]
+            elif fixed[step.of[0]] != fixed[step.of[1]]:
+                free, constant = sorted(step.of, key=fixed.__getitem__)
+                value = upwards(constant, self.visit)[constant]
+                step, outside = free, self._pool(step, _State((1, 1), outside), value).channels
+            else:
+                break
+        return step, outside
+
     def visit(self, step: Step, below: list[_State]) -> _State:
         """A witness repeats itself along a chain, so equal work on equal states is done once."""
-        if self.network.weights is not None or len(self.done) > _MAX_REMEMBERED**2:
+        if self.network.weights is not None:
             return self._compute(step, below)
         kept = step.rows and tuple(step.rows), step.columns and tuple(step.columns)
         key = (step.width, step.side, id(step.matrix), step.close, kept, *map(id, below))
@@ -110,7 +126,7 @@ class _Evaluator:
         m, n = left.shape
         rows = step.rows and {index: new for new, index in enumerate(step.rows)}
         columns = step.columns and {index: new for new, index in enumerate(step.columns)}
-        channels = []
+        channels: list[Entries] = []
         for a, b in zip(left.channels, right.channels, strict=True):
             if not a or not b:
                 channels.append({})

@@ -69,4 +69,5 @@ def trim(placed: Step, goal: int, whole_inputs: bool) -> Step:
         return replace(step, of=(left, right)), join(a, b)
 
     seeds: dict[Step, int] = {}
-    return recurse(visit, (placed, 0, _FREE, 1))[0]
+    whole: _Task = placed, 0, _FREE, 1
+    return recurse(visit, whole)[0]

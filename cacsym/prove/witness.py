@@ -46,7 +46,7 @@ def shared_witness(network: Network, placed: Step) -> Step:
 
     def promise(depth: int) -> Powers:
         plain = min((min(shape) for shape in shapes[:depth]), default=1)
-        if depth == 0 and shapes:
+        if depth == 0 and shapes:  # the first convolution may read a pool of inputs
             plain = shapes[0].columns
         return Powers.of((sizes(depth) or [plain])[-1], mixed[depth])
 
