@@ -1,0 +1,115 @@
+"""`cacsym build`."""
+
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+import cacsym
+from cacsym.cli import options
+
+if TYPE_CHECKING:
+    from cacsym.sweep import Outcome
+
+app = typer.Typer()
+
+_INTERRUPTED = 130
+
+
+@app.command()
+def build(
+    manifest: Annotated[
+        str, typer.Argument(metavar="MANIFEST", help="A TOML file of parameter sets.")
+    ],
+    check: Annotated[
+        bool,
+        Option("--check", help="Only report files that are missing, stale, left over or rejected."),
+    ] = False,
+    force: Annotated[bool, Option("--force", help="Also rebuild what is up to date.")] = False,
+    prune: Annotated[bool, Option("--prune", help="Delete left-over certificates.")] = False,
+    jobs: Annotated[
+        int | None,
+        Option("--jobs", "-j", metavar="J", help="Sets at a time; one for each core if not given."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    csv: Annotated[
+        str | None,
+        Option(
+            "--csv", metavar="FILE", help="Also write the results as CSV; - is standard output."
+        ),
+    ] = None,
+) -> None:
+    """Write one certificate for each parameter set of a manifest.
+
+    They go beside the manifest. What is up to date is skipped, so an interrupted run resumes.
+    A manifest is a list of sets, with the keys of the proving commands' options:
+
+    \b
+      [[set]]
+      rs = [2, 3, 2, 2]
+      grid.shared = [false, true]
+
+    \b
+    Example:
+      cacsym build certificates/parameters.toml --check
+    """
+    from cacsym.sweep.outcomes import as_csv, gravest, table
+
+    with _watching("Checking" if check else "Building") as progress:
+        outcomes = cacsym.build(
+            manifest,
+            check=check,
+            force=force,
+            prune=prune,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    codes = [outcome.exit_code for outcome in outcomes]
+    if csv != "-":
+        sys.stdout.write(table(outcomes))
+    if csv is not None:
+        try:
+            options.write(as_csv(outcomes), csv)
+        except cacsym.InputError as error:
+            print(f"cacsym: {error}", file=sys.stderr)
+            codes.append(error.exit_code)
+    raise typer.Exit(gravest(codes))
+
+
+@contextmanager
+def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
+    """A progress bar if standard error is a terminal, and an orderly end on Ctrl-C or SIGTERM."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    )
+    task, failed = bar.add_task(what, total=None), 0
+
+    def advance(outcome: "Outcome", total: int) -> None:
+        nonlocal failed
+        failed += outcome.exit_code != 0
+        label = f"{what} ({failed:,} failed)" if failed else what
+        bar.update(task, advance=1, total=total, description=label)
+
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with bar:
+            yield advance
+    except KeyboardInterrupt:
+        print("cacsym: interrupted; finished files are kept, so run it again", file=sys.stderr)
+        raise typer.Exit(_INTERRUPTED) from None
+    finally:
+        signal.signal(signal.SIGTERM, before)

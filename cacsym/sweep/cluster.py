@@ -1,0 +1,98 @@
+"""Workers on a Dask cluster. They need cacsym, but no access to the manifest's files."""
+
+import warnings
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from importlib import import_module
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Any, cast
+
+from cacsym.errors import CacsymError, InputError
+from cacsym.files.disk import read_bytes
+from cacsym.sweep.job import Answer, Job, perform
+
+CONNECT_SECONDS = 10
+
+#: FLINT's working precision belongs to the process, and a Dask worker may run several threads.
+_ONE_AT_A_TIME = Lock()
+
+
+class Cluster:
+    """`run` may be called from many threads at once."""
+
+    def __init__(self, address: str, slots: int | None) -> None:
+        try:
+            self._dask = import_module("distributed")
+        except ImportError:
+            raise InputError(
+                "--scheduler needs Dask: install cacsym with its extra [dask]"
+            ) from None
+        if not address.strip():
+            raise InputError("--scheduler: expected an address such as tcp://127.0.0.1:8786")
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, RuntimeError, TypeError, ValueError) as error:
+            raise InputError(f"--scheduler: cannot connect to {address}: {error}") from error
+        try:
+            self._require_same_release()
+            self.slots = slots or max(32, 2 * sum(self._client.nthreads().values()))
+        except BaseException:
+            self.stop()
+            raise
+        self._files: dict[Path, Any] = {}
+        self._sending, self._retrying = Lock(), Lock()
+
+    def run(self, job: Job) -> Answer:
+        """Dask blames every job of a worker that keeps dying, so those get a turn of their own."""
+        try:
+            return self._attempt(job)
+        except self._dask.KilledWorker:
+            pass
+        try:
+            with self._retrying:
+                return self._attempt(job)
+        except self._dask.KilledWorker:
+            raise CacsymError("its workers died again and again; they may lack memory") from None
+
+    def stop(self) -> None:
+        self._client.close()
+
+    def _require_same_release(self) -> None:
+        ours = version("cacsym")
+        for worker, theirs in self._client.run(version, "cacsym", on_error="return").items():
+            if theirs != ours:
+                found = "none" if isinstance(theirs, PackageNotFoundError) else theirs
+                raise InputError(f"the worker {worker}: expected cacsym {ours}, found {found}")
+
+    def _attempt(self, job: Job) -> Answer:
+        try:
+            files = {k: self._send(v) for k, v in job.options.items() if isinstance(v, Path)}
+            future = self._client.submit(_perform_with, job, files, pure=False)
+            return cast(Answer, future.result())
+        except Exception as error:
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                raise InputError("the scheduler went away; build again to resume") from error
+            raise
+
+    def _send(self, path: Path) -> Any:
+        """Each file travels once. As a task's result, it outlasts the worker that holds it."""
+        with self._sending, warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            if path not in self._files:
+                self._files[path] = self._client.submit(bytes, read_bytes(path), pure=False)
+            return self._files[path]
+
+
+def _perform_with(job: Job, files: dict[str, bytes]) -> Answer:
+    """On a worker: put copies of the input files in a scratch folder, and do the job on those."""
+    with _ONE_AT_A_TIME, TemporaryDirectory(prefix="cacsym-") as scratch:
+        copies = {key: Path(scratch, key + Path(str(job.options[key])).suffix) for key in files}
+        for key, copy in copies.items():
+            copy.write_bytes(files[key])
+        answer = perform(replace(job, options=job.options | copies))
+    for key, copy in copies.items():
+        answer = replace(answer, message=answer.message.replace(str(copy), str(job.options[key])))
+    return answer

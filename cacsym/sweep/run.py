@@ -1,0 +1,111 @@
+"""`build`: bring the certificates beside a manifest up to date, or check that they are."""
+
+import os
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+from cacsym.atomic import write_atomically
+from cacsym.check import Refusal, read_text
+from cacsym.errors import InputError, LimitError
+from cacsym.files.numbers import to_integer
+from cacsym.sweep.cluster import Cluster
+from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_ours
+from cacsym.sweep.job import Answer, Job, failure, refusal
+from cacsym.sweep.manifest import read_manifest
+from cacsym.sweep.names import ParameterSet
+from cacsym.sweep.outcomes import Outcome
+from cacsym.sweep.processes import Processes, cores
+
+MAX_JOBS = 1024
+
+
+def build(
+    manifest: str | os.PathLike[str],
+    *,
+    check: bool = False,
+    force: bool = False,
+    prune: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Callable[[Outcome, int], None] | None = None,
+) -> list[Outcome]:
+    """Write one certificate for each set of the manifest, beside it, skipping what is up to date.
+
+    `check` changes nothing and only reports, `force` skips nothing, and `prune` deletes the
+    certificates that are left over. The work goes to `jobs` processes (one for each core if not
+    given), or to the Dask cluster at the address `scheduler`. `progress` is called with each set's
+    outcome as it is known, and the number of sets.
+
+    A fault in the manifest raises before anything is written. A set that fails does not raise: its
+    outcome has an `exit_code` other than 0. Outcomes are in the manifest's order, left-overs last.
+    """
+    if check and (force or prune):
+        raise InputError("--check changes nothing, so it cannot go with --force or --prune")
+    if jobs is not None and to_integer(jobs, "--jobs", least=1) > MAX_JOBS:
+        raise LimitError(f"--jobs: the limit is {MAX_JOBS:,}; ask for fewer")
+    manifest = Path(manifest)
+    folder, sets = manifest.parent, read_manifest(manifest)
+    inputs = input_files(folder, sets)
+    if prune:
+        require_only_manifest(manifest)
+
+    workers = Processes(jobs or cores()) if scheduler is None else Cluster(scheduler, jobs)
+    # Only these threads write. Ctrl-C is raised in the main one, which then waits for them, so it
+    # can neither cut a file short nor lose an answer that has arrived.
+    threads = ThreadPoolExecutor(min(workers.slots, MAX_JOBS))
+    try:
+        pending = [
+            threads.submit(_settle, folder / name, each, workers.run, check, force)
+            for name, each in sets.items()
+        ]
+        for future in as_completed(pending):
+            if progress is not None:
+                progress(future.result(), len(sets))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        workers.stop()
+        threads.shutdown()
+    outcomes = [future.result() for future in pending]
+    return outcomes + [_left(path, check, prune) for path in left_over(folder, sets, inputs)]
+
+
+def _settle(
+    path: Path, each: ParameterSet, run: Callable[[Job], Answer], check: bool, force: bool
+) -> Outcome:
+    """Everything about one set. Whatever goes wrong stays in its outcome."""
+    options = {k: path.parent / v if isinstance(v, Path) else v for k, v in each.options.items()}
+    try:
+        require_ours(path)
+        answer = run(Job(each.kind, options, None if force else _present(path, check), check))
+        if answer.text is not None:
+            require_ours(path)  # the proof may have taken hours
+            write_atomically(path, answer.text)
+    except Refusal as reason:
+        answer = refusal(reason)
+    except Exception as error:
+        answer = failure(error)
+    claim = answer.claim or {}
+    return Outcome(
+        path, answer.status, answer.exit_code, answer.message, each.kind, each.options, claim
+    )
+
+
+def _present(path: Path, check: bool) -> str | None:
+    """The file's text. To a build, one that cannot be read is as good as none."""
+    try:
+        return read_text(path)
+    except Refusal:
+        if check and path.exists():
+            raise
+        return None
+
+
+def _left(path: Path, check: bool, prune: bool) -> Outcome:
+    if not prune:
+        return Outcome(path, "left-over", int(check), "no set has this name; --prune deletes it")
+    try:
+        path.unlink()
+    except OSError as error:
+        return Outcome(path, "error", InputError.exit_code, f"cannot delete it: {error.strerror}")
+    return Outcome(path, "deleted", 0, "no set has this name")
