@@ -1,19 +1,19 @@
-"""p(w) multiplied out: from the product, by Cauchy-Binet, or by minors."""
+"""p(w) multiplied out: from its factors if it has any, else by Cauchy-Binet or by minors."""
 
 from collections.abc import Iterator
 from functools import reduce
-from math import comb, factorial
+from math import comb, factorial, isqrt
 
 from flint import fmpq_mpoly
 
-from cacsym.network import Conv, Convnet, Network
-from cacsym.network.convnet import preorder
+from cacsym.network import Conv, Convnet, Network, remove_weights
+from cacsym.network.convnet import distinct_nodes, preorder
 from cacsym.network.matrices import Matrix
 from cacsym.poly import budget, pairs, structure
 from cacsym.poly.budget import Budget, refuse
 from cacsym.powers import Powers
 
-MAX_FACTORS = 2**16
+MAX_SIZE = 2**16
 MAX_DETERMINANT_SIZE = 12
 MAX_MATRIX_OPERATIONS = 2**20
 _MAX_ROW_SETS = 2**17
@@ -24,13 +24,19 @@ def expand(network: Network) -> fmpq_mpoly:
     shape = network.shape
     if fewest_terms(network) > Powers.of(budget.MAX_TERMS):
         refuse(budget.MAX_TERMS, "terms")
+    if pairs.size(shape) > Powers.of(MAX_SIZE):
+        refuse(MAX_SIZE, "rows in the minor")
     if pairs.is_product(shape):
-        if pairs.size(shape) > Powers.of(MAX_FACTORS):
-            refuse(MAX_FACTORS, "factors")
         return by_product(network)
+    readers = filter(pairs.reads_pair, distinct_nodes(shape))
+    if network.inputs > 2 and all(conv.output_size == 1 for conv in readers):
+        return by_blocks(network)
     if pairs.size(shape) > Powers.of(MAX_DETERMINANT_SIZE):
         refuse(MAX_DETERMINANT_SIZE, "rows in a determinant")
-    return by_cauchy_binet(network) if _has_few_row_sets(shape) else by_minors(network)
+    splits = network.shared and network.inputs > 2
+    if _has_few_row_sets(shape) and not splits:
+        return by_cauchy_binet(network)
+    return by_minors(network)
 
 
 def fewest_terms(network: Network) -> Powers:
@@ -48,9 +54,10 @@ def fewest_terms(network: Network) -> Powers:
     for pool, r, places in pairs.pairs(shape):
         arms = sum(bool(top.children) for top in pool.children)
         if arms:
+            choices = _choose(pool.output_size, r) if arms == 2 else 1
             arms, places = (1, 1) if network.shared else (arms, places)
             terms = max(factorial(min(r, 16)), R // r + 1) if r > 1 else 1
-            bounds += [(terms, arms * places), (_choose(pool.output_size, r), places)]
+            bounds += [(terms, arms * places), (choices, places)]
     return Powers(bounds)
 
 
@@ -62,7 +69,7 @@ def _choose(n: int, k: int) -> int:
 def by_product(network: Network) -> fmpq_mpoly:
     """Each arm has its own variables, and so has B: the parts' numbers of terms multiply."""
     ring = Budget(network)
-    R = pairs.size(network.shape).at_most(MAX_FACTORS)
+    R = pairs.size(network.shape).at_most(MAX_SIZE)
     parts = []
     for top, places in structure.distinct_arms(ring.net):
         r = top.output_size
@@ -71,6 +78,21 @@ def by_product(network: Network) -> fmpq_mpoly:
         ring.reserve(parts[-1])
     entries = structure.upper_tensor(ring.net, network.y, ring)
     parts.append(reduce(ring.times, entries, ring.one))
+    product: fmpq_mpoly = ring.disjoint_product(parts)
+    return product
+
+
+def by_blocks(network: Network) -> fmpq_mpoly:
+    """With r_1 = 1 the minor is a multiple of a Kronecker product, with one block for each pair."""
+    ring = Budget(network)
+    R = pairs.size(network.shape).at_most(MAX_SIZE)
+    parts = []
+    for node, places in pairs.occurrences(ring.net):
+        if pairs.reads_pair(node):
+            block = structure.minor(Network(remove_weights(node)), node, ring)
+            parts.append(ring.power(structure.determinant(block, ring), places * R // len(block)))
+            ring.reserve(parts[-1])
+    parts.append(ring.power(structure.upper_scale(ring.net, network.y, ring), R))
     product: fmpq_mpoly = ring.disjoint_product(parts)
     return product
 
@@ -95,7 +117,8 @@ def by_cauchy_binet(network: Network) -> fmpq_mpoly:
 
 def by_minors(network: Network) -> fmpq_mpoly:
     ring = _matrix_budget(network)
-    det: fmpq_mpoly = structure.determinant(structure.minor(network, ring.net, ring), ring)
+    blocks = _split_by_symmetry(structure.minor(network, ring.net, ring))
+    det: fmpq_mpoly = reduce(ring.times, (structure.determinant(b, ring) for b in blocks))
     return det
 
 
@@ -116,6 +139,24 @@ def _has_few_row_sets(shape: Convnet) -> bool:
     channels = pairs.upper_size(shape).at_most(_MAX_ROW_SETS)
     sets = sum(comb(channels, k) for k in range(R + 1))
     return channels > 1.4 * (channels - R + 1) and sets <= _MAX_ROW_SETS
+
+
+def _split_by_symmetry(A: Matrix) -> list[Matrix]:
+    """Matrices whose determinants multiply to that of A.
+
+    With shared weights, A commutes with the exchange of the network's halves. It then acts on the
+    symmetric vectors and on the antisymmetric ones apart.
+    """
+    h = isqrt(len(A))
+    twin = [b * h + a for a in range(h) for b in range(h)]
+    if h < 2 or len(twin) != len(A) or [[A[i][j] for j in twin] for i in twin] != A:
+        return [A]
+    even = [i for i in range(len(A)) if i <= twin[i]]
+    odd = [i for i in even if i != twin[i]]
+    return [
+        [[A[i][j] + A[i][twin[j]] if j in odd else A[i][j] for j in even] for i in even],
+        [[A[i][j] - A[i][twin[j]] for j in odd] for i in odd],
+    ]
 
 
 def _kronecker_products(network: Network, ring: Budget) -> list[Matrix]:

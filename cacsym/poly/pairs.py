@@ -24,6 +24,10 @@ def is_pair(node: Convnet) -> TypeGuard[Pool]:
     return isinstance(node, Pool) and node.inputs == 2
 
 
+def reads_pair(node: Convnet) -> TypeGuard[Conv]:
+    return isinstance(node, Conv) and is_pair(node.of)
+
+
 def arm(top: Convnet) -> Iterator[Conv]:
     """The convolutions in a row from here downwards."""
     while isinstance(top, Conv):

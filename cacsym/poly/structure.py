@@ -14,7 +14,7 @@ from cacsym.network import Conv, Convnet, Network
 from cacsym.network.convnet import distinct_nodes, fold, preorder
 from cacsym.network.matrices import Matrix, Scalar
 from cacsym.network.weights import matrix_of
-from cacsym.poly.pairs import arm, is_pair, narrowest, pairs
+from cacsym.poly.pairs import arm, is_pair, narrowest, pairs, reads_pair
 from cacsym.recursion import Recursive, recurse
 
 T = TypeVar("T")
@@ -83,9 +83,18 @@ def upper_tensor(net: Convnet, y: int, ring: Ring) -> Sequence[Scalar]:
     """The entries of B, with the rightmost pair's channel fastest."""
 
     def lowest(node: Convnet, channel: int) -> Sequence[Scalar] | None:
-        return matrix_of(node)[channel] if isinstance(node, Conv) and is_pair(node.of) else None
+        return matrix_of(node)[channel] if reads_pair(node) else None
 
     return _output(net, y, ring, lowest)
+
+
+def upper_scale(net: Convnet, y: int, ring: Ring) -> Scalar:
+    """If one row reads each pair, B is the Kronecker product of those rows times this."""
+
+    def lowest(node: Convnet, _: int) -> Sequence[Scalar] | None:
+        return [ring.one] if reads_pair(node) else None
+
+    return _output(net, y, ring, lowest)[0]
 
 
 def minor(network: Network, net: Convnet, ring: Ring) -> Matrix:

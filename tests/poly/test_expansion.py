@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, reject
 
 from cacsym import LimitError, polynomial
+from cacsym.network import Conv, Input, Network, Pool
 from cacsym.poly import budget, expansion, notation, pairs
 from cacsym.powers import Powers
 from tests.poly.reference import (
@@ -18,7 +19,7 @@ from tests.poly.reference import (
 )
 
 SMALL = [[1, 1, 1], [1, 2, 2], [2, 3, 2], [2, 2, 3], [1, 4, 3], [1, 2, 2, 3], [2, 3, 2, 2]]
-SMALL += [[1, 1, 3, 2], [2, 2, 3, 1], [1, 2, 2, 1, 2]]
+SMALL += [[1, 1, 3, 2], [2, 1, 3, 2], [2, 2, 3, 1], [1, 2, 2, 1, 2]]
 
 
 def leibniz(matrix):
@@ -92,6 +93,26 @@ def test_no_bracket_holds_more_than_a_hundred_terms():
     assert (longest, counts) == (100, [2])
 
 
+@pytest.mark.parametrize("rs", [[1, 2, 4, 2], [1, 1, 3, 3]], ids=str)
+def test_shared_halves_split_the_determinant(rs):
+    network = model(rs, shared=True)
+    weights, r = seeded_weights(network), rs[-1]
+    blocks = expansion._split_by_symmetry(literal_minor(network, weights))
+    assert [len(block) for block in blocks] == [r * (r + 1) // 2, r * (r - 1) // 2]
+    assert rational(prod(map(leibniz, blocks))) == literal_value(network, weights)
+
+
+@pytest.mark.parametrize("rs", [[2, 1, 4, 2], [2, 2, 1, 3, 1]], ids=str)
+def test_one_row_over_each_pair_gives_blocks(rs):
+    network = model(rs, shared=True, y=1)
+    assert expansion.by_blocks(network) == expansion.by_minors(network)
+
+
+def test_a_bare_input_leaves_no_choice_of_rows():
+    network = Network(Conv((1, 3), Pool(Input(3), Conv((3, 2), Input(2)))))
+    assert expansion.fewest_terms(network) == Powers.of(len(polynomial(network).expand()))
+
+
 def test_a_product_taken_in_parts_is_the_same(monkeypatch):
     ring = budget.Budget(model([1, 1, 1]))
     base = 1 - 2 * ring.context.gen(0)
@@ -128,7 +149,7 @@ def test_large_expansions_are_refused(network):
         (budget, "MAX_VARIABLES", 34, [2, 3, 2, 2]),
         (budget, "MAX_TERM_PRODUCTS", 6, [1, 2, 2]),
         (budget, "MAX_BYTES", 468, [1, 2, 2]),
-        (expansion, "MAX_FACTORS", 4, [2, 3, 2, 2]),
+        (expansion, "MAX_SIZE", 4, [2, 3, 2, 2]),
         (expansion, "MAX_DETERMINANT_SIZE", 3, [1, 4, 3]),
         (expansion, "MAX_MATRIX_OPERATIONS", 92, [1, 9, 2]),
     ],

@@ -1,0 +1,1 @@
+"""Measurements for docs/performance.md. Run `python -m benchmarks --help`."""

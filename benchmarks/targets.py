@@ -1,0 +1,278 @@
+"""Each speed, memory and coverage target of the project, measured as a user would meet it."""
+
+import json
+import os
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from benchmarks import measure
+from benchmarks.comparison import SYMPY, in_process, require_agreement
+from benchmarks.measure import Run, duration
+
+_REALISTIC = ("--inputs", 65536, "--width", 100)
+_EXPANSIONS = (
+    *("1,6,6", "1,8,2,2", "1,2,3,3 shared", "1,2,3,2", "1,3,3,2", "1,8,5"),
+    *("1,3,4,2 shared", "1,14,4"),  # in the last, both sides expand by minors
+)
+_GRACE = 3  #: a command may take this many times its target, so that a miss has a figure
+_LINEAR = 1.5  #: how much the cost of one input or weight may grow
+
+
+class Row(NamedTuple):
+    job: str
+    target: str
+    measured: str
+    met: bool | None  #: None if it could not be measured here
+
+
+@dataclass(frozen=True)
+class Setting:
+    scratch: Path
+    timeout: float
+    partitions: str
+    trees: int
+
+    @property
+    def certificate(self) -> Path:
+        """Where the latest proof lies."""
+        return self.scratch / "certificate.json"
+
+
+class Proof(NamedTuple):
+    """A command that wrote a certificate, and `verify` on that file."""
+
+    made: Run
+    verified: Run
+    claim: dict[str, Any]
+    size: int
+
+    @property
+    def seconds(self) -> float:
+        return max(self.made.seconds, self.verified.seconds)
+
+    def row(self, job: str, seconds: float, megabytes: float = 0, **expected: str) -> Row:
+        """Both steps within the target, and the claim as expected."""
+        target = f"each under {seconds:g} s" + (f" and {megabytes:,g} MB" if megabytes else "")
+        runs = self.made, self.verified
+        met = not any(run.failure for run in runs) and self.seconds < seconds
+        met &= not megabytes or all(run.megabytes < megabytes for run in runs)
+        measured = f"prove {self.made}; verify {self.verified}"
+        for field, value in expected.items():
+            found = self.claim.get(field)
+            target, measured = f"{target}, giving {value}", f"{measured}; {found}"
+            met &= found == value
+        return Row(job, target, measured, met)
+
+
+def cli(*arguments: object, seconds: float) -> Run:
+    return measure.python("cacsym", *arguments, timeout=max(10, _GRACE * seconds))
+
+
+def timed(job: str, seconds: float, *arguments: object, repeats: int = 1) -> Row:
+    runs = [cli(*arguments, seconds=seconds) for _ in range(repeats)]
+    middle = median_low(run.seconds for run in runs)
+    run = next(run for run in runs if run.failure or run.seconds == middle)
+    return Row(job, f"under {seconds:g} s", str(run), not run.failure and run.seconds < seconds)
+
+
+def prove(setting: Setting, *arguments: object, seconds: float) -> Proof:
+    path = setting.certificate
+    path.unlink(missing_ok=True)
+    made = cli(*arguments, "-o", path, seconds=seconds)
+    if made.failure:
+        return Proof(made, Run(0, 0, "", "not run"), {}, 0)
+    verified = cli("verify", path, seconds=seconds)
+    with path.open() as file:  # given weights come last, and would swell this process
+        head = file.read(2**20)
+    claim = json.loads(head.partition(',\n  "lemmas"')[0] + "}")["claim"]
+    return Proof(made, verified, claim, path.stat().st_size)
+
+
+def workload(*arguments: object) -> Run:
+    run = measure.python("benchmarks.workloads", *arguments, timeout=3600)
+    if run.failure:
+        raise SystemExit(f"the workload {arguments[0]} failed: {run.failure}")
+    return run
+
+
+def start_up(setting: Setting) -> Iterator[Row]:
+    yield timed("`cacsym --help`", 0.3, "--help", repeats=5)
+    path = setting.scratch / "small.json"
+    cli("certify", "2,3,2,2", "-o", path, seconds=1)
+    yield timed("`verify`, Figure 2", 0.3, "verify", path, repeats=5)
+
+
+def capacity(setting: Setting) -> Iterator[Row]:
+    proof = prove(setting, "certify", *_REALISTIC, seconds=1)
+    yield proof.row("`certify`, 65,536 inputs of width 100", 1, 200, width_at_least="100^32768")
+    yield Row("Its file", "under 100 kB", f"{proof.size / 1000:.1f} kB", 0 < proof.size < 100_000)
+    proof = prove(setting, "certify", "--inputs", "2^64", "--width", 100, seconds=10)
+    row = proof.row("`certify`, 2^64 inputs of width 100", float("inf"))
+    yield row._replace(target="works")
+    dense, ours = (
+        in_process("prove", tool, "1,6,6,6,6", 30) for tool in ("python-flint", "cacsym")
+    )
+    yield _faster("Proving p nonzero for `1,6,6,6,6`, against the dense determinant", ours, dense)
+
+
+def depths(setting: Setting) -> Iterator[Row]:
+    for sharing in ((), ("--shared",)):
+        command = "certify", *_REALISTIC, *sharing, "--against-depth"
+        proofs = {D: prove(setting, *command, D, seconds=2) for D in range(1, 16)}
+        D = max(proofs, key=lambda D: (bool(proofs[D].verified.failure), proofs[D].seconds))
+        kind = "shared" if sharing else "unshared"
+        yield proofs[D].row(
+            f"65,536 inputs of width 100, {kind}, against any depth (worst: {D})", 2
+        )
+
+
+def polynomial(setting: Setting) -> Iterator[Row]:
+    yield timed("`polynomial 1,2,2,2,2,2`, all 256 upper factors", 2, "polynomial", "1,2,2,2,2,2")
+    yield timed("`polynomial`, 65,536 inputs of width 100", 1, "polynomial", *_REALISTIC)
+    ours, *sympy = (
+        in_process("derive", tool, "2,3,2,2", setting.timeout)
+        for tool in ("cacsym --expand", *SYMPY)
+    )
+    yield _faster("Expanding Figure 2, against SymPy", ours, min(sympy, key=lambda r: r.seconds))
+    for case in _EXPANSIONS:
+        ours, theirs = (
+            in_process("derive", tool, case, setting.timeout)
+            for tool in ("cacsym --expand", "python-flint")
+        )
+        require_agreement(case, ours, theirs)
+        job = f"Expanding `{case}`" + (f", {int(ours.output):,} terms" if not ours.failure else "")
+        met = not ours.failure and (ours.seconds <= theirs.seconds or theirs.seconds <= 0.1)
+        target = "no slower than python-flint, if that takes over 0.1 s"
+        yield Row(job, target, _against(ours, theirs), met)
+
+
+def ranks(setting: Setting) -> Iterator[Row]:
+    slowest = {}
+    for side in (32, 64):
+        path = setting.scratch / f"quad-tree-{side}.json"
+        workload("quad_tree", path, side)
+        scattered = sorted(random.Random(0).sample(range(side**2), side**2 // 2))
+        proofs = [
+            prove(
+                setting, "rank", path, "--width", 64, "--rows", rows, seconds=10 * (side // 32) ** 2
+            )
+            for rows in ("even", "first-half", ",".join(map(str, scattered)))
+        ]
+        slowest[side] = max(proofs, key=lambda proof: (bool(proof.verified.failure), proof.seconds))
+    yield slowest[32].row("`rank`, 32×32 quad tree of width 64, worst of three partitions", 10)
+    yield _linear("The same at 64×64", slowest[32], slowest[64], 4)
+
+
+def exactness(setting: Setting) -> Iterator[Row]:
+    surveys = [
+        ("partitions of the eight-input models", 100, "partitions", setting.partitions),
+        ("random binary trees", 99, "random_trees", setting.trees),
+    ]
+    for job, percent, *arguments in surveys:
+        run = workload(*arguments)
+        exact, tried = map(int, run.output.split())
+        if arguments[0] == "partitions" and setting.partitions != "all":
+            job += ", a seeded sample of the 158,750"
+        measured = f"{exact:,} of {tried:,} ({exact / tried:.2%}), in {duration(run.seconds)}"
+        yield Row(f"`rank`, {job}", f"{percent}% exact", measured, 100 * exact >= percent * tried)
+
+
+def given_weights(setting: Setting) -> Iterator[Row]:
+    def certify(signs: str, source: object, *width: int, seconds: float) -> Proof:
+        path = setting.scratch / "weights.npy"
+        workload("weights", path, signs, source, *width)
+        options = ("--width", *width) if width else ()
+        return prove(setting, "certify", source, *options, "--weights", path, seconds=seconds)
+
+    proof = certify("positive", "1" + ",16" * 11, seconds=30)
+    yield proof.row("Positive weights, 1,024 inputs of width 16", 30, 1000, width_at_least="16^512")
+    larger = certify("positive", "1" + ",16" * 14, seconds=240)
+    yield _linear("The same on 8,192 inputs", proof, larger, 8)
+    proof = certify("signed", "1" + ",2" * 6, seconds=10)
+    yield proof.row("Signed weights, 32 inputs of width 2", 10, width_at_least="65536")
+    tree = setting.scratch / "quad-tree-8.json"
+    workload("quad_tree", tree, 8)
+    others = {
+        "1,024 inputs of width 16": certify("signed", "1" + ",16" * 11, seconds=60),
+        "8×8 quad tree of width 8": certify("signed", tree, 8, seconds=60),
+        "`1,3,3,3,3,3,2`": certify("signed", "1,3,3,3,3,3,2", seconds=60),
+    }
+    for name, proof in others.items():
+        row = proof.row(f"Signed weights, {name}", 60)
+        bound = proof.claim.get("width_at_least", "0")
+        met = row.met and (not bound.isdigit() or int(bound) >= 1024)  # powers are above 10^12
+        yield Row(row.job, f"{row.target}, giving 1,024 or more", f"{row.measured}; {bound}", met)
+    lower = json.loads(setting.certificate.read_text())["evidence"]["lower"] if proof.size else {}
+    dense = "centre" in lower and bound == "1024"
+    met = dense and not proof.verified.failure and proof.verified.seconds < 15
+    measured = str(proof.verified) if dense else "the proof has no such minor"
+    yield Row("`verify`, the dense minor in that proof", "size 1,024 under 15 s", measured, met)
+
+
+def feed_forward(setting: Setting) -> Iterator[Row]:
+    functions = ["sin(2*pi*x)", "abs(x - 1/2)", "sqrt(x)", "x*y", "exp(-x^2 - y^2)"]
+    for function, epsilon in zip(functions, ["1e-4", *4 * ["1e-2"]], strict=True):
+        proof = prove(setting, "approximate", function, "--epsilon", epsilon, seconds=30)
+        row = proof.row(f"`approximate`, `{function}` to {epsilon}", 30)
+        units = int(proof.claim.get("units", 0))
+        if function == functions[0]:
+            row = row._replace(
+                target=f"{row.target}, at most 64 units", met=row.met and units <= 64
+            )
+        yield row._replace(measured=f"{row.measured}; {units} units")
+    path = setting.scratch / "sawtooth.json"
+    workload("sawtooth", path, 16)
+    proof = prove(setting, "pieces", path, seconds=30)
+    yield proof.row("`pieces`, the sawtooth of 16 layers", 30, pieces="65536")
+
+
+def sweep(setting: Setting) -> Iterator[Row]:
+    manifest = setting.scratch / "sweep" / "parameters.toml"
+    manifest.parent.mkdir()
+    manifest.write_text((Path(__file__).parent / "sweep.toml").read_text())
+    built = cli("build", manifest, "--jobs", 2, seconds=30)
+    verified = cli("verify", manifest.parent, seconds=30)
+    count = len(list(manifest.parent.rglob("*.json")))
+    met = not (built.failure or verified.failure) and built.seconds + verified.seconds < 30
+    measured = f"build {built}; verify {verified}; {count:,} files"
+    target = "together under 30 s"
+    yield Row("`build --jobs 2`, 1,000 small sets", target, measured, met and count >= 1000)
+
+
+def crosscheck(setting: Setting) -> Iterator[Row]:
+    folders = [Path(name) for name in os.environ.get("CACSYM_AFP", "").split(os.pathsep) if name]
+    if not folders:
+        yield Row("`crosscheck --afp`", "under 30 s", "CACSYM_AFP is not set", None)
+    for folder in folders:
+        command = "crosscheck", "certificates", "--afp", folder.resolve()
+        yield timed(f"`crosscheck` of `certificates/` on {folder.name}", 30, *command)
+
+
+def _against(ours: Run, theirs: Run) -> str:
+    return " against ".join(run.failure or duration(run.seconds) for run in (ours, theirs))
+
+
+def _faster(job: str, ours: Run, theirs: Run) -> Row:
+    ratio = theirs.seconds / ours.seconds
+    measured = f"{_against(ours, theirs)}: {'over ' * bool(theirs.failure)}{ratio:,.0f} times"
+    return Row(job, "1,000 times faster", measured, not ours.failure and ratio >= 1000)
+
+
+def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
+    target = f"linear growth: {factor} times the size, at most {_LINEAR * factor:g} times the time"
+    measured = f"prove {large.made}; verify {large.verified}"
+    if small.verified.failure or large.verified.failure:
+        return Row(job, target, measured, False)
+    ratio = max(b.seconds / a.seconds for a, b in zip(small[:2], large[:2], strict=True))
+    return Row(job, target, f"{measured}; {ratio:.1f} times", ratio <= _LINEAR * factor)
+
+
+_GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
+    *(start_up, capacity, depths, polynomial, ranks, exactness),
+    *(given_weights, feed_forward, sweep, crosscheck),
+]
+GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}

@@ -1,0 +1,85 @@
+"""Seeded inputs and surveys for the targets: `python -m benchmarks.workloads NAME ARGUMENT...`."""
+
+import json
+import random
+import sys
+from collections.abc import Callable, Iterable
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import cacsym
+from cacsym.network import Conv, Convnet, Input, Network, Pool
+
+
+def weights(path: str, signs: str, source: str, width: str | None = None) -> None:
+    """float32 weights for a network: `positive` ones, or Gaussian."""
+    import numpy as np
+
+    count = cacsym.load_network(source, width=int(width) if width else None).weight_space_dim
+    rng = np.random.default_rng(0)
+    values = rng.uniform(0.01, 1, count) if signs == "positive" else rng.normal(size=count)
+    np.save(path, values.astype(np.float32))
+
+
+def quad_tree(path: str, side: str) -> None:
+    """A region graph in cirkit's format over a square image."""
+    regions: dict[str, Any] = {}
+    graph = []
+
+    def region(top: int, left: int, size: int) -> int:
+        half = size // 2
+        corners = product((top, top + half), (left, left + half)) if half else ()
+        parts = [region(*corner, half) for corner in corners]
+        pixels = product(range(top, top + size), range(left, left + size))
+        number = len(regions)
+        regions[str(number)] = {"scope": [row * int(side) + column for row, column in pixels]}
+        if parts:
+            graph.append({"output": number, "inputs": parts})
+        return number
+
+    root = region(0, 0, int(side))
+    Path(path).write_text(json.dumps({"regions": regions, "roots": [str(root)], "graph": graph}))
+
+
+def sawtooth(path: str, k: str) -> None:
+    from cacsym import feedforward
+
+    feedforward.save_feedforward(feedforward.sawtooth(int(k)), path)
+
+
+def partitions(sample: str) -> None:
+    """Eight-input models with widths up to 5, and their partitions: `all`, or so many."""
+    cases = list(product(product(range(1, 6), repeat=4), range(1, 255)))
+    if sample != "all":
+        cases = random.Random(0).sample(cases, min(int(sample), len(cases)))
+    _survey(([1, *rs], [i for i in range(8) if rows >> i & 1]) for rs, rows in cases)
+
+
+def random_trees(count: str) -> None:
+    """Binary trees whose inputs, splits, widths and number of rows are drawn uniformly."""
+    rng = random.Random(0)
+
+    def tree(inputs: int, rows: int) -> Convnet:
+        width = rng.randint(2, 7)
+        if inputs == 1:
+            return Conv((rows, width), Input(width))
+        left = rng.randint(1, inputs - 1)
+        return Conv((rows, width), Pool(tree(left, width), tree(inputs - left, width)))
+
+    def case() -> tuple[Network, list[int]]:
+        inputs = rng.randint(2, 12)
+        return Network(tree(inputs, 1)), rng.sample(range(inputs), rng.randint(1, inputs - 1))
+
+    _survey(case() for _ in range(int(count)))
+
+
+def _survey(cases: Iterable[tuple[Network | list[int], list[int]]]) -> None:
+    exact = [cacsym.rank(network, sorted(rows)).claim["exact"] for network, rows in cases]
+    print(sum(exact), len(exact))
+
+
+WORKLOADS: list[Callable[..., None]] = [weights, quad_tree, sawtooth, partitions, random_trees]
+
+if __name__ == "__main__":
+    {workload.__name__: workload for workload in WORKLOADS}[sys.argv[1]](*sys.argv[2:])
