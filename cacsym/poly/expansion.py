@@ -29,7 +29,8 @@ def expand(network: Network) -> fmpq_mpoly:
     if pairs.is_product(shape):
         return by_product(network)
     readers = filter(pairs.reads_pair, distinct_nodes(shape))
-    if network.inputs > 2 and all(conv.output_size == 1 for conv in readers):
+    small = all(pair.r <= MAX_DETERMINANT_SIZE for pair in pairs.pairs(shape))
+    if network.inputs > 2 and small and all(conv.output_size == 1 for conv in readers):
         return by_blocks(network)
     if pairs.size(shape) > Powers.of(MAX_DETERMINANT_SIZE):
         refuse(MAX_DETERMINANT_SIZE, "rows in a determinant")

@@ -132,6 +132,7 @@ def test_a_product_taken_in_parts_is_the_same(monkeypatch):
         model([1, 2, 2, 2, 2]),
         model([1, 2, 2, 2, 2], shared=True),
         model([1, 7, 7]),
+        Network(Pool(Conv((1, 40), Pool(Input(40), Input(40))), model([1, 3, 2]).shape)),
         model([1, 1, 1, 1, 1, 2, 2], shared=True),
     ],
     ids=repr,
