@@ -12,7 +12,7 @@ from cacsym.check.feedforward.layers import read_layers
 from cacsym.check.numbers import Product, require_number
 from cacsym.check.reading import Field, Unreadable
 
-MAX_STEPS = 20_000_000
+MAX_STEPS = 10_000_000
 MAX_HALVINGS = 300
 STEPS_A_BOX = 40
 STEPS_AN_OPERATION = 10

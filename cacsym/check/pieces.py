@@ -62,8 +62,9 @@ class _Meter:
 
     def weigh(self, number: Fraction) -> Fraction:
         bits = number.numerator.bit_length() + number.denominator.bit_length()
-        self.network.limit(bits, MAX_BITS, "bits in a value")
-        self.charge((bits // BITS_A_STEP) ** 2)
+        if bits >= BITS_A_STEP:
+            self.network.limit(bits, MAX_BITS, "bits in a value")
+            self.charge((bits // BITS_A_STEP) ** 2)
         return number
 
 

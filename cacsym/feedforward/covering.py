@@ -39,10 +39,10 @@ class Shallow:
 
     def jet(self, frame: Frame) -> Jet:
         """A smooth network expands to second order, so its units' curvatures can cancel."""
-        anchor = [*map(spans.to_ball, frame.anchor), 1]
-        here = (arb_mat([anchor]) * self.arguments).entries()
-        over = (arb_mat([[*(side.ball for side in frame.sides), 1]]) * self.arguments).entries()
         one = arb(1)
+        anchor = [*map(spans.to_ball, frame.anchor), one]
+        here = (arb_mat([anchor]) * self.arguments).entries()
+        over = (arb_mat([[*(side.ball for side in frame.sides), one]]) * self.arguments).entries()
         if self.smooth:
             heights = [_squash(z) for z in here]
             bends = _column([(t * t - one) * t for t in map(_squash, over)])

@@ -40,7 +40,7 @@ def require_defined(expression: Expression, budget: Budget) -> None:
                 tried.add(corner)
                 fault = _fault(expression, tuple((c, c) for c in corner), budget)
                 if fault and fault.certain:
-                    where = _place([str(c) for c in corner])
+                    where = _place([str(c if c.denominator < 10**4 else float(c)) for c in corner])
                     raise InputError(f"{fault.term} is undefined at {where}: {fault.rule}")
         axis, near = widest(box), _place([f"{round(float(low), 15):.9g}" for low, _ in box])
         if box[axis][1] - box[axis][0] <= SHORTEST_SIDE:

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from lark import Lark, Token, Tree, UnexpectedInput
 
 from cacsym.errors import InputError, LimitError
+from cacsym.files.places import unexpected
 
 MAX_CHARACTERS = 500
 MAX_EXPONENT_DIGITS = 3
@@ -69,7 +70,7 @@ def parse(source: str) -> Expression:
     ['x', 'number', 'power', 'negate', 'pi', 'add']
     """
     if not isinstance(source, str):
-        raise InputError(f"expression: expected a string, found {source!r:.40}")
+        raise unexpected("expression", "a string", source)
     text = " ".join(source.split())
     if len(text) > MAX_CHARACTERS:
         raise LimitError(f"expression: past the limit of {MAX_CHARACTERS} characters; shorten it")

@@ -15,7 +15,7 @@ from cacsym.feedforward.samples import Floats
 MAX_RELU_UNITS = 2048
 MAX_SIGMOID_UNITS = 400
 _FINEST_CELL = 2.0**-48
-_STEEPNESS = 1.0
+_STEEPNESS = 0.5  # gentler sigmoids suit smooth targets, and steeper ones kinks
 
 
 def sigmoid_ladder(problem: Problem) -> Iterator[Fit]:
@@ -72,6 +72,6 @@ def _interpolant(knots: Floats, heights: Floats, goal: float) -> FeedForward:
     xs, ys = [*map(Fraction, knots)], [*map(Fraction, heights)]
     rises = zip(pairwise(xs), pairwise(ys), strict=True)
     slopes = [round((d - c) / (b - a) / step) * step for (a, b), (c, d) in rises]
-    turns = [after - before for before, after in pairwise([0, *slopes])]
+    turns = [after - before for before, after in pairwise([Fraction(0), *slopes])]
     hidden = Layer([[1]] * len(turns), [-x for x in xs[:-1]], "relu")
     return FeedForward([hidden, Layer([turns], [round(ys[0] / step) * step], "linear")])

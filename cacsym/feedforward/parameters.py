@@ -7,6 +7,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.segments import require_piecewise_linear
 from cacsym.files.numbers import to_rational
+from cacsym.files.places import unexpected
 
 HIDDEN_ACTIVATIONS = ("logistic", "tanh", "relu")
 MAX_EPSILON_DIGITS = 100
@@ -23,7 +24,7 @@ def approximation_parameters(
     from cacsym.feedforward.expression import parse
 
     if activation not in HIDDEN_ACTIVATIONS:
-        raise InputError(f"activation: expected logistic, tanh or relu, found {activation!r:.40}")
+        raise unexpected("activation", "logistic, tanh or relu", activation)
     return {
         "expression": parse(expression).text,
         "epsilon": str(_tolerance(epsilon)),

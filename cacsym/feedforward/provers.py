@@ -9,8 +9,8 @@ from cacsym.feedforward.parameters import approximation_parameters, pieces_param
 from cacsym.feedforward.segments import linear_pieces
 from cacsym.files.numbers import to_integer
 
-DEFAULT_BUDGET = 10_000_000
-MAX_BUDGET = 40_000_000
+DEFAULT_BUDGET = 6_000_000
+MAX_BUDGET = 20_000_000  # half of it pays for the leaves, which is the checker's limit
 
 
 def approximate(

@@ -38,7 +38,11 @@ def search(
         problem = Problem(Samples(expression), activation, _FITTED * tolerance, budget)
         covering, fits = _fit_and_cover(problem, tolerance)
         if covering is None or covering.bound > _PROVED * tolerance:
-            stop = "the budget ran out" if budget.spent else "the fit cannot be refined further"
+            stop = (
+                f"the budget of {steps:,} steps ran out"
+                if budget.spent
+                else "the fit is at its limit"
+            )
             budget.left = max(budget.left, 0) + steps // 8
             covering = covering or Covering(expression, _best(fits), budget)
             while covering.bound > max(_PROVED * tolerance, _CLOSE * covering.seen):
@@ -51,7 +55,7 @@ def search(
 
 def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None, list[Fit]]:
     """The first covering that finds no bad point, finished or not, and the fits that failed."""
-    failed = []
+    failed: list[Fit] = []
     for fit in _fits(problem):
         if abs(fit.residuals()).max() <= problem.goal:
             covering = Covering(problem.samples.expression, fit.network, problem.budget)
@@ -75,7 +79,7 @@ def _outcome(covering: Covering) -> str:
         return "No finite error was proved."
     bound = Context(prec=3, rounding=ROUND_CEILING).create_decimal_from_float(covering.bound)
     units = counted(covering.shallow.units, "unit")
-    return f"The best error proved is {float(bound):g}, with {units}; raise epsilon or the budget."
+    return f"The best error proved is {float(bound):g}, with {units}."
 
 
 def _fits(problem: Problem) -> Iterator[Fit]:

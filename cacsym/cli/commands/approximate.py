@@ -36,7 +36,7 @@ def approximate(
     ] = "logistic",
     budget: Annotated[
         int | None,
-        typer.Option("--budget", metavar="STEPS", help="The work allowed; 10000000 if not given."),
+        typer.Option("--budget", metavar="STEPS", help="The work allowed; 6000000 if not given."),
     ] = None,
     output: Output = None,
 ) -> None:

@@ -1,0 +1,147 @@
+"""The checker's enclosures hold against mpmath, and agree with the prover's."""
+
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from flint import arb, ctx
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cacsym.check.feedforward.enclosures import Box
+from cacsym.check.feedforward.error import Network, error_bound
+from cacsym.check.feedforward.expression import read_expression
+from cacsym.check.feedforward.intervals import Undefined, hull
+from cacsym.check.feedforward.layers import read_layers
+from cacsym.check.reading import Field
+from cacsym.feedforward import FeedForward, Layer, jets
+from cacsym.feedforward.covering import Shallow
+from cacsym.feedforward.expression import parse
+from cacsym.feedforward.spans import DomainError
+from tests.feedforward import reference
+from tests.feedforward.reference import real
+
+SLACK = reference.mp.mpf(10) ** -60
+ACTIVATIONS = ("logistic", "tanh", "relu")
+BOXES = [
+    [(Fraction(i, 2**k), Fraction(i + 1, 2**k)) for i, k in box]
+    for box in (
+        [(0, 0), (0, 0), (0, 0)],
+        [(0, 2), (3, 2), (1, 2)],
+        [(7, 3), (0, 4), (0, 1)],
+        [(5, 4), (10, 5), (6, 3)],
+        [(200, 8), (37, 7), (11, 6)],
+    )
+]
+RULES = [
+    *("x + y - z", "x*y*z", "(x - 2)/(y + z + 1)", "1/(x*x - x + 2)", "pi*x - e*y", "+x - -y"),
+    *(f"{name}(2*x*x - x + y + 1.5)" for name in ("sqrt", "log", "exp", "sin", "cos", "tanh")),
+    *("abs(x - y)", "abs(x - 1/3)", "min(x, y)", "max(x, y, z*z)", "max(x*x - x, y*y - y)"),
+    *("(x - 0.3)^1", "(x - 0.3)^2", "(x - 0.3)**3", "(x + y + 1)^-2", "(x + 1)^0", "(x*x - x)^2"),
+    *("x^(1/2)", "(3*x)^(y + 1)", "(x/2)^(y + 1)", "(x + 1)^(y - z)", "sqrt(x) + y"),
+    *("sqrt(x - x*x)", "sqrt(y - y*y) + z*z", "1/(x + 1e-30)", "tanh(9*x - 3)", "sin(2^63 + x)"),
+    *("max(x, 1)", "min(x, 0)", "max(0, x)", "cos(2^65 + x)", "sin(9*x)"),
+]
+SHALLOW = [
+    FeedForward(
+        [
+            Layer([[3, -2, 1], [-40, 1, "1/3"], [1, 0, 0], [0, 0, 0]], [-1, 12, "-1/4", 0], name),
+            Layer([[2, "-1/7", 5, 1]], ["1/3"], "linear"),
+        ]
+    )
+    for name in ACTIVATIONS
+]
+
+
+@pytest.fixture(autouse=True)
+def _precision():
+    with ctx.workprec(128):
+        yield
+
+
+def program(expression):
+    return read_expression(Field(expression))
+
+
+def checker_network(network):
+    return Network(*read_layers(Field(network.to_json()), 3, *ACTIVATIONS, "linear"))
+
+
+def points(sides):
+    return product(*[(a, (2 * a + b) / 3, b) for a, b in sides])
+
+
+def assert_enclosed(number, interval):
+    slack = SLACK * (1 + abs(number))
+    assert real(interval.low) - slack <= number <= real(interval.high) + slack
+
+
+def assert_sound(expression, network, sides):
+    """The bound holds, and the prover finds the same one or fails on the same box."""
+    try:
+        frame, jet = jets.enclose(parse(expression), tuple(sides))
+    except DomainError:
+        with pytest.raises(Undefined):
+            error_bound(program(expression), checker_network(network), sides)
+        return
+    bound = real(error_bound(program(expression), checker_network(network), sides))
+    error = frame.narrowed(frame.subtract(jet, Shallow(network).jet(frame))).values
+    assert bound == pytest.approx(max(abs(real(end)) for end in error), rel=1e-5, abs=1e-30)
+    box = Box(sides, list(frame.anchor))
+    form = box.enclose(program(expression))
+    ends = [form.range.low, form.range.high, form.centre.low, form.centre.high]
+    ends += [end for g in form.slopes for end in (g.lower(), g.upper())]
+    others = [*jet.values, *jet.base, *(end for g in jet.slopes for end in (g.lower(), g.upper()))]
+    assert [*map(float, ends)] == pytest.approx([*map(float, others)], rel=1e-5, abs=1e-7)
+    for point in points(sides):
+        value = reference.value(expression, point)
+        assert abs(value - reference.outputs(network, point)[0]) <= bound + SLACK
+        assert_enclosed(value, form.range)
+        assert_enclosed(value, Box([(c, c) for c in point], list(frame.anchor)).reach(*form[1:]))
+
+
+@pytest.mark.parametrize(("i", "expression"), list(enumerate(RULES)))
+def test_each_rule(i, expression):
+    for k, sides in enumerate(BOXES):
+        assert_sound(expression, SHALLOW[(i + k) % 3], sides)
+
+
+@settings(max_examples=100)
+@given(
+    reference.expressions,
+    reference.networks(ACTIVATIONS, inputs=3, depths=[1], outputs=1),
+    st.lists(reference.sides, min_size=3, max_size=3),
+)
+def test_random_expressions_and_networks(expression, network, sides):
+    assert_sound(expression, network, sides)
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        *("-2^2", "2^-1", "2^3^2", "2**3**2", "-2**-2", "2^-1*3", "2*-3^2", "2^-1^2", "- -+2"),
+        *("8/4/2", "8-4-2", "8/4*2", "8-4+2", "1+2*3", "1-6/3", "2*3^2", "2*3**2", "18/3^2"),
+        *("2^2*3", "2**2*3", "2^2/4", "2^2+1", "-1+2", "(1+2)*3", "2*3+1", "2*3-1", "6/3+1"),
+        *("1.5e2", "1.5e+2", "25e-2", ".5", "2.", "007", "2*e", "pi", " 1 +  2 "),
+        *("min(3, 1, 2)", "min(3, 2, 1)", "max(3, 1, 2, 0)", "sqrt(1 + 3)^3", "max(1, 2 + 3)"),
+    ],
+)
+def test_both_parsers_read_as_python_does(expression):
+    sides = BOXES[0]
+    expected = reference.value(expression.strip(), [])
+    ours = Box(sides, [Fraction(0)] * 3).enclose(program(expression)).range
+    theirs = jets.enclose(parse(expression), tuple(sides))[1].values
+    for interval in (ours, theirs):
+        assert_enclosed(expected, interval)
+        assert real(interval.high) - real(interval.low) < 1e-30
+
+
+def test_a_capital_e_marks_an_exponent():
+    assert program("2E3") == [2000] == [parse("2E3").operations[0].number]
+
+
+@pytest.mark.parametrize("ball", [arb.nan(), arb.pos_inf(), arb(0, "inf")], ids=str)
+def test_no_interval_has_an_end_that_compares_as_false(ball):
+    for balls in ([ball, arb(1)], [arb(1), ball]):
+        with pytest.raises(Undefined):
+            hull(*balls)

@@ -1,0 +1,99 @@
+"""Certificates written without the provers, so that a false claim has lemmas that match it."""
+
+import json
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+
+from cacsym import check
+
+CATALOGUE = tomllib.loads(
+    Path(check.__file__).with_name("lemmas").joinpath("feedforward.toml").read_text("utf-8")
+)
+NAMES = list(CATALOGUE)
+
+
+def layer(weights, biases, activation):
+    return {
+        "weights": [[str(w) for w in row] for row in weights],
+        "biases": [str(b) for b in biases],
+        "activation": activation,
+    }
+
+
+def envelope(kind, parameters, claim, evidence, names, **values):
+    lemmas = [{"name": name, **CATALOGUE[name]} for name in names]
+    return {
+        "format": "cacsym-certificate",
+        "version": 1,
+        "kind": kind,
+        "parameters": parameters,
+        "claim": {"for": "given-weights", **claim},
+        "lemmas": [{**l, "statement": l["statement"].format(**values)} for l in lemmas],
+        "evidence": evidence,
+    }
+
+
+def pieces_certificate(layers, count, y=0):
+    parameters = {"y": y, "network": {"layers": layers}}
+    claim = {"pieces": str(count), "width_at_least": str(count - 1)}
+    return envelope("pieces", parameters, claim, {}, NAMES[5:], y=y, pieces=count, kinks=count - 1)
+
+
+def approximation_certificate(expression, epsilon, layers=None, covering=".", n=1):
+    """Without layers, the network is zero, so the claim bounds the expression itself."""
+    layers = layers or [layer([[0] * n], [0], "relu"), layer([[0]], [0], "linear")]
+    parameters = {
+        "expression": expression,
+        "epsilon": str(Fraction(epsilon)),
+        "activation": layers[0]["activation"],
+    }
+    units = len(layers[0]["biases"])
+    claim = {"error_at_most": parameters["epsilon"], "units": str(units)}
+    evidence = {"network": {"layers": layers}, "covering": covering}
+    values = {**parameters, "units": units, "n": n, "boxes": covering.count(".")}
+    return envelope("approximation", parameters, claim, evidence, NAMES[:5], **values)
+
+
+def grid(axes):
+    """The covering that halves every box along each of these axes in turn."""
+    return axes[0] + grid(axes[1:]) * 2 if axes else "."
+
+
+def verdict(certificate):
+    """'verified: ...', or the refusal."""
+    try:
+        return f"verified: {check.check_text(json.dumps(certificate)).statement}"
+    except check.Refusal as refusal:
+        return f"{refusal.verdict}: {refusal}"
+
+
+def changed(certificate, path, value):
+    """A copy with one field set, or removed if the value is `...`."""
+    copy = holder = json.loads(json.dumps(certificate))
+    *above, last = (int(key) if key.lstrip("-").isdigit() else key for key in path.split("."))
+    for key in above:
+        holder = holder[key]
+    if value is ...:
+        del holder[last]
+    else:
+        holder[last] = value
+    return copy
+
+
+def paths(data, above=""):
+    """The path and value of every field and entry."""
+    if isinstance(data, dict | list):
+        for key, value in data.items() if isinstance(data, dict) else enumerate(data):
+            yield f"{above}{key}", value
+            yield from paths(value, f"{above}{key}.")
+
+
+def malformed_copies(certificate):
+    """Each field removed, or of the wrong type; each object with a field too many."""
+    for path, value in paths(certificate):
+        if path != "version":
+            for wrong in (..., None, 0.5, True, "?"):
+                yield changed(certificate, path, wrong)
+        if isinstance(value, dict):
+            yield changed(certificate, f"{path}.note", "1")
