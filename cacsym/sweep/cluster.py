@@ -1,7 +1,7 @@
 """Workers on a Dask cluster. They need cacsym, but no access to the manifest's files."""
 
 import warnings
-from concurrent.futures import CancelledError
+from concurrent.futures import Future, wait
 from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
@@ -15,6 +15,7 @@ from cacsym.files.disk import read_bytes
 from cacsym.sweep.job import Answer, Job, perform
 
 CONNECT_SECONDS = 10
+_POLL_SECONDS = 0.5
 
 #: FLINT's working precision belongs to the process, and a Dask worker may run several threads.
 _ONE_AT_A_TIME = Lock()
@@ -33,6 +34,7 @@ class Cluster:
         if not address.strip():
             raise InputError("--scheduler: expected an address such as tcp://127.0.0.1:8786")
         try:
+            self._dask.comm.resolve_address(address)  # the client takes long over a malformed one
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, RuntimeError, TypeError, ValueError) as error:
             raise InputError(f"--scheduler: cannot connect to {address}: {error}") from error
@@ -42,6 +44,7 @@ class Cluster:
         except BaseException:
             self.stop()
             raise
+        self._executor = self._client.get_executor(pure=False)
         self._files: dict[Path, Any] = {}
         self._sending, self._retrying = Lock(), Lock()
 
@@ -68,14 +71,18 @@ class Cluster:
                 raise InputError(f"the worker {worker}: expected cacsym {ours}, found {found}")
 
     def _attempt(self, job: Job) -> Answer:
-        try:
+        """A future may never end once the scheduler is gone, so the connection is watched too."""
+        if self._connected():
             files = {k: self._send(v) for k, v in job.options.items() if isinstance(v, Path)}
-            future = self._client.submit(_perform_with, job, files, pure=False)
-            return cast(Answer, future.result())
-        except Exception as error:
-            if isinstance(error, CancelledError) or self._client.status != "running":
-                raise InputError("the scheduler went away; build again to resume") from error
-            raise
+            future = self._executor.submit(_perform_with, job, files)
+            while not wait([future], _POLL_SECONDS).done and self._connected():
+                pass
+            if future.done() and (self._connected() or _succeeded(future)):
+                return cast(Answer, future.result())
+        raise InputError("the scheduler went away; build again to resume")
+
+    def _connected(self) -> bool:
+        return bool(self._client.status == "running")
 
     def _send(self, path: Path) -> Any:
         """Each file travels once. As a task's result, it outlasts the worker that holds it."""
@@ -84,6 +91,10 @@ class Cluster:
             if path not in self._files:
                 self._files[path] = self._client.submit(bytes, read_bytes(path), pure=False)
             return self._files[path]
+
+
+def _succeeded(future: Future[Answer]) -> bool:
+    return not future.cancelled() and future.exception() is None
 
 
 def _perform_with(job: Job, files: dict[str, bytes]) -> Answer:

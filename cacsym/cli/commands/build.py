@@ -1,5 +1,6 @@
 """`cacsym build`."""
 
+import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -86,6 +87,8 @@ def build(
 @contextmanager
 def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
     """A progress bar if standard error is a terminal, and an orderly end on Ctrl-C or SIGTERM."""
+    import logging
+
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -104,6 +107,8 @@ def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
         label = f"{what} ({failed:,} failed)" if failed else what
         bar.update(task, advance=1, total=total, description=label)
 
+    if not os.environ.get("CACSYM_DEBUG"):
+        logging.disable()  # Dask logs a traceback for each connection that closes
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with bar:
@@ -113,3 +118,4 @@ def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
         raise typer.Exit(_INTERRUPTED) from None
     finally:
         signal.signal(signal.SIGTERM, before)
+        logging.disable(logging.NOTSET)
