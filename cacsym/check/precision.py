@@ -1,5 +1,7 @@
 """Certificates of kind `precision`: the width bound on a grid of weights."""
 
+from fractions import Fraction
+
 from cacsym.check.capacity import needs, width_bound
 from cacsym.check.chain import Conclusion
 from cacsym.check.numbers import Product, require_number
@@ -32,11 +34,18 @@ def check(certificate: Field) -> Conclusion:
     claim["vacuous"].equals(vacuous)
 
     enough = (convolutions // loss).bit_length()
+    about = "" if vacuous else f" (below {_round_up(convolutions / loss / 2**bits)})"
     remark = f" This is vacuous: the fraction is below 1 only from {enough} bits on."
     generic = ("lebesgue_mpoly_zero_set", "generic_rank")
     return Conclusion(
-        f"On any grid of 2^{bits} values for each weight, for all but a fraction {fraction} of "
-        f"the weights, {needs(depth, f'at least {width}', problem)}.{remark if vacuous else ''}",
+        f"On any grid of 2^{bits} values for each weight, for all but a fraction {fraction}{about} "
+        f"of the weights, {needs(depth, f'at least {width}', problem)}.{remark if vacuous else ''}",
         [*(name for name in lower.lemmas if name not in generic), "mean_corank", "grid_width"],
         {**lower.values, "D": convolutions, "bits": bits, "width": width, "fraction": fraction},
     )
+
+
+def _round_up(fraction: Fraction) -> str:
+    """A short decimal that is strictly above a fraction between 0 and 1."""
+    places = next((n for n in range(1, 99) if fraction * 10**n >= 1), 99)
+    return f"{int(fraction * 10**places) + 1}e-{places}"

@@ -32,7 +32,7 @@ def check(certificate: Field) -> Conclusion:
     require_number(claim["rank_at_most"], most)
     exact = lower.rank.equals(most)
     claim["exact"].equals(exact)
-    between = f"from {lower.rank} to {most}; neither bound is known to be the best"
+    between = f"from {lower.rank} to {most}; the lower bound is not known to be the best"
     return Conclusion(
         f"{problem.quantifier}, the matricization with rows {lower.values['rows']} of "
         f"{problem.subject} has rank {f'exactly {most}' if exact else between}.",

@@ -111,7 +111,7 @@ class Matricization:
             affordable = False
             for attempt, trimmed in enumerate(self._trimmings(placed, target)):
                 with suppress(TooCostly):
-                    meter, prime = self._meter(40_000_000, 12), PRIMES[attempt % 2]
+                    meter, prime = self._meter(58_000_000, 21), PRIMES[attempt % 2]
                     best = _better(best, dense_minor(trimmed, self.network, target, prime, meter))
                     affordable = True
                 if best is not None and best.rank.at_most(target) == target:

@@ -24,8 +24,9 @@ from cacsym.recursion import Recursive, recurse
 if TYPE_CHECKING:
     from cacsym.prove.ranks import Residues
 
-_MAX_ARRAY = 2**21
+_MAX_ARRAY = 3_500_000
 _MAX_LAST = 2**23
+_UNAFFORDABLE = 2**62
 _FIRST_SEED = 2**40  # well clear of the probes' seeds
 
 _Size = tuple[int, int]
@@ -122,9 +123,6 @@ def _path_to_centre(root: Step, meter: Meter) -> list[Step]:
     totals = [a + b for a, b in zip(accumulate(changes), contractions, strict=True)]
     meter.pay(sum(cost for _, cost in inside.values()) + min(totals))
     return path[: totals.index(min(totals)) + 1]
-
-
-_UNAFFORDABLE = 2**62
 
 
 def _compressed(channels: int, m: int, n: int) -> _Size:

@@ -67,7 +67,7 @@ def block_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:
         if min(len(rows), len(columns)) > MAX_MINOR:
             raise TooCostly
         meter.pay(len(rows) * len(columns) * (2 + len(columns) // 100))
-        rank += _dense_rank(
+        rank += dense_rank(
             [[entries.get((i, j), 0) for j in columns] for i in rows], modulus, meter
         )
     return rank
@@ -89,10 +89,11 @@ def _connected(positions: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     return list(blocks.values())
 
 
-def _dense_rank(rows: list[list[int]], modulus: int | None, meter: Meter) -> int:
+def dense_rank(rows: Sequence[Sequence[int]], modulus: int | None, meter: Meter) -> int:
+    """The rank modulo the prime, or over the rationals if there is none."""
     full = min(len(rows), len(rows[0]))
     if full == 1:
-        return 1
+        return int(any(map(any, rows)))
     rank = rank_modulo(rows, modulus or PRIMES[0])
     if modulus or rank == full:
         return rank
@@ -102,4 +103,4 @@ def _dense_rank(rows: list[list[int]], modulus: int | None, meter: Meter) -> int
     meter.pay(
         sum(len(rows) * len(rows[0]) * (1 + i * bits // 256) ** 2 for i in range(1, rank + 2))
     )
-    return fmpz_mat(rows).rank()
+    return fmpz_mat([list(row) for row in rows]).rank()
