@@ -48,6 +48,7 @@ Output = Annotated[
 ]
 
 
+NetworkOptions = dict[str, Any]
 _NETWORK_OPTIONS = {
     "source": (NetworkSource, None),
     "weights": (Weights, None),
@@ -60,14 +61,11 @@ _NETWORK_OPTIONS = {
 
 
 def takes_network(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command NETWORK and its options. Its first parameter gets the loaded `Network`."""
+    """Give a command NETWORK and its options. Its first parameter gets them as a dict."""
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        from cacsym.files import load_network
-
-        with working("Reading the network"):
-            network = load_network(**{name: arguments.pop(name) for name in _NETWORK_OPTIONS})
+        network = {name: arguments.pop(name) for name in _NETWORK_OPTIONS}
         command(network, **arguments)
 
     own = [p.replace(kind=p.KEYWORD_ONLY) for p in signature(command).parameters.values()][1:]

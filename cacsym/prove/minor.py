@@ -193,6 +193,6 @@ class _Engine:
         reduced, rank = nmod_mat(matrix.tolist(), self.prime).rref()
         found: list[int] = []
         for column in range(matrix.shape[1]):
-            if len(found) < rank and reduced[len(found), column] != 0:
+            if len(found) < rank and int(reduced[len(found), column]):
                 found.append(column)
         return found

@@ -1,14 +1,9 @@
 """`cacsym certify`."""
 
-from typing import TYPE_CHECKING
-
 import typer
 
 import cacsym
 from cacsym.cli import options
-
-if TYPE_CHECKING:
-    from cacsym.network import Network
 
 app = typer.Typer()
 
@@ -16,7 +11,7 @@ app = typer.Typer()
 @app.command()
 @options.takes_network
 def certify(
-    network: "Network",
+    named: options.NetworkOptions,
     against_depth: options.AgainstDepth = 1,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -32,6 +27,7 @@ def certify(
       cacsym certify 1,2,4,4,2 --against-depth 2
     """
     with options.working("Proving"):
+        network = cacsym.load_network(**named)
         certificate = cacsym.certify(network, against_depth=against_depth, budget=budget)
-        reasons = cacsym.diagnose(network) if network.weights and against_depth == 1 else []
+        reasons = cacsym.diagnose(network) if against_depth == 1 else []
     options.announce(certificate, output, *reasons)

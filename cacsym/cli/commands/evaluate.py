@@ -18,20 +18,15 @@ app = typer.Typer()
 
 
 @app.command()
+@options.takes_network
 def evaluate(
+    named: options.NetworkOptions,
     on: Annotated[
         str, typer.Option("--on", metavar="FILE", help="A JSON list of input vectors, by variable.")
     ],
-    network: options.NetworkSource = None,
-    weights: options.Weights = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a list of rationals, or of [low, high] pairs.")
     ] = False,
-    shared: options.Shared = False,
-    y: options.Y = 0,
-    inputs: options.Inputs = None,
-    width: options.Width = None,
-    input_size: options.InputSize = None,
 ) -> None:
     """Compute all of a network's outputs exactly.
 
@@ -49,19 +44,11 @@ def evaluate(
     outputs: Sequence[Value]
     with options.working("Evaluating"):
         try:
-            circuit = cacsym.load_network(
-                network,
-                shared=shared,
-                y=y,
-                inputs=inputs,
-                width=width,
-                input_size=input_size,
-                weights=weights,
-            )
+            circuit = cacsym.load_network(**named)
         except FeedForwardError:
-            if shared or y or (weights, inputs, width, input_size) != (None,) * 4:
+            if any(value for name, value in named.items() if name != "source"):
                 raise InputError("a feed-forward network takes only --on and --json") from None
-            outputs = _feedforward(str(network), on)
+            outputs = _feedforward(named["source"], on)
         else:
             outputs = cacsym.evaluate(circuit, on)
     if as_json:

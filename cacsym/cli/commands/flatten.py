@@ -10,22 +10,17 @@ app = typer.Typer()
 
 
 @app.command()
+@options.takes_network
 def flatten(
+    named: options.NetworkOptions,
     output: Annotated[
         str,
         typer.Option(
             "-o", "--output", metavar="FILE", help="The network file; - is standard output."
         ),
     ],
-    network: options.NetworkSource = None,
-    weights: options.Weights = None,
-    shared: options.Shared = False,
-    y: options.Y = 0,
-    inputs: options.Inputs = None,
-    width: options.Width = None,
-    input_size: options.InputSize = None,
 ) -> None:
-    """Write a shallow network that computes the same function, with its weights inline.
+    """Write an equal shallow network, with its weights inline.
 
     All outputs are kept, and the equality is checked exactly before anything is written.
 
@@ -37,15 +32,7 @@ def flatten(
     from cacsym.files.networkfile import network_text
 
     with options.working("Flattening"):
-        deep = cacsym.load_network(
-            network,
-            shared=shared,
-            y=y,
-            inputs=inputs,
-            width=width,
-            input_size=input_size,
-            weights=weights,
-        )
+        deep = cacsym.load_network(**named)
         shallow = cacsym.flatten(deep)
         text = network_text(shallow)
     options.write(text, output)

@@ -1,3 +1,5 @@
+"""`cacsym polynomial`."""
+
 from typing import Annotated, Literal
 
 import typer
@@ -9,24 +11,19 @@ app = typer.Typer()
 
 
 @app.command()
+@options.takes_network
 def polynomial(
-    network: options.NetworkSource = None,
+    named: options.NetworkOptions,
     expand: Annotated[bool, typer.Option("--expand", help="Multiply out.")] = False,
-    weights: options.Weights = None,
     closed_form: Annotated[
         bool, typer.Option("--closed-form", help="Ignore the weights in a network file.")
     ] = False,
     format: Annotated[
         Literal["text", "latex", "json"], typer.Option("--format", help="How to write it.")
     ] = "text",
-    shared: options.Shared = False,
-    y: options.Y = 0,
-    inputs: options.Inputs = None,
-    width: options.Width = None,
-    input_size: options.InputSize = None,
     output: options.Output = None,
 ) -> None:
-    """Show p(w) in closed form, or its exact value at given weights.
+    """Show p(w), or its exact value at given weights.
 
     \b
     Example:
@@ -36,17 +33,9 @@ def polynomial(
     """
     from cacsym import files, poly
 
-    if expand + closed_form + (weights is not None) > 1:
+    if expand + closed_form + (named["weights"] is not None) > 1:
         raise InputError("give only one of --expand, --weights and --closed-form")
-    loaded = files.load_network(
-        network,
-        shared=shared,
-        y=y,
-        inputs=inputs,
-        width=width,
-        input_size=input_size,
-        weights=weights,
-    )
+    loaded = files.load_network(**named)
     form: Literal["closed", "expanded", "value"] = "expanded" if expand else "closed"
     if loaded.weights is not None and not (expand or closed_form):
         form = "value"

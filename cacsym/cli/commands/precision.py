@@ -1,14 +1,11 @@
 """`cacsym precision`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import cacsym
 from cacsym.cli import options
-
-if TYPE_CHECKING:
-    from cacsym.network import Network
 
 app = typer.Typer()
 
@@ -16,7 +13,7 @@ app = typer.Typer()
 @app.command()
 @options.takes_network
 def precision(
-    network: "Network",
+    named: options.NetworkOptions,
     bits: Annotated[
         int, typer.Option("--bits", metavar="B", help="Each weight takes one of 2^B values.")
     ],
@@ -33,5 +30,6 @@ def precision(
       cacsym precision --inputs 65536 --width 100 --bits 53
     """
     with options.working("Proving"):
+        network = cacsym.load_network(**named)
         certificate = cacsym.precision(network, bits, loss=loss, against_depth=against_depth)
     options.announce(certificate, output)

@@ -1,14 +1,11 @@
 """`cacsym rank`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 import cacsym
 from cacsym.cli import options
-
-if TYPE_CHECKING:
-    from cacsym.network import Network
 
 app = typer.Typer()
 
@@ -16,7 +13,7 @@ app = typer.Typer()
 @app.command()
 @options.takes_network
 def rank(
-    network: "Network",
+    named: options.NetworkOptions,
     rows: Annotated[
         str,
         typer.Option(
@@ -34,6 +31,7 @@ def rank(
       cacsym rank tests/data/region-graphs/quad-tree-4x4.json --width 3 --rows 0,2,5
     """
     with options.working("Proving"):
+        network = cacsym.load_network(**named)
         certificate = cacsym.rank(network, rows, budget=budget)
-        reasons = cacsym.diagnose(network) if network.weights else []
+        reasons = cacsym.diagnose(network)
     options.announce(certificate, output, *reasons)
