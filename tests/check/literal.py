@@ -1,0 +1,130 @@
+"""The definitions, taken literally: build the tensor entry by entry, and let FLINT find a rank."""
+
+import random
+from fractions import Fraction
+from itertools import combinations, pairwise, product
+from math import prod
+
+from flint import fmpz_mat
+
+from tests.feedforward import reference
+
+
+def number(text):
+    factors = (factor.partition("^") for factor in text.split("*"))
+    return prod(Fraction(base) ** int(exponent or 1) for base, _, exponent in factors)
+
+
+def _table(parameters):
+    if "network" in parameters:
+        return parameters["network"]
+    *above, M = parameters["rs"]
+    table, below, inputs = [{"input": M}], M, 1
+    for layer, width in enumerate(reversed(above)):
+        goal = int(parameters["inputs"]) if layer == len(above) - 1 else 2**layer
+        while inputs < goal:
+            table.append({"pool": [len(table) - 1] * 2})
+            inputs *= 2
+        table.append({"conv": [width, below], "of": len(table) - 1})
+        below = width
+    return table
+
+
+def tensor(certificate):
+    """Output y by the indices of the inputs: at the given weights, or else at random ones."""
+    parameters, given = certificate["parameters"], certificate["evidence"].get("weights")
+    table, generator, layers = _table(parameters), random.Random(0), {}
+    numbered = iter(given or ())
+
+    def matrix(rows, columns):
+        if given:
+            return [[int(x) for x in row.split()] for row in next(numbered)["rows"]]
+        return [[generator.randrange(2**20) for _ in range(columns)] for _ in range(rows)]
+
+    def outputs(i):
+        node = table[i]
+        if "input" in node:
+            size = range(node["input"])
+            return {(s,): [int(c == s) for c in size] for s in size}
+        if "pool" in node:
+            both = product(*(outputs(child).items() for child in node["pool"]))
+            return {s + t: [a * b for a, b in zip(u, v, strict=True)] for (s, u), (t, v) in both}
+        if i not in layers or not parameters["shared_weights"]:
+            layers[i] = matrix(*node["conv"])
+        rows = layers[i]
+        return {
+            s: [sum(a * b for a, b in zip(row, vector, strict=True)) for row in rows]
+            for s, vector in outputs(node["of"]).items()
+        }
+
+    return {s: vector[parameters["y"]] for s, vector in outputs(len(table) - 1).items()}
+
+
+def is_row(partition, variable, inputs):
+    if partition == "first-half":
+        return variable < inputs // 2
+    if partition == "even":
+        return variable % 2 == 0
+    if partition.startswith("blocks:"):
+        return variable // int(partition[7:]) % 2 == 0
+    return str(variable) in partition.split(",")
+
+
+def _rank(entries, modes):
+    rows = {}
+    for index, entry in entries.items():
+        rows.setdefault(tuple(index[mode] for mode in modes), []).append(entry)
+    return fmpz_mat(list(rows.values())).rank()
+
+
+def true_rank(certificate):
+    parameters, entries = certificate["parameters"], tensor(certificate)
+    partition = parameters.get("rows") or certificate["claim"]["rows"]
+    variables = parameters.get("variables", range(len(next(iter(entries)))))
+    modes = [i for i, v in enumerate(variables) if is_row(partition, v, len(variables))]
+    return _rank(entries, modes)
+
+
+def _largest_rank(certificate):
+    """No shallow network that is narrower computes the tensor."""
+    entries = tensor(certificate)
+    modes = range(len(next(iter(entries))))
+    return max(_rank(entries, rows) for size in modes for rows in combinations(modes, size))
+
+
+def _values(network, point):
+    values = point
+    for layer in network["layers"]:
+        rows = zip(layer["weights"], layer["biases"], strict=True)
+        values = [
+            sum(Fraction(w) * x for w, x in zip(row, values, strict=True)) + Fraction(bias)
+            for row, bias in rows
+        ]
+        values = [max(z, 0) for z in values] if layer["activation"] == "relu" else values
+    return values
+
+
+def is_true(certificate):
+    """Whether the claim holds. Networks with activations must be ReLU ones, and are sampled."""
+    kind, parameters, claim = (certificate[key] for key in ("kind", "parameters", "claim"))
+    grid = [Fraction(i, 120) for i in range(121)]
+    if kind == "pieces":
+        graph = [_values(parameters["network"], [x])[parameters["y"]] for x in grid]
+        kinks = sum(a != b for a, b in pairwise(v - u for u, v in pairwise(graph)))
+        return number(claim["width_at_least"]) == kinks == number(claim["pieces"]) - 1
+    if kind == "approximation":
+        network, most = certificate["evidence"]["network"], number(claim["error_at_most"])
+        return all(
+            abs(reference.value(parameters["expression"], [x]) - reference.real(value))
+            <= reference.real(most)
+            for x in grid
+            for value in map(Fraction, _values(network, [x]))
+        )
+    rank = true_rank(certificate)
+    if kind == "rank":
+        return number(claim["rank_at_least"]) <= rank <= number(claim["rank_at_most"])
+    if kind == "precision":
+        return number(claim["width_at_least"]) <= (1 - Fraction(parameters["loss"])) * rank
+    return number(claim["width_at_least"]) <= rank and (
+        "width_at_most" not in claim or _largest_rank(certificate) <= number(claim["width_at_most"])
+    )

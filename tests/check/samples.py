@@ -1,0 +1,53 @@
+"""A small true certificate of each kind and rule. Between them they have every field."""
+
+from tests.check.builder import (
+    capacity,
+    column,
+    conv,
+    fundamental,
+    model,
+    named,
+    pair,
+    pool,
+    precision,
+    rank,
+    row,
+    seeded,
+)
+from tests.feedforward.forgery import approximation_certificate, grid, layer, pieces_certificate
+
+#: The smallest of all: the 2x2 identity matrix.
+TINY = rank(pair([[1, 1]]), 2, 2)
+
+_CLOSED = conv([[1, 2]], pool(pair([[1, 1], [2, 2]], close=[1, 1]), row(2)))
+_WIDENED = conv(seeded(2, 3, 2), column(2), cut="column")
+_PROBED = conv(
+    seeded(1, 1, 3),
+    pool(row(3, probes=2, seed=5), _WIDENED, rows=[1, 0], columns=[0, 1]),
+)
+_SPANNED = conv(
+    [[1, 2]],
+    pool(
+        conv([[1, 1], [1, -1]], row(2), basis=True), conv([[1, 0], [3, 1]], column(2), basis=True)
+    ),
+)
+_TWO_OUTPUTS = conv([[1, 0], [3, -2]], pool(row(2), column(2), columns=[1, 0]), rows=[0])
+_TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]
+
+SAMPLES = {
+    "capacity-afp-product": fundamental([1, 2, 2]),
+    "capacity-afp-determinant-shared": fundamental([2, 2, 3, 2], shared=True, y=1),
+    "capacity-against-depth-2": capacity(
+        model([1, 2, 2, 2, 2], depth=2), 4, None, depth=2, paper=4,
+        rs=[1, 2, 2, 2, 2], partition="blocks:2",
+    ),
+    "capacity-entries": capacity(_CLOSED, 2, 4, "entries", variables=[1, 2, 0], partition="0,1"),
+    "capacity-evaluation": capacity(_SPANNED, 2, 2, "evaluation", given=True),
+    "capacity-positivity": capacity(_SPANNED, 2, 2, given=True, rule="positivity"),
+    "rank-cut-modulus": rank(_PROBED, 2, 3, modulus=101, partition="first-half"),
+    "rank-centre": rank(_TWO_OUTPUTS, 2, 2, y=1, centre=0, rows=[1, 0], columns=[0, 1]),
+    "rank-evaluation": rank(pair([[1, 0, -3]]), 2, given=True),
+    "precision": precision(conv(named("all1", 1, 2), pool(row(2), column(2))), 2, 8),
+    "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
+    "pieces": pieces_certificate(_TENT, 2),
+}  # fmt: skip

@@ -1,0 +1,170 @@
+"""Change, remove or add any one field: the result is refused, or it is true."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft202012Validator
+
+from tests.check.literal import is_true
+from tests.check.samples import SAMPLES
+from tests.feedforward.forgery import changed, paths, verdict
+
+ROOT = Path(__file__).parents[2]
+SCHEMA = Draft202012Validator(json.loads((ROOT / "docs/certificate.schema.json").read_text()))
+KINDS = SCHEMA.schema["properties"]["kind"]["enum"]
+PLACE = r"rejected: (the certificate|format|kind|(parameters|claim|lemmas|evidence)[\w.\[\]]*): \S"
+each_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
+
+
+def fields(certificate, lemmas=False):
+    found = paths(certificate)
+    return [(path, value) for path, value in found if path.startswith("lemmas.") == lemmas]
+
+
+def place(path):
+    return re.sub(r"\.(\d+)", r"[\1]", path)
+
+
+def role(path):
+    """What objects in like places have in common."""
+    return re.sub(r"\.\d+", "", path)
+
+
+def vocabulary():
+    """Every field that some sample has, with one value, by the role of its object."""
+    known = {}
+    for sample in SAMPLES.values():
+        for path, value in fields(sample):
+            if isinstance(value, dict):
+                known.setdefault(role(path), {}).update(value)
+    return known
+
+
+VOCABULARY = vocabulary()
+WORDS = {}
+for _sample in SAMPLES.values():
+    for _path, _value in fields(_sample):
+        if isinstance(_value, str) and _value[:1].isalpha():
+            WORDS.setdefault(_path.rpartition(".")[2], set()).add(_value)
+
+
+def neighbours(path, value):
+    """Other values that the field might well have had."""
+    if isinstance(value, bool):
+        return [not value]
+    if isinstance(value, int):
+        return [value - 1, value + 1]
+    if isinstance(value, list):
+        return [other for other in ([], value[::-1], value + value[-1:]) if other != value]
+    if isinstance(value, dict):
+        return [{}] if value else []
+    others = {re.sub(r"\d+", lambda n, d=d: str(int(n[0]) + d), value, count=1) for d in (-1, 1)}
+    return sorted((others | WORDS.get(path.rpartition(".")[2], set()) | {""}) - {value})
+
+
+def assert_refused_or_true(sample, path, value):
+    copy = changed(sample, path, value)
+    found = verdict(copy)
+    if found.startswith("verified"):
+        assert is_true(copy), (path, value)
+        assert copy["claim"].keys() == sample["claim"].keys(), (path, value)
+        assert copy["evidence"].keys() == sample["evidence"].keys(), (path, value)
+        assert copy["kind"] not in KINDS or SCHEMA.is_valid(copy), (path, value)
+    else:
+        assert re.match("unreadable" if path == "version" else PLACE, found), (path, value)
+
+
+@each_sample
+def test_the_sample_is_verified_and_true(sample):
+    assert verdict(sample).startswith("verified")
+    assert is_true(sample)
+    assert sample["kind"] not in KINDS or SCHEMA.is_valid(sample)
+
+
+@each_sample
+def test_the_literal_computation_sees_a_false_claim(sample):
+    for key in {"rank_at_least", "width_at_least", "pieces"} & set(sample["claim"]):
+        assert not is_true(changed(sample, f"claim.{key}", "5"))
+    for key in {"rank_at_most", "width_at_most", "error_at_most"} & set(sample["claim"]):
+        assert not is_true(changed(sample, f"claim.{key}", "1/5"))
+
+
+@each_sample
+def test_each_field_changed(sample):
+    for path, value in fields(sample):
+        for other in neighbours(path, value):
+            assert_refused_or_true(sample, path, other)
+
+
+@each_sample
+def test_each_field_removed(sample):
+    for path, _ in fields(sample):
+        assert_refused_or_true(sample, path, ...)
+
+
+@each_sample
+def test_each_known_field_added(sample):
+    for path, value in fields(sample):
+        if isinstance(value, dict):
+            for key, entry in VOCABULARY[role(path)].items():
+                if key not in value:
+                    assert_refused_or_true(sample, f"{path}.{key}", entry)
+
+
+@each_sample
+def test_an_unknown_field_is_rejected_anywhere(sample):
+    for path, value in paths(sample):
+        if isinstance(value, dict):
+            found = verdict(changed(sample, f"{path}.note", "1"))
+            assert found == f'rejected: {place(path)}: unexpected field "note"'
+
+
+@each_sample
+def test_a_value_of_the_wrong_type_is_rejected_at_its_own_place(sample):
+    for path, value in fields(sample):
+        lookalike = {bool: int, int: float, str: lambda text: [text]}.get(type(value), str)(value)
+        if path != "version":
+            found = verdict(changed(sample, path, lookalike))
+            assert found.startswith(f"rejected: {place(path)}: expected "), path
+
+
+@each_sample
+def test_each_lemma_dropped_or_repeated(sample):
+    for i, lemma in enumerate(sample["lemmas"]):
+        found = verdict(changed(sample, f"lemmas.{i}", ...))
+        assert found == f"rejected: lemmas: the lemma {lemma['name']} is missing"
+        found = verdict(changed(sample, "lemmas", [*sample["lemmas"], lemma]))
+        assert found.startswith(f"rejected: lemmas: expected a list of {len(sample['lemmas'])},")
+
+
+@each_sample
+def test_each_field_of_a_lemma_changed_or_removed(sample):
+    for path, value in fields(sample, lemmas=True):
+        others = [value + "."] if isinstance(value, str) else []
+        if isinstance(value, list):
+            others = [[*value, "dims_A"]]
+        for other in (..., *others):
+            assert verdict(changed(sample, path, other)).startswith("rejected: lemmas"), path
+
+
+@each_sample
+def test_each_number_in_a_lemma_changed(sample):
+    for i, lemma in enumerate(sample["lemmas"]):
+        text = lemma["statement"]
+        for number in re.finditer(r"(?<![-^\d])\d+", text):
+            false = f"{text[: number.start()]}{int(number[0]) + 1}{text[number.end() :]}"
+            found = verdict(changed(sample, f"lemmas.{i}.statement", false))
+            assert found.startswith(f"rejected: lemmas[{i}].statement: expected") or (
+                text[number.end() :].startswith("^0")
+            )
+
+
+def test_the_committed_certificates_fit_the_schema():
+    Draft202012Validator.check_schema(SCHEMA.schema)
+    files = sorted((ROOT / "certificates").rglob("*.json"))
+    assert files
+    for file in files:
+        if (certificate := json.loads(file.read_text()))["kind"] in KINDS:
+            SCHEMA.validate(certificate)

@@ -1,0 +1,100 @@
+"""The AFP's case: a certificate that names the AFP's lemmas must use the AFP's witness."""
+
+import pytest
+
+from tests.check.builder import capacity, column, conv, fundamental, model, named, pool, row
+from tests.check.literal import is_true
+from tests.check.outcomes import edited, verified
+from tests.feedforward.forgery import changed, verdict
+
+RS = [1, 2, 2, 2, 2]
+WHOLE = "evidence.lower: the AFP's witness is evaluated whole, upwards and over the integers"
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(
+    "rs", [[1, 1, 1], [2, 3, 3], [2, 3, 2, 2], [1, 1, 2, 3], [3, 2, 3, 2], [1, 2, 1, 2], RS]
+)
+def test_the_theorem_holds(rs, shared):
+    certificate = fundamental(rs, shared=shared, y=rs[0] - 1)
+    assert verified(certificate)
+    assert is_true(certificate)
+
+
+def test_the_most_inputs():
+    rs = [1, *[2] * 129]
+    assert verdict(fundamental(rs)) == (
+        f"verified: For almost all weights, a shallow network needs width at least 2^{2**127} to "
+        f"compute output 0 of the network of depth 128 and width 2 ({2**128} inputs, unshared "
+        f"weights). An unshared shallow network needs exactly 2^{2**127}."
+    )
+
+
+def test_the_afps_case_must_have_its_chain():
+    certificate = capacity(model(RS), 16, 16, rs=RS, partition="even")
+    assert verdict(certificate) == 'rejected: evidence: the field "polynomial" is missing'
+
+
+@pytest.mark.parametrize(
+    ("layer", "matrix", "bound", "reason"),
+    [
+        (0, [[1, 0], [0, 1]], 16, "id_matrix in layer 0"),
+        (0, named("all1", 2, 2), 1, "id_matrix in layer 0"),
+        (1, named("copy_first", 2, 2), 1, "all1_matrix in layer 1"),
+        (2, named("all1", 2, 2), 16, "copy_first_matrix in layer 2"),
+        (3, named("id", 1, 2), 16, "copy_first_matrix in layer 3"),
+    ],
+)
+def test_another_witness(layer, matrix, bound, reason):
+    found = verdict(fundamental(RS, model(RS, matrices={layer: matrix}), bound))
+    assert found.startswith("rejected: evidence.lower.steps[")
+    assert found.endswith(f"].matrix: the AFP's witness has {reason}")
+
+
+@pytest.mark.parametrize(
+    ("notes", "options", "reason"),
+    [
+        ({}, {"partition": "0,2,4,6"}, 'claim.rows: expected "even", found "0,2,4,6"'),
+        ({}, {"modulus": 7}, WHOLE),
+        ({}, {"rows": [0]}, WHOLE),
+        ({}, {"centre": 9}, WHOLE),
+        ({1: {}}, {}, 'evidence.lower.steps[5]: the field "close" is missing'),
+        ({1: {"close": [2, 2]}}, {}, "evidence.lower.steps[5].close[0]: expected 1, found 2"),
+        ({0: {"basis": True}}, {}, 'evidence.lower.steps[1]: unexpected field "basis"'),
+        ({2: {"close": [1, 1]}}, {}, 'evidence.lower.steps[7]: unexpected field "close"'),
+    ],
+)
+def test_another_evaluation(notes, options, reason):
+    assert verdict(fundamental(RS, model(RS, notes=notes), **options)) == f"rejected: {reason}"
+
+
+def test_the_odd_inputs_are_not_the_rows():
+    halves = (conv(named("id", 2, 2), side(2)) for side in (column, row))
+    tree = conv(named("all1", 1, 2), pool(*halves), close=[1, 1])
+    assert verdict(fundamental([1, 2, 2], tree, partition="1")).startswith("rejected: claim.rows")
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("form", "determinant"),
+        ("size", "15"),
+        ("degree", "16"),
+        ("variables", "14"),
+        ("value_at_witness", "0"),
+        ("determinant_power", "16"),
+        ("layers.0.positions", "4"),
+        ("layers.2.shape.1", 1),
+        ("layers.3.shape.0", 2),
+    ],
+)
+def test_another_polynomial(path, value):
+    found = verdict(changed(fundamental(RS), f"evidence.polynomial.{path}", value))
+    assert found.startswith(f"rejected: evidence.polynomial.{path.split('.')[0]}")
+
+
+def test_a_wide_first_layer_has_no_product_form():
+    changes = {"evidence.polynomial.form": "product"}
+    assert verdict(edited(fundamental([1, 3, 2]), changes)) == (
+        'rejected: evidence.polynomial.form: expected "determinant", found "product"'
+    )

@@ -1,0 +1,120 @@
+import random
+
+import pytest
+
+from tests.check.builder import column, conv, pool, rank, row
+from tests.check.literal import true_rank
+from tests.check.outcomes import bound
+from tests.feedforward.forgery import changed, verdict
+
+GOOD, SIGNED, SINGULAR = [[1, 2], [3, 1]], [[1, -1], [1, 1]], [[1, 2], [2, 4]]
+NEGATIVE = ".matrix: a term here may be negative"
+
+
+def proved(tree, **options):
+    return bound(tree, given=True, rule="positivity", **options)
+
+
+def joined(weights=((1, 1), (1, 2)), left=None, right=None):
+    return conv([*map(list, weights)], pool(left or row(2), right or column(2)))
+
+
+def leaf(matrix, side=row, **notes):
+    return conv(matrix, side(2), **notes)
+
+
+@pytest.mark.parametrize(
+    ("tree", "expected"),
+    [
+        (row(2), 1),
+        (pool(row(2), column(2)), 1),
+        (joined(), 2),
+        (joined([[1, 1, 1]], row(3), column(3)), 3),
+        (joined(left=leaf(SIGNED, basis=True), right=leaf(SIGNED, column, basis=True)), 2),
+        (joined(left=pool(leaf([[-1, -1], [-1, -1]]), row(2))), 2),
+        (joined([[1, 1]], joined(), joined()), 4),
+        (joined([[0, 1]], joined(), joined()), 4),
+        (conv([[0, 1]], joined()), 2),
+        # Pools that are not counted.
+        (joined([[1, 1], [1, 0]]), 1),
+        (joined(right=row(2)), 1),
+        (joined(left=leaf(GOOD)), 1),
+        (joined(right=leaf([[2, -1], [1, 0]], column)), 1),
+        (joined(left=pool(row(2), column(2)), right=joined()), 2),
+        (joined(left=joined(), right=pool(row(2), column(2))), 2),
+    ],
+)
+def test_accepted(tree, expected):
+    assert proved(tree) == expected <= true_rank(rank(tree, 1, given=True))
+
+
+def test_a_step_counts_once_for_each_place():
+    assert proved(joined([[1, 1]], joined(), joined()), shared=True) == 4
+
+
+@pytest.mark.parametrize(
+    ("tree", "reason"),
+    [
+        (joined([[0, 0], [1, 1], [1, 1]]), "[3].matrix: a row is zero"),
+        (joined([[1, 1], [0, 0], [1, 1]]), "[3].matrix: a row is zero"),
+        (joined([[1, 1], [1, 1], [0, 0]]), "[3].matrix: a row is zero"),
+        (joined(left=leaf([[1, 1], [0, 0]])), "[1].matrix: a row is zero"),
+        (joined([[-1, 1], [1, 1]]), f"[3]{NEGATIVE}"),
+        (joined([[1, 1], [1, -1]]), f"[3]{NEGATIVE}"),
+        (conv([[1, -1]], joined([[1, 1], [1, 1]])), f"[4]{NEGATIVE}"),
+        (joined(left=leaf(SIGNED)), f"[4]{NEGATIVE}"),
+        (joined(right=leaf([[1, 1], [1, -2]], column)), f"[4]{NEGATIVE}"),
+        (joined([[1, 0]], leaf(SIGNED, basis=True)), f"[4]{NEGATIVE}"),
+        (joined([[1, 1]], joined(), leaf([[1, 0], [-1, 0]])), f"[6]{NEGATIVE}"),
+        (
+            joined(left=leaf(SINGULAR, basis=True)),
+            "[1].basis: the rows are not linearly independent",
+        ),
+        (joined(left=leaf(GOOD, basis=False)), "[1].basis: expected true, found false"),
+        (joined(left=leaf(GOOD, rows=[0])), '[1]: unexpected field "rows"'),
+        (joined(left=row(2, probes=1, seed=0)), '[0]: unexpected field "probes"'),
+        (conv(GOOD, pool(row(2), row(2)), basis=True), '[2]: unexpected field "basis"'),
+        (
+            joined(left=conv(GOOD, leaf(SINGULAR), basis=True)),
+            "[2]: the rule allows one convolution between an input and its pool",
+        ),
+    ],
+)
+def test_rejected(tree, reason):
+    assert proved(tree) == f"rejected: evidence.lower.steps{reason}"
+
+
+@pytest.mark.parametrize(("key", "value"), [("modulus", 7), ("centre", 3), ("matrices", [])])
+def test_the_rule_has_no_options(key, value):
+    assert proved(joined(), **{key: value}) == f'rejected: evidence.lower: unexpected field "{key}"'
+
+
+def test_the_rule_is_for_given_weights():
+    certificate = changed(rank(joined(), 2, 2), "evidence.lower.rule", "positivity")
+    assert verdict(certificate) == (
+        'rejected: evidence.lower.rule: expected "evaluation", found "positivity"'
+    )
+
+
+def random_tree(generator, inputs):
+    if inputs == 1:
+        tree = generator.choice([row, column])(2)
+    else:
+        cut = generator.randint(1, inputs - 1)
+        tree = pool(random_tree(generator, cut), random_tree(generator, inputs - cut))
+    if generator.random() < 0.3:
+        return tree
+    values = [-1, 1, 1, 2] if inputs == 1 else [0, 1, 1, 1, 1, 2, 2, 2]
+    notes = {"basis": True} if inputs == 1 and generator.random() < 0.5 else {}
+    return conv([generator.choices(values, k=2) for _ in range(2)], tree, **notes)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_bound_is_at_most_the_literal_rank(seed):
+    generator, bounds = random.Random(seed), set()
+    for _ in range(60):
+        tree = pool(random_tree(generator, generator.randint(2, 5)), row(2))
+        if isinstance(found := proved(tree), int):
+            assert found <= true_rank(rank(tree, 1, given=True))
+            bounds.add(found)
+    assert {1, 2} <= bounds
