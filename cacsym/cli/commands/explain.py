@@ -1,0 +1,54 @@
+"""`cacsym explain`."""
+
+import os
+from typing import Annotated, Literal
+
+import typer
+
+from cacsym.cli.options import Output, working, write
+from cacsym.errors import InputError
+
+app = typer.Typer()
+
+Format = Literal["text", "markdown", "html"]
+_BY_EXTENSION: dict[str, Format] = {
+    ".html": "html",
+    ".htm": "html",
+    ".md": "markdown",
+    ".markdown": "markdown",
+}
+
+
+@app.command()
+def explain(
+    certificate: Annotated[
+        str, typer.Argument(metavar="CERTIFICATE", help="A certificate of any kind.")
+    ],
+    format: Annotated[
+        Format | None,
+        typer.Option("--format", help="If not given: by the extension of -o, or else text."),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Verify a certificate, then present its proof for a person.
+
+    The HTML form is one file that works offline, with formulas and pictures. A certificate that
+    does not verify is refused, with the exit code that `verify` gives it.
+
+    \b
+    Example:
+      cacsym certify 2,3,2,2 -o figure-2.json
+      cacsym explain figure-2.json -o figure-2.html
+    """
+    from cacsym import report
+
+    if output not in (None, "-") and _is_same_file(certificate, str(output)):
+        raise InputError(f"-o {output} would overwrite the certificate; name another file")
+    extension = os.path.splitext(output or "")[1].lower()
+    with working("Verifying and explaining"):
+        text = report.explain(certificate, format or _BY_EXTENSION.get(extension, "text"))
+    write(text, output)
+
+
+def _is_same_file(first: str, second: str) -> bool:
+    return os.path.isfile(first) and os.path.isfile(second) and os.path.samefile(first, second)

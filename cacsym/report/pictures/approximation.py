@@ -1,0 +1,123 @@
+"""The target beside the network, and their difference, sampled in floating point."""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from cacsym.errors import LimitError
+from cacsym.feedforward import FeedForward
+from cacsym.feedforward.expression import Expression
+from cacsym.feedforward.samples import Floats, Samples
+from cacsym.report.document import Figure, rounded
+from cacsym.report.markup import Markup
+from cacsym.report.pictures.canvas import BLUE, ORANGE, RED, label, svg
+from cacsym.report.pictures.matrix import SHADES, heat_map
+from cacsym.report.pictures.plots import Curve, draw_curves
+
+MAX_UNITS = 20_000
+_GRID, _CELL = 48, 4
+_BOX_ENDS = 4096
+_ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
+    "relu": lambda z: np.maximum(z, 0),
+    "tanh": np.tanh,
+    "logistic": lambda z: (1 + np.tanh(z / 2)) / 2,
+}
+
+
+def approximation_figures(
+    target: Expression, network: FeedForward, epsilon: str, covering: str
+) -> Iterator[Figure]:
+    """One figure, or one for each of three slices of the cube."""
+    if len(network.layers[0].biases) > MAX_UNITS:
+        yield Figure([], f"Networks with more than {MAX_UNITS:,} units are not plotted.")
+        return
+    slices = [[0.0], [0.5], [1.0]] if network.inputs == 3 else [[]]
+    grids = [_line(covering)] if network.inputs == 1 else list(map(_square, slices))
+    try:
+        bound, samples = float(Fraction(epsilon)), Samples(target)
+        f = np.array([samples.at(points) for points in grids])
+        N = np.array([_outputs(network, points) for points in grids])
+        faithful = bool(np.all(abs(f - N) <= 1.01 * bound + 1e-3 * abs(f).max()))
+    except (LimitError, OverflowError):
+        faithful = False
+    if not faithful:
+        yield Figure([], "Floating point cannot follow these functions, so they are not plotted.")
+        return
+    # A difference above the proved bound is rounding, and a plot of it would mislead.
+    with_error = 0 < bound < 1e300 and bool(np.all(abs(f - N) <= bound))
+    caption = "Sampled in floating point" + (
+        "." if with_error else ", which is too coarse to show the difference."
+    )
+    if network.inputs == 1:
+        plots = _curves(grids[0][:, 0], f[0], N[0], bound if with_error else None)
+        yield Figure(list(plots), caption, illustration=True)
+        return
+    scale = float(max(abs(f).max(), abs(N).max())) or 1.0
+    for z, wanted, found in zip(slices, f, N, strict=True):
+        at = f", z = {z[0]:g}" if z else ""
+        maps = [_map(f"target f{at}", wanted, scale), _map(f"network N{at}", found, scale)]
+        maps += [_map(f"f − N{at}", wanted - found, bound)] if with_error else []
+        yield Figure(maps, caption if z == slices[-1] else "", illustration=True)
+
+
+def _outputs(network: FeedForward, points: Floats) -> Floats:
+    hidden, top = network.layers
+    activation, total = _ACTIVATIONS[hidden.activation], np.full(len(points), float(top.biases[0]))
+    with np.errstate(all="ignore"):
+        for row, bias, weight in zip(hidden.weights, hidden.biases, top.weights[0], strict=True):
+            total += float(weight) * activation(points @ np.array(row, dtype=float) + float(bias))
+    return total
+
+
+def _line(covering: str) -> Floats:
+    """A grid, and the ends of the covering's boxes, which crowd wherever f has fine detail."""
+    ends, pending = [], [(0.0, 1.0)]
+    for symbol in covering:
+        low, high = pending.pop()
+        if symbol == ".":
+            ends.append(high)
+        else:
+            pending += [((low + high) / 2, high), (low, (low + high) / 2)]
+    return np.union1d(np.linspace(0, 1, 601), ends[:: 1 + len(ends) // _BOX_ENDS])[:, None]
+
+
+def _square(z: list[float]) -> Floats:
+    """The cells' centres, row by row from the top."""
+    steps = (np.arange(_GRID) + 0.5) / _GRID
+    return np.array([[x, y, *z] for y in steps[::-1] for x in steps])
+
+
+def _curves(x: Floats, f: Floats, N: Floats, bound: float | None) -> Iterator[Markup]:
+    def points(y: Floats) -> list[tuple[float, float]]:
+        return list(zip(x.tolist(), y.tolist(), strict=True))
+
+    both = [Curve("target f", points(f), BLUE, 4), Curve("network N", points(N), ORANGE, 2, "5 4")]
+    yield draw_curves("The target and the network", both)
+    if bound is not None:
+        upper = Curve("proved bound", [(0.0, bound), (1.0, bound)], RED, dashes="5 3")
+        lower = upper._replace(name="", points=[(0.0, -bound), (1.0, -bound)])
+        yield draw_curves("Their difference", [Curve("f − N", points(f - N), BLUE), upper, lower])
+
+
+def _map(name: str, values: Floats, scale: float) -> Markup:
+    side, left, top = _GRID * _CELL, 22, 24
+    bottom = top + side
+    shades = np.rint(values / scale * SHADES).astype(int).reshape(_GRID, _GRID).tolist()
+    key = [list(range(-SHADES, SHADES + 1))] * 3
+    axes: list[tuple[float, float, str]] = [
+        (left + side * i / 2, bottom + 11, mark) for i, mark in enumerate("0x1")
+    ]
+    axes += [(left - 10, bottom - side * i / 2, mark) for i, mark in enumerate("0y1") if i]
+    middle = left + side / 2
+    return svg(
+        name.replace("−", "-"),
+        side + 44,
+        bottom + 44,
+        label(middle, 10, name, font_weight=600),
+        heat_map(shades, left, top, _CELL),
+        (label(x, y, mark, font_size=11) for x, y, mark in axes),
+        heat_map(key, middle - 49.5, bottom + 26, 3),
+        label(middle - 55, bottom + 31, f"−{rounded(scale)}", text_anchor="end", font_size=11),
+        label(middle + 55, bottom + 31, rounded(scale), text_anchor="start", font_size=11),
+    )
