@@ -15,7 +15,7 @@ from cacsym.check.reading import Field, Unreadable
 MAX_STEPS = 10_000_000
 MAX_HALVINGS = 300
 STEPS_A_BOX = 40
-STEPS_AN_OPERATION = 10
+STEPS_AN_OPERATION = 10  # a power counts four times: it may take a logarithm and an exponential
 
 
 def check(certificate: Field) -> Conclusion:
@@ -39,10 +39,9 @@ def check(certificate: Field) -> Conclusion:
     require_number(claim["error_at_most"], Product.of(epsilon))
 
     covering = evidence["covering"]
-    boxes = covering.text(f"[{'xyz'[:n]}.]*", "a string of this cube's variables and dots").count(
-        "."
-    )
-    cost = STEPS_A_BOX + units + STEPS_AN_OPERATION * len(program)
+    tree = covering.text(f"[{'xyz'[:n]}.]*", "a string of this cube's variables and dots")
+    boxes = tree.count(".")
+    cost = STEPS_A_BOX + units + STEPS_AN_OPERATION * (len(program) + 3 * program.count("^"))
     covering.limit(boxes * cost, MAX_STEPS, "steps")
     try:
         from cacsym.check.feedforward.error import first_failure

@@ -2,12 +2,10 @@
 
 from cacsym.check.chain import Conclusion
 from cacsym.check.fundamental import fundamental_theorem
-from cacsym.check.lower import LowerBound, lower_bound
+from cacsym.check.lower import NOT_BEST, LowerBound, lower_bound
 from cacsym.check.numbers import Product, require_number
 from cacsym.check.problem import MAX_INPUTS, Problem, occurrences, read_problem
 from cacsym.check.reading import Field
-
-_NOT_BEST = "The lower bound is not known to be the best."
 
 
 def check(certificate: Field) -> Conclusion:
@@ -41,12 +39,12 @@ def check(certificate: Field) -> Conclusion:
         sentences.append(
             f"An unshared shallow network needs exactly {most}."
             if exact
-            else f"An unshared one of width {most} suffices. {_NOT_BEST}"
+            else f"An unshared one of width {most} suffices. {NOT_BEST}"
         )
         claimed += ["width_at_most", "exact"]
         given.append("upper")
     elif problem.weights is not None:
-        sentences.append(_NOT_BEST)
+        sentences.append(NOT_BEST)
     claim.only(*claimed)
     evidence.only(*given)
     return Conclusion(" ".join(sentences), lemmas, values)

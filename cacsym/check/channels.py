@@ -10,7 +10,7 @@ from cacsym.check.matrices import Matrix, Row
 from cacsym.check.reading import Field
 
 MAX_ENTRIES = 2**23
-MAX_INDEX = 2**256
+MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they could be made to collide
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,13 @@ class Channels:
     def size(self) -> int:
         """Roughly the memory taken, in small entries. Channels that are one object count once."""
         distinct = {id(matrix): matrix for matrix in self.matrices}.values()
-        return len(self.matrices) + sum(1 + len(m) * length(m.values()) for m in distinct)
+        entries = sum(1 + len(m) * length(m.values()) for m in distinct)
+        return len(self.matrices) + entries * _room(self.rows, self.columns)
+
+
+def _room(rows: int, columns: int) -> int:
+    """An entry takes more memory when its indices are not among Python's shared small integers."""
+    return 1 if max(rows, columns) <= 256 else 2
 
 
 @dataclass
@@ -62,7 +68,7 @@ class Algebra:
     def transpose(self, matrix: Matrix) -> list[Row]:
         self.reserve(matrix.shape[0] * matrix.shape[1])
         self.budget.spend(matrix.shape[0] * matrix.shape[1])
-        distinct = list(matrix.distinct())
+        distinct = list(self.budget.read(matrix))
         columns: list[Row] = [[] for _ in range(matrix.shape[1])]
         for i, picked in enumerate(matrix.pick):
             for j, x in distinct[picked]:
@@ -71,24 +77,22 @@ class Algebra:
 
     def pool(self, left: Channels, right: Channels) -> Channels:
         """The Kronecker product in each channel. The left index runs fastest."""
-        m, n = left.rows, left.columns
-        self.budget.where.limit(max(m * right.rows, n * right.columns), MAX_INDEX, "as an index")
+        m, n = self._strides(left, right)
         pairs = list(zip(left.matrices, right.matrices, strict=True))
-        self.budget.spend(sum(8 + len(a) + len(b) for a, b in pairs))
+        self.budget.spend(sum(16 + len(a) + len(b) for a, b in pairs))
         cost = sum(len(a) * len(b) * length(a.values()) * length(b.values()) for a, b in pairs)
-        self.reserve(cost)
+        self.reserve(cost * _room(m * right.rows, n * right.columns))
         self.budget.spend(2 * cost)
         products = (
             {(i + m * k, j + n * l): x * y for (i, j), x in a.items() for (k, l), y in b.items()}
             for a, b in pairs
         )
-        return Channels(
-            m * right.rows, n * right.columns, [reduced(p, self.modulus) for p in products]
-        )
+        matrices = [reduced(p, self.modulus) if self.modulus else p for p in products]
+        return Channels(m * right.rows, n * right.columns, matrices)
 
     def contract(self, left: Channels, right: Channels, notes: Field) -> Sparse:
         """The sum of `pool(left, right)` over the channels, on the rows and columns in `notes`."""
-        m, n = left.rows, left.columns
+        m, n = self._strides(left, right)
         _, row_number = self._selection(notes, "rows", m * right.rows)
         _, column_number = self._selection(notes, "columns", n * right.columns)
         entries = sum(map(len, left.matrices))
@@ -110,6 +114,11 @@ class Algebra:
             entries += (len(total) - before) * (1 + length(matrix.values()))
             self.reserve(entries)
         return total
+
+    def _strides(self, left: Channels, right: Channels) -> tuple[int, int]:
+        largest = max(left.rows * right.rows, left.columns * right.columns)
+        self.budget.where.limit(largest, MAX_INDEX, "rows or columns")
+        return left.rows, left.columns
 
     def _selection(
         self, notes: Field, key: str, size: int
@@ -143,7 +152,7 @@ class Algebra:
         factor: Sparse = {}
         rests: list[Sparse] = []
         for matrix in channels.matrices:
-            self.budget.spend(4 + 4 * len(matrix) * length(matrix.values()) ** 2)
+            self.budget.spend(8 + 8 * len(matrix) * length(matrix.values()) ** 2)
             blocks: dict[tuple[int, int], Sparse] = defaultdict(dict)
             for (i, j), x in matrix.items():
                 blocks[i % m, j % n][i // m, j // n] = x
@@ -151,8 +160,9 @@ class Algebra:
             for at, block in blocks.items():
                 factor = factor or block
                 pivot = next(iter(factor))
-                if block.keys() != factor.keys() or any(
-                    x * factor[pivot] != factor[where] * block[pivot] for where, x in block.items()
+                if block.keys() != factor.keys() or reduced(
+                    {k: x * factor[pivot] - factor[k] * block[pivot] for k, x in block.items()},
+                    self.modulus,
                 ):
                     note.reject("the channels have no common factor of that shape")
                 rests[-1][at] = block[pivot]

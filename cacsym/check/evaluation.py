@@ -120,7 +120,7 @@ class _Evaluator:
         if not below:
             return Result(algebra.units(notes["side"].text(), width))
         matrix, factor = self.matrices[i], None
-        channels = self._keep(algebra.convolve(matrix.distinct(), below[0]), notes)
+        channels = self._keep(algebra.convolve(algebra.budget.read(matrix), below[0]), notes)
         if "close" in notes:
             channels, factor = algebra.close(channels, notes["close"])
         if "basis" in notes:

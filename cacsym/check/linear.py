@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from math import isqrt
 
-from cacsym.check.matrices import Row
+from cacsym.check.matrices import Matrix, Row
 from cacsym.check.reading import Field
 
 #: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
 MODULUS_BELOW = 2**24
 MAX_MINOR = 1536
+MAX_LINES = 2**20
 MAX_WORK = 80_000_000
 WORK_FOR_EACH_WEIGHT = 24
 WORK_FOR_EACH_STEP = 60
@@ -30,6 +31,11 @@ class Budget:
     def spend(self, units: int) -> None:
         self.spent += units
         self.where.limit(self.spent, self.most, "units of work")
+
+    def read(self, matrix: Matrix) -> Iterable[Row]:
+        """A matrix's distinct rows, which are parsed or generated anew each time."""
+        self.spend(matrix.cost)
+        return matrix.distinct()
 
 
 def read_modulus(field: Field) -> int:
@@ -69,14 +75,14 @@ def combine(
     if modulus is not None and len(sizes) * len(support) <= 4 * sum(sizes):
         packed = [_pack([matrix.get(at, 0) for at in support]) for matrix in matrices]
         for row in rows:
-            budget.spend(8 + len(row) * (1 + len(support) // 40) + len(support))
+            budget.spend(16 + len(row) * (1 + len(support) // 40) + len(support))
             sums = _unpack(sum(x % modulus * packed[c] for c, x in row), len(support))
             yield {at: r for at, x in zip(support, sums, strict=True) if (r := x % modulus)}
         return
     longest = length(x for matrix in matrices for x in matrix.values())
     for row in rows:
         products = sum(1 + sizes[c] for c, _ in row)
-        budget.spend(8 + products * longest * length(x for _, x in row))
+        budget.spend(16 + products * longest * length(x for _, x in row))
         total: Sparse = defaultdict(int)
         for c, x in row:
             for at, entry in matrices[c].items():
@@ -86,7 +92,9 @@ def combine(
 
 def rank(matrix: Sparse, modulus: int | None, budget: Budget) -> int:
     """The rank modulo the prime, or over the rationals if there is none."""
-    budget.spend(2 * len(matrix))
+    lines = len({i for i, _ in matrix}) + len({j for _, j in matrix})
+    budget.where.limit(lines, MAX_LINES, "nonzero rows and columns")
+    budget.spend(2 * len(matrix) + 8 * lines)
     total = 0
     for rows, columns in _blocks(matrix):
         full = min(len(rows), len(columns))

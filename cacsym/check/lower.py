@@ -12,6 +12,8 @@ from cacsym.check.problem import Problem
 from cacsym.check.reading import Field
 from cacsym.check.steps import Step, assign_matrices, read_steps
 
+NOT_BEST = "From this evidence, the lower bound is not known to be the best."
+
 
 class LowerBound(NamedTuple):
     rank: Product

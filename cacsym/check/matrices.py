@@ -1,18 +1,17 @@
 """The matrices of a certificate: the given weights, or those of a witness."""
 
 import hashlib
+import re
 import struct
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from cacsym.check.reading import MAX_DIGITS, Field
+from cacsym.check.reading import INTEGER, MAX_DIGITS, Field
 
 MAX_WITNESS_ENTRIES = 2**23
 
 #: Pairs of a column and its entry.
 Row = list[tuple[int, int]]
-
-_ENTRY = f"(?:0|-?[1-9][0-9]{{0,{MAX_DIGITS - 1}}})"
 
 
 class Matrix(NamedTuple):
@@ -22,6 +21,7 @@ class Matrix(NamedTuple):
     distinct: Callable[[], Iterable[Row]]
     pick: Sequence[int]
     name: str | None = None
+    cost: int = 0  #: the work of calling `distinct`, beyond that of using its entries
 
 
 def seeded(seed: int, rows: int, columns: int) -> list[Row]:
@@ -41,10 +41,7 @@ def read_weights(field: Field) -> tuple[list[Matrix], str]:
     matrices, digest = [], hashlib.sha256()
     for entry in field.items():
         denominator = entry.only("denominator", "rows")["denominator"].natural(1)
-        rows = [
-            row.text(f"{_ENTRY}(?: {_ENTRY})*+", "integers with one space between them")
-            for row in entry["rows"].items()
-        ]
+        rows = list(map(_row_text, entry["rows"].items()))
         if len({row.count(" ") for row in rows}) != 1:
             entry["rows"].expected("rows of one length")
         digest.update("\n".join([f"/{denominator}", *rows, ""]).encode())
@@ -52,11 +49,21 @@ def read_weights(field: Field) -> tuple[list[Matrix], str]:
     return matrices, digest.hexdigest()
 
 
+def _row_text(row: Field) -> str:
+    text = row.text(f"{INTEGER}(?: {INTEGER})*+", "integers with one space between them")
+    if len(text) > MAX_DIGITS:
+        row.limit(
+            max(len(digits[0]) for digits in re.finditer("[0-9]+", text)), MAX_DIGITS, "digits"
+        )
+    return text
+
+
 def _given(rows: list[str]) -> Matrix:
     return Matrix(
         (len(rows), rows[0].count(" ") + 1),
         lambda: (list(enumerate(map(int, row.split()))) for row in rows),
         range(len(rows)),
+        cost=sum(map(len, rows)) // 8,
     )
 
 
@@ -74,7 +81,9 @@ def read_witness(field: Field) -> list[Matrix]:
 
 def _seeded(entry: Field, rows: int, columns: int) -> Matrix:
     seed = entry.only("shape", "seed")["seed"].integer(0)
-    return Matrix((rows, columns), lambda: seeded(seed, rows, columns), range(rows))
+    return Matrix(
+        (rows, columns), lambda: seeded(seed, rows, columns), range(rows), cost=rows * columns
+    )
 
 
 def _named(entry: Field, rows: int, columns: int) -> Matrix:

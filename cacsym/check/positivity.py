@@ -34,7 +34,7 @@ def positivity(steps: list[Step], matrices: dict[int, Matrix], budget: Budget) -
             )
         else:
             budget.spend(3 * matrices[i].shape[0] * matrices[i].shape[1])
-            rows = [[x for _, x in row] for row in matrices[i].distinct()]
+            rows = [[x for _, x in row] for row in budget.read(matrices[i])]
             if not all(map(any, rows)):
                 step.field["matrix"].reject("a row is zero")
             smallest = min(map(min, rows))

@@ -42,7 +42,7 @@ class Problem:
     def quantifier(self) -> str:
         if self.digest is None:
             return "For almost all weights"
-        return f"For the given weights (SHA-256 {self.digest[:12]})"
+        return f"For the given weights (SHA-256 {self.digest[:32]})"
 
     @property
     def subject(self) -> str:

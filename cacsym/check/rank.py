@@ -1,7 +1,7 @@
 """Certificates of kind `rank`: the rank of one matricization, from both sides."""
 
 from cacsym.check.chain import Conclusion
-from cacsym.check.lower import lower_bound
+from cacsym.check.lower import NOT_BEST, lower_bound
 from cacsym.check.numbers import Product, require_number
 from cacsym.check.partition import SIDES, read_partition
 from cacsym.check.problem import read_problem
@@ -32,10 +32,10 @@ def check(certificate: Field) -> Conclusion:
     require_number(claim["rank_at_most"], most)
     exact = lower.rank.equals(most)
     claim["exact"].equals(exact)
-    between = f"from {lower.rank} to {most}; the lower bound is not known to be the best"
+    between = f"from {lower.rank} to {most}. {NOT_BEST}"
     return Conclusion(
         f"{problem.quantifier}, the matricization with rows {lower.values['rows']} of "
-        f"{problem.subject} has rank {f'exactly {most}' if exact else between}.",
+        f"{problem.subject} has rank {f'exactly {most}.' if exact else between}",
         [*lower.lemmas, *lemmas],
         {**lower.values, "most": most},
     )

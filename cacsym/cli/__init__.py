@@ -48,6 +48,8 @@ def _cacsym(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with its code. Setting CACSYM_DEBUG shows a fault's traceback."""
+    # Our float matrices are small, and BLAS threads that wait for a busy core slow it severalfold.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # large networks are millions of objects, and none is in a cycle
     try:
         app(arguments, prog_name="cacsym")

@@ -13,7 +13,8 @@ class Budget:
 
     def spend_on_box(self, expression: Expression, units: int = 0) -> None:
         """At the rate that the checker charges."""
-        self.left -= 40 + units + 10 * len(expression.operations)
+        rates = (40 if operation.name == "power" else 10 for operation in expression.operations)
+        self.left -= 40 + units + sum(rates)
 
     def spend_on_floats(self, operations: int) -> None:
         self.left -= 1 + operations // _FLOAT_OPERATIONS_A_STEP

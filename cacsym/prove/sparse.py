@@ -12,11 +12,12 @@ from cacsym.errors import CacsymError
 from cacsym.network import Network
 from cacsym.network.matrices import SparseMatrix
 from cacsym.powers import Powers
-from cacsym.prove.ranks import Entries, Meter, block_rank, pseudo_random, words
+from cacsym.prove.ranks import Entries, Meter, TooCostly, block_rank, pseudo_random, words
 from cacsym.prove.steps import ROW, Bound, Step, given, places, upwards
 
 _Row = Iterable[tuple[int, int]]
 _MAX_REMEMBERED = 4096
+_MAX_INDEX = 2**53
 
 
 class _State(NamedTuple):
@@ -124,6 +125,8 @@ class _Evaluator:
 
     def _pool(self, step: Step, left: _State, right: _State) -> _State:
         m, n = left.shape
+        if max(m * right.shape[0], n * right.shape[1]) > _MAX_INDEX:
+            raise TooCostly
         rows = step.rows and {index: new for new, index in enumerate(step.rows)}
         columns = step.columns and {index: new for new, index in enumerate(step.columns)}
         channels: list[Entries] = []

@@ -1,6 +1,5 @@
 """`cacsym approximate`."""
 
-import os
 import re
 from itertools import pairwise
 from typing import Annotated, Any
@@ -52,8 +51,6 @@ def approximate(
     """
     from cacsym.feedforward import provers
 
-    # The fit's matrices are small, and BLAS threads that wait for a busy core slow it severalfold.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     steps = provers.DEFAULT_BUDGET if budget is None else budget
     with working("Fitting and proving"):
         certificate = provers.approximate(expression, epsilon, activation=activation, budget=steps)
