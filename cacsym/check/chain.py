@@ -50,8 +50,8 @@ def check_lemmas(lemmas: Field, conclusion: Conclusion) -> Counter[str]:
 def _check_statement(statement: Field, template: str, values: Mapping[str, object]) -> None:
     """Read the statement from left to right, against the template's words and values."""
     rest = statement.text()
-    for i, piece in enumerate(re.split(r"(?<!\{)\{(\w+)\}", template)):
-        value = values[piece] if i % 2 else piece.replace("{{", "{").replace("}}", "}")
+    for i, piece in enumerate(re.split(r"\{(\w+)\}", template)):
+        value = values[piece] if i % 2 else piece
         if isinstance(value, Product) and (number := re.match(NUMBER, rest[:5000])):
             require_number(Field(number[0], statement.parent, statement.key), value)
             rest = rest[number.end() :]

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NoReturn
 
@@ -9,6 +11,9 @@ from cacsym.check.envelope import MAX_BYTES, check_text
 from cacsym.check.reading import OverLimit, Refusal, Unreadable
 
 PathLike = str | os.PathLike[str]
+
+#: One wide character, escaped or not, makes Python use four bytes for all those beside it.
+MAX_WIDE_BYTES = 40_000_000
 
 #: In order of precedence.
 _EXIT_CODES = {"fault": 4, "rejected": 1, "unreadable": 2, "over-limit": 3, "verified": 0}
@@ -56,7 +61,11 @@ def read_text(path: PathLike) -> str:
                 data += chunk
                 if len(data) > MAX_BYTES:
                     raise OverLimit(f"past the limit of {MAX_BYTES:,} bytes")
-        return data.decode("utf-8-sig")
+        if data.startswith(BOM_UTF8):
+            del data[: len(BOM_UTF8)]
+        if len(data) > MAX_WIDE_BYTES and (not data.isascii() or re.search(rb"\\u(?!00)", data)):
+            raise OverLimit(f"past the limit of {MAX_WIDE_BYTES:,} bytes for text beyond ASCII")
+        return data.decode()
     except OSError as error:
         _cannot_read(error)
     except UnicodeDecodeError as error:
