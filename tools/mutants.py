@@ -55,7 +55,7 @@ class Mutant:
             def visit(self, node: ast.AST) -> ast.AST:
                 return new if node is old else self.generic_visit(node)
 
-        tree = ast.fix_missing_locations(Replace().visit(self.tree))
+        tree: ast.Module = ast.fix_missing_locations(Replace().visit(self.tree))
         return compile(tree, filename, "exec", dont_inherit=True)
 
 

@@ -7,6 +7,7 @@ mutant gets a fork of that process, which reloads the checker and runs tests unt
 import argparse
 import gc
 import importlib
+import io
 import json
 import os
 import resource
@@ -59,7 +60,8 @@ class Checker:
 
     def reload(self, first: str) -> None:
         """Run this module and its importers again, and renew what the tests imported from them."""
-        old, new = [], {}
+        old = []  # kept alive, so that no id is used again
+        new: dict[tuple[str, int], object] = {}
         for name in self.order[self.order.index(first) :]:
             namespace = vars(sys.modules[name])
             old.append(dict(namespace))
@@ -167,6 +169,7 @@ class Campaign:
 
         try:
             self.on_failure = lambda item, _: report(item.nodeid)
+            sys.stdout = sys.stderr = io.StringIO()
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
             signal.setitimer(signal.ITIMER_PROF, 2)
             self.checker.code[mutant.module] = mutant.compile(

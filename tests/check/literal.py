@@ -85,7 +85,7 @@ def true_rank(certificate):
     return _rank(entries, modes)
 
 
-def _largest_rank(certificate):
+def largest_rank(certificate):
     """No shallow network that is narrower computes the tensor."""
     entries = tensor(certificate)
     modes = range(len(next(iter(entries))))
@@ -126,5 +126,5 @@ def is_true(certificate):
     if kind == "precision":
         return number(claim["width_at_least"]) <= (1 - Fraction(parameters["loss"])) * rank
     return number(claim["width_at_least"]) <= rank and (
-        "width_at_most" not in claim or _largest_rank(certificate) <= number(claim["width_at_most"])
+        "width_at_most" not in claim or largest_rank(certificate) <= number(claim["width_at_most"])
     )

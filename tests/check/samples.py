@@ -1,5 +1,10 @@
 """A small true certificate of each kind and rule. Between them they have every field."""
 
+import json
+from pathlib import Path
+
+from jsonschema import Draft202012Validator
+
 from tests.check.builder import (
     capacity,
     column,
@@ -15,6 +20,9 @@ from tests.check.builder import (
     seeded,
 )
 from tests.feedforward.forgery import approximation_certificate, grid, layer, pieces_certificate
+
+_SCHEMA = Path(__file__).parents[2] / "docs" / "certificate.schema.json"
+SCHEMA = Draft202012Validator(json.loads(_SCHEMA.read_text()))
 
 #: The smallest of all: the 2x2 identity matrix.
 TINY = rank(pair([[1, 1]]), 2, 2)

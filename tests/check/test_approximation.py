@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check import approximation, check_text
+from tests.check.outcomes import assert_limit
 from tests.feedforward.forgery import approximation_certificate as certificate
 from tests.feedforward.forgery import changed, grid, layer, malformed_copies, verdict
 
@@ -193,6 +194,14 @@ def test_the_steps_are_counted_before_any_is_taken(monkeypatch):
     assert verdict(ARCH).startswith("verified")
     monkeypatch.setattr(approximation, "MAX_STEPS", needed - 1)
     assert verdict(ARCH).startswith("over-limit: evidence.covering")
+
+
+def test_a_power_costs_four_operations(monkeypatch):
+    needed = 40 + 1 + 10 * (3 + 2 * 4)
+    powers = certificate("(x^2)**3", 2)
+    assert_limit(
+        monkeypatch, approximation, "MAX_STEPS", needed, powers, "evidence.covering", "steps"
+    )
 
 
 def test_the_deepest_nesting_does_not_overflow_the_stack():

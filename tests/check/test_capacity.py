@@ -30,8 +30,8 @@ def bare(depth, inputs, given=False):
             SAMPLES["capacity-entries"],
             "For almost all weights, a shallow network needs width at least 2 to compute output 0 "
             "of the network in parameters.network (3 inputs, unshared weights). The partition has "
-            "rows 0,1. An unshared one of width 4 suffices. The lower bound is not known to be the "
-            "best.",
+            "rows 0,1. An unshared one of width 4 suffices. From this evidence, the "
+            "lower bound is not known to be the best.",
         ),
         (
             SAMPLES["capacity-against-depth-2"],
@@ -47,10 +47,11 @@ def bare(depth, inputs, given=False):
         ),
         (
             bare(2, 4, given=True),
-            "For the given weights (SHA-256 0b05373ffbb8), a network of depth 2 needs width r_1 at "
+            "For the given weights (SHA-256 0b05373ffbb8875f6f53228642b8ec50), "
+            "a network of depth 2 needs width r_1 at "
             "least 1 to compute output 0 of the network in parameters.network (4 inputs, unshared "
-            "weights). The partition has rows blocks:2. The lower bound is not known to be the "
-            "best.",
+            "weights). The partition has rows blocks:2. From this evidence, the "
+            "lower bound is not known to be the best.",
         ),
     ],
     ids=range(4),
@@ -102,12 +103,12 @@ def test_the_papers_theorems_are_not_cited_outside_their_range():
     assert verified(capacity(given, 1, 2, given=True, rs=[1, 2, 2]))
 
 
-@pytest.mark.parametrize(("depth", "inputs"), [(2, 4), (2, 8), (3, 8)])
+@pytest.mark.parametrize(("depth", "inputs"), [(2, 4), (2, 8), (3, 8), (4, 16)])
 def test_a_depth_that_fits_the_inputs(depth, inputs):
     assert verified(bare(depth, inputs))
 
 
-@pytest.mark.parametrize(("depth", "inputs"), [(2, 2), (2, 5), (2, 6), (3, 4)])
+@pytest.mark.parametrize(("depth", "inputs"), [(2, 2), (2, 5), (2, 6), (3, 4), (4, 8), (5, 16)])
 def test_a_depth_that_does_not(depth, inputs):
     assert verdict(bare(depth, inputs)) == (
         f"rejected: parameters.against_depth: no network of that depth has {inputs} inputs"

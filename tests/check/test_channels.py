@@ -168,6 +168,19 @@ def test_closing_needs_one_factor_in_every_channel(wrong, position):
     )
 
 
+def test_closing_compares_in_the_ring_of_the_evaluation():
+    tree = conv([[1, 1]], pair([[1, 2], [4, 1]], close=[1, 1]))
+    assert bound(tree, modulus=7) == 2
+    for options in {}, {"modulus": 5}:
+        assert bound(tree, **options).startswith(f"{TOP}.close: the channels have no common")
+
+
+def test_closing_pads_with_zeros():
+    assert bound(pair([[1, 0, 5]], close=[2, 2])) == 2
+    assert bound(pair([[1, 2, 3]], close=[9, 9])) == 3
+    assert bound(pair([[1, 2, 3]], close=[2, 2])).startswith(f"{TOP}.close: the channels")
+
+
 def test_closing_needs_one_factor_in_every_block():
     assert bound(pair([[1, 2, 3, 6]], close=[2, 2])) == 4
     assert bound(pair([[1, 2, 3, 7]], close=[2, 2])).startswith(f"{TOP}.close: the channels")

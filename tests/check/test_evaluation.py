@@ -1,73 +1,11 @@
-"""Whatever its notes, an evaluation proves no more than the literal rank."""
-
-import random
-from itertools import islice
+"""The centre, and the reuse of results. test_channels.py has the notes."""
 
 import pytest
 
 from cacsym.check import evaluation
-from tests.check.builder import column, conv, named, pair, pool, rank, row, sides
-from tests.check.literal import true_rank
+from tests.check.builder import column, conv, named, pair, pool, rank, row
 from tests.check.outcomes import bound, lower
 from tests.feedforward.forgery import verdict
-
-LOSSY = [{"rows": [0]}, {"columns": [1, 0]}, {"rows": [2, 0], "columns": [0, 1]}]
-LOSSLESS = [{"close": [m, n]} for m in (1, 2) for n in (1, 2)] + [{"basis": True}] * 2
-
-
-def random_tree(generator, inputs, width, notes):
-    """Small weights, so that ranks often drop."""
-    if generator.random() < 0.6:
-        below = generator.randint(1, 3)
-        matrix = [generator.choices([-1, 0, 1, 1, 2], k=below) for _ in range(width)]
-        note = generator.choice(notes) if notes and generator.random() < 0.3 else {}
-        return conv(matrix, random_tree(generator, inputs, below, notes), **note)
-    if inputs == 1:
-        return generator.choice([row, column])(width)
-    cut = generator.randint(1, inputs - 1)
-    return pool(*(random_tree(generator, n, width, notes) for n in (cut, inputs - cut)))
-
-
-def random_cases(seed, notes):
-    """Trees with both sides, an output, and the true rank."""
-    generator = random.Random(seed)
-    for _ in range(25):
-        tree = random_tree(generator, generator.randint(2, 5), 2, notes)
-        if len(set(sides(tree))) == 2:
-            options = {"given": True, "y": generator.randrange(2)}
-            yield tree, options, true_rank(rank(tree, 1, **options))
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_a_lossless_evaluation_gives_the_literal_rank(seed):
-    found = [(bound(tree, **o), true) for tree, o, true in random_cases(seed, LOSSLESS)]
-    accepted = [(proved, true) for proved, true in found if isinstance(proved, int)]
-    assert len(accepted) >= 3
-    assert all(proved == true for proved, true in accepted)
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_a_lossy_evaluation_gives_no_more(seed):
-    found = [
-        (bound(tree, **options, **modulus), true)
-        for tree, options, true in random_cases(seed, LOSSY + LOSSLESS)
-        for modulus in ({}, {"modulus": 3})
-    ]
-    accepted = [(proved, true) for proved, true in found if isinstance(proved, int)]
-    assert len(accepted) >= 3
-    assert all(proved <= true for proved, true in accepted)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_every_centre_gives_the_same_rank(seed):
-    for tree, options, true in islice(random_cases(seed, []), 6):
-        for centre, step in enumerate(lower(tree, **options).steps):
-            assert bound(tree, centre=centre, **options) == (
-                true
-                if step.places == 1
-                else "rejected: evidence.lower.centre: "
-                f"expected a step that stands in one place, found {centre}"
-            )
 
 
 #: Steps 0 to 3 are the pair, 4 the other input, 5 the pool and 6 the root.

@@ -5,15 +5,12 @@ import re
 from pathlib import Path
 
 import pytest
-from jsonschema import Draft202012Validator
 
 from tests.check.literal import is_true
-from tests.check.samples import SAMPLES
+from tests.check.samples import SAMPLES, SCHEMA
 from tests.feedforward.forgery import changed, paths, verdict
 
 ROOT = Path(__file__).parents[2]
-SCHEMA = Draft202012Validator(json.loads((ROOT / "docs/certificate.schema.json").read_text()))
-KINDS = SCHEMA.schema["properties"]["kind"]["enum"]
 PLACE = r"rejected: (the certificate|format|kind|(parameters|claim|lemmas|evidence)[\w.\[\]]*): \S"
 each_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 
@@ -71,7 +68,7 @@ def assert_refused_or_true(sample, path, value):
         assert is_true(copy), (path, value)
         assert copy["claim"].keys() == sample["claim"].keys(), (path, value)
         assert copy["evidence"].keys() == sample["evidence"].keys(), (path, value)
-        assert copy["kind"] not in KINDS or SCHEMA.is_valid(copy), (path, value)
+        assert SCHEMA.is_valid(copy), (path, value)
     else:
         assert re.match("unreadable" if path == "version" else PLACE, found), (path, value)
 
@@ -80,7 +77,7 @@ def assert_refused_or_true(sample, path, value):
 def test_the_sample_is_verified_and_true(sample):
     assert verdict(sample).startswith("verified")
     assert is_true(sample)
-    assert sample["kind"] not in KINDS or SCHEMA.is_valid(sample)
+    SCHEMA.validate(sample)
 
 
 @each_sample
@@ -162,9 +159,8 @@ def test_each_number_in_a_lemma_changed(sample):
 
 
 def test_the_committed_certificates_fit_the_schema():
-    Draft202012Validator.check_schema(SCHEMA.schema)
+    SCHEMA.check_schema(SCHEMA.schema)
     files = sorted((ROOT / "certificates").rglob("*.json"))
     assert files
     for file in files:
-        if (certificate := json.loads(file.read_text()))["kind"] in KINDS:
-            SCHEMA.validate(certificate)
+        SCHEMA.validate(json.loads(file.read_text()))

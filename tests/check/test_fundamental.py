@@ -2,9 +2,10 @@
 
 import pytest
 
+from cacsym.check import matrices
 from tests.check.builder import capacity, column, conv, fundamental, model, named, pool, row
 from tests.check.literal import is_true
-from tests.check.outcomes import edited, verified
+from tests.check.outcomes import verified
 from tests.feedforward.forgery import changed, verdict
 
 RS = [1, 2, 2, 2, 2]
@@ -68,6 +69,26 @@ def test_another_evaluation(notes, options, reason):
     assert verdict(fundamental(RS, model(RS, notes=notes), **options)) == f"rejected: {reason}"
 
 
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("id_matrix", ".steps[5]: the factor is not the identity of size 2"),
+        ("copy_first_matrix", ": the witness's submatrix is not the identity"),
+    ],
+)
+def test_the_witness_is_really_evaluated(monkeypatch, name, reason):
+    """Were the checker wrong about a named matrix, the AFP's lemmas would not check."""
+    read = matrices._named
+
+    def doubled(*arguments):
+        matrix = read(*arguments)
+        rows = [[(j, 2 * x) for j, x in entries] for entries in matrix.distinct()]
+        return matrix._replace(distinct=lambda: rows) if matrix.name == name else matrix
+
+    monkeypatch.setattr(matrices, "_named", doubled)
+    assert verdict(fundamental(RS)) == f"rejected: evidence.lower{reason}"
+
+
 def test_the_odd_inputs_are_not_the_rows():
     halves = (conv(named("id", 2, 2), side(2)) for side in (column, row))
     tree = conv(named("all1", 1, 2), pool(*halves), close=[1, 1])
@@ -94,7 +115,9 @@ def test_another_polynomial(path, value):
 
 
 def test_a_wide_first_layer_has_no_product_form():
-    changes = {"evidence.polynomial.form": "product"}
-    assert verdict(edited(fundamental([1, 3, 2]), changes)) == (
+    assert verdict(changed(fundamental([1, 3, 2]), "evidence.polynomial.form", "product")) == (
         'rejected: evidence.polynomial.form: expected "determinant", found "product"'
     )
+    assert verdict(
+        changed(fundamental([1, 3, 2]), "evidence.polynomial.determinant_power", "1")
+    ) == ('rejected: evidence.polynomial: unexpected field "determinant_power"')

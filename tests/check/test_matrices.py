@@ -100,10 +100,7 @@ def test_given_weights_and_their_digest():
     assert digest == hashlib.sha256(b"/4\n1 -2\n0 3\n/1\n" + b"9" * 4000 + b"\n").hexdigest()
 
 
-@pytest.mark.parametrize(
-    "text", ["", "1  2", " 1", "1 ", "1\n2", "1 -0", "01 2", "1 2/3", "1 0.5", "1 " + "9" * 4001],
-    ids=lambda text: text[:8],
-)  # fmt: skip
+@pytest.mark.parametrize("text", ["", "1  2", " 1", "1 ", "1\n2", "1 -0", "01 2", "1 2/3", "1 0.5"])
 def test_a_row_of_weights_has_one_spelling(text):
     found = refusal(weights, {"denominator": "1", "rows": ["1 2", text]})
     assert found.startswith(
@@ -125,3 +122,11 @@ def test_a_row_of_weights_has_one_spelling(text):
 def test_a_bad_given_matrix(denominator, rows, reason):
     found = refusal(weights, {"denominator": denominator, "rows": rows})
     assert found.startswith(f"rejected: w[0].{reason}")
+
+
+@pytest.mark.parametrize("form", ["{}", "-{} 1 1", "1 {} 1", "1 1 -{}"])
+def test_the_limit_on_digits(form):
+    [matrix], _ = weights({"denominator": "1", "rows": [form.format("9" * 4000)]})
+    assert max(map(abs, dense(matrix)[0])) == 10**4000 - 1
+    found = refusal(weights, {"denominator": "1", "rows": [form.format("9" * 4001)]})
+    assert found == past("w[0].rows[0]", 4000, "digits")

@@ -1,5 +1,3 @@
-import random
-
 import pytest
 
 from tests.check.builder import column, conv, pool, rank, row
@@ -94,27 +92,3 @@ def test_the_rule_is_for_given_weights():
     assert verdict(certificate) == (
         'rejected: evidence.lower.rule: expected "evaluation", found "positivity"'
     )
-
-
-def random_tree(generator, inputs):
-    if inputs == 1:
-        tree = generator.choice([row, column])(2)
-    else:
-        cut = generator.randint(1, inputs - 1)
-        tree = pool(random_tree(generator, cut), random_tree(generator, inputs - cut))
-    if generator.random() < 0.3:
-        return tree
-    values = [-1, 1, 1, 2] if inputs == 1 else [0, 1, 1, 1, 1, 2, 2, 2]
-    notes = {"basis": True} if inputs == 1 and generator.random() < 0.5 else {}
-    return conv([generator.choices(values, k=2) for _ in range(2)], tree, **notes)
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_bound_is_at_most_the_literal_rank(seed):
-    generator, bounds = random.Random(seed), set()
-    for _ in range(60):
-        tree = pool(random_tree(generator, generator.randint(2, 5)), row(2))
-        if isinstance(found := proved(tree), int):
-            assert found <= true_rank(rank(tree, 1, given=True))
-            bounds.add(found)
-    assert {1, 2} <= bounds

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests.check.builder import column, model, pair, pool, precision, row
@@ -21,6 +23,7 @@ def test_a_vacuous_bound_says_so(loss, enough):
     remark = f"{SUBJECT} This is vacuous: the fraction is below 1 only from {enough} bits on."
     for bits in (1, enough - 1):
         assert verdict(precision(TREE, 9, bits, loss)).endswith(remark)
+        assert re.search(r"a fraction [\d/]+ of the", verdict(precision(TREE, 9, bits, loss)))
     assert verdict(precision(TREE, 9, enough, loss)).endswith(SUBJECT)
 
 

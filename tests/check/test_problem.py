@@ -71,6 +71,7 @@ LAYERED = "shared_weights: only a layered network can share weights"
         (model([1, 2, 0], 2), "rs[2]: expected an integer from 1"),
         (model([1, 2, 2], 1), 'inputs: expected a whole number, at least 2, found "1"'),
         (model([1, 2, 2], 3), 'inputs: expected a power of two, at least 2^1, found "3"'),
+        (model([1, 2, 2], 5), 'inputs: expected a power of two, at least 2^1, found "5"'),
         (model([1, 2, 2], 6), 'inputs: expected a power of two, at least 2^1, found "6"'),
         (model([1, 2, 2, 2], 2), 'inputs: expected a power of two, at least 2^2, found "2"'),
         (model([3, 2, 2], 2, y=3), "y: expected an integer from 0 to 2, found 3"),

@@ -1,9 +1,6 @@
-import random
-
 import pytest
 
 from tests.check.builder import column, conv, model, pair, pool, rank, row
-from tests.check.literal import true_rank
 from tests.check.outcomes import edited, verified
 from tests.check.samples import SAMPLES, TINY
 from tests.feedforward.forgery import changed, verdict
@@ -14,11 +11,13 @@ ONES = [[1, 1, 1]]
 def test_the_statements():
     assert verdict(SAMPLES["rank-cut-modulus"]) == (
         "verified: For almost all weights, the matricization with rows first-half of output 0 of "
-        "the network in parameters.network (2 inputs, unshared weights) has rank from 2 to 3; "
-        "the lower bound is not known to be the best."
+        "the network in parameters.network (2 inputs, unshared weights) has rank from 2 to 3. "
+        "From this evidence, the lower bound is not known to be the best."
     )
     assert verdict(rank(pair([[1, 0, -3]]), 2, given=True)) == (
-        "verified: For the given weights (SHA-256 cbef29695b47), the matricization with rows 0 of "
+        "verified: For the given weights (SHA-256 "
+        "cbef29695b473c9f2cabfe4b915374dd), "
+        "the matricization with rows 0 of "
         "output 0 of the network in parameters.network (2 inputs, unshared weights) has rank "
         "exactly 2."
     )
@@ -96,29 +95,6 @@ def test_the_cost_of_a_cut(sides, cost):
 
 def test_a_cut_pays_in_each_place():
     assert verified(rank(model([1, 2, 2, 3, 3]), 81, 81))
-
-
-def random_tree(generator, inputs, width):
-    if generator.random() < 0.5:
-        below = generator.randint(1, 3)
-        matrix = [generator.choices(range(99), k=below) for _ in range(width)]
-        cut = generator.choice(["row", "column"])
-        return conv(matrix, random_tree(generator, inputs, below), cut=cut)
-    if inputs == 1:
-        return generator.choice([row, column])(width)
-    left = generator.randint(1, inputs - 1)
-    return pool(*(random_tree(generator, n, width) for n in (left, inputs - left)))
-
-
-def test_no_cut_costs_less_than_the_literal_rank():
-    generator = random.Random(0)
-    for _ in range(40):
-        tree = conv(ONES, pool(row(3), random_tree(generator, generator.randint(1, 3), 3)))
-        true = true_rank(rank(tree, 1, given=True))
-        found = verdict(rank(tree, true, 0, given=True))
-        assert (
-            int(found.removeprefix("rejected: claim.rank_at_most: expected ").split(",")[0]) >= true
-        )
 
 
 @pytest.mark.parametrize(

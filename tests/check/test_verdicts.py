@@ -109,6 +109,25 @@ def test_the_limit_on_bytes(tmp_path, monkeypatch):
     assert verify(path) == [(path, "over-limit", f"past the limit of {len(TEXT) - 1:,} bytes")]
 
 
+@pytest.mark.parametrize(
+    ("text", "wide"),
+    [
+        ('"😀"', True),
+        ('"é"', True),
+        (r'"\ud83d\ude00"', True),
+        (r'"\u003c"', False),
+        ('"u"', False),
+    ],
+)
+def test_the_limit_on_text_that_is_large_in_memory(tmp_path, monkeypatch, text, wide):
+    path, size = write(tmp_path / "a.json", text.encode("utf-8-sig")), len(text.encode())
+    monkeypatch.setattr(verdicts, "MAX_WIDE_BYTES", size)
+    assert check.read_text(path) == text
+    monkeypatch.setattr(verdicts, "MAX_WIDE_BYTES", size - 1)
+    refused = (path, "over-limit", f"past the limit of {size - 1} bytes for text beyond ASCII")
+    assert (verify(path) == [refused]) == wide
+
+
 def test_a_fault_in_the_checker_is_no_verdict_on_the_claim(tmp_path, monkeypatch):
     path = write(tmp_path / "a.json")
     monkeypatch.setattr(verdicts, "check_text", lambda text: {}["bug"])

@@ -1,0 +1,152 @@
+"""The budgets of work and memory. They are part of the format: a verdict must not depend on the
+release, so the cost of each operation is pinned here."""
+
+import pkgutil
+import re
+from pathlib import Path
+
+import pytest
+
+from cacsym.check import channels, linear
+from tests.check.builder import column, conv, model, named, pair, pool, row, seeded
+from tests.check.literal import number
+from tests.check.outcomes import bound, lower, past
+
+LOWER = "evidence.lower"
+LONG = 2**1023  # a product with it costs five units
+DEFICIENT = [[LONG, 1, 2, 3], [5, 7, 11, 13], [10, 14, 22, 26]]
+SPANNING = conv([[1, 2, 3], [4, 5, 7]], row(3), basis=True)
+GIVEN, POSITIVE = {"given": True}, {"given": True, "rule": "positivity"}
+
+
+def matrix(rows, **notes):
+    return conv([[1] * len(rows)], pool(row(len(rows)), conv(rows, column(len(rows[0])))), **notes)
+
+
+def spread(n, side):
+    return conv(named("all1", 1, n), side(n))
+
+
+def dense(n):
+    return conv(named("all1", 1, n), pool(row(n), conv(seeded(0, n, n), column(n))))
+
+
+def chain(links):
+    tree = row(3)
+    for _ in range(links):
+        tree = conv(named("id", 3, 3), pool(tree, column(3), columns=[0]))
+    return tree
+
+
+#: A tree and its options; the work that it takes, and the most entries that it holds at a time.
+COSTS = {
+    "units": (row(5), {}, 88, 18),
+    "probes": (row(5, probes=3, seed=0), {}, 182, 32),
+    "a pair": (pair([[1, 2, 3], [4, 5, 0]]), {}, 243, 27),
+    "a selection": (pair([[1, 2, 3]], rows=[0, 2]), {}, 203, 27),
+    "a basis": (SPANNING, {}, 201, 15),
+    "closing": (pool(matrix(DEFICIENT, close=[1, 1]), pair([[1, 1]])), GIVEN, 4365, 94),
+    "long numbers": (conv([[LONG], [1]], pool(*[matrix(DEFICIENT)] * 2)), GIVEN, 243229, 4757),
+    "a centre": (conv([[1, 2, 3], [4, 5, 6]], pool(row(3), column(3))), {"centre": 0}, 294, 27),
+    "a dense minor": (dense(60), {"modulus": 101}, 63345, 10689),
+    "256 rows": (pool(spread(16, row), spread(16, row)), {}, 4124, 771),
+    "257 rows": (pool(spread(257, row), spread(1, column)), {}, 7286, 1802),
+    "289 columns": (pool(spread(17, column), pool(spread(17, column), row(1))), {}, 4709, 1160),
+    "a chain": (chain(6), {}, 279, 25),
+    "a model": (model([2, 3, 4, 5]), {}, 607, 39),
+    "positivity": (conv([[1, 2]], pool(SPANNING, column(2))), POSITIVE, 92, None),
+}
+
+
+def assert_needs(monkeypatch, module, name, needed, tree, options, what):
+    monkeypatch.setattr(module, name, needed)
+    lower(tree, **options)
+    monkeypatch.setattr(module, name, needed - 1)
+    assert bound(tree, **options) == past(LOWER, needed - 1, what)
+
+
+@pytest.mark.parametrize("name", COSTS)
+def test_the_work_of_each_operation(monkeypatch, name):
+    tree, options, work, _ = COSTS[name]
+    monkeypatch.setattr(linear, "WORK_FOR_EACH_WEIGHT", 0)
+    monkeypatch.setattr(linear, "WORK_FOR_EACH_STEP", 0)
+    assert_needs(monkeypatch, linear, "MAX_WORK", work, tree, options, "units of work")
+
+
+@pytest.mark.parametrize("name", [name for name in COSTS if COSTS[name][3] is not None])
+def test_the_memory_of_each_operation(monkeypatch, name):
+    tree, options, _, entries = COSTS[name]
+    what = "matrix entries at a time"
+    assert_needs(monkeypatch, channels, "MAX_ENTRIES", entries, tree, options, what)
+
+
+def test_a_longer_file_has_a_larger_budget(monkeypatch):
+    allowance = 3 * 5 * linear.WORK_FOR_EACH_WEIGHT + 2 * linear.WORK_FOR_EACH_STEP
+    monkeypatch.setattr(linear, "MAX_WORK", 1 - allowance)
+    assert bound(conv([[1] * 5] * 3, row(5)), given=True) == past(LOWER, 1, "units of work")
+
+
+@pytest.mark.parametrize("side", [row, column])
+def test_the_limit_on_an_index(monkeypatch, side):
+    tree = pool(conv([[1, 1]], side(2)), conv([[1, 1, 1]], side(3)))
+    for centre in {}, {"centre": 1}:
+        whole = pool(tree, row(1))
+        assert_needs(monkeypatch, channels, "MAX_INDEX", 6, whole, centre, "rows or columns")
+
+
+def test_the_limit_on_lines(monkeypatch):
+    tree = matrix([[1, 0, 0, 2], [0, 0, 0, 0], [0, 0, 3, 0]])
+    assert_needs(monkeypatch, linear, "MAX_LINES", 5, tree, {}, "nonzero rows and columns")
+
+
+def squared(tree, times):
+    for _ in range(times):
+        tree = pool(tree, tree)
+    return tree
+
+
+WIDE = 2**14
+EXPENSIVE = {
+    "a tensor that is never closed": (squared(pair([[1, 1]]), 100), "matrix entries at a time"),
+    "indices that double": (squared(pair([[1, 0]]), 100), "rows or columns"),
+    "numbers that double": (squared(pair([[3]]), 100), "matrix entries at a time"),
+    "the widest probes": (row(WIDE, probes=WIDE, seed=0), "matrix entries at a time"),
+    "the widest seed": (conv(seeded(0, WIDE, WIDE), row(WIDE)), "seeded and named matrices"),
+}
+
+
+@pytest.mark.parametrize("name", EXPENSIVE)
+def test_a_short_file_that_asks_for_too_much(monkeypatch, name):
+    tree, what = EXPENSIVE[name]
+    monkeypatch.setattr(channels, "MAX_ENTRIES", 2**16)
+    found = bound(tree, partition="even")
+    assert found.startswith(f"over-limit: {LOWER}")
+    assert found.endswith(what)
+
+
+def test_the_widest_matrix_is_not_transposed():
+    found = bound(conv(named("all1", WIDE, WIDE), row(WIDE)), centre=0)
+    assert found == past(LOWER, 2**23, "matrix entries at a time")
+
+
+#: How each row of the manual's table starts, and the constants that it states.
+STATED = {
+    "File": "envelope.MAX_BYTES verdicts.MAX_WIDE_BYTES envelope.MAX_VALUES",
+    "Inputs": "problem.MAX_INPUTS problem.MAX_WIDTH",
+    "Rows in a table": "problem.MAX_TABLE steps.MAX_PLACES",
+    "Digits": "reading.MAX_DIGITS numbers.MAX_CHARACTERS numbers.MAX_FACTORS",
+    "Entries in seeded": "matrices.MAX_WITNESS_ENTRIES",
+    "Matrix entries": "channels.MAX_ENTRIES",
+    "Rows or columns": "channels.MAX_INDEX",
+    "Nonzero rows": "linear.MAX_LINES linear.MAX_MINOR",
+    "Work": "linear.MAX_WORK linear.WORK_FOR_EACH_WEIGHT linear.WORK_FOR_EACH_STEP",
+    "`bits`": "precision.MAX_BITS",
+}
+
+
+@pytest.mark.parametrize("start", STATED)
+def test_the_limits_are_those_that_the_manual_states(start):
+    manual = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text("utf-8")
+    [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)\|$", manual.partition("\n## Limits\n")[2])
+    stated = [number(text.replace(",", "")) for text in re.findall(r"\d[\d,^]*", cell)]
+    assert stated == [pkgutil.resolve_name(f"cacsym.check.{n}") for n in STATED[start].split()]

@@ -1,0 +1,115 @@
+"""Random well-formed evidence: whatever the rules accept holds of the literal tensor."""
+
+import random
+import re
+from collections import Counter
+
+import pytest
+
+from tests.check.builder import capacity, column, conv, pool, rank, row, sides
+from tests.check.literal import largest_rank, true_rank
+from tests.check.outcomes import bound, lower
+from tests.feedforward.forgery import verdict
+
+SELECTIONS = [{"rows": [0]}, {"columns": [1, 0]}, {"rows": [2, 0], "columns": [0, 1]}]
+LOSSLESS = [{"close": [m, n]} for m in (1, 2) for n in (1, 3)] + [{"basis": True}] * 2
+seeds = pytest.mark.parametrize("seed", range(4))
+
+
+class Trees(random.Random):
+    """Trees of any shape with both sides. The weights are small, so that ranks often drop."""
+
+    weights = (-1, 0, 1, 1, 2, 3)
+    on_inputs = on_leaves = on_convolutions = on_pools = ()
+    noted = 0.25  #: the share of steps with a note
+    stacked = True  #: whether a convolution may read another
+
+    def note(self, notes):
+        return self.choice(notes) if notes and self.random() < self.noted else {}
+
+    def tree(self, inputs, width, chance=0.8):
+        if self.random() < chance:
+            below = self.choice([1, 2, 2, 2, 3, 3])
+            matrix = [self.choices(self.weights, k=below) for _ in range(width)]
+            child = self.tree(inputs, below, 0.15 * self.stacked)
+            cut = self.choice(["row", "column"])
+            notes = (inputs == 1 and self.on_leaves) or self.on_convolutions
+            return conv(matrix, child, cut, **self.note(notes))
+        if inputs == 1:
+            return self.choice([row, column])(width, **self.note(self.on_inputs))
+        left = self.randint(1, inputs - 1)
+        first = self.tree(left, width)
+        again = 2 * left == inputs and self.random() < 0.3
+        second = first if again else self.tree(inputs - left, width)
+        return pool(first, second, **self.note(self.on_pools))
+
+    def cases(self, count, **options):
+        """Each with the options that complete its problem."""
+        while count:
+            tree = self.tree(self.randint(2, 4), 2)
+            if len(set(sides(tree))) == 2:
+                count -= 1
+                yield tree, {"given": True, "y": self.randrange(2), **options}
+
+
+def compared(cases):
+    """The bound and the literal rank of each case that is accepted. Some must be above 1."""
+    found = [(bound(tree, **options), tree, options) for tree, options in cases]
+    pairs = [(b, true_rank(rank(tree, 1, **o))) for b, tree, o in found if isinstance(b, int)]
+    assert max(pairs)[0] > 1
+    return pairs
+
+
+@seeds
+def test_a_lossless_evaluation_gives_the_rank(seed):
+    trees = Trees(seed)
+    trees.on_convolutions = LOSSLESS
+    assert all(proved == true for proved, true in compared(trees.cases(50)))
+
+
+@seeds
+@pytest.mark.parametrize("options", [{}, {"modulus": 5, "given": False}, {"centre": 2}], ids=str)
+def test_any_evaluation_gives_no_more(seed, options):
+    trees = Trees(seed)
+    trees.on_inputs, trees.noted = [{"probes": 2, "seed": 0}], 0.12
+    trees.on_convolutions, trees.on_pools = SELECTIONS + LOSSLESS, SELECTIONS
+    assert all(proved <= true for proved, true in compared(trees.cases(60, **options)))
+
+
+@seeds
+def test_every_centre_gives_the_rank(seed):
+    places = Counter()
+    for tree, options in Trees(seed).cases(8):
+        true = true_rank(rank(tree, 1, **options))
+        for centre, step in enumerate(lower(tree, **options).steps):
+            places[step.places == 1] += 1
+            assert bound(tree, centre=centre, **options) == (
+                true
+                if step.places == 1
+                else "rejected: evidence.lower.centre: "
+                f"expected a step that stands in one place, found {centre}"
+            )
+    assert places[True] > places[False] > 0
+
+
+@seeds
+def test_positivity_gives_no_more(seed):
+    trees = Trees(seed)
+    trees.weights, trees.stacked = (-1, 0, *[1, 2, 3] * 5), False
+    trees.on_leaves, trees.noted = [{"basis": True}], 0.6
+    assert all(proved <= true for proved, true in compared(trees.cases(80, rule="positivity")))
+
+
+def upper_bound(certificate):
+    """What the checker counts, from its refusal of a claim that is too small."""
+    return int(re.fullmatch(r".*_at_most: expected (\d+), found .*", verdict(certificate))[1])
+
+
+@seeds
+def test_no_upper_bound_is_below_a_rank(seed):
+    for tree, options in Trees(seed).cases(15):
+        certificate = rank(tree, 1, **options)
+        true, largest = true_rank(certificate), largest_rank(certificate)
+        assert upper_bound(rank(tree, true, "1/2", **options)) >= true
+        for rule in "terms", "entries", "evaluation":
+            assert upper_bound(capacity(tree, true, "1/2", rule, **options)) >= largest
