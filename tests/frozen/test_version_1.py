@@ -1,0 +1,91 @@
+"""Files in format version 1 must open for good. Add to them, but never edit or regenerate one."""
+
+import hashlib
+import json
+from fractions import Fraction
+from math import exp, tanh
+from pathlib import Path
+
+import pytest
+
+import cacsym
+from cacsym import feedforward
+from cacsym.certificate import lemma_family
+from cacsym.check.envelope import KINDS
+from cacsym.network import Conv, Input, Pool
+from tests.check.samples import SCHEMA
+from tests.feedforward.forgery import paths
+
+FROZEN = Path(__file__).with_name("v1")
+CERTIFICATES = sorted((FROZEN / "certificates").iterdir())
+NETWORKS = FROZEN / "networks"
+
+
+def test_no_file_has_changed():
+    lines = [
+        f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.parent.name}/{file.name}"
+        for file in [*CERTIFICATES, *NETWORKS.iterdir()]
+    ]
+    assert sorted(lines) == sorted((FROZEN / "SHA256SUMS").read_text().splitlines())
+
+
+@pytest.mark.parametrize("file", CERTIFICATES, ids=lambda file: file.stem)
+def test_a_certificate_opens_whole(file, tmp_path, cli):
+    assert cacsym.verify(file)[0].verdict == "verified"
+    certificate = cacsym.Certificate.load(file)
+    SCHEMA.validate(certificate.data)
+    assert cli("explain", file).code == 0
+    certificate.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == file.read_bytes()
+
+
+def test_the_certificates_have_every_kind_rule_field_and_lemma():
+    """That is, every word that the schema or the catalogue of lemmas knows."""
+    used = {
+        word
+        for file in CERTIFICATES
+        for path, value in paths(json.loads(file.read_text()))
+        for word in (path.rpartition(".")[2], value)
+        if isinstance(word, str)
+    }
+    known = {*KINDS}
+    for family in "afp", "circuits", "feedforward":
+        known |= set(lemma_family(family))
+    for path, value in paths(SCHEMA.schema):
+        if path.endswith(("properties", "enum")):
+            known |= set(value)
+        elif path.endswith("const") and isinstance(value, str):
+            known.add(value)
+    assert known - used == set()
+
+
+def test_a_circuit_without_weights():
+    network = cacsym.load_network(NETWORKS / "shapes.json")
+    children = [
+        Conv((3, 2), Conv((2, 4), Input(4))),
+        Input(3),
+        Conv((3, 2), Pool(Input(2), Input(2))),
+    ]
+    assert network.shape == Conv((2, 3), Pool(children[0], Pool(*children[1:])))
+
+
+def test_a_circuit_with_weights_and_variables():
+    network = cacsym.load_network(NETWORKS / "weights.json")
+    first, second = 7 * 2, 11 * (Fraction(2, 2) + Fraction(3, 4) + 5)
+    outputs = cacsym.evaluate(network, [[7, 11], [2, 3, 5]])
+    assert list(outputs) == [first - second, Fraction(2, 3) * first + second / 10]
+
+
+def test_a_relu_network():
+    network = feedforward.load_feedforward(NETWORKS / "relu.json")
+    assert list(feedforward.evaluate(network, ["3/4"])) == [Fraction(1, 2), Fraction(19, 40)]
+
+
+def test_a_network_of_sigmoids():
+    network = feedforward.load_feedforward(NETWORKS / "sigmoids.json")
+    hidden = tanh(3 / (1 + exp(-1)) - 1 / (1 + exp(-1.5)) - 1)
+    first = 1 / (1 + exp(0.25 - 2 * hidden))
+    outputs = feedforward.evaluate(network, [3, 1])
+    assert [float(end) for ends in outputs for end in ends] == pytest.approx(
+        [first] * 2 + [1 - first] * 2
+    )
