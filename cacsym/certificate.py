@@ -18,6 +18,10 @@ from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
 Json = dict[str, Any]
 
 
+class CheckerLimitError(LimitError):
+    """The evidence was found, but the checker would not accept its cost."""
+
+
 @dataclass(frozen=True, repr=False)
 class Certificate:
     """A verified certificate: its text, and the checker's own sentence for what it proves."""
@@ -90,7 +94,7 @@ def seal(
     try:
         return Certificate(text + "\n", check.check_text(text).statement)
     except check.OverLimit as refusal:
-        raise LimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
+        raise CheckerLimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
     except check.Refusal as refusal:
         raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
 

@@ -1,10 +1,10 @@
 """The best lower bound on one matricization's rank: cheap arguments first, until the cut is met."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from cacsym.certificate import Json
+from cacsym.certificate import Certificate, CheckerLimitError, Json
 from cacsym.errors import InputError, LimitError
 from cacsym.network import Network
 from cacsym.prove import diagonal, sparse
@@ -19,13 +19,23 @@ from cacsym.prove.witness import papers_witness, shared_witness
 DEFAULT_BUDGET = 1024
 GENERIC_LEMMAS = ("lebesgue_mpoly_zero_set", "generic_rank")
 _MAX_UNTRIMMED = 2**12
+_SMALL_BUDGET = 128
 
 
-def check_budget(budget: int) -> None:
+def within_budget(prove: Callable[[int], Certificate], budget: int) -> Certificate:
+    """Prove with this budget, or a smaller one if the checker finds the evidence too costly.
+
+    The prover only estimates the checker's costs, and a weaker bound is better than none.
+    """
     if type(budget) is not int or budget < 1:
         raise InputError(f"the budget must be a positive integer, found {budget!r}")
     if budget > MAX_MINOR:
         raise LimitError(f"the limit on the budget is {MAX_MINOR:,}, found {budget:,}; lower it")
+    for reduced in (budget, budget // 2):
+        if reduced > _SMALL_BUDGET:
+            with suppress(CheckerLimitError):
+                return prove(reduced)
+    return prove(min(budget, _SMALL_BUDGET))
 
 
 class Matricization:

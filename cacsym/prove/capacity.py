@@ -1,6 +1,7 @@
 """`certify`: how wide a shallower network must be to compute the same function."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from cacsym.certificate import Certificate, Json, seal
 from cacsym.network import Convnet, Network
@@ -8,7 +9,7 @@ from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
 from cacsym.powers import Powers
 from cacsym.prove import fundamental
-from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, check_budget
+from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, within_budget
 from cacsym.prove.parameters import capacity_parameters, weights_evidence
 from cacsym.prove.search import good_partitions
 from cacsym.prove.steps import Bound, places
@@ -32,7 +33,11 @@ def certify(
     """
     network = as_network(network)
     parameters = capacity_parameters(network, against_depth)
-    check_budget(budget)
+    return within_budget(partial(_prove, network, parameters), budget)
+
+
+def _prove(network: Network, parameters: Json, budget: int) -> Certificate:
+    against_depth = parameters["against_depth"]
     matricization, bound = width_bound(network, against_depth, budget)
     lower, lemmas, values = matricization.describe(bound)
     lemmas += [*WIDTH_LEMMAS, "width_lower_bound"]

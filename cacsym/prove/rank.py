@@ -1,11 +1,12 @@
 """`rank`: the rank of one matricization, from both sides."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from cacsym.certificate import Certificate, Json, seal
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
-from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, check_budget
+from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, within_budget
 from cacsym.prove.parameters import rank_parameters, weights_evidence
 from cacsym.prove.partition import Rows
 from cacsym.prove.steps import Table
@@ -25,7 +26,10 @@ def rank(
     """
     network = as_network(network)
     parameters = rank_parameters(network, rows)
-    check_budget(budget)
+    return within_budget(partial(_prove, network, parameters), budget)
+
+
+def _prove(network: Network, parameters: Json, budget: int) -> Certificate:
     matricization = Matricization(network, parameters["rows"], budget)
     bound = matricization.lower_bound()
     lower, lemmas, values = matricization.describe(bound)
