@@ -1,14 +1,19 @@
 """Certificates for people: as text, as Markdown, as one offline page, and in a notebook."""
 
 import os
+from collections.abc import Sequence
 from typing import Literal
 
 from cacsym import check
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, NoProofError
 from cacsym.network import Network
+from cacsym.network.circuit import as_network
+from cacsym.network.convnet import fold
+from cacsym.prove.cut import minimum_cut
+from cacsym.prove.partition import Rows, normal_rows, place
+from cacsym.prove.steps import Step
 from cacsym.report import page, plain
-from cacsym.report.circuits import bare_steps
 from cacsym.report.document import Report
 from cacsym.report.outline import outline
 from cacsym.report.pictures.circuit import draw_circuit
@@ -41,9 +46,17 @@ def certificate_html(certificate: Certificate) -> str:
     return page.fragment(_verified(certificate))
 
 
-def network_svg(network: Network) -> str:
-    """The network as an SVG picture: node by node if it is small, and otherwise by layer."""
-    return draw_circuit(bare_steps(network), network).text
+def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> str:
+    """The network as an SVG picture: node by node if it is small, and otherwise by layer.
+
+    With `rows`, as `rank` takes them, it shows that partition and a cheapest cut.
+    """
+    network = as_network(network)
+    if rows is None:
+        steps: Step = fold(network.shape, lambda node, below: Step(node, tuple(below)))
+    else:
+        _, steps = minimum_cut(place(network, normal_rows(rows, network)))
+    return draw_circuit(steps, network).text
 
 
 def _verified(source: Certificate | str | os.PathLike[str]) -> Report:

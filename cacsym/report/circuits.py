@@ -5,7 +5,7 @@ from functools import cached_property
 
 from cacsym.certificate import Json
 from cacsym.network import Conv, Convnet, Input, Network, Pool, deep_model
-from cacsym.network.convnet import distinct_nodes, fold
+from cacsym.network.convnet import distinct_nodes
 from cacsym.prove.cut import minimum_cut
 from cacsym.prove.steps import COLUMN, ROW, Step
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
@@ -70,11 +70,6 @@ def _nodes(parameters: Json) -> list[Convnet]:
     return nodes
 
 
-def bare_steps(network: Network) -> Step:
-    """The network with no sides."""
-    return fold(network.shape, lambda node, below: Step(node, tuple(below)))
-
-
 def network_section(circuit: Circuit) -> Section:
     network = circuit.network
     blocks: list[Block] = [
@@ -106,13 +101,14 @@ def _rows_in_words(rows: str) -> str:
     return f"the variable{'s' * (',' in rows)} {shown.replace(',', ', ')}{more}"
 
 
-def _layer_table(circuit: Circuit) -> list[Block]:
+def _layer_table(circuit: Circuit) -> Iterator[Block]:
     head = ["Layer", "Convolutions", "Shape", "Cut vectors read"][: 4 if circuit.cut else 3]
     rows = [
         [band.name, count(band.convolutions), band.shape, count(band.cuts)][: len(head)]
         for band in reversed(bands(circuit.cut or circuit.lower))
     ]
-    return [Table(head, rows)] if rows else []
+    if rows:
+        yield Table(head, rows)
 
 
 def _picture(circuit: Circuit) -> Iterator[Figure]:

@@ -48,7 +48,7 @@ def _between(quantity: Markup, claim: Json, name: str) -> Markup:
 
 def _width(data: Json) -> Markup:
     depth = data["parameters"].get("against_depth", 1)
-    width = word("width") if depth == 1 else sub(mi("r"), mn(depth - 1))
+    width = word("shallow width") if depth == 1 else sub(mi("r"), mn(depth - 1))
     return _between(width, data["claim"], "width")
 
 

@@ -79,7 +79,7 @@ class Drawn:
     """Figures that are made only for a page, and what text and Markdown have in their place."""
 
     figures: Callable[[], Iterable[Figure]]
-    instead: Sequence[Block] = ()
+    instead: Iterable[Block] = ()
 
 
 Block: TypeAlias = str | Illustration | Table | Bullets | Verbatim | Chain | Drawn
@@ -113,7 +113,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def count(number: int) -> str:
-    if number < 10**9:
+    if number < 10**12:
         return f"{number:,}"
     if number.bit_count() == 1:
         return f"2^{number.bit_length() - 1}"

@@ -1,6 +1,7 @@
 """The sections for networks with activations: an approximation, or the linear pieces."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from cacsym.certificate import Json
 from cacsym.errors import LimitError
@@ -21,6 +22,7 @@ from cacsym.report.pictures.dense import draw_dense
 from cacsym.report.pictures.plots import draw_pieces
 
 MAX_PIECES = 8  #: that are listed
+_NARROW = Fraction(1, 150)
 
 
 def sections(data: Json) -> Iterator[Section]:
@@ -70,9 +72,17 @@ def _pieces(network: FeedForward, y: int) -> Section:
         pieces = linear_pieces(network, y=y)
     except LimitError as limit:
         return Section("The pieces", [f"The checker counted them. They are not listed: {limit}."])
-    caption = f"Output {y} on [0,1]. Pieces narrower than the line merge into a band."
+
+    def figures() -> Iterator[Figure]:
+        plots, caption = [draw_pieces(pieces, f"output {y}")], "The function on [0,1]."
+        if any(piece.end - piece.start < _NARROW for piece in pieces):
+            caption += " Some pieces are too narrow to tell apart."
+            if len(pieces) > MAX_PIECES:
+                plots.append(draw_pieces(pieces[:MAX_PIECES], f"its first {MAX_PIECES} pieces"))
+        yield Figure(plots, caption, illustration=True)
+
     blocks: list[Block] = [
-        Drawn(lambda: [Figure([draw_pieces(pieces)], caption, illustration=True)]),
+        Drawn(figures),
         Illustration("The checker counted the pieces; they were found again for this list."),
         _listed(pieces[:MAX_PIECES]),
     ]

@@ -1,11 +1,11 @@
 """A network of any size in a few bands. Layer l holds the convolutions with l below them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from cacsym.prove.steps import Step, places, upwards
+from cacsym.prove.steps import Step, places, postorder
 
 #: With more layers than this, those in the middle are merged.
 MAX_LAYERS = 10
@@ -35,27 +35,31 @@ class Band(NamedTuple):
         return ", ".join(f"{rows}x{columns}" for rows, columns in sorted(self.shapes))
 
 
-def cut_readers(root: Step) -> set[Step]:
-    """The convolutions that read a vector with a writer on the other side."""
-
-    def writers(step: Step, below: list[int]) -> int:
-        """A set of sides, as bits."""
-        if len(below) == 2:
-            return below[0] | below[1]
-        return 0 if step.side is None else 1 << step.side
-
-    sides = upwards(root, writers)
-    return {s for s, own in sides.items() if len(s.of) == 1 and own and sides[s.of[0]] != own}
+def cut_readers(steps: Iterable[Step]) -> set[Step]:
+    """The convolutions that read a vector with a writer on the other side. Children come first."""
+    writers: dict[Step, int] = {}  # a set of sides, as bits
+    found = set()
+    for step in steps:
+        if len(step.of) == 2:
+            writers[step] = writers[step.of[0]] | writers[step.of[1]]
+            continue
+        writers[step] = own = 0 if step.side is None else 1 << step.side
+        if own and step.of and writers[step.of[0]] != own:
+            found.add(step)
+    return found
 
 
 def bands(root: Step) -> list[Band]:
     """From the inputs upwards. The outermost layers, and the first cut ones, stay apart."""
-    heights = upwards(root, lambda step, below: max(below, default=0) + (len(below) == 1))
+    order = postorder(root)
+    heights: dict[Step, int] = {}
     layers: defaultdict[int, list[Step]] = defaultdict(list)
-    for step, height in heights.items():
+    for step in order:
+        heights[step] = max(map(heights.__getitem__, step.of), default=0)
         if len(step.of) == 1:
-            layers[height - 1].append(step)
-    counts, cut, depth = places(root), cut_readers(root), heights[root]
+            layers[heights[step]].append(step)
+            heights[step] += 1
+    counts, cut, depth = places(root), cut_readers(order), heights[root]
 
     def band(run: range) -> Band:
         steps = [step for layer in run for step in layers[layer]]

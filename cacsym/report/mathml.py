@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -53,8 +54,11 @@ def under(sign: str, *condition: Content) -> Markup:
 
 
 def fenced(inside: Content, fences: str = "()") -> Markup:
-    left, right = (tag("mo", fence, lspace=0, rspace=0) for fence in fences)
-    return tag("mrow", left, inside, right)
+    """Brackets stretch only around something tall, as stretchy ones leave wide gaps."""
+    body = join(inside)
+    stretchy = str(any(tall in body.text for tall in ("<mfrac", "<munder", "<msqrt"))).lower()
+    left, right = (tag("mo", fence, lspace=0, rspace=0, stretchy=stretchy) for fence in fences)
+    return tag("mrow", left, body, right)
 
 
 def call(name: str, arguments: Sequence[Markup]) -> Markup:
@@ -74,7 +78,8 @@ def number(text: str) -> Markup:
 def from_sympy(formula: Any) -> Markup:
     from sympy.printing.mathml import mathml
 
-    return Markup(mathml(formula, printer="presentation"))
+    text = mathml(formula, printer="presentation").replace("<mo>-</mo>", mo("−").text)
+    return Markup(re.sub(r"<mo>(?=[()])", '<mo stretchy="false">', text))
 
 
 def from_expression(expression: Expression) -> Markup:

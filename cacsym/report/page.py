@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from html import unescape
 from pathlib import Path
 
 from cacsym.report.document import (
@@ -62,7 +63,9 @@ def _style(name: str) -> Markup:
 
 def _claim(claim: Claim, heading: str) -> Content:
     badge = tag("span", "✓ verified", class_="badge checked")
-    formula = tag("div", tag("div", claim.formula, class_="part"), class_="parts")
+    # The formula shrinks to fit: a number cut off at the edge would read as another number.
+    characters = 2 + len(unescape(re.sub("<.*?>", "", claim.formula.text)))
+    formula = tag("div", claim.formula, class_="parts", style=f"--characters:{characters}")
     box = tag("div", badge, formula, tag("p", _prose(claim.statement)), class_="claim")
     return tag(heading, claim.title), box
 
@@ -87,7 +90,9 @@ def _blocks(blocks: Iterable[Block], linked: bool) -> Iterator[Content]:
             case Table():
                 head = tag("tr", (tag("th", cell) for cell in block.head))
                 rows = (tag("tr", (tag("td", _prose(cell)) for cell in row)) for row in block.rows)
-                yield tag("table", tag("thead", head), tag("tbody", rows))
+                yield tag(
+                    "div", tag("table", tag("thead", head), tag("tbody", rows)), class_="part"
+                )
             case Chain():
                 yield tag("ol", (_lemma(lemma, linked) for lemma in block.lemmas), class_="lemmas")
 

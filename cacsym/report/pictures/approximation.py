@@ -18,6 +18,7 @@ from cacsym.report.pictures.plots import Curve, draw_curves
 MAX_UNITS = 20_000
 _GRID, _CELL = 48, 4
 _BOX_ENDS = 4096
+_HALO = f"{BLUE}66"
 _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
@@ -92,7 +93,7 @@ def _curves(x: Floats, f: Floats, N: Floats, bound: float | None) -> Iterator[Ma
     def points(y: Floats) -> list[tuple[float, float]]:
         return list(zip(x.tolist(), y.tolist(), strict=True))
 
-    both = [Curve("target f", points(f), BLUE, 4), Curve("network N", points(N), ORANGE, 2, "5 4")]
+    both = [Curve("target f", points(f), _HALO, 7), Curve("network N", points(N), ORANGE)]
     yield draw_curves("The target and the network", both)
     if bound is not None:
         upper = Curve("proved bound", [(0.0, bound), (1.0, bound)], RED, dashes="5 3")

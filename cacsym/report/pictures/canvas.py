@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 
 from cacsym.report.markup import Content, Markup, tag
 
@@ -33,10 +34,14 @@ def svg(title: str, width: float, height: float, *shapes: Content) -> Markup:
     )
 
 
-def label(x: float, y: float, words: str, fill: str = INK, **more: object) -> Markup:
-    """Text whose middle is at height y, with 2^64 and 3x2 typeset."""
+def label(
+    x: float, y: float, words: str, fill: str = INK, room: float = inf, **more: object
+) -> Markup:
+    """Text whose middle is at height y, with 2^64 and 3x2 typeset. It shrinks to fit its room."""
     words = re.sub(r"\^(\d+)", lambda power: power[1].translate(_SUPERSCRIPTS), words)
     words = re.sub(r"(?<=\d)x(?=\d)", "×", words)
+    if text_width(words) > room:
+        more["font_size"] = 12 * room / text_width(words)
     return tag("text", words, x=x, y=y, dy="0.35em", fill=fill, **more)
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 
 from cacsym.network import Network
 from cacsym.prove.steps import COLUMN, ROW, Step, postorder, upwards
-from cacsym.report.document import count, counted
+from cacsym.report.document import counted
 from cacsym.report.layers import Band, bands, cut_readers
 from cacsym.report.markup import Content, Markup, tag
 from cacsym.report.pictures.canvas import (
@@ -74,7 +74,7 @@ def _symbol(x: float, y: float, side: int | None, size: float) -> Markup:
 
 def _input(x: float, y: float, side: int | None, position: int, network: Network) -> Markup:
     name = str(network.variables[position] if network.variables else position)
-    number = label(x, y, name, WHITE, font_size=12 if len(name) < 3 else 30 // len(name))
+    number = label(x, y, name, WHITE, room=22)
     return tag("g", _symbol(x, y, side, 24), number, class_="input")
 
 
@@ -94,10 +94,10 @@ class _Tree:
 
     def __init__(self, root: Step, network: Network) -> None:
         self.root, self.network = root, network
-        self.heights, self.cut = _heights(root), cut_readers(root)
+        self.heights, self.cut = _heights(root), cut_readers(postorder(root))
         shapes = [self._shape(step) for step in postorder(root) if len(step.of) == 1]
-        widest = max(map(text_width, shapes), default=0)
-        self.pitch = max(widest + 20, min(84, 680 // root.node.inputs))
+        widest = max(map(text_width, shapes), default=40)
+        self.pitch = max(widest + 20, min(76, 480 // root.node.inputs))
         self.width = max(260, self.pitch * root.node.inputs + 16)
         self.wires: list[str] = []
         self.nodes: list[Content] = []
@@ -128,7 +128,7 @@ class _Tree:
         y = self._y(self.heights[step])
         if not step.of:
             x = self.width / 2 + self.pitch * (first - (self.root.node.inputs - 1) / 2)
-            size = label(x, y + 23, f"ℝ^{step.width}", font_size=11)
+            size = label(x, y + 23, f"size {step.width}", font_size=10)
             self.nodes += _input(x, y, step.side, first, self.network), size
             return x, y - 12
         if len(step.of) == 1:
@@ -169,12 +169,12 @@ def _by_layer(root: Step, network: Network) -> Markup:
         length = 250 + 130 * i / max(1, len(layers) - 1)
         name = f"layer{'s' * (len(band.layers) > 1)} {band.name}"
         shapes += stroke(f"M{middle} {y - 28}v14", opacity=0.7), _bar(band, middle, y, length)
-        shapes.append(
-            label(4, y, name, text_anchor="start", font_size=12 if len(name) < 17 else 10)
-        )
+        shapes.append(label(4, y, name, room=middle - length / 2 - 8, text_anchor="start"))
         if band.cuts:
             words = f"{counted(band.cuts, 'vector')}{' within' * (len(band.layers) > 1)}"
-            cost = label(middle + 66, y + 29, words, RED, text_anchor="start")
+            cost = label(
+                middle + 66, y + 29, words, RED, room=width - middle - 76, text_anchor="start"
+            )
             shapes.append(stroke(f"M{middle} {y + 14}v16", opacity=0.7))
             shapes.append(tag("g", _cut(middle, y + 29, 58), cost, class_="cut", font_weight=700))
             y += 16
@@ -190,7 +190,7 @@ def _by_layer(root: Step, network: Network) -> Markup:
         shapes,
         stroke(f"M{middle} {y - 28}v12", opacity=0.7),
         label(left + 29 * len(shown), y, "…" * (network.inputs > len(shown))),
-        label(4, y, counted(network.inputs, "input"), text_anchor="start"),
+        label(4, y, counted(network.inputs, "input"), room=108, text_anchor="start"),
         key,
     )
 
@@ -202,5 +202,5 @@ def _bar(band: Band, x: float, y: float, length: float) -> Markup:
         if share := length * band.sides[side] / band.convolutions:
             parts.append(box(left + share / 2, y, share, 28, colour, rx=0))
             left += share
-    words = label(x, y, f"{count(band.convolutions)} of {band.shape}", WHITE)
-    return tag("g", parts, words, class_="layer")
+    words = f"{counted(band.convolutions, 'convolution')}: {band.shape}"
+    return tag("g", parts, label(x, y, words, WHITE, room=length - 8), class_="layer")

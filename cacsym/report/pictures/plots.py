@@ -18,27 +18,29 @@ _MARKED_KINKS = 64
 
 class Curve(NamedTuple):
     name: str
-    points: Sequence[tuple[Real, Real]]  #: from left to right
+    points: Sequence[tuple[Real, Real]]  #: from left to right, with x from 0 to 1 across the plot
     colour: str
     width: float = 1.8
     dashes: str | None = None
     marked: bool = False
 
 
-def draw_pieces(pieces: Sequence[Piece]) -> Markup:
-    ends = [(Fraction(0), pieces[0].intercept)]
-    ends += [(piece.end, piece.slope * piece.end + piece.intercept) for piece in pieces]
-    curve = Curve("the network", ends, BLUE, marked=len(pieces) <= _MARKED_KINKS)
-    return draw_curves("The network's linear pieces", [curve])
+def draw_pieces(pieces: Sequence[Piece], name: str) -> Markup:
+    """Pieces that start at 0."""
+    end = pieces[-1].end
+    points = [(Fraction(0), pieces[0].intercept)]
+    points += [(piece.end / end, piece.slope * piece.end + piece.intercept) for piece in pieces]
+    curve = Curve(name, points, BLUE, marked=len(pieces) <= _MARKED_KINKS)
+    return draw_curves(f"The linear pieces: {name}", [curve], end)
 
 
-def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
+def draw_curves(title: str, curves: Sequence[Curve], end: Fraction = Fraction(1)) -> Markup:
     """Values are scaled before they become floats, so exact ones may have any size."""
     values = [Fraction(y) for curve in curves for _, y in curve.points]
     low, high = min(values), max(values)
     if low == high:
         low, high = low - abs(low) - 1, high + abs(high) + 1
-    shapes: list[Content] = [_axes(low, high)]
+    shapes: list[Content] = [_axes(low, high, end)]
     key = []
     for name, points, colour, width, dashes, marked in curves:
         scaled = [
@@ -54,7 +56,7 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
     return svg(title, _LEFT + _WIDTH + 12, _TOP + _HEIGHT + 28, shapes)
 
 
-def _axes(low: Fraction, high: Fraction) -> Iterator[Markup]:
+def _axes(low: Fraction, high: Fraction, end: Fraction) -> Iterator[Markup]:
     ticks = [high, (low + high) / 2, low]
     digits = next((d for d in range(3, 7) if len({rounded(t, d) for t in ticks}) == 3), 7)
     if abs(ticks[1]) < (high - low) / 1000:
@@ -62,9 +64,10 @@ def _axes(low: Fraction, high: Fraction) -> Iterator[Markup]:
     for i, tick in enumerate(ticks):
         x, y = _LEFT + _WIDTH * i / 2, _TOP + _HEIGHT * i / 2
         yield stroke(f"M{_LEFT} {y}h{_WIDTH}M{x} {_TOP}v{_HEIGHT}", width=1, opacity=0.2)
-        yield label(x, _TOP + _HEIGHT + 16, ("0", "0.5", "1")[i], font_size=11)
+        anchor = ("start", "middle", "end")[i]
+        yield label(x, _TOP + _HEIGHT + 16, rounded(end * i / 2), text_anchor=anchor)
         value = rounded(tick, digits).replace("-", "−")
-        yield label(_LEFT - 7, y, value, text_anchor="end", font_size=min(11, 100 // len(value)))
+        yield label(_LEFT - 7, y, value, text_anchor="end", room=_LEFT - 9)
 
 
 def _thinned(points: Iterable[tuple[float, float]]) -> Iterator[tuple[float, float]]:

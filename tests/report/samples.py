@@ -1,0 +1,46 @@
+"""One certificate of each kind and size that a report treats differently, made on first use."""
+
+from functools import cache
+from pathlib import Path
+
+from cacsym import approximate, certify, explain, load_network, pieces, precision, rank
+from cacsym.feedforward import sawtooth
+from cacsym.network import Conv, Input, Network, Pool
+
+DATA = Path(__file__).parents[1] / "data"
+
+
+def chain(inputs):
+    net = leaf = Conv((2, 2), Input(2))
+    for _ in range(inputs - 1):
+        net = Conv((2, 2), Pool(net, leaf))
+    return Network(net)
+
+
+SAMPLES = {
+    "figure-2": lambda: certify([2, 3, 2, 2]),
+    "determinant": lambda: certify([1, 2, 3, 2]),
+    "realistic": lambda: certify(load_network(inputs=65536, width=100)),
+    "astronomical": lambda: certify(load_network(inputs=2**64, width=3)),
+    "against-depth": lambda: certify(load_network("1,2,4,4,2", shared=True), against_depth=2),
+    "region-graph": lambda: certify(load_network(DATA / "region-graphs/linear-8.json", width=3)),
+    "trained": lambda: certify(load_network(DATA / "weights/trained-quad-tree-2x4.json")),
+    "bridge": lambda: rank(load_network(DATA / "bridge.json"), "0,2"),
+    "chain": lambda: rank(chain(1500), range(0, 1500, 2)),
+    "precision": lambda: precision(load_network(inputs=65536, width=100), 53),
+    "vacuous": lambda: precision([1, 2, 2], 1),
+    "curve": lambda: approximate("sin(2*pi*x)*2^-1", "1e-2"),
+    "square": lambda: approximate("x*y", "1e-1", activation="tanh"),
+    "cube": lambda: approximate("x*y*z", "1/4"),
+    "sawtooth": lambda: pieces(sawtooth(9)),
+}
+
+
+@cache
+def sample(name):
+    return SAMPLES[name]()
+
+
+@cache
+def report(name, format):
+    return explain(sample(name), format)

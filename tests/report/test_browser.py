@@ -1,0 +1,98 @@
+"""The pages as headless Chromium lays them out."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from html import unescape
+from pathlib import Path
+
+import pytest
+
+from tests.report.samples import SAMPLES, report, sample
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--allow-file-access-from-files",  # lets the host page measure its frames
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+]
+PHONE, DESKTOP = 360, 1100
+#: Elements of a notebook that the fragment's styles would reach if they leaked.
+HOST = (
+    '<!DOCTYPE html><p class="host claim">a</p><code class="host badge checked">b</code>'
+    '<table class="host"><tr><td class="host part">c</td></tr></table><h2 class="host">d</h2>'
+)
+
+
+def measure(folder, pages, *flags):
+    """Open each (name, width): html from a file, in a frame of that width."""
+    if CHROMIUM is None:
+        pytest.skip("chromium is not on PATH")
+    frames = []
+    for (name, width), html in pages.items():
+        (folder / f"{name}.html").write_text(html)
+        frames.append(f'<iframe name="{name} {width}" src="{name}.html" width="{width}"></iframe>')
+    script = Path(__file__).with_name("measure.js").read_text()
+    (folder / "host.html").write_text(f"<script>{script}</script><body>{''.join(frames)}")
+    command = [CHROMIUM, *FLAGS, *flags, f"--user-data-dir={folder / 'profile'}", "--dump-dom"]
+    done = subprocess.run(
+        [*command, (folder / "host.html").as_uri()], capture_output=True, text=True, timeout=180
+    )
+    body = re.search("<body>({.*})</body>", done.stdout)
+    assert body, done.stderr
+    return json.loads(unescape(body[1]))
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    pages = {(name, w): report(name, "html") for name in SAMPLES for w in (PHONE, DESKTOP)}
+    pages["alone", DESKTOP] = HOST
+    pages["notebook", DESKTOP] = HOST + sample("bridge")._repr_html_()
+    return measure(tmp_path_factory.mktemp("pages"), pages, "--hide-scrollbars")
+
+
+def brightness(colour):
+    return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+
+def test_every_page_is_laid_out_whole(seen):
+    for name in SAMPLES:
+        for width in PHONE, DESKTOP:
+            page, where = seen[f"{name} {width}"], f"{name} at {width}px"
+            assert (page["requests"], page["clipped"]) == ([], []), where
+            assert (page["overflow"], page["broken"], page["headline"]) == (0, 0, [True]), where
+            assert min(page["formulas"]) > 10, where
+            assert all(page["raised"] + page["stacked"]), where
+            assert len(page["pictures"]) >= 2, where
+            assert min(page["pictures"]) > 20, where
+    assert seen[f"realistic {PHONE}"]["raised"]
+    assert seen[f"curve {PHONE}"]["stacked"]
+
+
+def test_the_fragment_leaves_its_host_alone(seen):
+    alone, notebook = seen[f"alone {DESKTOP}"], seen[f"notebook {DESKTOP}"]
+    assert (notebook["host"], notebook["colours"]) == (alone["host"], alone["colours"])
+    assert notebook["headline"] == [True]
+    assert notebook["pictures"][0] > 20
+    assert " id=" not in sample("bridge")._repr_html_()
+
+
+def test_dark_mode(seen, tmp_path):
+    pages = {("bridge", PHONE): report("bridge", "html")}
+    dark = measure(tmp_path, pages, "--blink-settings=preferredColorScheme=0")
+    for pages, sign in (seen, 1), (dark, -1):
+        text, ground = map(brightness, pages[f"bridge {PHONE}"]["colours"])
+        assert sign * (ground - text) > 180
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_page_refers_to_nothing_outside(name):
+    assert not re.search(r'<script|<link|src=|url\(|@import|href="[^#]', report(name, "html"))

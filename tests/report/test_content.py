@@ -1,0 +1,183 @@
+"""What the reports say."""
+
+import re
+from fractions import Fraction
+from html import unescape
+
+import flint
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from cacsym import approximate, certify, explain, pieces, rank
+from cacsym.certificate import seal
+from cacsym.feedforward import FeedForward, Layer, sawtooth
+from cacsym.feedforward.expression import parse
+from cacsym.network import insert_weights, matricize, tensors_from_net
+from cacsym.report import circuits, feedforward, mathml, page, plain, polynomial, witness
+from cacsym.report.document import Bullets, Chain, Claim, Lemma, Report, Section, Table
+from cacsym.report.pictures import approximation
+from tests.report.samples import SAMPLES, report, sample
+from tests.strategies import networks, random_weights, row_sets, with_weights
+
+
+def words(html):
+    return " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
+
+
+def rendered(markdown):
+    return MarkdownIt().enable("table").render(markdown)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_sentence_of_the_checker_is_there_unchanged(name):
+    certificate = sample(name)
+    for text in " ".join(report(name, "text").split()), words(rendered(report(name, "markdown"))):
+        assert certificate.statement in text
+        for lemma in certificate.data["lemmas"]:
+            status = re.escape(lemma["name"]) + rf" .{lemma['status']}\W+"
+            assert re.search(status + re.escape(lemma["statement"].lstrip("|")), text)
+            assert all(lemma.get(key, "") in text for key in ("theory", "paper"))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_trusted_base_names_exactly_the_unchecked_lemmas(name):
+    trusted = set(re.findall(r"[\w']+", report(name, "text").partition("What is trusted")[2]))
+    for lemma in sample(name).data["lemmas"]:
+        assert (lemma["name"] in trusted) == (lemma["status"] != "checked")
+    assert ("Arb's" in trusted) == (sample(name).data["kind"] == "approximation")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_reports_are_small_and_ascii(name):
+    for format in "text", "markdown", "html":
+        assert report(name, format).isascii()
+        assert len(report(name, format)) < 100_000
+
+
+@pytest.mark.parametrize(
+    ("name", "formula"),
+    [
+        ("figure-2", "shallow width≥4"),
+        ("against-depth", "r1≥9"),
+        ("bridge", "14≤rank≤15"),
+        ("chain", "rank=2750"),
+        ("curve", "|f−N|≤1100"),
+        ("sawtooth", "shallow width≥511"),
+    ],
+)
+def test_the_headline(name, formula):
+    assert words(re.search("<math.*?</math>", report(name, "html"))[0]) == formula
+
+
+def test_only_a_cut_from_the_certificate_goes_unmarked():
+    def caption(name):
+        return words(re.search("<figcaption.*?</figcaption>", report(name, "html"))[0])
+
+    assert caption("figure-2").startswith("illustration")
+    assert caption("bridge") == "The network and its partition. The cut is the certificate's."
+
+
+def test_no_text_becomes_markup():
+    text = "<b>&amp; *a* _b_ [c](d) | $e$"
+    lemma = Lemma('"><b>', "checked", [], text)
+    blocks = [text, Bullets([text]), Table(["head"], [[text]]), Chain([lemma])]
+    document = Report(Claim("Title", text, mathml.word(text), [text]), [Section("Part", blocks)])
+    assert "<b>" not in page.page(document)
+    assert words(rendered(plain.markdown(document))).count(text) == 6
+
+
+def test_an_expression_is_quoted_and_not_typeset_as_a_number():
+    assert report("curve", "html").count("<code>sin(2*pi*x)*2^-1</code>") == 2
+
+
+@pytest.mark.parametrize(
+    ("expression", "shown"),
+    [
+        ("x-(y-z)", "x−(y−z)"),
+        ("(x+1)*-y", "(x+1)⋅(−y)"),
+        ("(-x)^2 - -x^2", "(−x)2−(−x2)"),
+        ("(x^2)^3", "(x2)3"),
+        ("(x/2)^3 + 1e-3^2", "(x2)3+(1e−3)2"),
+        ("max(abs(x), pi)", "max(|x|,π)"),
+    ],
+)
+def test_a_typeset_expression_keeps_the_brackets_that_matter(expression, shown):
+    assert words(mathml.from_expression(parse(expression)).text) == shown
+
+
+@given(networks(), st.data(), st.booleans())
+def test_the_matricization_is_the_one_that_the_claim_is_about(network, data, is_given):
+    rows = data.draw(row_sets(network))
+    weights = [Fraction(w, 6) for w in random_weights(network, 0, range(-3, 4))] * is_given
+    certificate = rank(with_weights(network, weights), rows)
+    shown = witness.small_matricization(circuits.Circuit(certificate.data))
+    found = flint.fmpq_mat([[flint.fmpq(*x.as_integer_ratio()) for x in row] for row in shown])
+    claim = certificate.claim
+    assert int(claim["rank_at_least"]) <= found.rank() <= int(claim["rank_at_most"])
+    if weights:
+        tensor = tensors_from_net(insert_weights(network.shared, network.shape, weights))
+        order = network.variables or range(network.inputs)
+        modes = {mode for mode, variable in enumerate(order) if variable in rows}
+        assert shown == matricize(modes, tensor[network.y])
+    assert explain(certificate, "html").count("<svg") >= 2
+
+
+def test_pieces_with_values_that_no_float_holds():
+    steep = Layer([[10**3000], [10**3000]], [0, -(10**2999)], "relu")
+    certificate = pieces(FeedForward([steep, Layer([[10**3000, -(10**3000)]], [0], "linear")]))
+    assert "~1.00000e+6000" in explain(certificate)
+    assert "1.00e+5999" in explain(certificate, "html")
+
+
+def test_constant_functions_are_plotted():
+    flat = pieces(FeedForward([Layer([[0]], [3], "linear")]))
+    for certificate in flat, approximate("0", "1/10"), approximate("0*y", "1/10"):
+        assert not re.search(r"\b(nan|inf)\b", explain(certificate, "html"))
+
+
+@pytest.mark.parametrize(
+    ("offset", "epsilon", "plots"),
+    [(1, "1/1000", 2), (10**8, f"1/{10**12}", 1), (10**16, "1/100", 0)],
+)
+def test_rounding_is_not_plotted_as_if_it_were_the_error(offset, epsilon, plots):
+    """The network is exactly x, but adds and removes an offset on the way."""
+    network = FeedForward([Layer([[1]], [offset], "relu"), Layer([[1]], [-offset], "linear")])
+    parameters = {"expression": "x", "epsilon": epsilon, "activation": "relu"}
+    certificate = seal(
+        "approximation",
+        parameters,
+        {"for": "given-weights", "error_at_most": epsilon, "units": "1"},
+        [lemma["name"] for lemma in sample("curve").data["lemmas"]],
+        {**parameters, "units": 1, "n": 1, "boxes": 1},
+        {"network": network.to_json(), "covering": "."},
+    )
+    html = explain(certificate, "html")
+    assert html.count("<title>The target and") + html.count("<title>Their difference") == plots
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "needed", "make", "sign"),
+    [
+        (circuits, "MAX_CUT_STEPS", 8, lambda: sample("figure-2"), 'class="cut"'),
+        (witness, "MAX_MATRICES", 3, lambda: sample("figure-2"), "matrix 0"),
+        (witness, "MAX_MATRIX_SIDE", 3, lambda: sample("figure-2"), "matrix 0"),
+        (witness, "MAX_SIDE", 4, lambda: sample("figure-2"), "matricization, 4 by 4"),
+        (witness, "MAX_PRODUCTS", 40, lambda: certify([1, 2, 2]), "matricization, 2 by 2"),
+        (polynomial, "MAX_WRITTEN", 10, lambda: certify([1, 2, 2]), "The same product"),
+        (feedforward, "MAX_PIECES", 4, lambda: pieces(sawtooth(2)), "<td>3/4</td><td>1</td>"),
+        (
+            approximation,
+            "MAX_UNITS",
+            2,
+            lambda: approximate("abs(x-1/2)", "1e-3", activation="relu"),
+            "target f",
+        ),
+    ],
+)
+def test_each_part_is_shown_up_to_its_limit(monkeypatch, module, limit, needed, make, sign):
+    certificate = make()
+    for value in needed, needed - 1:
+        monkeypatch.setattr(module, limit, value)
+        assert (sign in explain(certificate, "html")) == (value == needed)
