@@ -2,15 +2,19 @@
 
 import gc
 import os
-import pkgutil
 import sys
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from cacsym.cli import commands
 from cacsym.errors import CacsymError
+
+#: In the order that --help lists them.
+_COMMANDS = (
+    *("certify", "verify", "explain", "polynomial", "rank", "precision", "evaluate", "flatten"),
+    *("approximate", "pieces", "build", "crosscheck", "export"),
+)
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,8 +23,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(import_module(f"cacsym.cli.commands.{_module.name}").app)
+for _command in _COMMANDS:
+    app.add_typer(import_module(f"cacsym.cli.commands.{_command}").app)
 
 
 def _show_version(asked: bool) -> None:

@@ -3,9 +3,8 @@
 These functions cost as much as the tensor has entries. The provers are tested against them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from math import prod
 from operator import mul
 
@@ -29,10 +28,6 @@ class Tensor:
         for dim, index in zip(self.dims, indices, strict=True):
             position = position * dim + range(dim)[index]
         return self.vec[position]
-
-
-def tensor_from_lookup(dims: Sequence[int], entry: Callable[[Sequence[int]], Scalar]) -> Tensor:
-    return Tensor(tuple(dims), tuple(map(entry, product(*map(range, dims)))))
 
 
 def evaluate_net(net: Convnet, inputs: Sequence[Sequence[Scalar]]) -> list[Scalar]:

@@ -13,7 +13,7 @@ from cacsym.network.weights import matrix_of
 from cacsym.prove.ranks import Meter, TooCostly, dense_rank, words
 
 _MAX_PRODUCTS = 2**23
-_SHOWN = 5
+_SHOWN = 3
 
 #: The sizes of B's modes, and for each channel its entries, with the first mode fastest.
 _Tensors = tuple[list[int], list[list[int]]]
@@ -104,7 +104,7 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
     shown = ", ".join(f"B{digit_encode(dims, i)}" for i in zeros[:_SHOWN])
     return [
         f"{len(zeros)} of the {len(channels[y])} entries of B, the tensor above the lowest pools, "
-        f"vanish{'es' * (len(zeros) == 1)}: {shown}{', ...' * (len(zeros) > _SHOWN)}."
+        f"vanish{'es' * (len(zeros) == 1)}: {shown}{' and more' * (len(zeros) > _SHOWN)}."
     ]
 
 

@@ -2,6 +2,7 @@
 
 import random
 from fractions import Fraction
+from itertools import product
 
 import flint
 from hypothesis import strategies as st
@@ -9,7 +10,6 @@ from hypothesis import strategies as st
 from cacsym import network as afp
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.convnet import preorder
-from cacsym.network.tensors import tensor_from_lookup
 
 
 def model(rs, shared=False, y=0, inputs=None):
@@ -40,10 +40,9 @@ def literal_minor(network, weights):
         if isinstance(node, Pool) and node.inputs == 2
     ]
     modes = sorted(range(network.inputs), key=variables.__getitem__)
-    kept = tensor_from_lookup(
-        [narrowest[mode // 2] for mode in modes],
-        lambda index: tensor.lookup([index[variable] for variable in variables]),
-    )
+    dims = tuple(narrowest[mode // 2] for mode in modes)
+    indices = product(*map(range, dims))
+    kept = afp.Tensor(dims, tuple(tensor.lookup([i[v] for v in variables]) for i in indices))
     return afp.matricize(range(0, network.inputs, 2), kept)
 
 
