@@ -56,7 +56,7 @@ def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> s
         steps: Step = fold(network.shape, lambda node, below: Step(node, tuple(below)))
     else:
         _, steps = minimum_cut(place(network, normal_rows(rows, network)))
-    return draw_circuit(steps, network).text
+    return draw_circuit(steps, network.y, network.variables).text
 
 
 def _verified(source: Certificate | str | os.PathLike[str]) -> Report:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from cacsym.certificate import Json
-from cacsym.network import Conv, Convnet, Input, Network, Pool, deep_model
+from cacsym.network import Conv, Convnet, Input, Pool, count_weights, deep_model
 from cacsym.network.convnet import distinct_nodes
 from cacsym.prove.cut import minimum_cut
 from cacsym.prove.steps import COLUMN, ROW, Step
@@ -26,13 +26,10 @@ class Circuit:
         self.evidence: Json = data["evidence"]
         self.rows: str = self.parameters.get("rows") or self.claim["rows"]
         self._nodes = _nodes(self.parameters)
-        variables = self.parameters.get("variables")
-        self.network = Network(
-            self._nodes[-1],
-            self.parameters["shared_weights"],
-            self.parameters["y"],
-            variables and tuple(variables),
-        )
+        self.shape = self._nodes[-1]
+        self.shared: bool = self.parameters["shared_weights"]
+        self.y: int = self.parameters["y"]
+        self.variables: list[int] | None = self.parameters.get("variables")
 
     @cached_property
     def lower(self) -> Step:
@@ -71,11 +68,10 @@ def _nodes(parameters: Json) -> list[Convnet]:
 
 
 def network_section(circuit: Circuit) -> Section:
-    network = circuit.network
     blocks: list[Block] = [
-        f"It has {counted(network.inputs, 'input')} and "
-        f"{counted(network.weight_space_dim, 'weight')}, "
-        f"{'shared within each layer' if network.shared else 'not shared'}. A convolution "
+        f"It has {counted(circuit.shape.inputs, 'input')} and "
+        f"{counted(count_weights(circuit.shared, circuit.shape), 'weight')}, "
+        f"{'shared within each layer' if circuit.shared else 'not shared'}. A convolution "
         "multiplies a vector by a matrix, and a pool multiplies vectors entry by entry. "
         f"The rows of the matricization are indexed by {_rows_in_words(circuit.rows)}, and its "
         "columns by the others.",
@@ -124,4 +120,5 @@ def _picture(circuit: Circuit) -> Iterator[Figure]:
         )
     elif circuit.cut:
         sentences.append("The cut is the certificate's.")
-    yield Figure([draw_circuit(steps, circuit.network)], " ".join(sentences), searched)
+    picture = draw_circuit(steps, circuit.y, circuit.variables)
+    yield Figure([picture], " ".join(sentences), searched)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cacsym.certificate import Json
+from cacsym.network import Network
 from cacsym.report import mathml
 from cacsym.report.circuits import Circuit
 from cacsym.report.document import Block, Drawn, Figure, Illustration, Section, Table, Verbatim
@@ -19,7 +20,7 @@ _LISTED = (
 
 
 def polynomial_section(circuit: Circuit) -> Section:
-    p, pairs = circuit.evidence["polynomial"], circuit.network.inputs // 2
+    p, pairs = circuit.evidence["polynomial"], circuit.shape.inputs // 2
     r = min(p["layers"][0]["shape"])
     if p["form"] == "product":
         power = p["determinant_power"]
@@ -64,9 +65,10 @@ def _p() -> Markup:
 def _written_out(circuit: Circuit) -> Iterator[Block]:
     from cacsym.poly import listing, polynomial
 
-    if listing.length(circuit.network) > MAX_WRITTEN:
+    network = Network(circuit.shape, circuit.shared, circuit.y)
+    if listing.length(network) > MAX_WRITTEN:
         return
-    p = polynomial(circuit.network)
+    p = polynomial(network)
 
     def typeset() -> Iterator[Figure]:
         factors = p.sympy().as_ordered_factors()

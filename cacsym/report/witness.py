@@ -160,7 +160,7 @@ def small_matricization(circuit: Circuit) -> Matrix:
             return Conv(matrices[step.matrix], below[0])
         return Pool(*below) if below else step.node
 
-    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[circuit.network.y]
+    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[circuit.y]
     modes = {mode for mode, step in enumerate(leaves(circuit.lower)) if step.side == ROW}
     denominator = prod(
         int(weights[step.matrix]["denominator"]) ** n

@@ -1,9 +1,8 @@
 """A circuit with its partition and cut: node by node if it is small, and otherwise by layer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from cacsym.network import Network
 from cacsym.prove.steps import COLUMN, ROW, Step, postorder, upwards
 from cacsym.report.document import counted
 from cacsym.report.layers import Band, bands, cut_readers
@@ -32,8 +31,10 @@ _COLOURS = {ROW: BLUE, COLUMN: ORANGE, None: GREY}
 _INPUTS_IN_STRIP = 12
 
 
-def draw_circuit(root: Step, network: Network) -> Markup:
-    return _Tree(root, network).picture() if fits(root) else _by_layer(root, network)
+def draw_circuit(root: Step, output: int, variables: Sequence[int] | None) -> Markup:
+    """The steps' sides give the partition and the cut. They may have none."""
+    names = variables or range(root.node.inputs)
+    return _Tree(root, output, names).picture() if fits(root) else _by_layer(root, output, names)
 
 
 def fits(root: Step) -> bool:
@@ -72,9 +73,8 @@ def _symbol(x: float, y: float, side: int | None, size: float) -> Markup:
     return box(x, y, size, size, _COLOURS[side], rx=radius)
 
 
-def _input(x: float, y: float, side: int | None, position: int, network: Network) -> Markup:
-    name = str(network.variables[position] if network.variables else position)
-    number = label(x, y, name, WHITE, room=22)
+def _input(x: float, y: float, side: int | None, variable: int) -> Markup:
+    number = label(x, y, str(variable), WHITE, room=22)
     return tag("g", _symbol(x, y, side, 24), number, class_="input")
 
 
@@ -92,8 +92,8 @@ def _key(x: float, y: float, root: Step, is_cut: bool) -> Content:
 class _Tree:
     _STEP = 43
 
-    def __init__(self, root: Step, network: Network) -> None:
-        self.root, self.network = root, network
+    def __init__(self, root: Step, output: int, variables: Sequence[int]) -> None:
+        self.root, self.output, self.variables = root, output, variables
         self.heights, self.cut = _heights(root), cut_readers(postorder(root))
         shapes = [self._shape(step) for step in postorder(root) if len(step.of) == 1]
         widest = max(map(text_width, shapes), default=40)
@@ -108,11 +108,11 @@ class _Tree:
         bottom = self._y(0) + 56
         key = _key(self.width / 2, bottom, self.root, bool(self.cut))
         return svg(
-            f"A network with {counted(self.network.inputs, 'input')}",
+            f"A network with {counted(self.root.node.inputs, 'input')}",
             self.width,
             bottom + (14 if key else -24),
             stroke("".join(self.wires), opacity=0.7),
-            label(x, 14, f"output {self.network.y}"),
+            label(x, 14, f"output {self.output}"),
             self.nodes,
             key,
         )
@@ -129,7 +129,7 @@ class _Tree:
         if not step.of:
             x = self.width / 2 + self.pitch * (first - (self.root.node.inputs - 1) / 2)
             size = label(x, y + 23, f"size {step.width}", font_size=10)
-            self.nodes += _input(x, y, step.side, first, self.network), size
+            self.nodes += _input(x, y, step.side, self.variables[first]), size
             return x, y - 12
         if len(step.of) == 1:
             return self._convolution(step, first, y), y - 11
@@ -161,10 +161,10 @@ class _Tree:
         return x
 
 
-def _by_layer(root: Step, network: Network) -> Markup:
+def _by_layer(root: Step, output: int, variables: Sequence[int]) -> Markup:
     width, layers = 500, bands(root)[::-1]
     middle, y = width / 2 + 50, 54
-    shapes: list[Content] = [label(middle, 14, f"output {network.y}")]
+    shapes: list[Content] = [label(middle, 14, f"output {output}")]
     for i, band in enumerate(layers):
         length = 250 + 130 * i / max(1, len(layers) - 1)
         name = f"layer{'s' * (len(band.layers) > 1)} {band.name}"
@@ -181,16 +181,16 @@ def _by_layer(root: Step, network: Network) -> Markup:
         y += 42
     shown = list(islice(leaves(root), _INPUTS_IN_STRIP))
     left = middle - 14.5 * len(shown)
-    shapes += (_input(left + 29 * i, y, step.side, i, network) for i, step in enumerate(shown))
+    shapes += (_input(left + 29 * i, y, step.side, variables[i]) for i, step in enumerate(shown))
     key = _key(width / 2, y + 42, root, any(band.cuts for band in layers))
     return svg(
-        f"A network with {counted(network.inputs, 'input')}, by layer",
+        f"A network with {counted(root.node.inputs, 'input')}, by layer",
         width,
         y + (56 if key else 18),
         shapes,
         stroke(f"M{middle} {y - 28}v12", opacity=0.7),
-        label(left + 29 * len(shown), y, "…" * (network.inputs > len(shown))),
-        label(4, y, counted(network.inputs, "input"), room=108, text_anchor="start"),
+        label(left + 29 * len(shown), y, "…" * (root.node.inputs > len(shown))),
+        label(4, y, counted(root.node.inputs, "input"), room=108, text_anchor="start"),
         key,
     )
 
