@@ -15,7 +15,7 @@ lint: .venv/.test .venv/.lint ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-cache
 
 benchmarks: .venv/.test ## Measure everything, and rewrite docs/performance.md
 	$(BIN)/python -m benchmarks
