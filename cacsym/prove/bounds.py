@@ -5,7 +5,8 @@ from contextlib import suppress
 from functools import cached_property
 
 from cacsym.certificate import Certificate, CheckerLimitError, Json
-from cacsym.errors import InputError, LimitError
+from cacsym.errors import LimitError
+from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.prove import diagonal, sparse
 from cacsym.prove.cut import minimum_cut
@@ -21,14 +22,19 @@ GENERIC_LEMMAS = ("lebesgue_mpoly_zero_set", "generic_rank")
 _MAX_UNTRIMMED = 2**12
 _SMALL_BUDGET = 128
 
+# What each method may spend: a fixed amount, and more for each given weight. These leave room
+# under the checker's limit on work, which counts the same products a little differently.
+_WITNESS_WORK = 20_000_000, 0
+_SPARSE_WORK = 8_000_000, 2
+_DENSE_WORK = 58_000_000, 21
+
 
 def within_budget(prove: Callable[[int], Certificate], budget: int) -> Certificate:
     """Prove with this budget, or a smaller one if the checker finds the evidence too costly.
 
     The prover only estimates the checker's costs, and a weaker bound is better than none.
     """
-    if type(budget) is not int or budget < 1:
-        raise InputError(f"the budget must be a positive integer, found {budget!r}")
+    budget = to_integer(budget, "budget", least=1)
     if budget > MAX_MINOR:
         raise LimitError(f"the limit on the budget is {MAX_MINOR:,}, found {budget:,}; lower it")
     for reduced in (budget, budget // 2):
@@ -58,6 +64,7 @@ class Matricization:
         return self._evaluate(route(self.placed, self.network.y))
 
     def lower_bound(self) -> Bound:
+        """Without weights: a witness, then minors. With: signs, a diagonal, minors, everything."""
         if self.network.weights is None:
             best = self.witness_bound()
             return self._with_minors(best, self.placed) or best
@@ -70,7 +77,7 @@ class Matricization:
             found = self._with_minors(found, weighted)
         if not self._is_best(found) and self._fits(marked):
             with suppress(TooCostly):
-                return sparse.evaluate(marked, self.network, self._meter(8_000_000, 2))
+                return sparse.evaluate(marked, self.network, self._meter(*_SPARSE_WORK))
         if found is None:
             raise LimitError("evaluating this network is past the limit on work; use fewer weights")
         return found
@@ -80,7 +87,7 @@ class Matricization:
 
     def _evaluate(self, witness: Step) -> Bound:
         try:
-            return sparse.evaluate(witness, self.network, Meter(20_000_000))
+            return sparse.evaluate(witness, self.network, self._meter(*_WITNESS_WORK))
         except TooCostly:
             raise LimitError(
                 "evaluating the witness is past the limit on work; use a narrower network, "
@@ -105,7 +112,7 @@ class Matricization:
         while True:
             if self._fits(marked):
                 with suppress(TooCostly):
-                    meter = self._meter(8_000_000, 2)
+                    meter = self._meter(*_SPARSE_WORK)
                     return sparse.evaluate(marked, self.network, meter, PRIMES[0])
             goal = self.cut_cost.at_most(goal) // 4
             if goal <= self.budget or not any(step.basis for step in postorder(marked)):
@@ -121,7 +128,7 @@ class Matricization:
             affordable = False
             for attempt, trimmed in enumerate(self._trimmings(placed, target)):
                 with suppress(TooCostly):
-                    meter, prime = self._meter(58_000_000, 21), PRIMES[attempt % 2]
+                    meter, prime = self._meter(*_DENSE_WORK), PRIMES[attempt % 2]
                     best = _better(best, dense_minor(trimmed, self.network, target, prime, meter))
                     affordable = True
                 if best is not None and best.rank.at_most(target) == target:

@@ -6,20 +6,20 @@ from fractions import Fraction
 
 from cacsym.certificate import Json
 from cacsym.errors import InputError, LimitError
-from cacsym.files.numbers import to_rational
+from cacsym.files.numbers import MAX_DIGITS, to_integer, to_rational
 from cacsym.network import Conv, Input, Network
 from cacsym.network.convnet import distinct_nodes
 from cacsym.network.models import MAX_DEPTH
 from cacsym.prove.partition import Rows, normal_rows
 
 MAX_BITS = 2**20
-MAX_DIGITS = 4000
 _MAX_LOSS_TERM = 10**100
 
 
 def capacity_parameters(network: Network, against_depth: int) -> Json:
-    _check_depth(network, against_depth)
-    return _network_parameters(network) | {"against_depth": against_depth}
+    depth = to_integer(against_depth, "the depth to compare with", least=1)
+    _check_depth(network, depth)
+    return _network_parameters(network) | {"against_depth": depth}
 
 
 def rank_parameters(network: Network, rows: Rows) -> Json:
@@ -33,8 +33,7 @@ def precision_parameters(
         raise InputError(
             "precision is about a whole grid of weights; give the network's shape only"
         )
-    if type(bits) is not int or bits < 1:
-        raise InputError(f"bits must be a positive integer, found {bits!r}")
+    bits = to_integer(bits, "bits", least=1)
     if bits > MAX_BITS:
         raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")
     share = to_rational(loss, "loss")
@@ -46,8 +45,6 @@ def precision_parameters(
 
 
 def _check_depth(network: Network, depth: int) -> None:
-    if type(depth) is not int or depth < 1:
-        raise InputError(f"the depth to compare with must be a positive integer, found {depth!r}")
     if depth == 1:
         return
     if network.rs is not None and depth >= len(network.rs) - 2:

@@ -28,6 +28,7 @@ def precision(
     """
     network = as_network(network)
     parameters = precision_parameters(network, bits, loss, against_depth)
+    bits, against_depth = parameters["bits"], parameters["against_depth"]
     matricization, bound = width_bound(network, against_depth, DEFAULT_BUDGET)
     lower, lemmas, values = matricization.describe(bound)
 

@@ -115,7 +115,7 @@ def test_output_is_the_same_bytes_everywhere(cli, tmp_path):
         ("--inputs 6 --width 2", 2, "power of two"),
         ("1,2,2,2,2 --inputs 4", 2, "at least 8"),
         ("1,2,2,2 --against-depth 2", 2, "below the network's"),
-        ("1,2,2,2 --against-depth 0", 2, "positive"),
+        ("1,2,2,2 --against-depth 0", 2, "at least 1"),
         ("1,2,2 --budget 0", 2, "budget"),
         ("1,2,2 --budget 1281", 3, "1,280"),
         ("1,16385,2", 3, "16,384"),
