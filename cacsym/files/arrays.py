@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -19,6 +19,7 @@ from cacsym.network.matrices import RationalMatrix, Shape
 MAX_TOTAL_BITS = 2**32
 _MAX_AXES = 8
 _MANY = 64
+_BATCH = 2**12
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class MatrixReader:
         """The matrix whose entries, row by row, begin at `start`."""
         values = array.entries[start : start + shape.rows * shape.columns]
         scaled, over = _scale_floats(values) or self._scale(values, array, start)
-        self.bits += len(scaled) * over.bit_length()
+        self.bits += max(len(scaled) * over.bit_length(), sum(map(int.bit_length, scaled)))
         self._require_room(self.bits, array, start)
         if max(scaled) >= TOO_LARGE or -min(scaled) >= TOO_LARGE:
             raise _too_long(array.place_of(start))
@@ -116,15 +117,16 @@ class MatrixReader:
 
     def _scale(self, values: Any, array: Array, start: int) -> tuple[list[int], int]:
         """Any numbers, as integers over their common denominator."""
-        ratios = _ratios(
-            values if isinstance(values, list) else values.tolist(),
-            lambda index: array.place_of(start + index),
-        )
-        over = 1
-        for denominator in {below for _, below in ratios}:
-            if (over := lcm(over, denominator)) >= TOO_LARGE:
-                raise _too_long(array.place_of(start))
-        self._require_room(len(ratios) * over.bit_length(), array, start)
+        ratios: list[tuple[int, int]] = []
+        over, bits = 1, 0
+        for done in range(0, len(values), _BATCH):  # 1e3999 is short only as long as it is text
+            batch = _ratios(values[done : done + _BATCH], array, start + done)
+            for denominator in {below for _, below in batch}:
+                if (over := lcm(over, denominator)) >= TOO_LARGE:
+                    raise _too_long(array.place_of(start))
+            bits += sum([above.bit_length() for above, _ in batch])
+            self._require_room(self.bits + max(bits, len(values) * over.bit_length()), array, start)
+            ratios += batch
         return [above * (over // below) for above, below in ratios], over
 
     @staticmethod
@@ -149,7 +151,7 @@ def _scale_floats(values: Any) -> tuple[list[int], int] | None:
     digits = numpy.ldexp(fractions, 53).astype(numpy.int64)
     lowest_bits = numpy.frexp(digits & -digits)[1] + exponents - 54
     shift = -int(lowest_bits.min(initial=0))
-    if exponents.max(initial=0) + shift > 1024:
+    if int(exponents.max(initial=0)) + shift > min(1024, MAX_TOTAL_BITS // len(values)):
         return None
     return list(map(int, numpy.ldexp(floats, shift).tolist())), 1 << shift
 
@@ -161,10 +163,11 @@ def _too_long(place: Place) -> LimitError:
     )
 
 
-def _ratios(values: list[Any], place_of: Callable[[int], Place]) -> list[tuple[int, int]]:
+def _ratios(values: Any, array: Array, start: int) -> list[tuple[int, int]]:
     """Places are worked out only on the second reading, after the first has met a fault."""
+    values = values if isinstance(values, list) else values.tolist()
     with suppress(OverflowError, ValueError, LimitError):
         if set(map(type, values)) <= {float, int}:
             return [value.as_integer_ratio() for value in values]
         return [to_ratio(value, "") for value in values]
-    return [to_ratio(value, place_of(index)) for index, value in enumerate(values)]
+    return [to_ratio(value, array.place_of(index)) for index, value in enumerate(values, start)]

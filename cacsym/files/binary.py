@@ -5,13 +5,14 @@ from math import prod
 from typing import IO, Any
 
 from cacsym.errors import CacsymError, InputError, LimitError
-from cacsym.files.places import Place
+from cacsym.files.places import Place, unexpected
 from cacsym.network import circuit
 
 _SAFETENSORS_TYPES = {
     **{f"F{bits}": f"<f{bits // 8}" for bits in (16, 32, 64)},
     **{f"{k}{bits}": f"<{k.lower()}{bits // 8}" for k in "IU" for bits in (8, 16, 32, 64)},
 }
+_LONGEST_HEADER = 2**14  # NumPy takes 10,000 bytes, but first reads all that a header announces
 _SAVE_INSTEAD = "which cacsym never loads; save plain arrays with numpy.savez or safetensors"
 
 
@@ -43,13 +44,16 @@ def _npy(file: IO[bytes], place: Place, room: int) -> Any:
     """The header is judged before any memory is set aside."""
     from numpy.lib import format as npy
 
-    old = npy.read_magic(file) == (1, 0)
-    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(file)
+    head = io.BytesIO(file.read(_LONGEST_HEADER))
+    old = npy.read_magic(head) == (1, 0)
+    shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(head)
     if dtype.hasobject:
         raise InputError(f"{place}: the array holds pickled objects, {_SAVE_INSTEAD}")
     if dtype.kind not in "fiu":
         hint = "; NumPy's files lose bfloat16, so use .safetensors" if dtype.str[1:] == "V2" else ""
         raise InputError(f"{place}: expected floats or integers, found the type {dtype}{hint}")
+    if min(shape, default=0) < 0:
+        raise unexpected(place, "no negative size in the array's shape", min(shape))
     if prod(shape) > room:
         raise LimitError(
             f"{place}: the limit is {circuit.MAX_WEIGHTS:,} weights in a file; share them, "
@@ -60,11 +64,11 @@ def _npy(file: IO[bytes], place: Place, room: int) -> Any:
 
 
 def _npz(data: bytes, place: Place) -> object:
-    import zipfile
+    from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
     arrays: dict[str, Any] = {}
     room = circuit.MAX_WEIGHTS
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+    with ZipFile(io.BytesIO(data)) as archive:
         members = archive.namelist()
         if any(member.endswith(".pkl") for member in members):
             raise InputError(f"{place}: this archive holds a pickle, {_SAVE_INSTEAD}")
@@ -74,6 +78,12 @@ def _npz(data: bytes, place: Place) -> object:
                 raise InputError(
                     f"{place / member}: expected an archive of .npy arrays, each named once; "
                     "save a spreadsheet as .csv"
+                )
+            # Python unpacks the other methods without any bound on memory.
+            if archive.getinfo(member).compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+                raise InputError(
+                    f"{place / key}: expected deflate or no compression, found another method; "
+                    "save it with numpy.savez_compressed"
                 )
             with archive.open(member) as file:
                 arrays[key] = _npy(file, place / key, room)

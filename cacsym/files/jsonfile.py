@@ -19,6 +19,7 @@ from cacsym.files.numbers import MAX_DIGITS, short_decimal, too_long
 from cacsym.files.places import Place, describe
 
 MAX_NESTING = 2**21
+MAX_CONTAINERS = 2**23  # each takes some thirty times the bytes that spell it
 
 _NEXT = re.compile(r"[ \t\n\r]*+(.?)", re.DOTALL)
 _FLAT_LIST = re.compile(r'\[(?:[^\[\]{}"]++|"[^"\\]*+")*+\]')
@@ -76,6 +77,11 @@ def parse_json(text: str, name: str) -> Any:
     >>> parse_json('{"a": [1, 0.1]}', "w.json")
     {'a': [1, Decimal('0.1')]}
     """
+    if text.count("[") + text.count("{") > MAX_CONTAINERS:
+        raise LimitError(
+            f"{name}: the limit is {MAX_CONTAINERS:,} lists and objects; "
+            "keep the weights in a file of their own, as one flat list"
+        )
     decoder = _Decoder()
     try:
         try:

@@ -22,7 +22,7 @@ from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, distinct_nodes
 from cacsym.network.models import MAX_DEPTH, check_rs, deep_model
 
-_RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\]*,[^./\\]*", re.DOTALL)
+_RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
 _RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
 _COUNT = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+)(?:\s*(?:\^|\*\*)\s*([0-9]+))?")
 _LONGEST_SIZE = 77  # digits, which keeps a size below 2^256

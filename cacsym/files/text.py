@@ -14,6 +14,9 @@ from cacsym.files.arrays import Array
 from cacsym.files.numbers import to_ratio
 from cacsym.files.places import Place, describe
 
+#: Words allowed for titles and comments, beyond a few for each weight.
+SPARE_WORDS = 2**20
+
 _CELL = re.compile(r'"[^"]*"|[^\s,;"]+')
 _CELL_WITH_COMMAS = re.compile(r'"[^"]*"|[^\s;"]+')
 _NUMERIC = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity)$)", re.IGNORECASE)
@@ -44,6 +47,7 @@ def read_text(text: str, name: str, count: int) -> Array:
     >>> read_text("first;second\\n0,5;1/3\\n", "w.csv", 2).entries
     ['0.5', '1/3']
     """
+    _refuse_surplus(text, name, count)
     lines = [line.partition("#")[0] for line in text.replace("\x1a", "").splitlines()]
     first = next((i for i, line in enumerate(lines) if _is_data(line)), len(lines))
     cells = _with_points(_without_labels(_split(lines, first, name, count), count), lines)
@@ -58,6 +62,13 @@ def read_text(text: str, name: str, count: int) -> Array:
     if len(cells.entries) == count + 1 and cells.entries[0] == "0" and len(set(cells.lines)) > 1:
         return replace(cells, note="if the first 0 is a column's name, remove it")
     return cells
+
+
+def _refuse_surplus(text: str, name: str, count: int) -> None:
+    """A file that is far too long is refused before it is cut up, which multiplies its size."""
+    most = 4 * count + SPARE_WORDS
+    if len(text) > 8 * most and next(islice(_CELL.finditer(text), most, None), None):
+        raise InputError(f"{name}: expected {count:,} weights, found over {most:,} words")
 
 
 def _is_data(line: str) -> bool:

@@ -121,3 +121,10 @@ def test_numbers(value):
 def test_what_is_not_a_number(value):
     with pytest.raises(InputError, match=r"^here: expected"):
         to_rational(value, "here")
+
+
+def test_the_limit_on_lists_and_objects(monkeypatch):
+    monkeypatch.setattr(jsonfile, "MAX_CONTAINERS", 3)
+    assert parse_json("[[], {}]", "x") == [[], {}]
+    with pytest.raises(LimitError, match="3 lists and objects"):
+        parse_json("[[], {}, {}]", "x")

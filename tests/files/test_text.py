@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from cacsym import InputError
+from cacsym.files import text as reader
 from tests.files.trees import read_weights
 
 POINTS = ["0.1", "-2.5", "1e-3", "1/3", "7", "0", "12.125", "-0.75", "3", "2.5E+2"]
@@ -75,3 +76,12 @@ def test_the_count_settles_what_a_comma_is(read):
 def test_the_message_names_the_cause(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_file_that_is_far_too_long_is_not_cut_up(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "SPARE_WORDS", 5)
+    (path := tmp_path / "w.txt").write_text("1 " * 10 + "#" + " commentary" * 34)
+    assert read_weights(path) == [1] * 10
+    path.write_text("1 " * 10 + "#" + " commentary" * 35)
+    with pytest.raises(InputError, match="expected 10 weights, found over 45 words"):
+        read_weights(path)

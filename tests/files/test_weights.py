@@ -1,5 +1,7 @@
+import io
 import json
 import pickle
+import tracemalloc
 import zipfile
 from fractions import Fraction
 
@@ -178,3 +180,45 @@ def test_the_limits_on_common_denominators(monkeypatch):
     assert read_weights(["1/7"] * 10) == [Fraction(1, 7)] * 10
     with pytest.raises(LimitError, match="30 bits"):
         read_weights(["1/8"] * 10)
+
+
+def test_long_numerators_count_and_are_refused_before_the_rest_is_read(monkeypatch):
+    monkeypatch.setattr(arrays, "MAX_TOTAL_BITS", 136 * 10)
+    assert read_weights(numpy.full(136, 1023.0), "1,8,8") == [1023] * 136
+    with pytest.raises(LimitError, match="1,360 bits"):
+        read_weights(numpy.full(136, 1024.0), "1,8,8")
+    monkeypatch.setattr(arrays, "_BATCH", 1)
+    for long in "1e3999", "1e-3999":
+        with pytest.raises(LimitError, match="1,360 bits"):
+            read_weights([long, "never read", *[1] * 8])
+    with pytest.raises(InputError, match=r"weights: \[5\]"):
+        read_weights([*[1] * 5, "five", *[1] * 4])
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_compression_that_cannot_be_bounded_is_refused(tmp_path, method):
+    numpy.save(member := io.BytesIO(), numpy.ones(10))
+    with zipfile.ZipFile(tmp_path / "w.npz", "w", method) as archive:
+        archive.writestr("w.npy", member.getvalue())
+    with pytest.raises(InputError, match="expected deflate or no compression"):
+        read_weights(tmp_path / "w.npz")
+
+
+def test_a_header_that_announces_gigabytes_is_not_unpacked(tmp_path):
+    with zipfile.ZipFile(tmp_path / "w.npz", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("w.npy", b"\x93NUMPY\2\0\xff\xff\xff\xff" + bytes(2**25))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="damaged"):
+            read_weights(tmp_path / "w.npz")
+        assert tracemalloc.get_traced_memory()[1] < 2**24
+    finally:
+        tracemalloc.stop()
+
+
+def test_negative_sizes_cannot_slip_under_the_limit(tmp_path):
+    header = {"descr": "<f8", "fortran_order": False, "shape": (-(2**32), 2**32 - 1)}
+    with open(tmp_path / "w.npy", "wb") as file:
+        numpy.lib.format.write_array_header_1_0(file, header)
+    with pytest.raises(InputError, match="no negative size"):
+        read_weights(tmp_path / "w.npy")
