@@ -1,5 +1,6 @@
 """From a manifest to its parameter sets, with the grids multiplied out; see docs/sweeps.md."""
 
+import re
 import tomllib
 from collections.abc import Sequence
 from decimal import Decimal
@@ -13,11 +14,18 @@ from cacsym.files.disk import decode, read_bytes
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import unexpected
 from cacsym.network.models import MAX_DEPTH
-from cacsym.sweep.keys import KINDS, READERS, Value, unknown, whole
+from cacsym.sweep.keys import KINDS, READERS, Value, spell, unknown, whole
 from cacsym.sweep.names import ParameterSet, file_names, own_name
 
 MAX_SETS = 100_000
 MAX_MANIFEST_BYTES = 2**24
+#: In all the values of all the sets, with the grids multiplied out.
+MAX_CHARACTERS = 2**24
+MAX_KEY_PARTS = 32  # tomllib's time and memory grow with the square of it
+
+_LONG_KEY = re.compile(
+    r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)""" + f"{{{MAX_KEY_PARTS}}}"
+)
 
 Table = dict[str, Any]
 
@@ -37,8 +45,12 @@ def read_manifest(path: Path) -> dict[str, ParameterSet]:
     if not isinstance(tables, list) or not tables or not all(type(t) is dict for t in tables):
         raise InputError(f"{path}: expected one or more sets, each below a line [[set]]")
     sets: list[ParameterSet] = []
+    characters = 0
     for number, table in enumerate(tables, 1):
-        sets += _read_set(table, f"{path}: set {number}", MAX_SETS - len(sets))
+        for each in _read_set(table, f"{path}: set {number}", MAX_SETS - len(sets)):
+            characters += sum(len(spell(value)) for value in each.options.values())
+            _check_length(characters, each.place)
+            sets.append(each)
     return file_names(sets)
 
 
@@ -50,6 +62,9 @@ def read_toml(path: Path) -> Table:
             f"{path}: the limit for a manifest is {MAX_MANIFEST_BYTES:,} bytes; use grids"
         )
     text = decode(data, str(path)).replace("\r\n", "\n").replace("\r", "\n")
+    if key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise InputError(f"{path}, line {line}: a key has more than {MAX_KEY_PARTS} dotted parts")
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
@@ -85,13 +100,22 @@ def _read_set(table: Table, place: str, room: int) -> list[ParameterSet]:
             varied.add(key)
         if key == "network":
             values = _networks(values, where)
-        axes[key] = [READERS[key](value, where) for value in values]
+        axes[key] = _read_axis(key, values, where)
     _check_room(prod(map(len, axes.values())), room, place)
     keys = [key for key in READERS if key in axes]
     return [
         ParameterSet(place, kind, dict(zip(keys, point, strict=True)), name, varied)
         for point in product(*(axes[key] for key in keys))
     ]
+
+
+def _read_axis(key: str, values: Sequence[object], place: str) -> list[Value]:
+    axis, characters = [], 0
+    for value in values:
+        axis.append(READERS[key](value, place))
+        characters += len(spell(axis[-1]))
+        _check_length(characters, place)
+    return axis
 
 
 def _check_keys(table: Table, grid: Table, kind: str, place: str) -> None:
@@ -160,8 +184,17 @@ def _networks(values: Sequence[Any], place: str) -> list[object]:
             for i, entry in enumerate(rs)
         ]
         _check_room(prod(map(len, layers)), MAX_SETS - len(networks), place)
+        _check_length(prod(map(len, layers)) * (2 * len(rs) - 1), place)
         networks += map(list, product(*layers))
     return networks
+
+
+def _check_length(characters: int, place: str) -> None:
+    if characters > MAX_CHARACTERS:
+        raise LimitError(
+            f"{place}: the limit is {MAX_CHARACTERS:,} characters in the values of all sets; "
+            "split the manifest into several, each in a folder of its own"
+        )
 
 
 def _check_room(count: int, room: int, place: str) -> None:

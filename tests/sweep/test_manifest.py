@@ -188,3 +188,29 @@ def test_any_value_is_read_or_refused(tmp_path, lines):
         tomllib.loads(text)
         with suppress(InputError):
             assert all(name.endswith(".json") for name in read_manifest(path))
+
+
+@pytest.mark.parametrize("part", ["a", ' "a.\\"" ', "'a'"])
+@pytest.mark.parametrize("line", ["{} = 1", "[{}]"])
+def test_the_limit_on_dotted_keys(manifest, part, line):
+    parts = [part] * reader.MAX_KEY_PARTS
+    with pytest.raises(InputError, match="unknown key"):
+        read_manifest(manifest(line.format(".".join(parts))))
+    with pytest.raises(InputError, match="line 2: a key has more than 32 dotted parts"):
+        read_manifest(manifest(line.format(".".join([*parts, part]))))
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        ["rs = [1, [2, 3, 4, 5, 6, 7], 2]"],
+        ["grid.inputs = [1024, 2048, 4096]\nwidth = 100000"],
+        ["rs = [1, 2, 2]\ngrid.y = [0]"] * 5,
+    ],
+)
+def test_the_limit_on_characters(manifest, monkeypatch, sets):
+    monkeypatch.setattr(reader, "MAX_CHARACTERS", 30)
+    assert read_manifest(manifest(*sets))
+    monkeypatch.setattr(reader, "MAX_CHARACTERS", 29)
+    with pytest.raises(LimitError, match="29 characters"):
+        read_manifest(manifest(*sets))
