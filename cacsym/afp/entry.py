@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from cacsym.afp.theories import Declaration, Scope, read_theory
+from cacsym.afp.theories import Declaration, Scope, past_limit, read_theory
 from cacsym.errors import InputError, LimitError
 
 SESSION = "Deep_Learning"
@@ -14,6 +14,8 @@ BASE_LOCALE = "deep_model_correct_params"
 LOCALE = "deep_model_correct_params_y"
 
 MAX_BYTES = 2_000_000
+#: For the theories, for the locales, and for the declarations of one name.
+MAX_ALIKE = 100
 
 
 class Entry:
@@ -33,14 +35,18 @@ class Entry:
             for found in self.declarations
             if found.kind == "locale"
         }
+        if max(len(imports), len(parents)) > MAX_ALIKE:
+            raise past_limit(SESSION, f"{MAX_ALIKE} theories and {MAX_ALIKE} locales")
         self._imports, self._parents = _closure(imports), _closure(parents)
         self._by_name: dict[str, list[Declaration]] = defaultdict(list)
         #: The definitions of overloaded operators, by type.
         self.instances: dict[str, list[Declaration]] = defaultdict(list)
         for found in self.declarations:
             self.instances[found.instance_of].append(found)
-            for name in {found.name, found.notation, *_type_constants(found)}:
+            for name in {found.name, found.notation, *_type_constants(found)} - {""}:
                 self._by_name[name].append(found)
+                if len(self._by_name[name]) > MAX_ALIKE:
+                    raise past_limit(found.place, f"{MAX_ALIKE} declarations of one name")
 
     def named(self, name: str, kind: str) -> list[Declaration]:
         """Every declaration of this name and kind, in whichever theory and locale."""
@@ -63,7 +69,7 @@ class Entry:
 
     def meant_by(self, words: Iterable[str], scope: Scope) -> list[Declaration]:
         """The declarations that these words refer to, and the locale that they stand in."""
-        found = (self.resolve(word, scope) for word in (scope.locale, *words) if word.strip("."))
+        found = (self.resolve(word, scope) for word in dict.fromkeys((scope.locale, *words)))
         return [declaration for declaration in dict.fromkeys(found) if declaration is not None]
 
     def with_dependencies(self, declarations: Iterable[Declaration]) -> list[Declaration]:

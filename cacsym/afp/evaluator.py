@@ -15,7 +15,7 @@ from cacsym.afp.primitives import PRIMITIVES
 from cacsym.afp.terms import Apply, Function, If, Term, parse_equation, parse_term
 from cacsym.afp.theories import Declaration, Scope
 from cacsym.afp.tokens import term_tokens
-from cacsym.afp.values import Closure, Data, Meter, Plain, Undefined, Value
+from cacsym.afp.values import Closure, Data, Meter, Plain, Undefined, Value, bits
 from cacsym.errors import CacsymError, InputError, LimitError
 
 MAX_DEPTH = 300
@@ -100,14 +100,15 @@ class Evaluator:
         inner = _all_of([self._pattern(part, scope, names) for part in parts])
         name = head.rpartition(".")[2] if isinstance(head, str) else ""
         declared = self._entry.resolve(name, scope)
-        if isinstance(head, int) or name in ("True", "False", "Nil"):
+        if not parts and (isinstance(head, int) or name in ("True", "False", "Nil")):
             constant = {"True": True, "False": False, "Nil": ()}.get(name, head)
             return lambda value, _: value == constant
         if name == "#":
             spend = self._meter.spend
             return lambda xs, env: spend(len(xs)) or (len(xs) > 0 and inner((xs[0], xs[1:]), env))
         if name == "Suc":
-            return lambda n, env: n > 0 and inner((n - 1,), env)
+            afford = self._meter.afford
+            return lambda n, env: afford(bits(n)) or (n > 0 and inner((n - 1,), env))
         if name == "Pair" or (declared is not None and name in declared.constructors):
             return lambda data, env: data.constructor == name and inner(data.arguments, env)
         if parts or not name:
@@ -213,6 +214,8 @@ def _identity(value: Value) -> object:
 
 def _all_of(matchers: Sequence[Matcher]) -> Matcher:
     def matches(values: Value, env: Bindings) -> bool:
+        if len(values) != len(matchers):
+            raise Undefined("a pattern has the wrong number of arguments")
         return all(map(operator.call, matchers, values, repeat(env)))
 
     return matches

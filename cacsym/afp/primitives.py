@@ -6,7 +6,7 @@ Each takes the meter first. Whatever can outgrow its arguments pays before it is
 import operator
 from collections.abc import Callable
 from functools import reduce
-from itertools import chain
+from itertools import chain, islice
 
 from flint import fmpq, fmpq_mat
 
@@ -70,13 +70,23 @@ def _nths(m: Meter, items: Value, places: Set) -> Value:
 
 def _card(m: Meter, within: Set) -> int:
     items = _elements(within)
-    return sum(not _finite(m, items[:i]).contains(item) for i, item in enumerate(items))
+    return sum(not any(m.equal(x, y) for y in islice(items, i)) for i, x in enumerate(items))
+
+
+def _zip(m: Meter, xs: tuple[Value, ...], ys: tuple[Value, ...]) -> Value:
+    m.spend(min(len(xs), len(ys)))
+    return tuple(Data("Pair", pair) for pair in zip(xs, ys, strict=False))
+
+
+def _real(m: Meter, number: Value) -> fmpq:
+    m.afford(bits(number))
+    return fmpq(number)
 
 
 def _uminus(m: Meter, operand: Value) -> Value:
     if isinstance(operand, Set):
         return Set(lambda item: not _contains(m, operand, item))
-    return -fmpq(operand)
+    return -_real(m, operand)
 
 
 HOL: dict[str, Primitive] = {
@@ -92,7 +102,7 @@ HOL: dict[str, Primitive] = {
     "snd": lambda m, pair: pair.arguments[1],
     # Numbers. Division by zero is total, as in HOL.
     "Suc": lambda m, n: _add(m, n, 1),
-    "real": lambda m, n: fmpq(n),
+    "real": _real,
     "+": _add,
     "-": _arithmetic(_subtract),
     "*": _multiply,
@@ -128,7 +138,7 @@ HOL: dict[str, Primitive] = {
     "map": lambda m, f, xs: tuple([m.call(f, x) for x in xs]),
     "filter": _filter,
     "foldr": lambda m, f, xs, last: reduce(lambda rest, x: m.call(f, x, rest), xs[::-1], last),
-    "zip": lambda m, xs, ys: tuple(Data("Pair", pair) for pair in zip(xs, ys, strict=False)),
+    "zip": _zip,
     "nths": _nths,
     "sum_list": lambda m, xs: reduce(lambda a, b: _add(m, a, b), xs, 0),
     "prod_list": lambda m, xs: reduce(lambda a, b: _multiply(m, a, b), xs, 1),
@@ -161,6 +171,7 @@ def _mult_mat_vec(m: Meter, A: Data, v: Data) -> Data:
     """Each row's scalar product with v runs over v's length."""
     if len(_entries(v)) > A.arguments[1]:
         raise IndexError
+    m.spend(len(_entries(v)))
     size, products = sum(map(bits, _entries(v))), []
     for row in _entries(A):
         m.spend(len(row))

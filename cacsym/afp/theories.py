@@ -8,6 +8,7 @@ definitions that carry no name, the several facts of one lemma, and what each of
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
@@ -20,7 +21,12 @@ from isar_tools.source.symbols import decode, encode
 from isar_tools.source.theory import Theory, parse_theory, significant, unquote
 
 from cacsym.afp.tokens import Tokens, term_tokens
-from cacsym.errors import InputError
+from cacsym.errors import InputError, LimitError
+
+MAX_WORDS = 2000
+MAX_BLOCKS = 32
+#: A statement is written out with the blocks around it, and again for each name that it declares.
+MAX_TOKENS_A_CHARACTER = 4
 
 _SYNONYMS = {"theorem": "lemma", "corollary": "lemma", "proposition": "lemma", "primrec": "fun"}
 _KINDS = {"fact": "lemma", "constant": "definition"}
@@ -99,7 +105,18 @@ def read_theory(name: str, text: str) -> TheoryFile:
         if command.name in (*_SKIPPED, "axiomatization", "oracle")
     ]
     imports = [imported.text for imported in theory.header.imports]
-    return TheoryFile(imports, list(_declarations(name, theory)), holes)
+    declarations, tokens = [], 0
+    for found in _declarations(name, theory):
+        declarations.append(found)
+        tokens += len(found.constructors) + sum(len(part.tokens) for part in found.parts)
+        if tokens > MAX_TOKENS_A_CHARACTER * len(text):
+            limit = f"{MAX_TOKENS_A_CHARACTER} tokens of statements for each character of the file"
+            raise past_limit(found.place, limit)
+    return TheoryFile(imports, declarations, holes)
+
+
+def past_limit(place: str, limit: str) -> LimitError:
+    return LimitError(f"{place}: past the limit of {limit}; name a copy of the entry as published")
 
 
 def _line(theory: Theory, position: int) -> int:
@@ -108,12 +125,13 @@ def _line(theory: Theory, position: int) -> int:
 
 
 def _declarations(name: str, theory: Theory) -> Iterator[Declaration]:
+    commands = list(_commands(name, theory))  # first, since this holds the theory to the limits
     found = entities(theory, name, Path(name))
     named = {i: list(group) for i, group in groupby(found, lambda entity: entity.command_index)}
     unproved = dict(_unproved(theory))
-    for position, keyword, words, locale, blocks in _commands(theory):
+    within = cache(lambda block: Part("within", "", term_tokens(" ".join(block))))
+    for position, keyword, words, locale, blocks in commands:
         command = _SYNONYMS.get(keyword, keyword)
-        context = [Part("within", "", term_tokens(" ".join(block))) for block in blocks]
         instance_of = next((b[1] for b in blocks if b[0] == "instantiation" and b[1:]), "")
         bound = named.get(position, [])
         members = tuple(entity.name for entity in bound if entity.member)
@@ -124,7 +142,7 @@ def _declarations(name: str, theory: Theory) -> Iterator[Declaration]:
                 command=command,
                 scope=Scope(name, locale, position),
                 line=_line(theory, position),
-                parts=(*context, *parts),
+                parts=(*map(within, blocks), *parts),
                 notation=decode(notation),
                 constructors=members if command == "datatype" else (),
                 instance_of=instance_of,
@@ -132,7 +150,9 @@ def _declarations(name: str, theory: Theory) -> Iterator[Declaration]:
             )
 
 
-def _commands(theory: Theory) -> Iterator[tuple[int, str, list[Token], str, list[Tokens]]]:
+def _commands(
+    name: str, theory: Theory
+) -> Iterator[tuple[int, str, list[Token], str, list[Tokens]]]:
     """Each command's position, keyword, other words, locale, and the other blocks around it.
 
     Those blocks belong to the statement: `context assumes False begin` would void any lemma.
@@ -140,6 +160,9 @@ def _commands(theory: Theory) -> Iterator[tuple[int, str, list[Token], str, list
     opened: list[str | Tokens] = []
     for position, command in enumerate(theory.commands):
         words = list(significant(command.tokens(theory.tokens)))
+        if len(words) > MAX_WORDS or len(opened) > MAX_BLOCKS:
+            limit = f"{MAX_WORDS:,} words in a command, inside {MAX_BLOCKS} blocks"
+            raise past_limit(f"{name}.thy:{_line(theory, position)}", limit)
         texts = [word.text for word in words]
         words = words[texts.index(command.name) + 1 if command.name in texts else 1 :]
         while words[1:] and words[0].text == "%":  # a document tag

@@ -69,6 +69,7 @@ class Meter:
         while arguments:
             self.spend(1)
             if type(function) is Data:
+                self.spend(len(function.arguments))
                 return Data(function.constructor, function.arguments + arguments)
             arity, given = function.arity, function.given + arguments
             if len(given) < arity:

@@ -171,3 +171,36 @@ def test_the_manual_lists_every_primitive():
     page = (Path(__file__).parents[2] / "docs" / "afp.md").read_text("utf-8")
     table = page[page.index("### Primitives") : page.index("## Certificates")]
     assert set(PRIMITIVES) <= set(re.findall("`([^`]+)`", table))
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "let x = [0..<1000] in length (map (λy. zip x x) [0..<40])",
+        "length (map uminus (replicate 100 (2 ^ 49000)))",
+        "length (map real (replicate 100 (2 ^ 49000)))",
+        "length (map (λx. case x of Suc y ⇒ y) (replicate 100 (2 ^ 49000)))",
+        "foldr (λy x. x y) [0..<1000] Leaf",
+        "let x = vec 1000 id; y = mat 0 1000 id in map (λz. y *⇩v x) [0..<100]",
+    ],
+)
+def test_every_copy_is_paid_for(monkeypatch, term):
+    run(term, "datatype t = Leaf nat")
+    monkeypatch.setattr(values, "MAX_STEPS", 20_000)
+    with pytest.raises(LimitError, match="20,000 steps"):
+        run(term, "datatype t = Leaf nat")
+
+
+@pytest.mark.parametrize(
+    "term",
+    [
+        "case Leaf 1 of Leaf a b ⇒ b",
+        "case Leaf 1 of Leaf ⇒ 0",
+        "case 1 of Suc a b ⇒ b",
+        "case True of True a ⇒ a",
+        "case 0 of 0 a ⇒ a",
+    ],
+)
+def test_a_pattern_needs_the_right_number_of_arguments(term):
+    with pytest.raises((Undefined, InputError), match="pattern"):
+        run(term, "datatype t = Leaf nat")

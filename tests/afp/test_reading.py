@@ -2,6 +2,7 @@ import pytest
 
 from cacsym import InputError, LimitError
 from cacsym.afp import entry as entry_module
+from cacsym.afp import theories
 from cacsym.afp.entry import Entry, read_entry
 from cacsym.afp.theories import Scope, read_theory
 from tests.afp.theories import edit, theory
@@ -183,3 +184,26 @@ def test_the_limit_on_bytes(toy, monkeypatch):
     monkeypatch.setattr(entry_module, "MAX_BYTES", size - 1)
     with pytest.raises(LimitError, match="bytes"):
         read_entry(toy)
+
+
+@pytest.mark.parametrize(
+    ("body", "most"),
+    [
+        (lambda n: "lemmas " + "a " * (n - 1), theories.MAX_WORDS),
+        (lambda n: "context begin\n" * n, theories.MAX_BLOCKS),
+        (lambda n: "".join(f"locale a{i}\n" for i in range(n)), entry_module.MAX_ALIKE),
+        (lambda n: 'definition "a = 1"\n' * n, entry_module.MAX_ALIKE),
+        (lambda n: f'context assumes "{"x " * 1000}" begin\n' + 'lemma "x" ..\n' * n, 8),
+    ],
+)
+def test_the_limits_that_keep_reading_linear(body, most):
+    Entry({"T": theory(body(most))})
+    with pytest.raises(LimitError, match="past the limit"):
+        Entry({"T": theory(body(most + 1))})
+
+
+def test_the_limit_on_theories():
+    texts = {f"T{i}": theory("", f"T{i}") for i in range(entry_module.MAX_ALIKE)}
+    assert Entry(texts).theories == set(texts)
+    with pytest.raises(LimitError, match="100 theories"):
+        Entry(texts | {"T": theory("")})
