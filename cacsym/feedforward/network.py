@@ -13,8 +13,24 @@ from cacsym.files.places import unexpected
 ACTIVATIONS = ("relu", "logistic", "tanh", "linear", "softmax")
 PIECEWISE_LINEAR = ("relu", "linear")
 MAX_SAWTOOTH_LAYERS = 10_000
+MAX_TOTAL_BITS = 2**30
 
 Vector = tuple[Fraction, ...]
+
+
+class Tally:
+    """Counts the bits of numbers as they are read, since 1e3999 is short only as text."""
+
+    def __init__(self) -> None:
+        self.bits = 0
+
+    def add(self, number: Fraction, place: str) -> Fraction:
+        self.bits += number.numerator.bit_length() + number.denominator.bit_length()
+        if self.bits > MAX_TOTAL_BITS:
+            raise LimitError(
+                f"{place}: the numbers pass the limit of {MAX_TOTAL_BITS:,} bits in all; round them"
+            )
+        return number
 
 
 @dataclass(frozen=True, init=False)
@@ -34,13 +50,14 @@ class Layer:
         if not isinstance(activation, str) or activation not in ACTIVATIONS:
             raise unexpected("activation", f"one of {', '.join(ACTIVATIONS)}", activation)
         rows = _entries(weights, "weights", "rows, one for each unit")
-        matrix = tuple(read_vector(row, f"weights[{i}]") for i, row in enumerate(rows))
+        tally = Tally()
+        matrix = tuple(read_vector(row, f"weights[{i}]", tally) for i, row in enumerate(rows))
         for i, row in enumerate(matrix):
             if len(row) != len(matrix[0]):
                 raise InputError(
                     f"weights[{i}]: expected {len(matrix[0])} numbers as in row 0, found {len(row)}"
                 )
-        offsets = read_vector(biases, "biases")
+        offsets = read_vector(biases, "biases", tally)
         if len(offsets) != len(matrix):
             hint = "; are the weights transposed?" if len(offsets) == len(matrix[0]) else ""
             raise InputError(
@@ -119,10 +136,11 @@ def sawtooth(k: int) -> FeedForward:
     return FeedForward([Layer([[1], [1]], biases, "relu"), *middle, Layer([tent], [0], "linear")])
 
 
-def read_vector(values: object, place: str) -> Vector:
+def read_vector(values: object, place: str, tally: Tally | None = None) -> Vector:
     """A nonempty list of numbers, exactly."""
     entries = _entries(values, place, "numbers")
-    return tuple(to_rational(value, f"{place}[{i}]") for i, value in enumerate(entries))
+    add = (tally or Tally()).add
+    return tuple(add(to_rational(value, f"{place}[{i}]"), place) for i, value in enumerate(entries))
 
 
 def counted(number: int, noun: str) -> str:

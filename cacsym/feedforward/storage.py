@@ -2,13 +2,15 @@
 
 import json
 import os
+from itertools import chain
 from typing import Any
 
 from cacsym.atomic import write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
-from cacsym.feedforward.network import FeedForward, Layer
+from cacsym.feedforward.network import FeedForward, Layer, Tally
 from cacsym.files.jsonfile import read_json
+from cacsym.files.places import describe
 
 #: The part of each kind of certificate that holds its network.
 _HOLDERS = {"approximation": "evidence", "pieces": "parameters"}
@@ -40,25 +42,31 @@ def _network(data: object) -> FeedForward:
     if not isinstance(data, dict) or not isinstance(data.get("layers"), list):
         raise InputError('expected a feed-forward network: an object with a list "layers"')
     _require_fields(data, "the network", "layers")
-    return FeedForward(_layer(layer, f"layers[{i}]") for i, layer in enumerate(data["layers"]))
+    tally = Tally()
+    return FeedForward(_layer(each, f"layers[{i}]", tally) for i, each in enumerate(data["layers"]))
 
 
 def _held_network(certificate: dict[str, Any]) -> object:
-    kind = f"{certificate.get('kind')!s:.40}"
-    if kind not in _HOLDERS:
-        raise InputError(f"expected a certificate of kind approximation or pieces, found {kind!r}")
+    kind = certificate.get("kind")
+    if not isinstance(kind, str) or kind not in _HOLDERS:
+        raise InputError(
+            f"expected a certificate of kind approximation or pieces, found {describe(kind)}"
+        )
     holder = certificate.get(_HOLDERS[kind])
     return holder.get("network") if isinstance(holder, dict) else None
 
 
-def _layer(data: object, place: str) -> Layer:
+def _layer(data: object, place: str, tally: Tally) -> Layer:
     if not isinstance(data, dict):
         raise InputError(f"{place}: expected an object with weights, biases and activation")
     _require_fields(data, place, "weights", "biases", "activation")
     try:
-        return Layer(**data)
+        layer = Layer(**data)
     except (InputError, LimitError) as error:
         raise type(error)(f"{place}.{error}") from None
+    for number in chain(layer.biases, *layer.weights):
+        tally.add(number, place)
+    return layer
 
 
 def _require_fields(data: dict[str, Any], place: str, *names: str) -> None:

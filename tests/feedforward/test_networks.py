@@ -136,3 +136,23 @@ def test_a_bad_file_is_refused_with_the_place(tmp_path, path, value, message):
 def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, cacsym.feedforward; print({'numpy', 'lark', 'flint'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_deeply_nested_kind_is_refused(tmp_path):
+    kind = "[" * 5000 + "]" * 5000
+    (file := tmp_path / "bad.json").write_text(
+        f'{{"format": "cacsym-certificate", "kind": {kind}}}'
+    )
+    with pytest.raises(InputError, match="found a list of 1"):
+        load_feedforward(file)
+
+
+def test_the_limit_on_all_the_bits(tmp_path, monkeypatch):
+    save_feedforward(FeedForward([Layer([[255]], [0], "relu")] * 3), file := tmp_path / "n.json")
+    monkeypatch.setattr("cacsym.feedforward.network.MAX_TOTAL_BITS", 30)
+    assert len(load_feedforward(file).layers) == 3
+    with pytest.raises(LimitError, match=r"weights\[1\]: .* 30 bits"):
+        Layer([["1e5"], ["1e5"], ["never read"]], [0] * 3, "relu")
+    monkeypatch.setattr("cacsym.feedforward.network.MAX_TOTAL_BITS", 29)
+    with pytest.raises(LimitError, match=r"layers\[2\]: .* 29 bits"):
+        load_feedforward(file)
