@@ -1,0 +1,1 @@
+"""Fuzzing of the checker and every parser: `python -m tools.fuzz`. docs/testing.md describes it."""
