@@ -95,6 +95,7 @@ def _nonzero_entries(rule: Field, problem: Problem, lower: LowerBound) -> Produc
     outcome = lower.outcome
     if problem.weights is None or outcome is None or not outcome.lossless or outcome.factors:
         rule.reject("this needs a lossless evaluation at given weights that closes nothing")
-    if any("basis" in step.field and step.node.inputs > 1 for step in lower.steps):
+    changed = (step for step in lower.steps if "span" in step.field or "basis" in step.field)
+    if any(step.node.inputs > 1 for step in changed):
         rule.reject("this needs every change of basis to concern one input")
     return Product.of(len(outcome.last))

@@ -12,6 +12,9 @@ from cacsym.check.reading import Field
 MAX_ENTRIES = 2**23
 MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they could be made to collide
 
+#: Where the lists of indices `rows` and `columns` are found, if there are any.
+Lists = Field | dict[str, Field]
+
 
 @dataclass(frozen=True, eq=False)
 class Channels:
@@ -121,7 +124,7 @@ class Algebra:
         return left.rows, left.columns
 
     def _selection(
-        self, notes: Field, key: str, size: int
+        self, notes: Lists, key: str, size: int
     ) -> tuple[int, Callable[[int], int | None]]:
         """How many indices are kept, and the new number of each."""
         if key not in notes:
@@ -131,7 +134,7 @@ class Algebra:
             notes[key].expected("distinct indices, at least one")
         return len(kept), {index: number for number, index in enumerate(kept)}.get
 
-    def keep(self, channels: Channels, notes: Field) -> Channels:
+    def keep(self, channels: Channels, notes: Lists) -> Channels:
         """Only the rows and columns that the notes list, in that order. No rank can grow."""
         m, row_number = self._selection(notes, "rows", channels.rows)
         n, column_number = self._selection(notes, "columns", channels.columns)
@@ -168,9 +171,23 @@ class Algebra:
                 rests[-1][at] = block[pivot]
         return Channels(m, n, rests), factor
 
+    def span(self, channels: Channels, note: Field) -> Channels:
+        """Some coordinates of the vectors, from which the others follow. Nothing is lost."""
+        whole = self._dimension(channels, note)
+        kept = self.keep(channels, {"rows" if channels.columns == 1 else "columns": note})
+        if self._dimension(kept, note) < whole:
+            note.reject("these coordinates do not determine the others")
+        return kept
+
     def basis(self, channels: Channels, note: Field) -> Channels:
         """Independent vectors become unit vectors, by a change of basis that keeps every rank."""
         note.equals(True)
+        if self._dimension(channels, note) < len(channels.matrices):
+            note.reject("the channels are not linearly independent")
+        return self.units("row" if channels.columns == 1 else "column", len(channels.matrices))
+
+    def _dimension(self, channels: Channels, note: Field) -> int:
+        """That of the space spanned by the channels, which must be vectors."""
         if channels.rows > 1 and channels.columns > 1:
             note.reject("the channels are not vectors")
         stacked = {
@@ -178,6 +195,4 @@ class Algebra:
             for c, matrix in enumerate(channels.matrices)
             for (i, j), x in matrix.items()
         }
-        if rank(stacked, self.modulus, self.budget) < len(channels.matrices):
-            note.reject("the channels are not linearly independent")
-        return self.units("row" if channels.columns == 1 else "column", len(channels.matrices))
+        return rank(stacked, self.modulus, self.budget)

@@ -16,7 +16,7 @@ from cacsym.check.steps import Notes, Step
 
 NOTES: Notes = (
     ("side", "probes", "seed"),
-    ("matrix", "rows", "columns", "close", "basis"),
+    ("matrix", "rows", "columns", "close", "span", "basis"),
     ("rows", "columns"),
 )
 _MAX_REMEMBERED = 2**19
@@ -93,9 +93,12 @@ class _Evaluator:
         self.algebra.held += result.channels.size
         self.algebra.reserve(0)
         for child in step.of:
-            self.readers[child] -= 1
-            if self.readers[child] == 0:
-                self.algebra.held -= self.waiting.pop(child).size
+            self._release(child)
+
+    def _release(self, i: int) -> None:
+        self.readers[i] -= 1
+        if self.readers[i] == 0:
+            self.algebra.held -= self.waiting.pop(i).size
 
     def downwards(self, i: int, child: int, outside: Channels) -> Channels:
         """From what the rest of the network does with step i, to what it does with the child."""
@@ -104,7 +107,9 @@ class _Evaluator:
         if len(step.of) == 1:
             channels = self.algebra.convolve(self.algebra.transpose(self.matrices[i]), outside)
         else:
-            channels = self.algebra.pool(outside, self.waiting[sum(step.of) - child])
+            sibling = sum(step.of) - child
+            channels = self.algebra.pool(outside, self.waiting[sibling])
+            self._release(sibling)
         return self._keep(channels, step.field)
 
     def _compute(self, i: int, below: list[Channels]) -> Result:
@@ -123,6 +128,8 @@ class _Evaluator:
         channels = self._keep(algebra.convolve(algebra.budget.read(matrix), below[0]), notes)
         if "close" in notes:
             channels, factor = algebra.close(channels, notes["close"])
+        if "span" in notes:
+            channels = algebra.span(channels, notes["span"])
         if "basis" in notes:
             channels = algebra.basis(channels, notes["basis"])
         algebra.budget.spend(width)

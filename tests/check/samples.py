@@ -40,6 +40,7 @@ _SPANNED = conv(
     ),
 )
 _TWO_OUTPUTS = conv([[1, 0], [3, -2]], pool(row(2), column(2), columns=[1, 0]), rows=[0])
+_SINGULAR = conv([[1, 2], [2, 4]], row(2), span=[1])
 _TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]
 
 SAMPLES = {
@@ -55,6 +56,7 @@ SAMPLES = {
     "rank-cut-modulus": rank(_PROBED, 2, 3, modulus=101, partition="first-half"),
     "rank-centre": rank(_TWO_OUTPUTS, 2, 2, y=1, centre=0, rows=[1, 0], columns=[0, 1]),
     "rank-evaluation": rank(pair([[1, 0, -3]]), 2, given=True),
+    "rank-span": rank(conv([[1, 1]], pool(_SINGULAR, column(2))), 1, given=True),
     "precision": precision(conv(named("all1", 1, 2), pool(row(2), column(2))), 2, 8),
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),

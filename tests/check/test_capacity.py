@@ -153,12 +153,14 @@ def test_widths_that_suffice(tree, low, terms, entries):
 
 def test_an_evaluation_counts_the_nonzero_entries():
     assert verified(capacity(pair([[1, 0, 5]]), 2, 2, "evaluation", given=True))
+    singular = conv(ONES, pool(conv([[1, 2], [2, 4]], row(2), span=[1]), column(2)))
+    assert verified(capacity(singular, 1, 2, "evaluation", given=True))
     dense = conv(ONES, pool(conv([[1, 1], [1, 2]], row(2)), column(2)))
     assert verified(capacity(dense, 2, 4, "evaluation", given=True))
 
 
 LOSSLESS = "this needs a lossless evaluation at given weights that closes nothing"
-ENTANGLED = conv([[1]], conv(ONES, pool(row(2), row(2)), basis=True))
+ONE_INPUT = "this needs every change of basis to concern one input"
 
 
 @pytest.mark.parametrize(
@@ -169,7 +171,8 @@ ENTANGLED = conv([[1]], conv(ONES, pool(row(2), row(2)), basis=True))
         (pair(ONES, rows=[0]), 1, {}, LOSSLESS),
         (pair(ONES, close=[1, 1]), 2, {}, LOSSLESS),
         (pair(ONES), 2, {"rule": "positivity"}, LOSSLESS),
-        (ENTANGLED, 1, {}, "this needs every change of basis to concern one input"),
+        (conv(ONES, pool(row(2), row(2)), basis=True), 1, {}, ONE_INPUT),
+        (conv(ONES, pool(row(2), row(2)), span=[0]), 1, {}, ONE_INPUT),
     ],
 )
 def test_an_evaluation_that_hides_terms_gives_no_width(tree, low, options, reason):

@@ -3,8 +3,8 @@
 import pytest
 
 from cacsym.check.matrices import seeded
-from tests.check.builder import column, conv, pair, pool, row
-from tests.check.outcomes import bound, lower
+from tests.check.builder import column, conv, pair, pool, rank, row
+from tests.check.outcomes import bound, lower, verified
 
 TOP = "rejected: evidence.lower.steps[3]"
 
@@ -217,6 +217,45 @@ def test_basis_is_true_or_absent():
     assert bound(conv([[1]], row(1), basis=False)).endswith("].basis: expected true, found false")
 
 
+LOSES = ": these coordinates do not determine the others"
+DEPENDENT = [[1, 2, 0, 5], [2, 4, 0, 10], [0, 0, 0, 7]]
+
+
+@pytest.mark.parametrize(("side", "other"), [(row, column), (column, row)])
+def test_a_span_keeps_coordinates_and_the_rank(side, other):
+    tree = conv([[1, 1, 1]], pool(conv(DEPENDENT, side(4), span=[3, 0]), other(3)))
+    expected = [[5, 10, 7], [1, 2, 0]]
+    assert left(tree) == (expected if side is row else [*map(list, zip(*expected, strict=True))])
+    assert verified(rank(tree, 2, given=True))
+
+
+@pytest.mark.parametrize("side", [row, column])
+@pytest.mark.parametrize(
+    ("span", "options", "reason"),
+    [
+        *((span, {}, LOSES) for span in ([0], [3], [0, 1], [2, 3], [1, 2, 0])),
+        ([1, 3], {"modulus": 2}, LOSES),
+        ([], {}, ": expected distinct indices, at least one, found []"),
+        ([0, 3, 0], {}, ": expected distinct indices, at least one, found [0, 3, 0]"),
+        ([0, 4], {}, "[1]: expected an integer from 0 to 3, found 4"),
+        (True, {}, ": expected a list, found true"),
+    ],
+)
+def test_a_bad_span(side, span, options, reason):
+    found = bound(pool(conv(DEPENDENT, side(4), span=span), row(3)), **options)
+    assert found == f"rejected: evidence.lower.steps[1].span{reason}"
+
+
+def test_a_span_is_judged_in_the_ring_of_the_evaluation():
+    assert bound(conv(DEPENDENT, row(4), span=[0]), modulus=7) == 1
+
+
+def test_a_span_is_of_vectors():
+    assert bound(pair([[1, 0]], span=[0])) == f"{TOP}.span: the channels are not vectors"
+
+
 def test_the_notes_apply_in_order():
+    assert bound(pair([[1, 2]], close=[1, 1], span=[0])) == 2
+    assert left(conv([[0, 0, 3]], row(3), span=[2], basis=True)) == [[1]]
     tree = pair([[1, 2, 3]], rows=[0, 1], columns=[0, 1], close=[1, 1], basis=True)
     assert (bound(tree), left(tree)) == (2, [[1]])

@@ -33,7 +33,7 @@ def test_a_matrix_with_few_distinct_rows_is_transposed_whole():
         assert bound(tree, y=y, centre=2) == bound(tree, y=y) == true
 
 
-@pytest.mark.parametrize(("key", "value"), [("close", [1, 1]), ("basis", True)])
+@pytest.mark.parametrize(("key", "value"), [("close", [1, 1]), ("span", [0]), ("basis", True)])
 def test_nothing_is_closed_above_the_centre(key, value):
     assert bound(nested(top={key: value}), centre=5) == (
         f'rejected: evidence.lower.steps[6]: unexpected field "{key}"'
@@ -70,6 +70,17 @@ def test_equal_entries_in_different_shapes_are_different_values():
         short, long = pair([[1, 0]], **{key: [0]}), pair([[1, 0]])
         assert bound(pool(short, long), **{key: [1]}) == 0
         assert bound(pool(short, long), **{key: [2]}).endswith("from 0 to 1, found 2")
+
+
+def test_a_span_is_not_taken_on_trust_from_a_like_step():
+    good, bad = (conv([[1, 0]], row(2), span=[i]) for i in range(2))
+    assert bound(pool(good, bad)).startswith("rejected: evidence.lower.steps[2].span: these")
+
+
+def test_a_step_beside_the_path_is_kept_for_its_last_reader():
+    side = conv([[1, 1], [1, 2]], column(2))
+    tree = conv([[1, 1]], pool(side, pool(pool(row(2), side), side)))
+    assert bound(tree, centre=2) == bound(tree) == 2
 
 
 def test_a_note_that_only_looks_the_same_is_read_again():

@@ -47,7 +47,7 @@ COSTS = {
     "a basis": (SPANNING, {}, 201, 15),
     "closing": (pool(matrix(DEFICIENT, close=[1, 1]), pair([[1, 1]])), GIVEN, 4365, 94),
     "long numbers": (conv([[LONG], [1]], pool(*[matrix(DEFICIENT)] * 2)), GIVEN, 243229, 4757),
-    "a centre": (conv([[1, 2, 3], [4, 5, 6]], pool(row(3), column(3))), {"centre": 0}, 294, 27),
+    "a centre": (conv([[1, 2, 3], [4, 5, 6]], pool(row(3), column(3))), {"centre": 0}, 294, 24),
     "a dense minor": (dense(60), {"modulus": 101}, 63345, 10689),
     "256 rows": (pool(spread(16, row), spread(16, row)), {}, 4124, 771),
     "257 rows": (pool(spread(257, row), spread(1, column)), {}, 7286, 1802),

@@ -69,6 +69,7 @@ def test_a_step_counts_once_for_each_place():
             "[1].basis: the rows are not linearly independent",
         ),
         (joined(left=leaf(GOOD, basis=False)), "[1].basis: expected true, found false"),
+        (joined(left=leaf(GOOD, span=[0, 1])), '[1]: unexpected field "span"'),
         (joined(left=leaf(GOOD, rows=[0])), '[1]: unexpected field "rows"'),
         (joined(left=row(2, probes=1, seed=0)), '[0]: unexpected field "probes"'),
         (conv(GOOD, pool(row(2), row(2)), basis=True), '[2]: unexpected field "basis"'),

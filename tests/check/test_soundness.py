@@ -13,6 +13,7 @@ from tests.feedforward.forgery import verdict
 
 SELECTIONS = [{"rows": [0]}, {"columns": [1, 0]}, {"rows": [2, 0], "columns": [0, 1]}]
 LOSSLESS = [{"close": [m, n]} for m in (1, 2) for n in (1, 3)] + [{"basis": True}] * 2
+LOSSLESS += [{"span": [0]}, {"span": [1, 0]}, {"span": [0, 2]}]
 seeds = pytest.mark.parametrize("seed", range(4))
 
 
