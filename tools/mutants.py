@@ -43,6 +43,7 @@ class Mutant:
     module: str
     line: int
     lines: range | None  #: a test must run one of these to notice; None if run on import
+    readers: list[int]  #: if it is part of a constant, the lines that name the constant
     tree: ast.Module
     old: ast.AST
     new: ast.AST
@@ -67,12 +68,19 @@ def mutants(module: str, source: str) -> Iterator[Mutant]:
     tree, text = ast.parse(source), source.splitlines()
     seen: Counter[str] = Counter()
     for old, is_condition, lines in _sites(tree, None, False):
+        readers = [] if lines else _readers(tree, old.lineno)
         changes = [*_changes(old), *(map(ast.Constant, (True, False)) if is_condition else ())]
         for new in changes:
             name = f"{module}: {text[old.lineno - 1].strip()}: {_short(old)} -> {_short(new)}"
             seen[name] += 1
             name += f" ({seen[name]})" * (seen[name] > 1)
-            yield Mutant(name, module, old.lineno, lines, tree, old, new)
+            yield Mutant(name, module, old.lineno, lines, readers, tree, old, new)
+
+
+def _readers(tree: ast.Module, line: int) -> list[int]:
+    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+    assigned = {n.id for n in names if n.lineno == line and isinstance(n.ctx, ast.Store)}
+    return [name.lineno for name in names if name.id in assigned]
 
 
 def _short(node: ast.AST) -> str:

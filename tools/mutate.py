@@ -146,17 +146,17 @@ class Campaign:
 
     def _tests(self, mutant: Mutant) -> Iterator[pytest.Item]:
         """The tests that reach a mutant, the likeliest and quickest to kill it first."""
-        lines = [(mutant.module, line) for line in mutant.lines or ()]
-        reaching = set().union(*(self.reached[line] for line in lines)) if lines else self.seconds
+        lines = mutant.lines or mutant.readers
+        near = set().union(*(self.reached[mutant.module, line] for line in lines))
         mirror = f"test_{mutant.module.rpartition('.')[2].strip('_')}"
 
         def priority(item: pytest.Item) -> tuple[bool, float]:
             kills = self.kills[mutant.module, mutant.line, item.nodeid]
-            odds = (1 + 100 * kills) * (30 if item.path.stem == mirror else 1)
+            odds = (1 + 100 * kills) * 10 ** ((item.path.stem == mirror) + (item in near))
             return item.nodeid != self.results.get(mutant.name), self.seconds[item] / odds
 
         deadline = time.process_time() + self.options.seconds
-        for item in sorted(reaching, key=priority):
+        for item in sorted(near if mutant.lines else self.seconds, key=priority):
             if time.process_time() < deadline:
                 yield item
 

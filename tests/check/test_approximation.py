@@ -76,6 +76,7 @@ def test_boxes_are_cut_along_the_named_axis():
         *((f, "undefined or unbounded") for f in ("sqrt(x - 1e-99)", "sqrt(-x)", "(-1)^x")),
         *((f, "undefined or unbounded") for f in ("(x - 1e-99)^(1/2)", "(x - 2)^(1/3)")),
         *((f, "undefined or unbounded") for f in ("(-1)^(2^32 + 1)", "(x - 2)^(2 + x)")),
+        ("(-1)^-(2^32 + 1)", "undefined or unbounded"),
         *((f, "undefined or unbounded") for f in ("min(1, log(x))", "sin(log(x))", "1^log(x)")),
         *((f, "undefined or unbounded") for f in ("tanh(exp(exp(999)))", "(-1)^(2 + 1e-99)")),
     ],

@@ -48,6 +48,12 @@ def test_a_pool_is_a_kronecker_product_with_the_left_index_fastest():
     ]
 
 
+def test_products_are_reduced_before_they_are_packed():
+    prime, leaf = 2**24 - 3, vector([-1, -2], row)
+    tree = conv([[-1]], pool(pool(leaf, leaf), matrix([[-3, -4], [-5, -6]])))
+    assert left(tree, modulus=prime) == [[x % prime for x in r] for r in left(tree)]
+
+
 @pytest.mark.parametrize("modulus", [{}, {"modulus": 101}])
 def test_probes_are_the_rows_of_a_seeded_matrix(modulus):
     rows = [[x % modulus.get("modulus", 2**24) for _, x in r] for r in seeded(0, 3, 2)]

@@ -136,6 +136,11 @@ def test_both_parsers_read_as_python_does(expression):
         assert real(interval.high) - real(interval.low) < 1e-30
 
 
+@pytest.mark.parametrize("operator", "+-*/")
+def test_arithmetic_groups_from_the_left(operator):
+    assert program(operator.join("xyz")) == ["x", "y", operator, "z", operator]
+
+
 def test_a_capital_e_marks_an_exponent():
     assert program("2E3") == [2000] == [parse("2E3").operations[0].number]
 

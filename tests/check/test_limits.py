@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cacsym.check import channels, linear
+from cacsym.check import channels, evaluation, linear
 from tests.check.builder import column, conv, model, named, pair, pool, row, seeded
 from tests.check.literal import number
 from tests.check.outcomes import bound, lower, past
@@ -38,6 +38,7 @@ def chain(links):
     return tree
 
 
+SIXTEEN = pool(spread(16, column), row(1))
 #: A tree and its options; the work that it takes, and the most entries that it holds at a time.
 COSTS = {
     "units": (row(5), {}, 88, 18),
@@ -48,10 +49,19 @@ COSTS = {
     "closing": (pool(matrix(DEFICIENT, close=[1, 1]), pair([[1, 1]])), GIVEN, 4365, 94),
     "long numbers": (conv([[LONG], [1]], pool(*[matrix(DEFICIENT)] * 2)), GIVEN, 243229, 4757),
     "a centre": (conv([[1, 2, 3], [4, 5, 6]], pool(row(3), column(3))), {"centre": 0}, 294, 24),
-    "a dense minor": (dense(60), {"modulus": 101}, 63345, 10689),
+    "a minor of 41": (dense(41), {"modulus": 101}, 29621, 4980),
     "256 rows": (pool(spread(16, row), spread(16, row)), {}, 4124, 771),
     "257 rows": (pool(spread(257, row), spread(1, column)), {}, 7286, 1802),
     "289 columns": (pool(spread(17, column), pool(spread(17, column), row(1))), {}, 4709, 1160),
+    "272 rows": (pool(spread(16, row), spread(17, row), rows=[0]), {}, 1610, 581),
+    "272 columns": (pool(SIXTEEN, spread(17, column), columns=[0]), {}, 1683, 581),
+    "a span": (conv([[1, 2, 3], [2, 4, 6]], row(3), span=[1]), {}, 241, 15),
+    "a transpose": (conv(named("id", 17, 5), row(5)), {"centre": 0}, 277, 100),
+    "packed channels": (pair([[1, 0, 0, 0]]), {"modulus": 7}, 214, 36),
+    "channels too sparse to pack": (pair([[1, 0, 0, 0, 0]]), {"modulus": 7}, 249, 45),
+    "a minor of 29": (dense(29), {"modulus": 101}, 15000, 2490),
+    "a minor of 30": (dense(30), {"modulus": 101}, 16428, 2664),
+    "a factor": (pool(pair([[1, 1]], close=[1, 1]), pair([[1] * 5])), {}, 530, 50),
     "a chain": (chain(6), {}, 279, 25),
     "a model": (model([2, 3, 4, 5]), {}, 607, 39),
     "positivity": (conv([[1, 2]], pool(SPANNING, column(2))), POSITIVE, 92, None),
@@ -78,6 +88,17 @@ def test_the_memory_of_each_operation(monkeypatch, name):
     tree, options, _, entries = COSTS[name]
     what = "matrix entries at a time"
     assert_needs(monkeypatch, channels, "MAX_ENTRIES", entries, tree, options, what)
+
+
+def test_only_so_much_is_remembered(monkeypatch):
+    """The links of a chain are free while their results fit in the room for remembering."""
+    tree, _, work, _ = COSTS["a chain"]
+    monkeypatch.setattr(linear, "WORK_FOR_EACH_STEP", 0)
+    monkeypatch.setattr(linear, "MAX_WORK", work)
+    monkeypatch.setattr(evaluation, "_MAX_REMEMBERED", 89)
+    assert bound(tree) == 1
+    monkeypatch.setattr(evaluation, "_MAX_REMEMBERED", 88)
+    assert bound(tree) == past(LOWER, work, "units of work")
 
 
 def test_a_longer_file_has_a_larger_budget(monkeypatch):
@@ -129,6 +150,7 @@ def test_the_widest_matrix_is_not_transposed():
     assert found == past(LOWER, 2**23, "matrix entries at a time")
 
 
+MANUAL = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text("utf-8")
 #: How each row of the manual's table starts, and the constants that it states.
 STATED = {
     "File": "envelope.MAX_BYTES verdicts.MAX_WIDE_BYTES envelope.MAX_VALUES",
@@ -146,7 +168,23 @@ STATED = {
 
 @pytest.mark.parametrize("start", STATED)
 def test_the_limits_are_those_that_the_manual_states(start):
-    manual = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text("utf-8")
-    [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)\|$", manual.partition("\n## Limits\n")[2])
+    [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)\|$", MANUAL.partition("\n## Limits\n")[2])
     stated = [number(text.replace(",", "")) for text in re.findall(r"\d[\d,^]*", cell)]
     assert stated == [pkgutil.resolve_name(f"cacsym.check.{n}") for n in STATED[start].split()]
+
+
+@pytest.mark.parametrize(
+    ("name", "what"),
+    [
+        ("feedforward.layers.MAX_WEIGHTS", "weights and biases"),
+        ("pieces.MAX_STEPS", "steps. A span"),
+        ("pieces.MAX_BITS", "bits in a value"),
+        ("approximation.MAX_STEPS", "steps, counted"),
+        ("approximation.MAX_HALVINGS", "halvings"),
+        ("feedforward.expression.MAX_CHARACTERS", "characters in the expression"),
+        ("feedforward.expression.MAX_EXPONENT_DIGITS", "digits in the exponent"),
+        ("feedforward.error.PRECISION", "bits. Each operation"),
+    ],
+)
+def test_so_are_those_of_the_feed_forward_kinds(name, what):
+    assert f" {pkgutil.resolve_name(f'cacsym.check.{name}'):,} {what}" in MANUAL

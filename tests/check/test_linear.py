@@ -107,6 +107,11 @@ def test_independence():
     assert independent([[1, 0, 2], [0, 0, 1]], budget())
     assert not independent([[1, 0, 2], [-2, 0, -4]], budget())
     assert not independent([[1, 0], [0, 0]], budget())
+    assert not independent([[0, 0]], budget())
+
+
+def test_the_checkers_own_prime_would_be_allowed_in_a_file():
+    assert read_modulus(Field(linear._A_PRIME)) == LARGEST
 
 
 def test_a_modulus_must_be_prime():
