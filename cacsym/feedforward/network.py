@@ -13,7 +13,7 @@ from cacsym.files.places import unexpected
 ACTIVATIONS = ("relu", "logistic", "tanh", "linear", "softmax")
 PIECEWISE_LINEAR = ("relu", "linear")
 MAX_SAWTOOTH_LAYERS = 10_000
-MAX_TOTAL_BITS = 2**30
+MAX_TOTAL_BITS = 2**28
 
 Vector = tuple[Fraction, ...]
 

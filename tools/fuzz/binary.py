@@ -21,7 +21,7 @@ Shape = tuple[int, ...]
 _NUMPY_TYPES = {"<f8": 8, ">f8": 8, "<f4": 4, "<f2": 2, "<f16": 16, "<i8": 8, "<u8": 8, "|i1": 1}
 _ODD_TYPES = ("|O", "|b1", "<c16", "|V2", "|S0", "<U999999999", "<M8[s]", "(99999,99999)f8", "f,f")
 _TENSOR_TYPES = {"F64": 8, "F32": 4, "F16": 2, "BF16": 2, "I64": 8, "U8": 1, "BOOL": 1, "C64": 8}
-_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
+_METHODS = (*[zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED] * 8, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
 def _entries(rng: Random, size: int) -> bytes:

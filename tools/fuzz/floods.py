@@ -61,6 +61,7 @@ _TERMS = (
     "foldr (λy x. x y) [0..<1000000] Input",
     "let x = vec 99999 id; y = mat 0 99999 id in map (λz. y *⇩v x) [0..<99999]",
 )
+_HARD = (2**127 - 1) * (2**107 - 1) * (2**89 - 1)  # to factor
 _GRID = "\ngrid.budget = {from = 1, to = 99999}"
 
 FLOODS: list[Callable[[], Case]] = [
@@ -94,4 +95,6 @@ FLOODS: list[Callable[[], Case]] = [
     lambda: _theory("fun " + _numbered("f{0} and ", 100_000) + 'lookup where "lookup = f1"'),
     lambda: _theory('lemma a: "x"\n' + 'proof - have "x"\n' * 80_000),
     *(partial(_term, text) for text in _TERMS),
+    lambda: _weights("1e3999 " * 250_500, "1,500,500"),
+    lambda: Case(drivers.cacsym, ("precision", "1,2,2", "--bits=5000", f"--loss=1/{_HARD}"), {}),
 ]
