@@ -66,6 +66,10 @@ if not TYPE_CHECKING:
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
+        if name in ("check", "feedforward", "network", "report"):
+            return import_module(f"cacsym.{name}")
+        if name == "__version__":
+            return import_module("importlib.metadata").version("cacsym")
         if name not in _HOMES:
             raise AttributeError(f"module 'cacsym' has no attribute {name!r}")
         return getattr(import_module(f"cacsym.{_HOMES[name]}"), name)

@@ -9,6 +9,8 @@ from cacsym.errors import InputError
 
 def write_atomically(path: str | os.PathLike[str], text: str) -> None:
     """Write UTF-8 text beside the target, then rename it. Links are written through."""
+    if not os.path.basename(path):
+        raise InputError(f"cannot write {os.fspath(path)!r}: expected the name of a file")
     data = text.encode()
     try:
         if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device: nothing to lose

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from cacsym.cli.streams import protect_streams
 from cacsym.errors import CacsymError
 
 #: In the order that --help lists them.
@@ -55,6 +56,8 @@ def main(arguments: list[str] | None = None) -> None:
     # Our float matrices are small, and BLAS threads that wait for a busy core slow it severalfold.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(100_000)  # large networks are millions of objects, and none is in a cycle
+    if arguments is None:
+        protect_streams()
     try:
         app(arguments, prog_name="cacsym")
     except CacsymError as error:

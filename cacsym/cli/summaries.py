@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+from cacsym.cli.options import spare
 from cacsym.errors import InputError
 
 JUnit = Annotated[
@@ -41,6 +42,7 @@ def write_summaries(
     if "-" in (junit, summary):
         raise InputError("--junit and --summary need a file name; standard output has the results")
     for path, form in ((junit, junit_xml), (summary, markdown)):
+        spare(path, *(subject for subject, _, _ in results))
         if path is not None:
             from cacsym.atomic import write_atomically
 

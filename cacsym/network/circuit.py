@@ -152,8 +152,9 @@ def as_network(network: Network | Sequence[int]) -> Network:
     """A Network as it is; a list `rs` as the unshared deep model."""
     if isinstance(network, Network):
         return network
-    if not isinstance(network, list | tuple):
+    rs = network.tolist() if hasattr(network, "tolist") else network
+    if not isinstance(rs, list | tuple):
         raise InputError(
             f"expected a Network or a list rs, found {type(network).__name__}; see load_network"
         )
-    return Network(deep_model(network))
+    return Network(deep_model(rs))

@@ -48,6 +48,13 @@ class _Node:
         both: tuple[Any, Any] = self, other
         return self is other or fold(both[0], number) == fold(both[1], number)
 
+    def __reduce__(self: Any) -> tuple[Any, ...]:
+        """Pickle and copy as a flat table, since both recurse through nested objects."""
+        nodes = distinct_nodes(self)
+        number = {id(node): i for i, node in enumerate(nodes)}
+        table = [(_label(node), [number[id(c)] for c in node.children]) for node in nodes]
+        return _from_table, (table,)
+
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.inputs} inputs, output size {self.output_size}>"
 
@@ -105,6 +112,20 @@ class Pool(_Node):
 
 
 Convnet: TypeAlias = Input | Conv | Pool
+
+
+def _label(node: Convnet) -> Any:
+    if isinstance(node, Conv):
+        return node.shape if node.matrix is None else node.matrix
+    return node.output_size
+
+
+def _from_table(table: list[tuple[Any, list[int]]]) -> Convnet:
+    nodes: list[Convnet] = []
+    for label, children in table:
+        below = [nodes[i] for i in children]
+        nodes.append(Pool(*below) if below[1:] else Conv(label, *below) if below else Input(label))
+    return nodes[-1]
 
 
 def _positive(value: object, what: str) -> int:

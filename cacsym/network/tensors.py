@@ -30,6 +30,11 @@ class Tensor:
         return self.vec[position]
 
 
+def _plain(vector: Sequence[Scalar]) -> list[Scalar]:
+    """NumPy's integers wrap round in silence, so they become Python's."""
+    return [x.item() if hasattr(x, "dtype") else x for x in vector]
+
+
 def evaluate_net(net: Convnet, inputs: Sequence[Sequence[Scalar]]) -> list[Scalar]:
     """The output vector, for input vectors listed left to right.
 
@@ -43,13 +48,13 @@ def evaluate_net(net: Convnet, inputs: Sequence[Sequence[Scalar]]) -> list[Scala
     stack: list[list[Scalar]] = []
     for node in reversed(list(preorder(net))):
         if isinstance(node, Input):
-            stack.append(list(unread.pop()))
+            stack.append(_plain(unread.pop()))
             if len(stack[-1]) != node.size:
                 raise InputError(
                     f"input {len(unread)}: expected {node.size} entries, found {len(stack[-1])}"
                 )
         elif isinstance(node, Conv):
-            stack[-1] = [sum(map(mul, row, stack[-1])) for row in matrix_of(node)]
+            stack[-1] = [sum(map(mul, row, stack[-1])) for row in map(_plain, matrix_of(node))]
         else:
             stack.append(list(map(mul, stack.pop(), stack.pop())))
     return stack[0]
@@ -75,7 +80,7 @@ def _tensors(node: Convnet, below: Sequence[list[Tensor]]) -> list[Tensor]:
         fibres = list(zip(*(tensor.vec for tensor in below[0]), strict=True))
         return [
             Tensor(below[0][0].dims, tuple(sum(map(mul, row, fibre)) for fibre in fibres))
-            for row in matrix_of(node)
+            for row in map(_plain, matrix_of(node))
         ]
     return [
         Tensor(left.dims + right.dims, tuple(a * b for a in left.vec for b in right.vec))

@@ -72,6 +72,7 @@ class Matricization:
         marked = diagonal.with_bases(weighted, self.network)
         found = diagonal.positivity(marked, self.network)
         if not self._is_best(found):
+            marked = diagonal.with_spans(marked, self.network)
             found = _better(found, self._diagonal(weighted, marked))
         if not self._is_best(found):
             found = self._with_minors(found, weighted)
@@ -117,7 +118,8 @@ class Matricization:
             goal = self.cut_cost.at_most(goal) // 4
             if goal <= self.budget or not any(step.basis for step in postorder(marked)):
                 return None
-            marked = diagonal.with_bases(trim(weighted, goal, whole_inputs=True), self.network)
+            trimmed = trim(weighted, goal, whole_inputs=True)
+            marked = diagonal.with_spans(diagonal.with_bases(trimmed, self.network), self.network)
 
     def _with_minors(self, best: Bound | None, placed: Step) -> Bound | None:
         """Try dense minors until one has the size that the cut and the budget allow."""

@@ -6,6 +6,7 @@ from itertools import islice
 from operator import mul
 
 from cacsym.network import Conv, Convnet, Network
+from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, preorder
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.matricization import digit_encode
@@ -19,7 +20,7 @@ _SHOWN = 3
 _Tensors = tuple[list[int], list[list[int]]]
 
 
-def diagnose(network: Network) -> list[str]:
+def diagnose(network: Network | Sequence[int]) -> list[str]:
     """Sentences that name the singular lowest matrices, and the entries of B that vanish.
 
     This applies to given weights where every input has a convolution with no more rows than
@@ -30,6 +31,7 @@ def diagnose(network: Network) -> list[str]:
     >>> diagnose(load_network([1, 2, 2], weights=[1, 0, 1, 2, 2, 4, 1, 0, 0, 1]))[0]
     'The layer-0 matrix of variable 0 is singular: its 2 rows have rank 1.'
     """
+    network = as_network(network)
     if network.weights is None or network.inputs == 1 or not fold(network.shape, _paired):
         return []
     net = network.convnet()

@@ -1,21 +1,23 @@
 """Given weights whose lowest matrices have independent rows, which makes the matrix diagonal."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from cacsym.network import Network
 from cacsym.powers import Powers
-from cacsym.prove.ranks import PRIMES, rank_modulo
+from cacsym.prove.ranks import PRIMES, Meter, TooCostly, dense_rank, pivots, rank_modulo
 from cacsym.prove.steps import Bound, Step, given, places, upwards
+
+_MAX_PRODUCTS = 2_000_000
 
 
 def with_bases(root: Step, network: Network) -> Step:
     """Mark each convolution that reads a whole input and has full row rank."""
 
     def mark(step: Step, below: list[Step]) -> Step:
-        lowest = len(below) == 1 and not below[0].of and below[0].probes is None
         basis = (
-            lowest
+            _reads_a_whole_input(step)
             and step is not root
             and step.width <= below[0].width
             and rank_modulo(given(step, network).numerators, PRIMES[0]) == step.width
@@ -25,13 +27,34 @@ def with_bases(root: Step, network: Network) -> Step:
     return upwards(root, mark)[root]
 
 
+def with_spans(root: Step, network: Network) -> Step:
+    """Where such a convolution is singular instead, keep only columns that span the others."""
+    meter = Meter(_MAX_PRODUCTS)
+
+    def mark(step: Step, below: list[Step]) -> Step:
+        new = replace(step, of=tuple(below))
+        if _reads_a_whole_input(step) and step is not root and not step.basis:
+            rows = given(step, network).numerators
+            columns = pivots([[x % PRIMES[0] for x in row] for row in rows], PRIMES[0])
+            with suppress(TooCostly):
+                if len(columns) < len(rows[0]) and dense_rank(rows, None, meter) == len(columns):
+                    new.span = columns or [0]
+        return new
+
+    return upwards(root, mark)[root]
+
+
+def _reads_a_whole_input(step: Step) -> bool:
+    return len(step.of) == 1 and not step.of[0].of and step.of[0].probes is None
+
+
 def entries_left(root: Step, cap: int) -> int:
     """At most how many nonzero entries the sparse evaluation meets in one matrix, up to a cap."""
 
     def count(step: Step, below: list[tuple[int, int]]) -> tuple[int, int]:
         """The entries in one channel, and the positions that any channel fills."""
-        if step.probes is not None:
-            return step.probes, step.probes
+        if length := step.probes or len(step.span or ()):
+            return length, length
         if step.basis or not below:
             return 1, step.width
         if len(below) == 1:

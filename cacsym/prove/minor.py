@@ -12,12 +12,11 @@ from itertools import accumulate, count
 from typing import TYPE_CHECKING
 
 import numpy as np
-from flint import nmod_mat
 
 from cacsym.network import Network
 from cacsym.network.matrices import Shape
 from cacsym.powers import Powers
-from cacsym.prove.ranks import Meter, TooCostly, pseudo_random
+from cacsym.prove.ranks import Meter, TooCostly, pivots, pseudo_random
 from cacsym.prove.steps import ROW, Bound, Seeded, Step, given, places, postorder, upwards
 from cacsym.recursion import Recursive, recurse
 
@@ -189,10 +188,4 @@ class _Engine:
         return channels
 
     def pivots(self, matrix: Residues) -> list[int]:
-        """The first columns that span the others."""
-        reduced, rank = nmod_mat(matrix.tolist(), self.prime).rref()
-        found: list[int] = []
-        for column in range(matrix.shape[1]):
-            if len(found) < rank and int(reduced[len(found), column]):
-                found.append(column)
-        return found
+        return pivots(matrix.tolist(), self.prime)

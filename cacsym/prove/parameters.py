@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from cacsym.certificate import Json
@@ -27,21 +28,18 @@ def rank_parameters(network: Network, rows: Rows) -> Json:
 
 
 def precision_parameters(
-    network: Network, bits: int, loss: str | Fraction, against_depth: int
+    network: Network, bits: int, loss: str | Fraction | float, against_depth: int
 ) -> Json:
-    if network.weights is not None:
-        raise InputError(
-            "precision is about a whole grid of weights; give the network's shape only"
-        )
     bits = to_integer(bits, "bits", least=1)
     if bits > MAX_BITS:
         raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")
-    share = to_rational(loss, "loss")
+    share = to_rational(str(loss) if isinstance(loss, float) else loss, "loss")
     if not 0 < share < 1:
         raise InputError(f"loss must lie strictly between 0 and 1, found {str(loss)[:60]}")
     if share.denominator > _MAX_LOSS_TERM:
         raise LimitError("the limit on the loss's denominator is 10^100; round it up")
-    return capacity_parameters(network, against_depth) | {"bits": bits, "loss": str(share)}
+    shape = replace(network, weights=None)
+    return capacity_parameters(shape, against_depth) | {"bits": bits, "loss": str(share)}
 
 
 def _check_depth(network: Network, depth: int) -> None:

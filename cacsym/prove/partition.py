@@ -38,6 +38,8 @@ def normal_rows(rows: Rows, network: Network) -> str:
         if not all(re.fullmatch("[0-9]{1,40}", word) for word in words):
             raise InputError(f"rows: expected {_FORMS}, found {rows[:60]!r}")
         rows = map(int, words)
+    if not isinstance(rows, Iterable):
+        raise InputError(f"rows: expected {_FORMS}, found {rows!r:.60}")
     listed: set[int] = set()
     for variable in rows:
         if not isinstance(variable, Integral) or not 0 <= variable < network.inputs:

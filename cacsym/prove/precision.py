@@ -1,6 +1,7 @@
 """`precision`: the width bound for weights that come from a finite grid."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from cacsym.certificate import Certificate, seal
@@ -17,16 +18,18 @@ def precision(
     network: Network | Sequence[int],
     bits: int,
     *,
-    loss: str | Fraction = "1/2",
+    loss: str | Fraction | float = "1/2",
     against_depth: int = 1,
 ) -> Certificate:
     """Bound the share of a grid, with 2^bits values a weight, that loses `loss` of the width.
+
+    Only the network's shape counts. A float `loss` means what it prints as.
 
     >>> claim = precision([2, 3, 2, 2], 8).claim
     >>> claim["width_at_least"], claim["except_fraction"]
     ('2', '7/128')
     """
-    network = as_network(network)
+    network = replace(as_network(network), weights=None)
     parameters = precision_parameters(network, bits, loss, against_depth)
     bits, against_depth = parameters["bits"], parameters["against_depth"]
     matricization, bound = width_bound(network, against_depth, DEFAULT_BUDGET)

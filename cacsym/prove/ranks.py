@@ -57,6 +57,18 @@ def rank_modulo(rows: Sequence[Sequence[int]], prime: int = PRIMES[0]) -> int:
     return nmod_mat([[x % prime for x in row] for row in rows], prime).rank()
 
 
+def pivots(rows: Sequence[Sequence[int]], prime: int) -> list[int]:
+    """The first columns that span the others, modulo the prime."""
+    from flint import nmod_mat
+
+    reduced, rank = nmod_mat(rows, prime).rref()
+    found: list[int] = []
+    for column in range(len(rows[0])):
+        if len(found) < rank and int(reduced[len(found), column]):
+            found.append(column)
+    return found
+
+
 def block_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:
     """The rank of a sparse matrix, one connected block at a time."""
     in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)

@@ -57,7 +57,7 @@ class _Evaluator:
     def descend(self, step: Step, outside: list[Entries]) -> tuple[Step, list[Entries]]:
         """Carry the output down past convolutions and fixed subnetworks, while it is a vector."""
         fixed = upwards(step, lambda s, below: all(below) if below else s.probes == 1)
-        while step.of and not step.basis:
+        while step.of and not step.basis and not step.span:
             if len(step.of) == 1:
                 columns = zip(*given(step, self.network).numerators, strict=True)
                 outside = [self.combination(enumerate(column), outside) for column in columns]
@@ -98,6 +98,12 @@ class _Evaluator:
             return _vectors(map(enumerate, probes), step.probes, step.side == ROW)
         if step.basis:
             return _units(step.width, step.of[0].side == ROW)
+        if step.span:
+            kept = (
+                enumerate(row[j] for j in step.span) for row in given(step, self.network).numerators
+            )
+            state = _vectors(kept, len(step.span), step.of[0].side == ROW)
+            return state._replace(channels=list(map(self._nonzero, state.channels)))
         shape, channels, _ = below[0]
         rows: Iterable[_Row]
         if isinstance(step.matrix, SparseMatrix):

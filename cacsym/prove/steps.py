@@ -41,6 +41,7 @@ class Step:
     rows: Sequence[int] | None = None
     columns: Sequence[int] | None = None
     close: tuple[int, int] | None = None
+    span: Sequence[int] | None = None
     basis: bool = False
 
     @property
@@ -123,6 +124,7 @@ class Table:
             "rows": step.rows and tuple(step.rows),
             "columns": step.columns and tuple(step.columns),
             "close": step.close,
+            "span": step.span and tuple(step.span),
             "basis": step.basis or None,
         }
         notes = tuple((key, value) for key, value in row.items() if value is not None)

@@ -1,14 +1,17 @@
 """Convnets, weights and tensors on arbitrary trees."""
 
+import copy
+import pickle
 from itertools import product
 from math import prod
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym import InputError, LimitError, Network
+from cacsym import InputError, LimitError, Network, load_network
 from cacsym import network as afp
 from tests.strategies import networks, random_weights, trees
 
@@ -69,3 +72,20 @@ def test_ill_formed_objects_cannot_be_made(make):
 def test_a_huge_tensor_is_refused():
     with pytest.raises(LimitError):
         afp.tensors_from_net(afp.witness([1] + [2] * 40))
+
+
+def test_numpy_integers_do_not_wrap():
+    model, weights = afp.deep_model([1, 2, 2, 2]), np.arange(1, 27, dtype="i1")
+    small, plain = (afp.insert_weights(False, model, w) for w in (weights, weights.tolist()))
+    inputs = np.full((4, 2), 10**9)
+    assert afp.tensors_from_net(small) == afp.tensors_from_net(plain)
+    assert afp.evaluate_net(small, inputs) == afp.evaluate_net(plain, inputs.tolist())
+
+
+def test_a_long_chain_can_be_pickled_and_copied():
+    net = afp.Input(2)
+    for _ in range(2000):
+        net = afp.Conv([[1, 2], [3, 4]], afp.Pool(net, afp.Input(2)))
+    network = load_network(net)
+    assert pickle.loads(pickle.dumps(net)) == net
+    assert copy.deepcopy(network) == network

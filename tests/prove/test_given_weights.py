@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import certify, diagnose, load_network, rank
+from cacsym.network.convnet import Conv, preorder
 from cacsym.prove import diagnosis
 from cacsym.prove.ranks import PRIMES
 from tests.strategies import bounds, literal_rank, networks, random_weights, with_weights
@@ -115,3 +116,19 @@ def test_evidence_past_a_limit_of_the_checker_gives_way_to_a_weaker_bound(monkey
     assert bounds(rank(network, "even")) == (169, 169)
     monkeypatch.setattr("cacsym.check.linear.MAX_MINOR", 150)
     assert bounds(rank(network, "even")) == (128, 169)
+
+
+@pytest.mark.parametrize("singular", [[0], [0, 1], [1, 6, 7, 12]])
+def test_singular_matrices_cost_no_more_than_regular_ones(singular):
+    shape = load_network("1,2,2,2,2,2")
+    matrices = list(gaussian(shape).weights)
+    lowest = [
+        i
+        for i, node in enumerate(n for n in preorder(shape.shape) if isinstance(n, Conv))
+        if node.inputs == 1
+    ]
+    for variable in singular:
+        matrices[lowest[variable]] = [[1, 2], [3, 6]]
+    weights = [int(2**60 * x) for matrix in matrices for row in matrix for x in row]
+    expected = literal_rank(shape, range(0, 16, 2), weights)
+    assert bounds(rank(with_weights(shape, weights), "even", budget=32)) == (expected, expected)

@@ -46,9 +46,13 @@ def test_bad_parameters(bits, loss):
         precision([1, 2, 2], bits, loss=loss)
 
 
-def test_given_weights_are_no_grid():
-    with pytest.raises(InputError, match="grid"):
-        precision(load_network("1,1,1", weights=[1, 1, 1]), 8)
+def test_only_the_shape_counts(cli):
+    assert precision(load_network("1,1,1", weights=[0, 0, 0]), 8) == precision([1, 1, 1], 8)
+    assert cli("precision", "1,1,1", "--bits", "8", "--weights", "w.json").code == 2
+
+
+def test_a_float_loss_means_what_it_prints_as():
+    assert precision([1, 2, 2], 8, loss=0.1).data["parameters"]["loss"] == "1/10"
 
 
 def test_the_limit_on_bits():

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cacsym.cli.options import Output, working, write
-from cacsym.errors import InputError
+from cacsym.cli.options import Output, spare, working, write
 
 app = typer.Typer()
 
@@ -42,13 +41,8 @@ def explain(
     """
     from cacsym import report
 
-    if output not in (None, "-") and _is_same_file(certificate, str(output)):
-        raise InputError(f"-o {output} would overwrite the certificate; name another file")
+    spare(output, certificate)
     extension = os.path.splitext(output or "")[1].lower()
     with working("Verifying and explaining"):
         text = report.explain(certificate, format or _BY_EXTENSION.get(extension, "text"))
     write(text, output)
-
-
-def _is_same_file(first: str, second: str) -> bool:
-    return os.path.isfile(first) and os.path.isfile(second) and os.path.samefile(first, second)

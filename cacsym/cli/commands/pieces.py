@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cacsym.cli.options import Output, Y, announce, working
+from cacsym.cli.options import Output, Y, announce, spare, working
 
 app = typer.Typer()
 
@@ -33,6 +33,7 @@ def pieces(
     from cacsym.feedforward import linear_pieces, load_feedforward
     from cacsym.feedforward.provers import certify_pieces
 
+    spare(output, file)
     network = load_feedforward(file)
     with working("Finding the pieces"):
         found = linear_pieces(network, y=y)

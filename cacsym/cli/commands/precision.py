@@ -6,6 +6,7 @@ import typer
 
 import cacsym
 from cacsym.cli import options
+from cacsym.errors import InputError
 
 app = typer.Typer()
 
@@ -25,10 +26,14 @@ def precision(
 ) -> None:
     """Prove the width bound for weights of finite precision.
 
+    Only the network's shape counts: weights in a network file are left aside.
+
     \b
     Example:
       cacsym precision --inputs 65536 --width 100 --bits 53
     """
+    if named["weights"] is not None:
+        raise InputError("precision is about a whole grid of weights, so it takes no --weights")
     with options.working("Proving"):
         network = cacsym.load_network(**named)
         certificate = cacsym.precision(network, bits, loss=loss, against_depth=against_depth)
