@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import total_ordering
-from math import prod
+from itertools import combinations
+from math import gcd, prod
 
 _PLAIN_BELOW = 10**12
 
@@ -74,15 +75,25 @@ class Powers:
         return _sign_of_logarithm(quotient)
 
 
-def _sign_of_logarithm(number: Powers) -> int:
-    """Zero by unique factorization; otherwise ball arithmetic at ever higher precision."""
-    from flint import arb, ctx, fmpz
+def _coprime(number: Powers) -> Powers:
+    """The same number over coprime bases, so that it has no factors exactly if it is 1."""
+    while True:
+        pairs = combinations(number.factors, 2)
+        divisor = next((d for (a, _), (b, _) in pairs if (d := gcd(a, b)) > 1), None)
+        if divisor is None:
+            return number
+        hit = [(b, e) for b, e in number.factors if b % divisor == 0]
+        number *= Powers(x for b, e in hit for x in ((b, -e), (b // divisor, e), (divisor, e)))
 
-    primes = Powers((int(p), int(m) * e) for b, e in number.factors for p, m in fmpz(b).factor())
-    bits = 128
-    while primes.factors:
+
+def _sign_of_logarithm(number: Powers) -> int:
+    """Ball arithmetic at ever higher precision, which ends unless the number is 1."""
+    from flint import arb, ctx
+
+    factors, bits = _coprime(number).factors, 128
+    while factors:
         with ctx.workprec(bits):
-            logarithm = sum((arb(p).log() * e for p, e in primes.factors), arb(0))
+            logarithm = sum((arb(b).log() * e for b, e in factors), arb(0))
         if logarithm > 0 or logarithm < 0:
             return 1 if logarithm > 0 else -1
         bits *= 2

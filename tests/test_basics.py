@@ -59,3 +59,8 @@ def test_a_fault_shows_no_traceback(cli, monkeypatch):
 @pytest.mark.parametrize("name", cacsym.__all__)
 def test_every_public_name_loads_and_is_documented(name):
     assert getattr(cacsym, name).__doc__
+
+
+def test_powers_compare_without_factoring():
+    a, b, c = 2**127 - 1, 2**107 - 1, 2**89 - 1
+    assert Powers([(a * b, 99), (c, 99)]) == Powers([(a, 99), (b * c, 99)]) < Powers.of(2, 40000)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cacsym.cli.streams import protect_streams
-from cacsym.errors import CacsymError
+from cacsym.errors import CacsymError, LimitError
 
 #: In the order that --help lists them.
 _COMMANDS = (
@@ -63,6 +63,9 @@ def main(arguments: list[str] | None = None) -> None:
     except CacsymError as error:
         print(f"cacsym: {error}", file=sys.stderr)
         sys.exit(error.exit_code)
+    except MemoryError:
+        print("cacsym: out of memory; use a smaller input or a larger machine", file=sys.stderr)
+        sys.exit(LimitError.exit_code)
     except OSError as error:
         print(f"cacsym: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
         sys.exit(2)

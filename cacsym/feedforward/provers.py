@@ -1,5 +1,6 @@
 """The two certificates: a narrow error for one hidden layer, and the width that depth forces."""
 
+import os
 from fractions import Fraction
 
 from cacsym.certificate import Certificate, seal
@@ -7,6 +8,7 @@ from cacsym.errors import LimitError
 from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.parameters import approximation_parameters, pieces_parameters
 from cacsym.feedforward.segments import linear_pieces
+from cacsym.feedforward.storage import load_feedforward
 from cacsym.files.numbers import to_integer
 
 DEFAULT_BUDGET = 6_000_000
@@ -43,13 +45,15 @@ def approximate(
     )
 
 
-def pieces(network: FeedForward, *, y: int = 0) -> Certificate:
+def pieces(network: FeedForward | str | os.PathLike[str], *, y: int = 0) -> Certificate:
     """Count the linear pieces of output y on [0, 1], and prove the width that one layer needs.
 
     >>> from cacsym.feedforward import sawtooth
     >>> pieces(sawtooth(4)).claim
     {'for': 'given-weights', 'pieces': '16', 'width_at_least': '15'}
     """
+    if not isinstance(network, FeedForward):
+        network = load_feedforward(network)
     return certify_pieces(network, y, len(linear_pieces(network, y=y)))
 
 

@@ -64,9 +64,9 @@ def load_network(
     >>> load_network(inputs="2^3", width=5, input_size=2).rs
     (1, 5, 5, 5, 2)
     """
-    if not isinstance(shared, bool):
+    if str(shared) not in ("True", "False") or isinstance(shared, str):  # NumPy has its own bool
         raise unexpected("shared", "true or false", shared)
-    y = to_integer(y, "y", least=0)
+    shared, y = bool(shared), to_integer(y, "y", least=0)
     count = None if inputs is None else _count(inputs)
     if width is not None:
         width = to_integer(width, "--width", least=1)
@@ -186,4 +186,4 @@ def _count(inputs: object) -> int:
         base, exponent = int(re.sub("[,_]", "", match[1])), int(match[2] or 1)
         if (base.bit_length() - 1) * exponent <= MAX_DEPTH:
             return to_integer(base**exponent, "--inputs", least=2)
-    raise LimitError(f"--inputs: the limit is 2^{MAX_DEPTH}, found {describe(inputs)}")
+    raise LimitError(f"--inputs: the limit is 2^{MAX_DEPTH}, found {describe(inputs)}; use fewer")

@@ -101,7 +101,7 @@ def _obstacle(network: Network) -> str | None:
     for node in distinct_nodes(network.shape):
         wide = isinstance(node, Pool) and not is_pair(node)
         if wide and any(child.inputs == 1 or is_pair(child) for child in node.children):
-            return f"an input pooled with {node.inputs - 1} others, as at depth 1 or in a chain"
+            return "an input in a pool over more than two inputs, as at depth 1 or in a chain"
     order = network.variables or ()
     for left, right in zip(order[::2], order[1::2], strict=True):
         if left // 2 != right // 2:

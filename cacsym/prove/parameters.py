@@ -14,6 +14,7 @@ from cacsym.network.models import MAX_DEPTH
 from cacsym.prove.partition import Rows, normal_rows
 
 MAX_BITS = 2**20
+MAX_WEIGHT_BITS = 2**30
 _MAX_LOSS_TERM = 10**100
 
 
@@ -92,6 +93,12 @@ def weights_evidence(network: Network) -> Json:
     """The given weights as a certificate holds them; nothing if there are none."""
     if network.weights is None:
         return {}
+    bits = sum(sum(map(int.bit_length, row)) for m in network.weights for row in m.numerators)
+    if bits > MAX_WEIGHT_BITS:
+        raise LimitError(
+            f"the weights, over one denominator for each matrix, have {bits:,} bits, and a "
+            f"certificate holds at most {MAX_WEIGHT_BITS:,}; round them"
+        )
     too_long = 10**MAX_DIGITS
     matrices = []
     for i, matrix in enumerate(network.weights):

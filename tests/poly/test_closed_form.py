@@ -40,7 +40,7 @@ def follow_equations(form, weights):
             scope[name] = entries.reshape(shape)
 
     def python(text):
-        text = re.sub(r"(\d)j", r"\1*j", text).replace("^", "**")
+        text = re.sub(r"(\d)j", r"\1*j", text)
         return re.sub(r"for (\w) < (\d+)", r"for \1 in range(\2)", text)
 
     def define(line):
@@ -229,9 +229,9 @@ def test_a_long_chain_of_pairs():
 @pytest.mark.parametrize(
     ("network", "found"),
     [
-        (model([1, 2, 2], inputs=4), "an input pooled with 3 others"),
+        (model([1, 2, 2], inputs=4), "as at depth 1"),
         (Network(Conv((1, 2), pool(*[Input(2)] * 3))), "an odd number of inputs, 3"),
-        (Network(Conv((1, 2), pool(*[Input(2)] * 4))), "an input pooled with"),
+        (Network(Conv((1, 2), pool(*[Input(2)] * 4))), "an input in a pool over more"),
         (Network(Pool(Input(2), Input(2))), "such a pool at the root"),
         (Network(deep_model([1, 2, 2, 2]), variables=(0, 2, 1, 3)), "0 pooled with variable 2"),
     ],

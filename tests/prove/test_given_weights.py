@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cacsym import certify, diagnose, load_network, rank
+from cacsym import LimitError, certify, diagnose, load_network, rank
 from cacsym.network.convnet import Conv, preorder
 from cacsym.prove import diagnosis
 from cacsym.prove.ranks import PRIMES
@@ -132,3 +132,10 @@ def test_singular_matrices_cost_no_more_than_regular_ones(singular):
     weights = [int(2**60 * x) for matrix in matrices for row in matrix for x in row]
     expected = literal_rank(shape, range(0, 16, 2), weights)
     assert bounds(rank(with_weights(shape, weights), "even", budget=32)) == (expected, expected)
+
+
+def test_the_limit_on_the_bits_in_a_certificate(monkeypatch):
+    monkeypatch.setattr("cacsym.prove.parameters.MAX_WEIGHT_BITS", 6)
+    assert bounds(rank(load_network("1,1,1", weights=[3, 3, -3]), "even")) == (1, 1)
+    with pytest.raises(LimitError, match="7 bits"):
+        rank(load_network("1,1,1", weights=[3, 3, 4]), "even")

@@ -67,6 +67,8 @@ def _feedforward(path: str, on: str) -> Sequence[Value]:
     network, point = feedforward.load_feedforward(path), read_json(on)
     if not isinstance(point, list):
         raise unexpected(on, "a list of numbers, one for each input", point)
+    if len(point) != network.inputs:
+        raise InputError(f"{on}: expected {network.inputs} inputs, found {len(point)}")
     if all(isinstance(x, list) and len(x) == 1 for x in point):
         point = [x for [x] in point]
     return feedforward.evaluate(
