@@ -56,8 +56,8 @@ class Mutant:
             def visit(self, node: ast.AST) -> ast.AST:
                 return new if node is old else self.generic_visit(node)
 
-        tree: ast.Module = ast.fix_missing_locations(Replace().visit(self.tree))
-        return compile(tree, filename, "exec", dont_inherit=True)
+        Replace().visit(self.tree)
+        return compile(ast.fix_missing_locations(self.tree), filename, "exec", dont_inherit=True)
 
 
 def mutants(module: str, source: str) -> Iterator[Mutant]:

@@ -2,6 +2,8 @@
 
 import argparse
 import sys
+from contextlib import suppress
+from io import TextIOWrapper
 
 from cacsym.check.verdicts import exit_code, render, verify
 
@@ -11,9 +13,26 @@ def main() -> int:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a certificate or a folder")
     parser.add_argument("--json", action="store_true", help="print the verdicts as JSON")
     arguments = parser.parse_args()
-    verdicts = verify(*arguments.paths)
-    print(render(verdicts, arguments.json))
-    return exit_code(verdicts)
+    try:
+        verdicts = verify(*arguments.paths)
+        return exit_code(verdicts) if _show(render(verdicts, arguments.json)) else 2
+    except KeyboardInterrupt:
+        return 130
+
+
+def _show(text: str) -> bool:
+    """Whether the text was written, as far as anyone was still reading."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try again as it exits
+        if not isinstance(error, BrokenPipeError):
+            print(f"cacsym.check: output: {error.strerror}", file=sys.stderr)
+            return False
+    return True
 
 
 if __name__ == "__main__":

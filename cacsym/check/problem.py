@@ -46,11 +46,11 @@ class Problem:
 
     @property
     def subject(self) -> str:
-        name = f"rs = {','.join(map(str, self.rs))}" if self.rs else "in parameters.network"
+        name = f" rs = {','.join(map(str, self.rs))}" if self.rs else ""
         if self.rs and len(self.rs) > 8 and len(set(self.rs[1:])) == 1:
-            name = f"of depth {len(self.rs) - 2} and width {self.rs[1]}"
+            name = f" of depth {len(self.rs) - 2} and width {self.rs[1]}"
         sharing = "shared" if self.shared else "unshared"
-        return f"output {self.y} of the network {name} ({self.inputs} inputs, {sharing} weights)"
+        return f"output {self.y} of the network{name} ({self.inputs} inputs, {sharing} weights)"
 
 
 def read_problem(certificate: Field, *more: str) -> Problem:

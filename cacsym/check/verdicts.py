@@ -42,12 +42,15 @@ def certificate_files(path: PathLike) -> list[str]:
     """The file itself, or the `.json` files below a folder, which must have one."""
     if not os.path.isdir(path):
         return [os.fspath(path)]
-    found = [
-        os.path.join(folder, name)
-        for folder, _, names in os.walk(path, onerror=_cannot_read)
-        for name in names
-        if name.lower().endswith(".json")
-    ]
+    found: list[str] = []
+    visited: set[str] = set()
+    for folder, below, names in os.walk(path, onerror=_cannot_list, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:
+            below.clear()
+        else:
+            visited.add(real)
+            below.sort()
+            found += [os.path.join(folder, n) for n in names if n.lower().endswith(".json")]
     if not found:
         raise Unreadable("no certificate (*.json) in this folder")
     return sorted(found)
@@ -67,13 +70,13 @@ def read_text(path: PathLike) -> str:
             raise OverLimit(f"past the limit of {MAX_WIDE_BYTES:,} bytes for text beyond ASCII")
         return data.decode()
     except OSError as error:
-        _cannot_read(error)
+        raise Unreadable(f"cannot read it: {error.strerror}") from None
     except UnicodeDecodeError as error:
         raise Unreadable(f"expected UTF-8 text, found a bad byte at {error.start}") from None
 
 
-def _cannot_read(error: OSError) -> NoReturn:
-    raise Unreadable(f"cannot read it: {error.strerror}") from None
+def _cannot_list(error: OSError) -> NoReturn:
+    raise Unreadable(f"cannot list the folder {error.filename!r}: {error.strerror}") from None
 
 
 def _verify_file(path: str) -> Verdict:

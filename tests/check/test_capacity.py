@@ -29,7 +29,7 @@ def bare(depth, inputs, given=False):
         (
             SAMPLES["capacity-entries"],
             "For almost all weights, a shallow network needs width at least 2 to compute output 0 "
-            "of the network in parameters.network (3 inputs, unshared weights). The partition has "
+            "of the network (3 inputs, unshared weights). The partition has "
             "rows 0,1. An unshared one of width 4 suffices. From this evidence, the "
             "lower bound is not known to be the best.",
         ),
@@ -49,7 +49,7 @@ def bare(depth, inputs, given=False):
             bare(2, 4, given=True),
             "For the given weights (SHA-256 0b05373ffbb8875f6f53228642b8ec50), "
             "a network of depth 2 needs width r_1 at "
-            "least 1 to compute output 0 of the network in parameters.network (4 inputs, unshared "
+            "least 1 to compute output 0 of the network (4 inputs, unshared "
             "weights). The partition has rows blocks:2. From this evidence, the "
             "lower bound is not known to be the best.",
         ),

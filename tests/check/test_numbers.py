@@ -56,6 +56,7 @@ def test_what_is_printed_reads_back(pairs):
         ("2", "1/2", False),
         ("0", "1", False),
         ("0", "2", False),
+        ("0", "1/2", False),
     ],
 )
 def test_numbers_are_compared_by_value(a, b, equal):
@@ -67,7 +68,7 @@ def test_numbers_are_compared_by_value(a, b, equal):
     ("pairs", "text"),
     [
         ([], "1"),
-        ([(0, 3), (10**12, 2)], "0"),
+        ([(0, 3), (10, 999)], "0"),
         ([(0, 0)], "1"),
         ([(3, 1), (2, -3)], "3/8"),
         ([(3, 1), (333333333333, 1)], "999999999999"),

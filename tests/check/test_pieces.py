@@ -110,7 +110,7 @@ LONG = [layer([[2**1100]], [0], "linear")]
     ("module", "limit", "needed", "network", "count", "what"),
     [
         (layers, "MAX_WEIGHTS", 13, teeth(2), 4, "weights and biases"),
-        (layers, "MAX_WEIGHTS", 3 * 2 + 4, shallow(*[(1, 1, 0)] * 3), 1, "weights and biases"),
+        (layers, "MAX_WEIGHTS", 4 * 2 + 5, shallow(*[(1, 1, 0)] * 4), 1, "weights and biases"),
         (pieces, "MAX_STEPS", 2 * (6 + 8 + 4) + 2 * (8 + 4), teeth(2), 4, "steps"),
         (pieces, "MAX_STEPS", 3 + 2**2, LONG, 1, "steps"),
         (pieces, "MAX_STEPS", 3 + 1, [layer([[1]], [2**510], "linear")], 1, "steps"),

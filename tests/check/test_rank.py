@@ -11,14 +11,14 @@ ONES = [[1, 1, 1]]
 def test_the_statements():
     assert verdict(SAMPLES["rank-cut-modulus"]) == (
         "verified: For almost all weights, the matricization with rows first-half of output 0 of "
-        "the network in parameters.network (2 inputs, unshared weights) has rank from 2 to 3. "
+        "the network (2 inputs, unshared weights) has rank from 2 to 3. "
         "From this evidence, the lower bound is not known to be the best."
     )
     assert verdict(rank(pair([[1, 0, -3]]), 2, given=True)) == (
         "verified: For the given weights (SHA-256 "
         "cbef29695b473c9f2cabfe4b915374dd), "
         "the matricization with rows 0 of "
-        "output 0 of the network in parameters.network (2 inputs, unshared weights) has rank "
+        "output 0 of the network (2 inputs, unshared weights) has rank "
         "exactly 2."
     )
 

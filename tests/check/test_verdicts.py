@@ -79,9 +79,22 @@ def test_a_folder_that_cannot_be_listed_is_not_skipped(tmp_path, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse)
-        assert verify(tmp_path) == [
-            (str(tmp_path), "unreadable", "cannot read it: Permission denied")
-        ]
+        reason = f"cannot list the folder '{tmp_path / 'locked'}': Permission denied"
+        assert verify(tmp_path) == [(str(tmp_path), "unreadable", reason)]
+
+
+def test_linked_folders_are_searched_once_each(tmp_path):
+    top = tmp_path / "top"
+    write(top / "a.json")
+    write(tmp_path / "elsewhere" / "b.json", FILES["rejected"])
+    for name in "mzxbkq":
+        (top / name).symlink_to(tmp_path / "elsewhere")
+    for name in "up", "up again":
+        (tmp_path / "elsewhere" / name).symlink_to(top)
+    assert [found[:2] for found in verify(top)] == [
+        (str(top / "a.json"), "verified"),
+        (str(top / "b" / "b.json"), "rejected"),
+    ]
 
 
 @pytest.mark.parametrize(
