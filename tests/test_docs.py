@@ -78,9 +78,8 @@ def test_links(page):
 
 @pytest.mark.parametrize("command", list(commands(typer.main.get_command(app))), ids=" ".join)
 def test_help_example(command, cli, shell):
-    examples = re.findall(
-        r"^ +(?:cacsym|echo|seq) .*", cli(*command, "--help").out.partition("Example")[2], re.MULTILINE
-    )
+    section = cli(*command, "--help").out.partition("Example")[2]
+    examples = re.findall(r"^ +(?:cacsym|echo|seq) .*", section, re.MULTILINE)
     assert examples
     for example in examples:
         shell(example)
