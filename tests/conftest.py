@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from cacsym.cli import main
 
@@ -15,6 +16,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from whatever modules are loaded, which would tie the examples
+# to the order of the tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 
 class Result(NamedTuple):

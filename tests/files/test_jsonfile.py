@@ -1,4 +1,5 @@
 import json
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -24,7 +25,7 @@ VALUES = st.recursive(
 
 def outcome(read, text):
     try:
-        return repr(read(text))
+        return re.sub(" at 0x[0-9a-f]+", "", repr(read(text)))  # a duplicate key leaves a marker
     except json.JSONDecodeError:
         return "refused"
 
