@@ -13,7 +13,7 @@ from cacsym.prove.cut import minimum_cut
 from cacsym.prove.partition import place
 from cacsym.prove.ranks import MAX_MINOR, PRIMES, Meter, TooCostly
 from cacsym.prove.routing import route
-from cacsym.prove.steps import Bound, Step, Table, postorder
+from cacsym.prove.steps import Bound, Step, Table
 from cacsym.prove.trimming import trim
 from cacsym.prove.witness import papers_witness, shared_witness
 
@@ -116,7 +116,7 @@ class Matricization:
                     meter = self._meter(*_SPARSE_WORK)
                     return sparse.evaluate(marked, self.network, meter, PRIMES[0])
             goal = self.cut_cost.at_most(goal) // 4
-            if goal <= self.budget or not any(step.basis for step in postorder(marked)):
+            if goal <= self.budget or not diagonal.is_worth_counting(marked):
                 return None
             trimmed = trim(weighted, goal, whole_inputs=True)
             marked = diagonal.with_spans(diagonal.with_bases(trimmed, self.network), self.network)

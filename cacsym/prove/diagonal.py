@@ -48,6 +48,15 @@ def _reads_a_whole_input(step: Step) -> bool:
     return len(step.of) == 1 and not step.of[0].of and step.of[0].probes is None
 
 
+def is_worth_counting(root: Step) -> bool:
+    """Whether a good share of the inputs that are not fixed meet in pairs, each with a basis."""
+    counts = places(root)
+    free = sum(n for step, n in counts.items() if not step.of and step.probes is None)
+    pools = ((step.of, n) for step, n in counts.items() if len(step.of) == 2)
+    paired = sum(n for of, n in pools if all(child.basis or not child.of for child in of))
+    return 8 * paired >= free
+
+
 def entries_left(root: Step, cap: int) -> int:
     """At most how many nonzero entries the sparse evaluation meets in one matrix, up to a cap."""
 
