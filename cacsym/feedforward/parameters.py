@@ -6,7 +6,7 @@ from cacsym.certificate import Json
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.segments import require_piecewise_linear
-from cacsym.files.numbers import to_rational
+from cacsym.files.numbers import to_rational_as_printed
 from cacsym.files.places import unexpected
 
 HIDDEN_ACTIVATIONS = ("logistic", "tanh", "relu")
@@ -39,7 +39,7 @@ def pieces_parameters(network: FeedForward, y: int = 0) -> Json:
 
 
 def _tolerance(epsilon: object) -> Fraction:
-    value = to_rational(str(epsilon) if isinstance(epsilon, float) else epsilon, "epsilon")
+    value = to_rational_as_printed(epsilon, "epsilon")
     if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
         raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
     if value <= 0:

@@ -85,6 +85,11 @@ def to_rational(value: object, place: object) -> Fraction:
     return Fraction(*to_ratio(value, place))
 
 
+def to_rational_as_printed(value: object, place: object) -> Fraction:
+    """For a tolerance or a share, where the float 0.1 stands for 1/10 and not its binary value."""
+    return to_rational(str(value) if isinstance(value, float) else value, place)
+
+
 def to_integer(value: Any, place: object, *, least: int) -> int:
     """A size or an index. 2.0, "2" and true are not integers."""
     try:

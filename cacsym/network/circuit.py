@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.network.convnet import Conv, Convnet, Input, fold, preorder, remove_weights
 from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.models import deep_model
-from cacsym.network.weights import count_weights, counts, insert_matrices
+from cacsym.network.weights import count_weights, insert_matrices, matrix_counts
 
 MAX_WEIGHTS = 2**24
 MAX_MATRICES = 2**19
@@ -116,7 +116,7 @@ class Network:
 
     def matrix_shapes(self) -> list[Shape]:
         """The shapes of the matrices that `weights` holds, in order."""
-        matrices = counts(self.shared, self.shape, lambda _: 1)[id(self.shape)]
+        matrices = matrix_counts(self.shared, self.shape)[id(self.shape)]
         if matrices > MAX_MATRICES or self.weight_space_dim > MAX_WEIGHTS:
             raise LimitError(
                 f"given weights are limited to {MAX_WEIGHTS:,} in {MAX_MATRICES:,} matrices, and "
@@ -158,3 +158,8 @@ def as_network(network: Network | Sequence[int]) -> Network:
             f"expected a Network or a list rs, found {type(network).__name__}; see load_network"
         )
     return Network(deep_model(rs))
+
+
+def without_weights(network: Network) -> Network:
+    """The shape alone. Making a Network walks all its nodes, so one without weights is kept."""
+    return network if network.weights is None else replace(network, weights=None)

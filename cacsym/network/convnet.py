@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from numbers import Integral
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 from cacsym.errors import InputError
 from cacsym.network.matrices import Matrix, Shape
@@ -137,6 +137,10 @@ def _positive(value: object, what: str) -> int:
 def pool(*children: Convnet) -> Convnet:
     """A pool of any arity, nested to the right."""
     return reduce(lambda right, left: Pool(left, right), reversed(children))
+
+
+def is_pair(node: Convnet) -> TypeGuard[Pool]:
+    return isinstance(node, Pool) and node.inputs == 2
 
 
 def distinct_nodes(net: Convnet) -> list[Convnet]:

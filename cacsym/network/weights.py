@@ -25,6 +25,11 @@ def counts(shared: bool, net: Convnet, size: Callable[[Shape], int] = _entries) 
     return total
 
 
+def matrix_counts(shared: bool, net: Convnet) -> dict[int, int]:
+    """The number of matrices in each subnetwork, by `id`."""
+    return counts(shared, net, lambda _: 1)
+
+
 def count_weights(shared: bool, net: Convnet) -> int:
     """The dimension of the weight space.
 

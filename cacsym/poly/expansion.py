@@ -7,7 +7,7 @@ from math import comb, factorial, isqrt
 from flint import fmpq_mpoly
 
 from cacsym.network import Conv, Convnet, Network, remove_weights
-from cacsym.network.convnet import distinct_nodes, preorder
+from cacsym.network.convnet import distinct_nodes, is_pair, preorder
 from cacsym.network.matrices import Matrix
 from cacsym.poly import budget, pairs, structure
 from cacsym.poly.budget import Budget, refuse
@@ -50,7 +50,7 @@ def fewest_terms(network: Network) -> Powers:
     shape = network.shape
     R = pairs.size(shape).at_most(budget.MAX_TERMS**2)
     bounds = []
-    if isinstance(shape, Conv) and not pairs.is_pair(shape.of):
+    if isinstance(shape, Conv) and not is_pair(shape.of):
         bounds.append((_choose(shape.shape.columns + R - 1, R), 1))
     for pool, r, places in pairs.pairs(shape):
         arms = sum(bool(top.children) for top in pool.children)
@@ -163,7 +163,7 @@ def _split_by_symmetry(A: Matrix) -> list[Matrix]:
 def _kronecker_products(network: Network, ring: Budget) -> list[Matrix]:
     """⊗ U'_j and ⊗ V'_j, with rows in the order of B's entries."""
     sides: list[Matrix] = [[[ring.one]], [[ring.one]]]
-    for j, pair in enumerate(filter(pairs.is_pair, preorder(ring.net))):
+    for j, pair in enumerate(filter(is_pair, preorder(ring.net))):
         tops = pair.children[::-1] if pairs.is_swapped(network, j) else pair.children
         for side, top in enumerate(tops):
             block = structure.arm_matrix(top, pairs.narrowest(pair), ring)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cacsym.network import Conv, Convnet, Network
+from cacsym.network.convnet import is_pair
 from cacsym.poly import pairs
 from cacsym.poly.layout import Stage, places, stages
 from cacsym.powers import Powers
@@ -145,7 +146,7 @@ class _Tree:
         R, dets, arms, upper = pairs.size(shape), [], [], []
         for k, (node, _, first) in enumerate(self.places):
             A, b, j = n.index.format("A", k), n.index.format("b", k), first // 2
-            if pairs.is_pair(node.of):
+            if is_pair(node.of):
                 r, a = pairs.narrowest(node.of), n.index.format("a", j)
                 column = n.equation.format(b, n.column.format(A, a))
                 upper.append(n.condition.format(column, f"{a} < {node.shape.columns}"))

@@ -10,7 +10,7 @@ from math import factorial
 from typing import Any, NamedTuple
 
 from cacsym.network import Conv, Convnet, Network, insert_weights
-from cacsym.network.convnet import fold
+from cacsym.network.convnet import fold, is_pair
 from cacsym.network.matrices import Matrix, Scalar
 from cacsym.poly import notation, pairs, structure
 
@@ -77,7 +77,7 @@ def length(network: Network) -> int:
     def entry(node: Convnet, below: Sequence[int]) -> int:
         if not isinstance(node, Conv):
             return min(cap, sum(below))
-        if product and pairs.is_pair(node.of):
+        if product and is_pair(node.of):
             return 1
         return min(cap, node.shape.columns * (1 + below[0]) if below[0] else 1)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeGuard
 
 from cacsym.errors import InputError
 from cacsym.network import Conv, Convnet, Network, Pool
-from cacsym.network.convnet import distinct_nodes, fold
+from cacsym.network.convnet import distinct_nodes, fold, is_pair
 from cacsym.powers import Powers
 
 
@@ -18,10 +18,6 @@ class Pair(NamedTuple):
     pool: Pool
     r: int
     places: int  #: how many times this pool occurs in the tree
-
-
-def is_pair(node: Convnet) -> TypeGuard[Pool]:
-    return isinstance(node, Pool) and node.inputs == 2
 
 
 def reads_pair(node: Convnet) -> TypeGuard[Conv]:

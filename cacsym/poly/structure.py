@@ -11,10 +11,10 @@ from operator import add
 from typing import TypeVar
 
 from cacsym.network import Conv, Convnet, Network
-from cacsym.network.convnet import distinct_nodes, fold, preorder
+from cacsym.network.convnet import distinct_nodes, fold, is_pair, preorder
 from cacsym.network.matrices import Matrix, Scalar
 from cacsym.network.weights import matrix_of
-from cacsym.poly.pairs import arm, is_pair, narrowest, pairs, reads_pair
+from cacsym.poly.pairs import arm, narrowest, pairs, reads_pair
 from cacsym.recursion import Recursive, recurse
 
 T = TypeVar("T")

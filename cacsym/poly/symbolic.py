@@ -8,7 +8,7 @@ import sympy
 
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Network, insert_weights
-from cacsym.network.convnet import fold
+from cacsym.network.convnet import fold, is_pair
 from cacsym.network.weights import counts
 from cacsym.poly import listing, pairs, structure
 from cacsym.powers import Powers
@@ -125,14 +125,14 @@ class _Formulas:
 
     def _channel(self, node: Convnet, c: Any, offset: Any, j: int, indices: Sequence[Any]) -> Any:
         """Channel c of a subnetwork whose first pair, the j-th, reads the indices' low digits."""
-        if pairs.is_pair(node):
+        if is_pair(node):
             digits = [sympy.Mod(i, pairs.narrowest(node), evaluate=False) for i in indices]
             a, b = digits[::-1] if pairs.is_swapped(self.network, j) else digits
             after = offset + self._gap(node.left)
             return self._arm(node.left, c, offset, a) * self._arm(node.right, c, after, b)
         if isinstance(node, Conv):
             rows, columns = node.shape
-            if len(indices) == 1 and pairs.is_pair(node.of):
+            if len(indices) == 1 and is_pair(node.of):
                 return _w[offset + columns * c + sympy.Mod(indices[0], columns, evaluate=False)]
             k = self._index("k")
             below = self._channel(node.of, k, offset + rows * columns, j, indices)

@@ -13,7 +13,7 @@ from flint import fmpq, fmpz, fmpz_mat
 
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Network
-from cacsym.network.convnet import fold
+from cacsym.network.convnet import fold, is_pair
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import insert_matrices, matrix_of
 from cacsym.poly import pairs, structure
@@ -73,7 +73,7 @@ def _entry_bits(net: Convnet) -> float:
     def bits(node: Convnet, below: Sequence[float]) -> float:
         if not isinstance(node, Conv):
             return sum(below)
-        norm = max if picks_one_column and pairs.is_pair(node.of) else sum
+        norm = max if picks_one_column and is_pair(node.of) else sum
         return below[0] + log2(max(1, *(norm(map(abs, row)) for row in matrix_of(node))))
 
     return fold(net, bits)
@@ -99,11 +99,11 @@ def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz]) -> fmpz:
         columns: Counter[tuple[int, ...]] = Counter()
         if node.inputs == 1:
             return _Upper(determinants.get(id(node), fmpz(1)), 1, columns)
-        if pairs.is_pair(node):
+        if is_pair(node):
             return _Upper(below[0].determinants * below[1].determinants, node.output_size, columns)
         if isinstance(node, Conv):
             rows = [matrix_of(node)[y]] if node is net else list(matrix_of(node))
-            if pairs.is_pair(node.of):
+            if is_pair(node.of):
                 return below[0]._replace(columns=Counter(zip(*rows, strict=True)))
             hold(len(below[0].columns) * len(rows))
             images = fmpz_mat(list(below[0].columns)) * fmpz_mat(rows).transpose()

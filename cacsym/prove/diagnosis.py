@@ -7,7 +7,7 @@ from operator import mul
 
 from cacsym.network import Conv, Convnet, Network
 from cacsym.network.circuit import as_network
-from cacsym.network.convnet import fold, preorder
+from cacsym.network.convnet import fold, is_pair, preorder
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.matricization import digit_encode
 from cacsym.network.weights import matrix_of
@@ -44,21 +44,15 @@ def diagnose(network: Network | Sequence[int]) -> list[str]:
         return singular + list(islice(_zero_columns(net), _SHOWN))
 
 
-def _is_lowest_pool(node: Convnet) -> bool:
-    return node.inputs == 2 and not isinstance(node, Conv)
-
-
 def _paired(node: Convnet, below: Sequence[bool]) -> bool:
     """Whether the product form applies to this subnetwork."""
     if isinstance(node, Conv):
         wide = not node.of.children and node.shape.rows <= node.shape.columns
         return wide if node.inputs == 1 else below[0]
-    if _is_lowest_pool(node):
+    if is_pair(node):
         return all(below)
     return (
-        bool(below)
-        and all(below)
-        and not any(c.inputs == 1 or _is_lowest_pool(c) for c in node.children)
+        bool(below) and all(below) and not any(c.inputs == 1 or is_pair(c) for c in node.children)
     )
 
 
@@ -86,7 +80,7 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
         k = node.output_size
         if node.inputs == 1:
             return [], []
-        if _is_lowest_pool(node):
+        if is_pair(node):
             meter.pay(k * k)
             return [k], [[int(a == c) for a in range(k)] for c in range(k)]
         (dims, left), (more, right) = below[0], below[-1]
@@ -119,7 +113,7 @@ def _zero_columns(net: Convnet) -> Iterator[str]:
         if id(node) in seen:
             continue
         seen.add(id(node))
-        if isinstance(node, Conv) and _is_lowest_pool(node.of):
+        if isinstance(node, Conv) and is_pair(node.of):
             for c, column in enumerate(zip(*_numerators(node), strict=True)):
                 if not any(column):
                     yield (

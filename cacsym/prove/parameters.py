@@ -2,13 +2,13 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from cacsym.certificate import Json
 from cacsym.errors import InputError, LimitError
-from cacsym.files.numbers import MAX_DIGITS, to_integer, to_rational
+from cacsym.files.numbers import MAX_DIGITS, to_integer, to_rational_as_printed
 from cacsym.network import Conv, Input, Network
+from cacsym.network.circuit import without_weights
 from cacsym.network.convnet import distinct_nodes
 from cacsym.network.models import MAX_DEPTH
 from cacsym.prove.partition import Rows, normal_rows
@@ -34,12 +34,12 @@ def precision_parameters(
     bits = to_integer(bits, "bits", least=1)
     if bits > MAX_BITS:
         raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")
-    share = to_rational(str(loss) if isinstance(loss, float) else loss, "loss")
+    share = to_rational_as_printed(loss, "loss")
     if not 0 < share < 1:
         raise InputError(f"loss must lie strictly between 0 and 1, found {str(loss)[:60]}")
     if share.denominator > _MAX_LOSS_TERM:
         raise LimitError("the limit on the loss's denominator is 10^100; round it up")
-    shape = replace(network, weights=None)
+    shape = without_weights(network)
     return capacity_parameters(shape, against_depth) | {"bits": bits, "loss": str(share)}
 
 

@@ -8,7 +8,7 @@ from numbers import Integral
 
 from cacsym.errors import InputError, LimitError
 from cacsym.network import Conv, Convnet, Network
-from cacsym.network.weights import counts
+from cacsym.network.weights import matrix_counts
 from cacsym.prove.steps import COLUMN, ROW, Step
 from cacsym.recursion import Recursive, recurse
 
@@ -60,7 +60,7 @@ def place(network: Network, rows: str, with_weights: bool = False) -> Step:
     Subnetworks that are partitioned alike share a step.
     """
     stand_in = _stand_in(rows, network)
-    matrices = counts(False, network.shape, lambda _: 1) if with_weights else {}
+    matrices = matrix_counts(False, network.shape) if with_weights else {}
     visits = count(1)
     Place = tuple[Convnet, int, int]
 

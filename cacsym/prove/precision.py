@@ -1,13 +1,12 @@
 """`precision`: the width bound for weights that come from a finite grid."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 
 from cacsym.certificate import Certificate, seal
 from cacsym.network import Network
-from cacsym.network.circuit import as_network
-from cacsym.network.weights import counts
+from cacsym.network.circuit import as_network, without_weights
+from cacsym.network.weights import matrix_counts
 from cacsym.powers import Powers
 from cacsym.prove.bounds import DEFAULT_BUDGET, GENERIC_LEMMAS
 from cacsym.prove.capacity import WIDTH_LEMMAS, width_bound
@@ -29,14 +28,14 @@ def precision(
     >>> claim["width_at_least"], claim["except_fraction"]
     ('2', '7/128')
     """
-    network = replace(as_network(network), weights=None)
+    network = without_weights(as_network(network))
     parameters = precision_parameters(network, bits, loss, against_depth)
     bits, against_depth = parameters["bits"], parameters["against_depth"]
     matricization, bound = width_bound(network, against_depth, DEFAULT_BUDGET)
     lower, lemmas, values = matricization.describe(bound)
 
     share = Fraction(parameters["loss"])
-    convolutions = counts(False, network.shape, lambda _: 1)[id(network.shape)]
+    convolutions = matrix_counts(False, network.shape)[id(network.shape)]
     width = bound.rank * Powers.of(1 - share)
     fraction = Powers.of(convolutions / share) * Powers.of(2, -bits)
     claim = {
