@@ -52,8 +52,8 @@ class Cluster:
         """Dask blames every job of a worker that keeps dying, so those get a turn of their own."""
         try:
             return self._attempt(job)
-        except self._dask.KilledWorker:
-            pass
+        except (self._dask.KilledWorker, TypeError):
+            pass  # Dask's executor raises TypeError if a worker dies while its result is fetched
         try:
             with self._retrying:
                 return self._attempt(job)

@@ -64,6 +64,19 @@ def test_a_set_that_kills_workers_stops_no_other(address, manifest):
     assert "died" in outcomes[0].message
 
 
+def test_a_result_lost_with_its_worker_is_computed_again(address, manifest, monkeypatch):
+    attempt, losses = module.Cluster._attempt, [TypeError("cannot unpack non-iterable Answer")]
+
+    def lose_once(cluster, job):
+        if losses:
+            raise losses.pop()
+        return attempt(cluster, job)
+
+    monkeypatch.setattr(module.Cluster, "_attempt", lose_once)
+    assert statuses(cacsym.build(manifest("rs = [1, 2, 2]"), scheduler=address)) == ["built"]
+    assert not losses
+
+
 def test_workers_of_another_release_are_refused(address, manifest, monkeypatch):
     here = os.getpid()
     with distributed.Client(address) as client:
