@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from cacsym.afp import export_isabelle as export_isabelle
     from cacsym.certificate import Certificate as Certificate
     from cacsym.check import verify as verify
+    from cacsym.claims.capacity import certify as certify
+    from cacsym.claims.precision import precision as precision
+    from cacsym.claims.rank import rank as rank
+    from cacsym.compute.diagnosis import diagnose as diagnose
+    from cacsym.compute.evaluate import evaluate as evaluate
+    from cacsym.compute.flatten import flatten as flatten
     from cacsym.errors import CacsymError as CacsymError
     from cacsym.errors import InputError as InputError
     from cacsym.errors import LimitError as LimitError
@@ -25,12 +31,6 @@ if TYPE_CHECKING:
     from cacsym.network import Network as Network
     from cacsym.poly import Polynomial as Polynomial
     from cacsym.poly import polynomial as polynomial
-    from cacsym.prove.capacity import certify as certify
-    from cacsym.prove.diagnosis import diagnose as diagnose
-    from cacsym.prove.evaluate import evaluate as evaluate
-    from cacsym.prove.flatten import flatten as flatten
-    from cacsym.prove.precision import precision as precision
-    from cacsym.prove.rank import rank as rank
     from cacsym.report import explain as explain
     from cacsym.sweep import build as build
 
@@ -44,19 +44,19 @@ _HOMES = {
     "Polynomial": "poly",
     "approximate": "feedforward",
     "build": "sweep",
-    "certify": "prove.capacity",
+    "certify": "claims.capacity",
     "crosscheck": "afp",
-    "diagnose": "prove.diagnosis",
-    "evaluate": "prove.evaluate",
+    "diagnose": "compute.diagnosis",
+    "evaluate": "compute.evaluate",
     "explain": "report",
     "export_isabelle": "afp",
-    "flatten": "prove.flatten",
+    "flatten": "compute.flatten",
     "from_networkx": "files",
     "load_network": "files",
     "pieces": "feedforward",
     "polynomial": "poly",
-    "precision": "prove.precision",
-    "rank": "prove.rank",
+    "precision": "claims.precision",
+    "rank": "claims.rank",
     "save_network": "files",
     "to_networkx": "files",
     "verify": "check",

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from typing import Literal
 
 from cacsym import check
+from cacsym.bounds.cut import minimum_cut
+from cacsym.bounds.partition import Rows, normal_rows, place
+from cacsym.bounds.steps import Step
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, NoProofError
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
-from cacsym.prove.cut import minimum_cut
-from cacsym.prove.partition import Rows, normal_rows, place
-from cacsym.prove.steps import Step
 from cacsym.report import page, plain
 from cacsym.report.document import Report
 from cacsym.report.outline import outline

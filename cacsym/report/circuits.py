@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from cacsym.bounds.cut import minimum_cut
+from cacsym.bounds.steps import COLUMN, ROW, Step
 from cacsym.certificate import Json
 from cacsym.network import Conv, Convnet, Input, Pool, count_weights, deep_model
 from cacsym.network.convnet import distinct_nodes
-from cacsym.prove.cut import minimum_cut
-from cacsym.prove.steps import COLUMN, ROW, Step
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 from cacsym.report.layers import bands
 from cacsym.report.pictures.circuit import draw_circuit, fits

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
+from cacsym.bounds.steps import ROW, Step, places, upwards
 from cacsym.certificate import Json
 from cacsym.check.matrices import read_witness
 from cacsym.check.reading import Field
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix
-from cacsym.prove.steps import ROW, Step, places, upwards
 from cacsym.report.circuits import Circuit
 from cacsym.report.document import (
     Block,

@@ -88,7 +88,7 @@ def _plan(kind: str, options: Options) -> tuple[Json, Callable[[], Certificate]]
     if kind in ("approximation", "pieces"):
         return _plan_feedforward(kind, given)
 
-    from cacsym.prove.parameters import capacity_parameters, precision_parameters, rank_parameters
+    from cacsym.claims.parameters import capacity_parameters, precision_parameters, rank_parameters
 
     described = {key: given.pop(key) for key in _NETWORK_OPTIONS if key in given}
     network = cacsym.load_network(given.pop("network", None), **described)

@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import Network, certify, rank
+from cacsym.bounds.matricization import Matricization
 from cacsym.network import deep_model
 from cacsym.powers import Powers
-from cacsym.prove.bounds import Matricization
 from tests.strategies import (
     bounds,
     literal_rank,

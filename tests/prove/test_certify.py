@@ -6,9 +6,9 @@ from itertools import product
 import pytest
 
 from cacsym import CacsymError, Certificate, Network, certify, load_network
+from cacsym.bounds import witness
 from cacsym.network import Tensor, deep_model, matricize, reduce_order
 from cacsym.network.matrices import Shape, SparseMatrix, copy_first_matrix
-from cacsym.prove import witness
 
 AFP_CHAIN = """
     valid_deep_model dims_A dims_A'_pow witness_is_deep_model witness_weights witness_tensor

@@ -12,7 +12,7 @@ from cacsym.feedforward import save_feedforward, sawtooth
 from cacsym.network import deep_model, evaluate_net, insert_weights
 from tests.files.trees import ENTRIES, chain_text, documents, outputs, sizes
 
-MODULE = import_module("cacsym.prove.evaluate")
+MODULE = import_module("cacsym.compute.evaluate")
 
 
 def saved(path, document):

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import LimitError, evaluate, flatten, load_network
+from cacsym.compute.equality import Symbols, same_function
 from cacsym.network import circuit, evaluate_net, tensors_from_net, witness
 from cacsym.network.matrices import RationalMatrix
-from cacsym.prove.equality import Symbols, same_function
 from tests.files.trees import chain_text, documents, outputs, sizes
 
-MODULE = import_module("cacsym.prove.flatten")
+MODULE = import_module("cacsym.compute.flatten")
 
 
 def generic(source, **options):

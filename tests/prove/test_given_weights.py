@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import LimitError, certify, diagnose, load_network, rank
+from cacsym.bounds.linear import PRIMES
+from cacsym.compute import diagnosis
 from cacsym.network.convnet import Conv, preorder
-from cacsym.prove import diagnosis
-from cacsym.prove.ranks import PRIMES
 from tests.strategies import bounds, literal_rank, networks, random_weights, with_weights
 
 IDENTITY = [1, 0, 0, 1]
@@ -135,7 +135,7 @@ def test_singular_matrices_cost_no_more_than_regular_ones(singular):
 
 
 def test_the_limit_on_the_bits_in_a_certificate(monkeypatch):
-    monkeypatch.setattr("cacsym.prove.parameters.MAX_WEIGHT_BITS", 6)
+    monkeypatch.setattr("cacsym.claims.parameters.MAX_WEIGHT_BITS", 6)
     assert bounds(rank(load_network("1,1,1", weights=[3, 3, -3]), "even")) == (1, 1)
     with pytest.raises(LimitError, match="7 bits"):
         rank(load_network("1,1,1", weights=[3, 3, 4]), "even")

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from cacsym import InputError, LimitError, Network, certify, load_network, rank
+from cacsym.bounds import partition, search
 from cacsym.network import Conv, Input, Pool, pool
-from cacsym.prove import partition, search
 from tests.strategies import bounds
 
 

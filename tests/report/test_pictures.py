@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym import load_network
+from cacsym.bounds.cut import minimum_cut
+from cacsym.bounds.partition import normal_rows, place
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.convnet import preorder
-from cacsym.prove.cut import minimum_cut
-from cacsym.prove.partition import normal_rows, place
 from cacsym.report import network_svg
 from cacsym.report.document import Lemma
 from cacsym.report.layers import MAX_LAYERS, bands

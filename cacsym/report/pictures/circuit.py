@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from cacsym.prove.steps import COLUMN, ROW, Step, postorder, upwards
+from cacsym.bounds.steps import COLUMN, ROW, Step, postorder, upwards
 from cacsym.report.document import counted
 from cacsym.report.layers import Band, bands, cut_readers
 from cacsym.report.markup import Content, Markup, tag

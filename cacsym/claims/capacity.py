@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, within_budget
+from cacsym.bounds.search import good_partitions
+from cacsym.bounds.steps import Bound, places
 from cacsym.certificate import Certificate, Json, seal
+from cacsym.claims import fundamental
+from cacsym.claims.parameters import capacity_parameters, weights_evidence
 from cacsym.network import Convnet, Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
 from cacsym.powers import Powers
-from cacsym.prove import fundamental
-from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, within_budget
-from cacsym.prove.parameters import capacity_parameters, weights_evidence
-from cacsym.prove.search import good_partitions
-from cacsym.prove.steps import Bound, places
 
 WIDTH_LEMMAS = ("tensors_from_net_eqI", "matrix_rank_le_cp_rank", "rank_le_width")
 

@@ -13,15 +13,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cacsym.bounds.linear import Meter, TooCostly, pivots, pseudo_random
+from cacsym.bounds.steps import ROW, Bound, Seeded, Step, given, places, postorder, upwards
 from cacsym.network import Network
 from cacsym.network.matrices import Shape
 from cacsym.powers import Powers
-from cacsym.prove.ranks import Meter, TooCostly, pivots, pseudo_random
-from cacsym.prove.steps import ROW, Bound, Seeded, Step, given, places, postorder, upwards
 from cacsym.recursion import Recursive, recurse
 
 if TYPE_CHECKING:
-    from cacsym.prove.ranks import Residues
+    from cacsym.bounds.linear import Residues
 
 _MAX_ARRAY = 3_500_000
 _MAX_LAST = 2**23

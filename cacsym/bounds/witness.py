@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations, islice
 
+from cacsym.bounds.routing import diagonal
+from cacsym.bounds.steps import ROW, Step, places, upwards
 from cacsym.network import Network
 from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
 from cacsym.network.models import witness_matrix
 from cacsym.powers import Powers
-from cacsym.prove.routing import diagonal
-from cacsym.prove.steps import ROW, Step, places, upwards
 
 #: The pairs of indices that the pools above a layer keep, or None for the pairs (c, c).
 _Kept = Sequence[tuple[int, int]] | None

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from fractions import Fraction
 
+from cacsym.bounds.partition import Rows, normal_rows
 from cacsym.certificate import Json
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import MAX_DIGITS, to_integer, to_rational_as_printed
@@ -11,7 +12,6 @@ from cacsym.network import Conv, Input, Network
 from cacsym.network.circuit import without_weights
 from cacsym.network.convnet import distinct_nodes
 from cacsym.network.models import MAX_DEPTH
-from cacsym.prove.partition import Rows, normal_rows
 
 MAX_BITS = 2**20
 MAX_WEIGHT_BITS = 2**30

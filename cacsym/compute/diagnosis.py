@@ -5,13 +5,13 @@ from contextlib import suppress
 from itertools import islice
 from operator import mul
 
+from cacsym.bounds.linear import Meter, TooCostly, dense_rank, words
 from cacsym.network import Conv, Convnet, Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, is_pair, preorder
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.matricization import digit_encode
 from cacsym.network.weights import matrix_of
-from cacsym.prove.ranks import Meter, TooCostly, dense_rank, words
 
 _MAX_PRODUCTS = 2**23
 _SHOWN = 3

@@ -7,8 +7,8 @@ b of the other, the convolution above it closes min(a, b), and the quotient goes
 from functools import cache
 from typing import NamedTuple
 
+from cacsym.bounds.steps import COLUMN, ROW, Step, upwards
 from cacsym.network.matrices import Shape, SparseMatrix, ones
-from cacsym.prove.steps import COLUMN, ROW, Step, upwards
 from cacsym.recursion import Recursive, recurse
 
 

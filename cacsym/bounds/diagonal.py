@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from cacsym.bounds.linear import PRIMES, Meter, TooCostly, dense_rank, pivots, rank_modulo
+from cacsym.bounds.steps import Bound, Step, given, places, upwards
 from cacsym.network import Network
 from cacsym.powers import Powers
-from cacsym.prove.ranks import PRIMES, Meter, TooCostly, dense_rank, pivots, rank_modulo
-from cacsym.prove.steps import Bound, Step, given, places, upwards
 
 _MAX_PRODUCTS = 2_000_000
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
+from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, within_budget
+from cacsym.bounds.partition import Rows
+from cacsym.bounds.steps import Table
 from cacsym.certificate import Certificate, Json, seal
+from cacsym.claims.parameters import rank_parameters, weights_evidence
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
-from cacsym.prove.bounds import DEFAULT_BUDGET, Matricization, within_budget
-from cacsym.prove.parameters import rank_parameters, weights_evidence
-from cacsym.prove.partition import Rows
-from cacsym.prove.steps import Table
 
 
 def rank(

@@ -7,7 +7,7 @@ trimmed network stands in for its rank. It only guides the search: evaluation gi
 from bisect import bisect_left
 from dataclasses import replace
 
-from cacsym.prove.steps import ROW, Step, upwards
+from cacsym.bounds.steps import ROW, Step, upwards
 from cacsym.recursion import Recursive, recurse
 
 #: The cheapest cut of one part of the network, capped at the goal, when all that touches a vector

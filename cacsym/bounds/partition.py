@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from itertools import count
 from numbers import Integral
 
+from cacsym.bounds.steps import COLUMN, ROW, Step
 from cacsym.errors import InputError, LimitError
 from cacsym.network import Conv, Convnet, Network
 from cacsym.network.weights import matrix_counts
-from cacsym.prove.steps import COLUMN, ROW, Step
 from cacsym.recursion import Recursive, recurse
 
 MAX_STEPS = 2**19

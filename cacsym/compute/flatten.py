@@ -21,6 +21,8 @@ from math import gcd, prod
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
+from cacsym.compute.equality import Symbols, same_function
+from cacsym.compute.evaluate import weighted_convnet
 from cacsym.errors import CacsymError, LimitError
 from cacsym.files import tree
 from cacsym.files.memory import collector_paused
@@ -30,8 +32,6 @@ from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input, Pool, input_sizes, pool
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import matrix_of
-from cacsym.prove.equality import Symbols, same_function
-from cacsym.prove.evaluate import weighted_convnet
 
 #: A step is one product of coefficients, counted again for every 512 bits of it.
 MAX_STEPS = 2**24

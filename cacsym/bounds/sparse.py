@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cacsym.bounds.linear import Entries, Meter, TooCostly, block_rank, pseudo_random, words
+from cacsym.bounds.steps import ROW, Bound, Step, given, places, upwards
 from cacsym.errors import CacsymError
 from cacsym.network import Network
 from cacsym.network.matrices import SparseMatrix
 from cacsym.powers import Powers
-from cacsym.prove.ranks import Entries, Meter, TooCostly, block_rank, pseudo_random, words
-from cacsym.prove.steps import ROW, Bound, Step, given, places, upwards
 
 _Row = Iterable[tuple[int, int]]
 _MAX_REMEMBERED = 4096

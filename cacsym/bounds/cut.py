@@ -3,8 +3,8 @@
 from fractions import Fraction
 from functools import lru_cache
 
+from cacsym.bounds.steps import COLUMN, ROW, Step, places, upwards
 from cacsym.powers import Powers
-from cacsym.prove.steps import COLUMN, ROW, Step, places, upwards
 from cacsym.recursion import Recursive, recurse
 
 #: How many times dearer than its best a subnetwork is when every writer of its vector is on the

@@ -4,18 +4,18 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 
+from cacsym.bounds import diagonal, sparse
+from cacsym.bounds.cut import minimum_cut
+from cacsym.bounds.linear import MAX_MINOR, PRIMES, Meter, TooCostly
+from cacsym.bounds.partition import place
+from cacsym.bounds.routing import route
+from cacsym.bounds.steps import Bound, Step, Table
+from cacsym.bounds.trimming import trim
+from cacsym.bounds.witness import papers_witness, shared_witness
 from cacsym.certificate import Certificate, CheckerLimitError, Json
 from cacsym.errors import LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
-from cacsym.prove import diagonal, sparse
-from cacsym.prove.cut import minimum_cut
-from cacsym.prove.partition import place
-from cacsym.prove.ranks import MAX_MINOR, PRIMES, Meter, TooCostly
-from cacsym.prove.routing import route
-from cacsym.prove.steps import Bound, Step, Table
-from cacsym.prove.trimming import trim
-from cacsym.prove.witness import papers_witness, shared_witness
 
 DEFAULT_BUDGET = 1024
 GENERIC_LEMMAS = ("lebesgue_mpoly_zero_set", "generic_rank")
@@ -125,7 +125,7 @@ class Matricization:
         """Try dense minors until one has the size that the cut and the budget allow."""
         target = self.cut_cost.at_most(self.budget)
         while target and (best is None or best.rank.at_most(target) < target):
-            from cacsym.prove.minor import dense_minor
+            from cacsym.bounds.minor import dense_minor
 
             affordable = False
             for attempt, trimmed in enumerate(self._trimmings(placed, target)):

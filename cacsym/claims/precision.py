@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
+from cacsym.bounds.matricization import DEFAULT_BUDGET, GENERIC_LEMMAS
 from cacsym.certificate import Certificate, seal
+from cacsym.claims.capacity import WIDTH_LEMMAS, width_bound
+from cacsym.claims.parameters import precision_parameters
 from cacsym.network import Network
 from cacsym.network.circuit import as_network, without_weights
 from cacsym.network.weights import matrix_counts
 from cacsym.powers import Powers
-from cacsym.prove.bounds import DEFAULT_BUDGET, GENERIC_LEMMAS
-from cacsym.prove.capacity import WIDTH_LEMMAS, width_bound
-from cacsym.prove.parameters import precision_parameters
 
 
 def precision(

@@ -1,0 +1,1 @@
+"""Bounds on the rank of a matricization: one file for each argument."""

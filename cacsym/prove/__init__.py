@@ -1,1 +1,0 @@
-"""One file for each argument. Whatever is found here, the checker confirms before it is told."""
