@@ -27,7 +27,8 @@ session {name} = {session} +
 """
 
 # `unfolding` only rewrites, so simp never sees the power r ^ N_half. The two counting lemmas
-# keep it from unfolding both children of every pool, which would take N steps.
+# keep it from unfolding both children of every pool, which would take N steps. The entry's
+# N_half is polymorphic, and simp proves its value only at a known type.
 _THEORY = r"""{mark}
 
 theory {name}
@@ -42,7 +43,7 @@ interpretation {q}: {locale} {shared}
 lemma r_value: "{q}.r = {r}"
   unfolding {q}.r_def by simp
 
-lemma N_half_value: "{q}.N_half = {N_half}"
+lemma N_half_value: "({q}.N_half :: nat) = {N_half}"
   unfolding {q}.N_half_def by simp
 
 lemma count_lowest_layer: "count_weights s (deep_model a b []) = a * b"

@@ -29,7 +29,7 @@ def test_the_theory_states_the_values_and_passes_isar_tools(
     theory, root = export_isabelle(saved(source, **options), tmp_path / "new" / "out")
     stated = statements(theory)
     assert stated["r_value"] == f"network.r = {r}"
-    assert stated["N_half_value"] == f"network.N_half = {N_half}"
+    assert stated["N_half_value"] == f"( network.N_half :: nat ) = {N_half}"
     assert stated["weight_space_dim_value"] == f"network.weight_space_dim = {dim}"
     assert f"lborel_f {dim} . {r} ^ {N_half} ≤ cprank" in stated["capacity"]
     assert f"session {theory.stem} = Deep_Learning +" in root.read_text()

@@ -78,7 +78,7 @@ def test_every_name_in_an_export_is_the_entrys(saved, tmp_path):
     text = re.sub(r"\(\*.*?\*\)|\\<le>|Deep_Learning\.|example[.:]", " ", path.read_text())
     own = re.findall(r"(?:theory|lemmas?|theorem) (\w+)", text)
     isar = """theory imports begin end interpretation lemma lemmas theorem unfolding unfolded using
-        by auto simp simp_all cases del add if then else AE in False a b c cs s w"""
+        by auto simp simp_all cases del add if then else AE in nat False a b c cs s w"""
     assert set(re.findall(r"[A-Za-z][\w.']*", text)) - {*names, *own, *isar.split()} == set()
     assert examples == {"example"}
 
