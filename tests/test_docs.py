@@ -39,7 +39,7 @@ def shell(tmp_path, monkeypatch):
     def run(command):
         environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT)}
         done = subprocess.run(
-            ["bash", "-c", command], env=environment, capture_output=True, text=True
+            [shutil.which("bash"), "-c", command], env=environment, capture_output=True, text=True
         )
         assert done.returncode == 0, f"{command}\n{done.stdout}{done.stderr}"
         return done.stdout

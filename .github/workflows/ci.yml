@@ -11,55 +11,123 @@ on:
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
+env:
+  AFP_COMMIT: 0c6bbabc2a7c1919be9a1732d43d6d53695aed70
+
 jobs:
   verify:
-    runs-on: ubuntu-latest
-    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
     env:
       # The weekly run, and one started by hand, follow the head of the AFP's development version.
       AFP_HEAD: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' }}
-      AFP_COMMIT: 0c6bbabc2a7c1919be9a1732d43d6d53695aed70
       CACSYM_AFP: ${{ github.workspace }}/afp
+      BIN: ${{ matrix.os == 'windows-latest' && '.venv/Scripts' || '.venv/bin' }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Check out the entry Deep_Learning
-        uses: actions/checkout@v4
+        uses: actions/checkout@v6
         with:
           repository: isabelle-prover/mirror-afp-${{ env.AFP_HEAD == 'true' && 'devel' || '2021' }}
           ref: ${{ env.AFP_HEAD != 'true' && env.AFP_COMMIT || '' }}
           sparse-checkout: thys/Deep_Learning
           path: afp
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
+      - name: Install make
+        if: ${{ runner.os == 'Windows' }}
+        run: choco install make --no-progress
       - name: Test
         run: make test
+        env:
+          # The tests read their own files as UTF-8. The later steps keep the system's encoding.
+          PYTHONUTF8: "1"
       - name: Lint
-        if: ${{ !cancelled() }}
+        if: ${{ !cancelled() && runner.os == 'Linux' }}
         run: make lint
       - name: Check that the certificates match the manifest
         if: ${{ !cancelled() }}
-        run: .venv/bin/cacsym build certificates/parameters.toml --check
+        run: >-
+          "$BIN/cacsym" build certificates/parameters.toml --check
       - name: Verify the certificates
         if: ${{ !cancelled() }}
         run: >-
-          .venv/bin/cacsym verify certificates
+          "$BIN/cacsym" verify certificates
           --junit verify.xml --summary "$GITHUB_STEP_SUMMARY"
       - name: Cross-check against the record
         if: ${{ !cancelled() }}
-        run: .venv/bin/cacsym crosscheck certificates
+        run: >-
+          "$BIN/cacsym" crosscheck certificates
       - name: Cross-check against the AFP
         if: ${{ !cancelled() }}
         run: >-
-          .venv/bin/cacsym crosscheck certificates --afp "$CACSYM_AFP"
+          "$BIN/cacsym" crosscheck certificates --afp "$CACSYM_AFP"
           --junit crosscheck.xml --summary "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
-          name: junit
+          name: junit-${{ matrix.os }}
           path: |
             verify.xml
             crosscheck.xml
+
+  isabelle:
+    runs-on: ubuntu-latest
+    timeout-minutes: 240
+    env:
+      ISABELLE: Isabelle2021 # the release that the AFP's commit belongs to
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - name: Check out the whole AFP
+        uses: actions/checkout@v6
+        with:
+          repository: isabelle-prover/mirror-afp-2021
+          ref: ${{ env.AFP_COMMIT }}
+          path: afp
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - run: python -m pip install .
+      - name: Export the certificates that are instances of the AFP's theorem
+        run: |
+          for file in certificates/*.json; do
+            # Exit code 2 says that the AFP has no counterpart.
+            cacsym export isabelle "$file" -o "exports/$(basename "$file" .json)" || [ $? = 2 ]
+          done
+      - name: Restore Isabelle and its heaps
+        id: cache
+        uses: actions/cache@v5
+        with:
+          path: |
+            ~/${{ env.ISABELLE }}
+            ~/.isabelle
+          key: ${{ env.ISABELLE }}-afp-${{ env.AFP_COMMIT }}
+      - name: Install Isabelle
+        if: ${{ steps.cache.outputs.cache-hit != 'true' }}
+        run: >-
+          curl --fail --silent --show-error --location
+          "https://isabelle.in.tum.de/website-$ISABELLE/dist/${ISABELLE}_linux.tar.gz"
+          | tar --extract --gzip --directory "$HOME"
+      - name: Have Isabelle check the entry
+        run: >-
+          "$HOME/$ISABELLE/bin/isabelle" build -v -b -o timeout_scale=4 -d afp/thys Deep_Learning
+      - name: Have Isabelle check the exports
+        run: |
+          folders=()
+          for root in exports/*/ROOT; do folders+=(-D "$(dirname "$root")"); done
+          "$HOME/$ISABELLE/bin/isabelle" build -v -o timeout=600 -d afp/thys "${folders[@]}"

@@ -21,6 +21,23 @@ def test_the_pinned_commit_is_the_recorded_one(whose):
     assert json.loads(RECORD.read_text("utf-8"))["origin"].endswith(pinned)
 
 
+@pytest.mark.parametrize("whose", WORKFLOWS)
+def test_no_action_runs_on_node_20(whose):
+    first_on_node_24 = {"checkout": 5, "setup-python": 6, "upload-artifact": 6, "cache": 5}
+    used = re.findall(r"uses: actions/(\S+)@v(\d+)", WORKFLOWS[whose])
+    assert len(used) == WORKFLOWS[whose].count("uses:")
+    assert [name for name, major in used if int(major) < first_on_node_24[name]] == []
+
+
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git checkout")
+def test_a_windows_checkout_keeps_the_line_ends(tmp_path):
+    files = [next(ROOT.glob(glob)) for glob in ("tests/frozen/**/*.json", "certificates/*.json")]
+    names = [file.relative_to(ROOT).as_posix() for file in (*files, ROOT / "Makefile")]
+    checkout = ["checkout-index", f"--prefix={tmp_path.as_posix()}/", *names]
+    subprocess.run(["git", "-c", "core.autocrlf=true", *checkout], cwd=ROOT, check=True)
+    assert [name for name in names if b"\r" in (tmp_path / name).read_bytes()] == []
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
 @pytest.mark.parametrize("whose", WORKFLOWS)
 def test_actionlint_accepts_it(whose):

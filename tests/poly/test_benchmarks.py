@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+pytest.importorskip("resource", reason="the benchmarks measure memory as Unix does")
+
 from benchmarks import baseline, comparison, measure, page, targets
 from benchmarks.cases import witness_weights
 from benchmarks.measure import Run
