@@ -162,7 +162,7 @@ STATED = {
     "Rows or columns": "channels.MAX_INDEX",
     "Nonzero rows": "linear.MAX_LINES linear.MAX_MINOR",
     "Work": "linear.MAX_WORK linear.WORK_FOR_EACH_WEIGHT linear.WORK_FOR_EACH_STEP",
-    "`bits`": "precision.MAX_BITS",
+    "`bits`": "grid.MAX_BITS",
 }
 
 

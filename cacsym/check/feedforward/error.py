@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from fractions import Fraction
 from operator import mul
 
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat
 
 from cacsym.check.feedforward.enclosures import Box, Form, add, ball, negative
 from cacsym.check.feedforward.expression import Program
 from cacsym.check.feedforward.intervals import ONE, ZERO, Undefined, hull
 from cacsym.check.feedforward.layers import Layer
+from cacsym.check.precision import working_precision
 
 PRECISION = 128
 
@@ -20,7 +21,7 @@ def first_failure(
     program: Program, hidden: Layer, top: Layer, epsilon: Fraction, boxes: Iterable[Sides]
 ) -> tuple[Sides, str] | None:
     """The first box on which the bound is not proved, and why; None if there is no such box."""
-    with ctx.workprec(PRECISION):
+    with working_precision(PRECISION):
         network, bound = Network(hidden, top), ball(epsilon)
         for sides in boxes:
             try:

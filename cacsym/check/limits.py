@@ -1,0 +1,36 @@
+"""The checker's limits, as docs/certificates.md states them. None counts seconds."""
+
+# A file
+MAX_BYTES = 400_000_000
+MAX_WIDE_CHARACTERS = 40_000_000  # one character beyond ASCII makes Python widen all the others
+MAX_VALUES = 12_000_000
+MAX_DIGITS = 4000
+MAX_CHARACTERS = 4000
+MAX_FACTORS = 512
+
+# A circuit
+MAX_INPUTS = 2**128
+MAX_WIDTH = 2**14
+MAX_TABLE = 2**20
+MAX_PLACES = 2**21
+MAX_WITNESS_ENTRIES = 2**23
+MAX_WEIGHT_CHARACTERS = 2**30
+MAX_GRID_BITS = 2**20
+
+# Its evaluation
+MAX_WORK = 80_000_000
+WORK_FOR_EACH_WEIGHT = 24
+WORK_FOR_EACH_STEP = 60
+MAX_ENTRIES = 2**23
+MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they could be made to collide
+MAX_LINES = 2**20
+MAX_MINOR = 1536
+
+# Networks with activations
+MAX_FEEDFORWARD_WEIGHTS = 1_000_000
+MAX_PIECES_STEPS = 6_000_000
+MAX_VALUE_BITS = 32_768
+MAX_APPROXIMATION_STEPS = 10_000_000
+MAX_HALVINGS = 300
+MAX_EXPRESSION = 500  # characters; the parser makes one call for each token, within Python's stack
+MAX_EXPONENT_DIGITS = 3

@@ -1,0 +1,109 @@
+"""What the checker's arithmetic costs. One unit is about one product of small integers.
+
+The primitives in `arithmetic/` pay these prices before they work, and a prover asks here what a
+plan will cost. A price decides only whether a file is past the limit, never whether a claim holds.
+A price may fall and an allowance may grow, but not the reverse: accepted files stay accepted.
+"""
+
+from cacsym.check import limits
+
+
+def allowance(weights: int, steps: int) -> int:
+    """What a lower bound may spend, with this many given weights and rows in its table of steps."""
+    return (
+        limits.MAX_WORK + limits.WORK_FOR_EACH_WEIGHT * weights + limits.WORK_FOR_EACH_STEP * steps
+    )
+
+
+def words(bits: int) -> int:
+    """How many small integers a number of this many bits counts for."""
+    return 1 + bits // 256
+
+
+def room(entries: int, rows: int, columns: int) -> int:
+    """The memory that entries of a matrix take: Python shares only the indices up to 256."""
+    return entries if max(rows, columns) <= 256 else 2 * entries
+
+
+def copying(entries: int) -> int:
+    """Selecting, transposing, generating or decoding this many entries."""
+    return entries
+
+
+def parsing(characters: int) -> int:
+    """Reading a matrix that is written in decimal."""
+    return characters // 8
+
+
+def scanning(entries: int) -> int:
+    """Looking through a matrix for its signs and its zero rows."""
+    return 3 * entries
+
+
+def unit_vectors(size: int) -> int:
+    return 8 * size
+
+
+def probing(size: int, probes: int) -> int:
+    """Making the channels of an input that is confined to some seeded vectors."""
+    return 4 * size * (probes + 2)
+
+
+def gathering(channels: int, entries: int) -> int:
+    """Preparing channels, with this many entries in all, for any number of linear combinations."""
+    return channels + entries
+
+
+def packs(channels: int, entries: int, positions: int) -> bool:
+    """Whether channels modulo a prime fill enough of their positions to be combined as packed."""
+    return channels * positions <= 4 * entries
+
+
+def packed_combination(terms: int, positions: int) -> int:
+    """One linear combination of channels that `packs`."""
+    return 16 + terms * (1 + positions // 40) + positions
+
+
+def sparse_combination(terms: int, entries: int, words: int = 1) -> int:
+    """Any other linear combination. `words` is those of a coefficient times those of an entry."""
+    return 16 + (terms + entries) * words
+
+
+def kronecker(left: int, right: int, words: int = 1) -> int:
+    """The Kronecker product of two matrices with this many entries each."""
+    return 16 + left + right + 2 * left * right * words
+
+
+def factoring(entries: int, words: int = 1) -> int:
+    """Finding a given Kronecker factor in one matrix."""
+    return 8 + 8 * entries * words**2
+
+
+def splitting(entries: int, lines: int) -> int:
+    """Splitting a matrix, with this many nonzero rows and columns, into connected blocks."""
+    return 2 * entries + 8 * lines
+
+
+def elimination(rows: int, columns: int) -> int:
+    """The rank of a dense block modulo a prime."""
+    return rows * columns + rows * columns // 2 * (3 + columns // 30)
+
+
+def integer_pivot(rows: int, columns: int, words: int = 1) -> int:
+    """One pivot of an elimination over the integers, which a block of deficient rank needs."""
+    return 3 * rows * columns * words**2
+
+
+def span(inputs: int, units: int) -> int:
+    """Carrying one span of a piecewise linear function through a layer."""
+    return units * (inputs + 2)
+
+
+def long_fraction(bits: int) -> int:
+    """What a value on a span costs beyond that, for its numerator and denominator together."""
+    return (bits // 512) ** 2
+
+
+def box(units: int, operations: int, powers: int) -> int:
+    """Enclosing a network's error on one box. A power may take a logarithm and an exponential."""
+    return 40 + units + 10 * operations + 30 * powers
