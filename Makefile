@@ -25,10 +25,10 @@ lint: .venv/.test .venv/.lint ## Check style, types and the direction of imports
 benchmarks: .venv/.test ## Measure everything, and rewrite docs/performance.md
 	$(BIN)/python -m benchmarks
 
-mutation: .venv/.test ## Mutation testing of the checker
-	$(BIN)/python -m tools.mutate
+mutation: .venv/.mutation ## Mutation testing of the checker
+	$(BIN)/python -m tools.mutation
 
-fuzz: .venv/.test ## Fuzz the checker and every parser
+fuzz: .venv/.fuzz ## Fuzz the checker and every parser
 	$(BIN)/python -m tools.fuzz
 
 clean:
@@ -41,6 +41,6 @@ clean:
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/.test .venv/.lint: .venv/.%: pyproject.toml | .venv/pyvenv.cfg
+.venv/.test .venv/.lint .venv/.mutation .venv/.fuzz: .venv/.%: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@

@@ -1,101 +1,98 @@
-"""Short seeded runs of every target, and proof that the harness notices each kind of failure."""
+"""A short seeded run of every target, and proof that the fuzzer notices each kind of failure."""
 
 import os
 import sys
-from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from multiprocessing import get_context
+from random import Random
+from subprocess import run
 
 import pytest
 
-from cacsym import CacsymError, InputError, check
-from tools.fuzz import drivers, targets
-from tools.fuzz.__main__ import main
-from tools.fuzz.sandbox import MAX_MEMORY, Case, Sandbox
-from tools.fuzz.targets import TARGETS, make_case
+if sys.platform != "linux":
+    pytest.skip("only Linux enforces the cap on memory", allow_module_level=True)
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+from tools.fuzz.failures import confine
+from tools.fuzz.mutations import mutate
+from tools.fuzz.targets import ROOT, TARGETS
 
-#: Enough for some cases of each target to be accepted. The checker's cases cost least.
-COUNTS = {"theory": 15, "term": 40, "expression": 30}
+#: Fewer for the targets whose cases cost most.
+COUNTS = {"theory": 3, "term": 8, "manifest": 10, "expression": 10}
 
 
 @pytest.fixture(scope="module")
-def sandbox():
-    with Sandbox() as running:
-        yield running
+def worker(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("fuzz")
+    with ProcessPoolExecutor(1, get_context("spawn"), confine, (folder,)) as pool:
+        yield pool
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_a_short_run_finds_nothing(sandbox, target):
-    count = COUNTS.get(target, 200 if target.startswith("check-") else 60)
-    verdicts = Counter()
-    for number in range(count):
-        outcome = sandbox.run(make_case(target, 0, number))
-        assert not outcome.detail, f"--target {target} --first {number} --count 1"
-        verdicts[outcome.verdict] += 1
-    assert set(verdicts) == {"accepted", "refused"}
+@pytest.mark.parametrize("name", TARGETS)
+def test_a_short_run_finds_nothing(worker, name):
+    target, rng = TARGETS[name], Random(name)
+    assert any(worker.submit(target.attempt, seed).result() < 2 for seed in target.seeds)
+    cases = [mutate(rng, rng.choice(target.seeds)) for _ in range(COUNTS.get(name, 25))]
+    assert max(worker.submit(target.attempt, case).result() for case in cases) > 0
 
 
-@pytest.mark.parametrize("target", TARGETS)
-def test_a_case_depends_on_its_seed_and_number_alone(target):
-    cases = [make_case(target, 1, number) for number in range(5)]
-    assert [make_case(target, 1, number) for number in reversed(range(5))] == cases[::-1]
-    assert [make_case(target, 2, number) for number in range(5)] != cases
+PLANT = """
+import os, sys, cacsym, cacsym.cli
+from tools.fuzz import failures, floods, __main__ as fuzz
+
+def hide():
+    try:
+        bytearray(failures.MAX_MEMORY)
+    except MemoryError:
+        raise cacsym.InputError("damaged") from None
+
+def fault():
+    raise cacsym.CacsymError("planted")
+
+def command(arguments):
+    try:
+        {planted}
+    except cacsym.CacsymError as error:
+        sys.exit(error.exit_code)
+
+cacsym.cli.main = command
+failures.MAX_SECONDS = 0.3
+floods.FLOODS[:] = [lambda: failures.attempt(["verify", "c.json"], {{"c.json": b"[1]"}})]
+sys.exit(fuzz.main())
+"""
 
 
-def misbehave(how):
-    match how:
-        case "exception":
-            raise KeyError("planted")
-        case "fault":
-            raise CacsymError("planted")
-        case "fault in the checker":
-            check.verdicts.check_text = None
-            drivers.verify("c.json")
-        case "abort":
-            os.abort()
-        case "loop in C":
-            sum(range(10**18))
-        case "allocation":
-            bytearray(MAX_MEMORY)
-        case "allocation in FLINT":
-            from flint import fmpz_mat
-
-            fmpz_mat(30_000, 30_000)
-        case "hidden allocation":
-            try:
-                bytearray(MAX_MEMORY)
-            except MemoryError:
-                raise InputError("damaged") from None
+def fuzz(planted, target, folder):
+    command = sys.executable, "-c", PLANT.format(planted=planted), f"--folder={folder}"
+    return run([*command, f"--target={target}"], cwd=ROOT, capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
-    ("how", "verdict"),
+    ("planted", "sign"),
     [
-        ("exception", "crash"),
-        ("fault", "crash"),
-        ("fault in the checker", "crash"),
-        ("abort", "crash"),
-        ("allocation", "blow-up"),
-        ("allocation in FLINT", "blow-up"),
-        ("hidden allocation", "blow-up"),
-        ("not at all", "accepted"),
+        ("{}['planted']", "KeyError"),
+        ("fault()", "crash with exit code 4"),
+        ("print('\\ud800')", "UnicodeEncodeError"),
+        ("os.abort()", ""),
+        ("sum(range(10**18))", "in command"),
+        ("hide()", "blow-up"),
     ],
 )
-def test_the_harness_notices_and_goes_on(sandbox, how, verdict):
-    assert sandbox.run(Case(misbehave, (how,), {"c.json": b"{}"})).verdict == verdict
+def test_a_failure_is_noticed_and_its_input_is_kept(tmp_path, planted, sign):
+    result = fuzz(planted, "floods", tmp_path)
+    assert result.returncode == 1
+    assert sign in result.stderr
+    assert f"see {tmp_path}/flood-0/command.sh" in result.stdout
+    assert (tmp_path / "flood-0/command.sh").read_text() == "cacsym verify c.json"
+    assert (tmp_path / "flood-0/c.json").read_text() == "[1]"
 
 
-def test_a_hang_fails_the_run_and_its_input_is_saved(monkeypatch, tmp_path, capsys):
-    planted = Case(misbehave, ("loop in C",), {"input.txt": b"\xff"})
-    monkeypatch.setitem(targets.TARGETS, "rows", lambda rng: planted)
-    assert main(["--target=rows", "--count=1", "--seconds=0.5", f"--save={tmp_path}"]) == 1
-    assert (tmp_path / "rows-0-0" / "input.txt").read_bytes() == b"\xff"
-    report = (tmp_path / "rows-0-0" / "failure.txt").read_text()
-    assert report.startswith("hang: python -m tools.fuzz --target rows --seed 0 --first 0")
-    assert "in misbehave" in report
-    assert str(tmp_path) in capsys.readouterr().out
+def test_a_refusal_is_no_failure(tmp_path):
+    assert fuzz("sys.exit(2)", "floods", tmp_path).returncode == 0
+    assert os.listdir(tmp_path) == []
 
 
-def test_a_clean_run_exits_0(tmp_path):
-    assert main(["--target=check-pieces", "--count=3", f"--save={tmp_path}"]) == 0
-    assert not list(tmp_path.iterdir())
+@pytest.mark.skipif(not find_spec("atheris"), reason="needs the fuzz extra")
+def test_atheris_finds_a_planted_fault(tmp_path):
+    assert fuzz("'9999' in arguments[-1] and fault()", "rows", tmp_path).returncode == 1
+    assert "9999" in (tmp_path / "rows/command.sh").read_text(errors="replace")

@@ -1,69 +1,80 @@
-"""Run a campaign, print a line for each target, and save the inputs that fail."""
+"""Fuzz each target in a process of its own, and list those that fail."""
 
 import argparse
-import json
+import multiprocessing
+import shutil
 import sys
-import tempfile
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from random import Random
 
+from tools.fuzz.failures import confine
 from tools.fuzz.floods import FLOODS
-from tools.fuzz.sandbox import FAILURES, MAX_SECONDS, Case, Outcome, Sandbox
-from tools.fuzz.targets import TARGETS, make_case
-
-_NAMES = (*TARGETS, "flood")
-_ROW = "{:<20} {:>9} {:>9} {:>7} {:>10} {:>10}"
+from tools.fuzz.mutations import MAX_LENGTH, mutate
+from tools.fuzz.targets import ROOT, TARGETS
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def follow_coverage(name: str, corpus: Path, seconds: int) -> None:
+    """Atheris keeps each input that reaches new code in the corpus, and goes on from there."""
+    import atheris
+
+    def mutator(data: bytes, max_size: int, seed: int) -> bytes:
+        rng = Random(seed)
+        return (mutate(rng, data) if rng.random() < 0.7 else atheris.Mutate(data, max_size))[
+            :max_size
+        ]
+
+    def test(data: bytes) -> None:
+        TARGETS[name].attempt(data)
+
+    corpus.mkdir(parents=True, exist_ok=True)
+    with atheris.instrument_imports(include=["cacsym"]):
+        for number, seed in enumerate(TARGETS[name].seeds):
+            (corpus / f"seed-{number}").write_bytes(seed)
+            test(seed)  # imports what the target needs, before the clock starts
+        flags = f"-max_total_time={seconds} -max_len={MAX_LENGTH} -verbosity=0 -print_final_stats=1"
+        atheris.Setup([name, str(corpus), *flags.split()], test, custom_mutator=mutator)
+        atheris.Fuzz()
+
+
+def passes(job: Callable[[], object], folder: Path) -> bool:
+    """Run the job in a confined process. Its folder is kept only if it fails."""
+
+    def confined() -> None:
+        confine(folder)
+        job()
+
+    shutil.rmtree(folder, ignore_errors=True)
+    process = multiprocessing.get_context("fork").Process(target=confined)
+    process.start()
+    process.join()
+    if process.exitcode == 0:
+        shutil.rmtree(folder)
+    return process.exitcode == 0
+
+
+def main(arguments: list[str] | None = None) -> int:
+    names = [*TARGETS, "floods"]
     parser = argparse.ArgumentParser(prog="python -m tools.fuzz", description=__doc__)
-    add = parser.add_argument
-    add("--target", action="append", choices=_NAMES, help="may be repeated; all by default")
-    add("--seed", type=int, default=0)
-    add("--count", type=int, default=500, help="cases for each target (default %(default)s)")
-    add("--first", type=int, default=0, help="the number of the first case")
-    add("--seconds", type=float, default=MAX_SECONDS, help="the CPU time that counts as a hang")
-    add("--save", type=Path, help="the folder for failing inputs; a temporary one by default")
+    parser.add_argument("--target", action="append", choices=names, help="all by default")
+    parser.add_argument("--seconds", type=int, default=30, help="for each target (default 30)")
+    parser.add_argument("--folder", type=Path, default=ROOT / "build/fuzz", help="for the results")
     options = parser.parse_args(arguments)
-    if options.count < 1 or options.seconds <= 0:
-        parser.error("--count and --seconds must be positive")
-
-    failed = 0
-    print(_ROW.format("target", "accepted", "refused", "failed", "CPU s", "slowest s"))
-    with Sandbox(options.seconds) as sandbox:
-        for target in options.target or _NAMES:
-            outcomes = []
-            stop = options.first + options.count
-            for number in range(
-                options.first, min(stop, len(FLOODS)) if target == "flood" else stop
-            ):
-                case = make_case(target, options.seed, number)
-                outcomes.append(outcome := sandbox.run(case))
-                if outcome.verdict in FAILURES:
-                    failed += 1
-                    options.save = options.save or Path(tempfile.mkdtemp(prefix="cacsym-failures-"))
-                    folder = options.save / f"{target}-{options.seed}-{number}"
-                    again = f"--target {target} --seed {options.seed} --first {number} --count 1"
-                    _save(case, outcome, folder, f"{parser.prog} {again}")
-            print(_summary(target, outcomes), flush=True)
+    folder = options.folder.resolve()
+    jobs: dict[str, Callable[[], object]] = {}
+    for name in options.target or names:
+        if name == "floods":
+            jobs |= {f"flood-{number}": flood for number, flood in enumerate(FLOODS)}
+        else:
+            jobs[name] = partial(follow_coverage, name, folder / "corpus" / name, options.seconds)
+    failed = []
+    for name, job in jobs.items():
+        print(f"== {name}", flush=True)
+        if not passes(job, folder / name):
+            failed.append(f"{name} fails: see {folder / name / 'command.sh'}")
+    print("\n".join(failed) or "No failure.")
     return 1 if failed else 0
-
-
-def _save(case: Case, outcome: Outcome, folder: Path, again: str) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    case.write(folder)
-    call = f"{case.run.__name__} {json.dumps(case.arguments)}"
-    report = f"{outcome.verdict}: {again}\n{call}\n\n{outcome.detail}\n"
-    (folder / "failure.txt").write_text(report, "utf-8", "backslashreplace")
-    print(f"  {outcome.verdict}: {folder}: {outcome.detail.splitlines()[-1]!a:.160}", flush=True)
-
-
-def _summary(target: str, outcomes: Sequence[Outcome]) -> str:
-    count = Counter(outcome.verdict for outcome in outcomes)
-    seconds = [outcome.seconds for outcome in outcomes]
-    counts = count["accepted"], count["refused"], sum(count[verdict] for verdict in FAILURES)
-    return _ROW.format(target, *counts, f"{sum(seconds):.1f}", f"{max(seconds, default=0):.1f}")
 
 
 if __name__ == "__main__":

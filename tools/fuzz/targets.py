@@ -1,267 +1,177 @@
-"""One generator of cases for each kind of input. The seeds are the repository's own files."""
+"""What is fuzzed. A target has seeds, and makes a case of any bytes."""
 
+import io
 import json
-import tomllib
-from collections.abc import Callable
-from functools import cache, partial
-from importlib import import_module
-from math import prod
-from random import Random
-from typing import Any
+import os
+import struct
+import zipfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from cacsym.check.envelope import KINDS
-from tools.fuzz import binary, drivers, grammars
-from tools.fuzz.drivers import ROOT, TOY
-from tools.fuzz.floods import FLOODS
-from tools.fuzz.mutations import (
-    encode,
-    mutate_bytes,
-    mutate_document,
-    mutate_text,
-    numeral,
-    to_json,
-    to_toml,
-)
-from tools.fuzz.sandbox import Case
+from tools.fuzz.failures import attempt
 
-_MANIFEST = "tests/frozen/v1/manifest"
-_SMALL_BUDGET = "--budget=8"
-#: Networks, with the shapes of their named arrays. The second has a matrix of many floats.
-_MODELS: dict[tuple[str, ...], dict[str, binary.Shape]] = {
-    ("1,2,2",): {"W0": (2, 2, 2), "W1": (1, 1, 2)},
-    ("1,8,8", "--shared"): {"W0": (8, 8), "W1": (1, 8)},
-}
-_ENTRIES = (0, 1, -2, 7, 0.25, -1e-3, "1/3", "0.1")
-_ISAR = (
-    *("theory ", "imports ", "begin ", "end ", "context ", "locale ", "lemma ", "definition "),
-    *("fun ", "datatype ", "typedef ", "instantiation ", "abbreviation ", "where ", "and ", "by "),
-    *("assumes ", "shows ", "fixes ", "sorry ", "oops ", "proof ", "qed ", "(in ", "(is ", "::"),
-    *('"', '""', "(*", "*)", "\\<open>", "\\<close>", "\\<comment>", "\\<^sub>", "|", "%", ":"),
+ROOT = Path(__file__).parents[2]
+MAIN_THEORY = "DL_Fundamental_Theorem_Network_Capacity"
+
+
+class Target(NamedTuple):
+    """The input goes in the file `name`, or with no name its lines replace the `{}` of a command.
+
+    Each command runs if those before it succeeded. `wrap` puts the input into a container, whose
+    lengths and checksums chance would never get right. `beside` holds files that never change.
+    """
+
+    commands: Sequence[str]
+    seeds: Sequence[bytes]
+    name: str = ""
+    wrap: Callable[[bytes], bytes] = bytes
+    beside: Mapping[str, bytes] = {}
+
+    def attempt(self, data: bytes) -> int:
+        """The last command's exit code, unless there is a failure."""
+        files = {**self.beside, self.name: self.wrap(data)} if self.name else self.beside
+        for command in self.commands:
+            lines = iter(os.fsdecode(data).replace("\0", "").split("\n"))  # a shell passes no NUL
+            words = [w.format(next(lines, "")) if "{}" in w else w for w in command.split()]
+            if code := attempt(words, files):
+                return code
+        return 0
+
+
+def read(*patterns: str) -> list[bytes]:
+    return [path.read_bytes() for pattern in patterns for path in sorted(ROOT.glob(pattern))]
+
+
+def npy(data: bytes) -> bytes:
+    """The input is the header's line, then the entries."""
+    return b"\x93NUMPY\2\0" + struct.pack("<I", data.find(b"\n") + 1) + data
+
+
+def npz(data: bytes) -> bytes:
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("flat.npy"), npy(data), zipfile.ZIP_DEFLATED)
+    return file.getvalue()
+
+
+def safetensors(header: bytes) -> bytes:
+    return struct.pack("<Q", len(header)) + header + _ENTRIES
+
+
+def theory(body: bytes) -> bytes:
+    return b"theory %b imports Main begin\n%b\nend" % (MAIN_THEORY.encode(), body)
+
+
+def term(text: bytes) -> bytes:
+    """A theory in which the cross-check must evaluate this term."""
+    return theory(b'definition "id_matrix = (%b)"' % text)
+
+
+def _uses(network: str) -> list[str]:
+    """Commands that take a network, so that a bad one which was let through comes to light."""
+    uses = "certify --budget=8", "rank --rows=even --budget=8"
+    return [f"{use} {network}" for use in uses]
+
+
+def _theory(seeds: Sequence[bytes], wrap: Callable[[bytes], bytes] = theory) -> Target:
+    return Target(["crosscheck --afp ."], seeds, f"{MAIN_THEORY}.thy", wrap)
+
+
+def _weights(name: str, seeds: Sequence[bytes], wrap: Callable[[bytes], bytes] = bytes) -> Target:
+    network = f"1,2,2 --weights={name}"
+    return Target([*_uses(network), f"flatten {network} -o flat.json"], seeds, name, wrap)
+
+
+_V1 = "tests/frozen/v1"
+_CERTIFICATES = read(f"{_V1}/certificates/*.json", "certificates/*.json")
+_KINDS = [json.loads(certificate)["kind"] for certificate in _CERTIFICATES]
+_CIRCUITS = read(f"{_V1}/networks/shapes.json", f"{_V1}/networks/weights.json", "tests/data/br*")
+_LAYERS = read(f"{_V1}/networks/relu.json", f"{_V1}/networks/sigmoids.json", "examples/saw*.json")
+_ENTRIES = struct.pack("<10d", 1, 2, -3, 0.25, 0, 1e-3, 7, 1, 1, -1)
+_ARRAYS = [
+    b"{'descr': '%b', 'fortran_order': False, 'shape': (10,)}\n%b" % (kind, _ENTRIES[-10 * size :])
+    for kind, size in ((b"<f8", 8), (b">f4", 4), (b"<f2", 2), (b"<i8", 8), (b"|u1", 1))
+]
+_TENSORS = [
+    b'{"W0": {"dtype": "F64", "shape": [2, 2, 2], "data_offsets": [0, 64]},'
+    b' "W1": {"dtype": "I64", "shape": [1, 1, 2], "data_offsets": [64, 80]}}'
+]
+_CELLS = [b"1", b"2", b"-3", b"0.25", b"0", b"1e-3", b"7", b"1/3", b"1", b"-1"]
+_TABLES = [
+    b",".join(_CELLS),
+    b";".join(_CELLS).replace(b".", b","),
+    b"index,value\r\n" + b"".join(b'%d,"%b"\r\n' % row for row in enumerate(_CELLS)),
+]
+_NAMED = b'{"W0": [[[1, 2], [-3, 0.25]], [[0, 1e-3], [7, "1/3"]]], "W1": [[[1, -1]]]}'
+_EXPRESSIONS = (
+    b"0.5\nabs(x - 1/2) + sqrt(x + 1)*exp(-x^2)",
+    b"1/2\nmax(sin(pi*x), cos(y))/log(e + 2) - min(tanh(x), 1e-3)**2",
 )
-_LEMMAS = """theory DL_Fundamental_Theorem_Network_Capacity imports Toy begin
-lemma (in deep_model_correct_params_y) %tag witness_det [simp]: fixes n :: nat
+_LEMMAS = b"""lemma (in deep_model_correct_params_y) %tag witness_det [simp]: fixes n :: nat
   assumes small: "n < r" and \\<open>0 < n\\<close> shows a: "r > 0" (is "?p") and "N_half > 0"
 proof - show ?p using small by simp qed auto
 context assumes "True" begin definition twice (infixl "++" 65) where "twice = 2" end
-theorem fundamental_theorem_network_capacity: obtains x where "x = twice" sorry
-end
-"""
+theorem fundamental_theorem_network_capacity: obtains x where "x = twice" sorry"""
+_TERMS = (
+    "λp q. mat p q (λ(i, j). if i = j ∧ (∀k<2. k ∉ {3, 4}) then 1 else 0 :: real)",
+    "λp q. let v = vec p (λi. i div 2 ^ q) in case [0..<p] of [] ⇒ v $ 0 | x # y ⇒ (y @ [x]) ! 0",
+    "λp q. foldr (λx y. x * y - 1 / 3) (map (Suc ∘ fst) (zip [1] (replicate q p))) (card {..<p})",
+)
+_TOY = read("tests/afp/Toy.thy")[0].partition(b"begin")[2].rpartition(b"end")[0]
 
-
-@cache
-def _documents(*patterns: str) -> list[Any]:
-    paths = [path for pattern in patterns for path in sorted(ROOT.glob(pattern))]
-    readers: dict[str, Callable[[str], Any]] = {".json": json.loads, ".toml": tomllib.loads}
-    return [readers[path.suffix](path.read_text("utf-8")) for path in paths]
-
-
-@cache
-def _certificates(kind: str) -> list[Any]:
-    """The checker's test samples have every field between them, so they count three times."""
-    samples = json.loads(json.dumps(list(import_module("tests.check.samples").SAMPLES.values())))
-    return [c for c in 3 * samples + _documents("certificates/*.json") if c["kind"] == kind]
-
-
-def _command(*arguments: str, **files: bytes) -> Case:
-    """Each keyword names a file, with _ for the dot. A shell can pass no NUL and no surrogate."""
-    passable = (encode(a).replace(b"\0", b"").decode("utf-8", "surrogateescape") for a in arguments)
-    named = {name.replace("_", "."): content for name, content in files.items()}
-    return Case(drivers.cacsym, tuple(passable), named)
-
-
-def _json(rng: Random, document: Any) -> bytes:
-    return mutate_document(rng, document, to_json)
-
-
-def _sometimes(rng: Random, text: str, chance: float = 0.3) -> str:
-    return mutate_text(rng, text) if rng.random() < chance else text
-
-
-def certificate(kind: str, rng: Random) -> Case:
-    seed = rng.choice(_certificates(kind))
-    return Case(drivers.verify, ("c.json",), {"c.json": _json(rng, seed)})
-
-
-def checker_expression(rng: Random) -> Case:
-    """A sample's expression is replaced in its lemmas too. Some stay near enough to be verified."""
-    seed = _certificates("approximation")[0]
-    old, new = seed["parameters"]["expression"], grammars.expression(rng, rng.randint(1, 4))
-    new = _sometimes(rng, rng.choice((new, f"{old} + 1e-9*{new}")))
-    text = to_json(seed).replace(old, json.dumps(new)[1:-1])
-    return Case(drivers.verify, ("c.json",), {"c.json": encode(text)})
-
-
-def expression(rng: Random) -> Case:
-    text = _sometimes(rng, grammars.expression(rng, rng.randint(1, 4)))
-    epsilon = numeral(rng) if rng.random() < 0.2 else "0.5"
-    activation = rng.choice(("relu", "tanh", "logistic"))
-    options = f"--epsilon={epsilon}", f"--activation={activation}", "--budget=20000"
-    return _command("approximate", *options, "--", text)
-
-
-def _use(rng: Random) -> tuple[str, ...]:
-    """A command that takes a network, so that a bad object which was let through comes to light."""
-    others = ("rank", "--rows=even", _SMALL_BUDGET), ("polynomial",), ("flatten", "-o", "flat.json")
-    return rng.choice(others) if rng.random() < 0.3 else ("certify", _SMALL_BUDGET)
-
-
-def network_file(rng: Random) -> Case:
-    seed = grammars.network(rng, rng.randint(1, 3), 4, inline=rng.random() < 0.5)
-    if rng.random() < 0.3:
-        seed = rng.choice(_documents("tests/data/bridge.json", "tests/data/weights/*2x4.json"))
-    content = _json(rng, seed) if rng.random() < 0.8 else encode(to_json(seed))
-    return _command(*_use(rng), "n.json", *["--shared"] * (rng.random() < 0.1), n_json=content)
-
-
-def region_graph(rng: Random) -> Case:
-    seed = rng.choice(_documents("tests/data/region-graphs/*.json"))
-    return _command(*_use(rng), "g.json", f"--width={rng.randint(1, 3)}", g_json=_json(rng, seed))
-
-
-def options(rng: Random) -> Case:
-    """An rs list or its stand-ins, and every option that takes a number."""
-    own = {
-        "certify": {"--against-depth": "2", "--budget": "8"},
-        "precision": {"--against-depth": "1", "--bits": "8", "--loss": "1/2"},
-        "polynomial": {"--format": rng.choice(("text", "latex", "json"))},
-    }
-    rs = ",".join(str(rng.randint(1, 4)) for _ in range(rng.randint(3, 6)))
-    networks = (
-        {"": rs, "--y": "0"},
-        {"": f"[{rs}]", "--inputs": "2^6"},
-        {"--inputs": "16", "--width": "3", "--input-size": "2"},
-    )
-    command = rng.choice(list(own))
-    values = own[command] | rng.choice(networks)
-    for key in rng.sample(list(values), rng.randint(1, 2)):
-        values[key] = mutate_text(rng, values[key])
-    source = ["--", values.pop("")] if "" in values else []
-    flags = [f"{key}={value}" for key, value in values.items()]
-    return _command(command, *flags, *["--shared"] * rng.randint(0, 1), *source)
-
-
-def rows(rng: Random) -> Case:
-    seeds = ("even", "first-half", "blocks:2", "blocks:3", "0,2,5", "[1, 2]", "3 4 7")
-    network = rng.choice((["1,2,3,2,2"], ["--inputs=2^64", "--width=2"]))
-    text = mutate_text(rng, rng.choice(seeds), (*seeds, ",", ":"))
-    return _command("rank", *network, f"--rows={text}", _SMALL_BUDGET)
-
-
-def _nested(rng: Random, shape: binary.Shape) -> Any:
-    return [_nested(rng, shape[1:]) for _ in range(shape[0])] if shape else rng.choice(_ENTRIES)
-
-
-def _table(rng: Random, count: int, suffix: str) -> bytes:
-    """Weights as a person or a spreadsheet saves them."""
-    separator = rng.choice(",;" if suffix == "csv" else " \t")
-    cells = [str(entry) for entry in _nested(rng, (count,))]
-    if separator != "," and rng.random() < 0.4:
-        cells = [cell.replace(".", ",") for cell in cells]
-    if rng.random() < 0.2:
-        cells = [f'"{cell}"' for cell in cells]
-    labels = [f"w{i}" for i in range(count)]
-    labelled = [[str(i), cell] for i, cell in enumerate(cells)]
-    lines = rng.choice(([cells], [[cell] for cell in cells], [labels, cells], labelled))
-    title = rng.choice(("", "", "# weights\n", "index,value\n", ",0\n"))
-    text = title + rng.choice(("\n", "\r\n")).join(map(separator.join, lines))
-    if rng.random() < 0.2:
-        return mutate_bytes(rng, text.encode(rng.choice(("utf-8", "utf-16", "utf-32"))))
-    return encode(mutate_text(rng, text, (",", ";", '"', "#", "\n", "0", "w1", "nan", "e", "/")))
-
-
-def weights(suffix: str, rng: Random) -> Case:
-    network, shapes = rng.choice(list(_MODELS.items()))
-    count = sum(map(prod, shapes.values()))
-    arrays = shapes if rng.random() < 0.7 else {"flat": (count,)}
-    match suffix:
-        case "json":
-            named = {name: _nested(rng, shape) for name, shape in arrays.items()}
-            content = _json(rng, named.get("flat", named))
-        case "npy":
-            content = binary.npy(rng, (count,))
-        case "npz":
-            content = binary.npz(rng, arrays)
-        case "safetensors":
-            content = binary.safetensors(rng, arrays)
-        case _:
-            content = _table(rng, count, suffix)
-    return _command(*_use(rng), *network, f"--weights=w.{suffix}", **{f"w_{suffix}": content})
-
-
-def inputs(rng: Random) -> Case:
-    if rng.random() < 0.5:
-        network, point = rng.choice(_feedforward_seeds()), _nested(rng, (1,))
-    else:
-        pool = {"pool": [{"input": 2, "variable": variable} for variable in (1, 2, 0)]}
-        network, point = {"conv": _nested(rng, (2, 2)), "of": pool}, _nested(rng, (3, 2))
-    arguments = "evaluate", "n.json", "--on=x.json", *["--json"] * rng.randint(0, 1)
-    return _command(*arguments, n_json=encode(to_json(network)), x_json=_json(rng, point))
-
-
-def _feedforward_seeds() -> list[Any]:
-    layers = [
-        {"weights": [[1], ["-1/2"]], "biases": [0, 0.25], "activation": "tanh"},
-        {"weights": [[1, 2], [3, -4]], "biases": [1, 0], "activation": "logistic"},
-        {"weights": [[1, 0], [-1, 1]], "biases": [0, 1], "activation": "softmax"},
-    ]
-    files = "examples/sawtooth-4.json", "certificates/sawtooth-4.json", f"{_MANIFEST}/*/tent.json"
-    return [{"layers": layers}, {"layers": layers[:1]}, *_documents(*files)]
-
-
-def feedforward(rng: Random) -> Case:
-    command = rng.choice((["pieces"], ["evaluate", "--on=x.json"]))
-    network = _json(rng, rng.choice(_feedforward_seeds()))
-    return _command(*command, "n.json", n_json=network, x_json=b'["1/3"]')
-
-
-def manifest(rng: Random) -> Case:
-    files = {f"inputs/{p.name}": p.read_bytes() for p in (ROOT / _MANIFEST / "inputs").iterdir()}
-    if rng.random() < 0.2:
-        text = (ROOT / _MANIFEST / "parameters.toml").read_text("utf-8")
-        content = encode(mutate_text(rng, text, ("grid.", "[[set]]\n", "[set.grid]\n", "=", ".")))
-    else:
-        [seed] = _documents(f"{_MANIFEST}/parameters.toml")
-        sets = rng.sample(seed["set"], rng.randint(1, 2))
-        content = mutate_document(rng, seed | {"set": sets}, to_toml)
-    return Case(drivers.manifest, ("m.toml",), files | {"m.toml": content})
-
-
-def theory(rng: Random) -> Case:
-    texts = {"Toy": TOY.read_text("utf-8"), "DL_Fundamental_Theorem_Network_Capacity": _LEMMAS}
-    files = {f"{name}.thy": encode(text) for name, text in texts.items()}
-    name, text = rng.choice(list(texts.items()))
-    as_text = rng.random() < 0.8
-    content = encode(mutate_text(rng, text, _ISAR)) if as_text else mutate_bytes(rng, encode(text))
-    return Case(drivers.theories, (".",), files | {f"{name}.thy": content})
-
-
-def term(rng: Random) -> Case:
-    text = _sometimes(rng, grammars.term(rng, rng.randint(1, 4)), 0.15)
-    return Case(drivers.term, ("term.txt",), {"term.txt": encode(text)})
-
-
-TARGETS: dict[str, Callable[[Random], Case]] = {
-    **{f"check-{kind}": partial(certificate, kind) for kind in KINDS},
-    "check-expression": checker_expression,
-    "network": network_file,
-    "region-graph": region_graph,
-    "options": options,
-    "rows": rows,
+TARGETS = {
     **{
-        f"weights-{suffix}": partial(weights, suffix)
-        for suffix in ("txt", "csv", "json", "npy", "npz", "safetensors")
+        f"check-{kind}": Target(
+            ["verify c.json"],
+            [seed for seed, its in zip(_CERTIFICATES, _KINDS, strict=True) if its == kind],
+            "c.json",
+        )
+        for kind in sorted(set(_KINDS))
     },
-    "inputs": inputs,
-    "feedforward": feedforward,
-    "expression": expression,
-    "manifest": manifest,
-    "theory": theory,
-    "term": term,
+    "network": Target(_uses("n.json"), _CIRCUITS, "n.json"),
+    "region-graph": Target(_uses("g.json --width=2"), read("tests/data/region-graphs/*"), "g.json"),
+    "rs": Target(["certify --budget=8 -- {}", "polynomial -- {}"], [b"1,2,3,2", b"[2, 2, 2]"]),
+    "options": Target(
+        [
+            "precision --inputs={} --width={} --input-size={} --y={} --against-depth={}"
+            " --bits={} --loss={}"
+        ],
+        [b"2^4\n3\n2\n0\n2\n16\n1/2"],
+    ),
+    "rows": Target(
+        [f"rank {net} --budget=8 --rows={{}}" for net in ("1,2,3,2,2", "--inputs=2^64 --width=2")],
+        [b"even", b"first-half", b"blocks:2", b"0,2,5", b"[1, 2]"],
+    ),
+    "weights-txt": _weights("w.txt", [b" ".join(_CELLS), b"# weights\n" + b"\n".join(_CELLS)]),
+    "weights-csv": _weights("w.csv", _TABLES),
+    "weights-json": _weights("w.json", [_NAMED, b'[1, 2, -3, 0.25, 0, 1e-3, 7, "1/3", 1, -1]']),
+    "weights-npy": _weights("w.npy", _ARRAYS, npy),
+    "weights-npz": _weights("w.npz", _ARRAYS, npz),
+    "weights-zip": _weights("w.npz", [npz(array) for array in _ARRAYS]),
+    "weights-safetensors": _weights("w.safetensors", _TENSORS, safetensors),
+    "inputs": Target(
+        ["evaluate 1,2,2 --weights=w.json --on=x.json"],
+        [b'[[1, "1/3"], [0.25, -2]]'],
+        "x.json",
+        beside={"w.json": _NAMED},
+    ),
+    "feedforward": Target(
+        ["evaluate n.json --on=x.json", "pieces n.json"],
+        _LAYERS,
+        "n.json",
+        beside={"x.json": b'["1/3"]'},
+    ),
+    "expression": Target(
+        ["approximate --budget=20000 --epsilon={} -- {}"],
+        _EXPRESSIONS,
+    ),
+    "manifest": Target(
+        ["build m.toml --check --jobs=1"],
+        read(f"{_V1}/manifest/*.toml"),
+        "m.toml",
+        beside={f"inputs/{p.name}": p.read_bytes() for p in ROOT.glob(f"{_V1}/manifest/inputs/*")},
+    ),
+    "theory": _theory([_LEMMAS, _TOY]),
+    "term": _theory([text.encode() for text in _TERMS], term),
 }
-
-
-def make_case(target: str, seed: int, number: int) -> Case:
-    """Each case has a generator of its own, so it can be made again without those before it."""
-    if target == "flood":
-        return FLOODS[number]()
-    return TARGETS[target](Random(f"{target} {seed} {number}"))
