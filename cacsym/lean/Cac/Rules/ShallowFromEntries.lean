@@ -1,0 +1,17 @@
+import Cac.Algebra.Powers
+import Cac.Algebra.Rank
+import Cac.Network.Terms
+import Cac.Tables.Fold
+/-! # The rule `entries` -/
+namespace Cac
+open Lean.Grind (Field)
+variable {K : Type} [Field K]
+
+def entries (_ : Table) : Check Powers := .error (.notCovered "The rule `entries` is not covered")
+
+theorem shallow_from_entries {table : Table} {bound : Powers} {y : Nat} (h : entries table = .ok bound)
+    (_ : table.tree.net.Valid) (_ : y < table.tree.net.width) (shared : Bool) (w : Nat → K) :
+    Terms (List.range table.tree.net.inputs) bound.value (table.tree.net.eval shared w y) := by
+  cases h
+
+end Cac
