@@ -4,6 +4,7 @@ The names here and in `cacsym.network`, `cacsym.feedforward` and `cacsym.check` 
 API; docs/api.md describes them. They load on first use, so the checker starts without the prover.
 """
 
+from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -33,6 +34,24 @@ if TYPE_CHECKING:
     from cacsym.poly import polynomial as polynomial
     from cacsym.report import explain as explain
     from cacsym.sweep import build as build
+
+
+def _network_view(network: "Network") -> str:
+    from cacsym.report import network_svg
+
+    return network_svg(network)
+
+
+def _certificate_view(certificate: "Certificate") -> str:
+    from cacsym.report import certificate_html
+
+    return certificate_html(certificate)
+
+
+with suppress(ImportError):  # a copy of the checker alone has no other module
+    from cacsym.notebook import VIEWS as _VIEWS
+
+    _VIEWS.update(network=_network_view, certificate=_certificate_view)
 
 _HOMES = {
     "CacsymError": "errors",

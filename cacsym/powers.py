@@ -7,8 +7,11 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import total_ordering
 from itertools import combinations
-from math import gcd, prod
+from math import fsum, gcd, inf, log2, prod
 
+from cacsym.errors import LimitError
+
+MAX_BITS_WRITTEN_OUT = 2**24
 _PLAIN_BELOW = 10**12
 
 
@@ -20,6 +23,8 @@ class Powers:
     2^-1*100^32768 64
     >>> Powers.of(4, 2**63) == Powers.of(2, 2**64) < Powers.of(3, 2**64)
     True
+    >>> int(Powers.parse("2^-1*10^3")), Powers.parse("4^100").log2(), Powers.parse("3/8") < 1
+    (500, 200.0, True)
     """
 
     def __init__(self, factors: Iterable[tuple[int, int]] = ()) -> None:
@@ -33,6 +38,14 @@ class Powers:
     def of(cls, base: int | Fraction, exponent: int = 1) -> Powers:
         return cls([(base.numerator, exponent), (base.denominator, -exponent)])
 
+    @classmethod
+    def parse(cls, text: str) -> Powers:
+        """A number as a certificate spells it: a rational, or a product of powers."""
+        if "/" in text:
+            return cls.of(Fraction(text))
+        factors = (factor.partition("^") for factor in text.split("*"))
+        return cls((int(base), int(exponent or 1)) for base, _, exponent in factors)
+
     def __mul__(self, other: Powers) -> Powers:
         return Powers(self.factors + other.factors)
 
@@ -40,10 +53,20 @@ class Powers:
         return self.factors != ((0, 1),)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Powers) and self._compare(other) == 0
+        if not isinstance(other, Powers | int | Fraction | float):
+            return NotImplemented
+        return self._compare(other) == 0
 
-    def __lt__(self, other: Powers) -> bool:
+    def __lt__(self, other: Powers | Fraction | float) -> bool:
+        if not isinstance(other, Powers | int | Fraction | float):
+            return NotImplemented
         return self._compare(other) < 0
+
+    def __int__(self) -> int:
+        return int(self.fraction())
+
+    def __float__(self) -> float:
+        return float(self.fraction())
 
     def __str__(self) -> str:
         value = self._small()
@@ -54,18 +77,34 @@ class Powers:
     def __repr__(self) -> str:
         return f"Powers({list(self.factors)})"
 
-    def at_most(self, cap: int) -> int:
-        """The smaller of this whole number and `cap`."""
-        return cap if self >= Powers.of(cap) else int(self._expand())
+    def log2(self) -> float:
+        """The binary logarithm, rounded. It serves for plots and tables, and decides no claim."""
+        return fsum(e * log2(b) for b, e in self.factors) if self else -inf
 
-    def _expand(self) -> Fraction:
+    def fraction(self) -> Fraction:
+        """The number, written out."""
+        if self._bits() > MAX_BITS_WRITTEN_OUT:
+            raise LimitError(
+                f"{self} is past the limit of {MAX_BITS_WRITTEN_OUT:,} bits for a number that is "
+                "written out; compare it as it is, or take its log2()"
+            )
         return prod((Fraction(b) ** e for b, e in self.factors), start=Fraction(1))
 
-    def _small(self) -> Fraction | None:
-        bits = sum(abs(e) * b.bit_length() for b, e in self.factors)
-        return self._expand() if bits <= 4096 else None
+    def at_most(self, cap: int) -> int:
+        """The smaller of this whole number and `cap`."""
+        return cap if self >= cap else int(self)
 
-    def _compare(self, other: Powers) -> int:
+    def _bits(self) -> int:
+        return sum(abs(e) * b.bit_length() for b, e in self.factors)
+
+    def _small(self) -> Fraction | None:
+        return self.fraction() if self._bits() <= 4096 else None
+
+    def _compare(self, other: Powers | Fraction | float) -> int:
+        if not isinstance(other, Powers):
+            if not 0 <= other < inf:
+                return 1 if other < 0 else -1
+            other = Powers.of(Fraction(other))
         if not self or not other:
             return bool(self) - bool(other)
         quotient = Powers([*self.factors, *((b, -e) for b, e in other.factors)])

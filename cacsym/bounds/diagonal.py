@@ -4,8 +4,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cacsym.bounds.linear import PRIMES, Meter, TooCostly, dense_rank, pivots, rank_modulo
+from cacsym.bounds.linear import PRIMES, dense_rank, pivots, rank_modulo
 from cacsym.bounds.steps import Bound, Step, given, places, upwards
+from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
 from cacsym.powers import Powers
 

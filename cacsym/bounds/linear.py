@@ -1,17 +1,11 @@
-"""Ranks of explicit matrices, by FLINT, and the meter that keeps a search within its means."""
+"""Ranks of explicit matrices, by FLINT."""
 
 from __future__ import annotations
 
-import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
-
-    Residues = NDArray[np.int64]
+from cacsym.meter import Meter, TooCostly
 
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
@@ -19,35 +13,6 @@ MAX_MINOR = 1280
 
 #: A sparse matrix: its nonzero entries by (row, column).
 Entries = dict[tuple[int, int], int]
-
-
-class TooCostly(Exception):
-    """This way to a bound would cost more than the checker accepts. Another may not."""
-
-
-class Meter:
-    """Counts products of small integers, never seconds, so results do not depend on the machine."""
-
-    def __init__(self, allowance: int) -> None:
-        self.allowance = allowance
-
-    def pay(self, products: int) -> None:
-        self.allowance -= products
-        if self.allowance < 0:
-            raise TooCostly
-
-
-def words(number: int) -> int:
-    return 1 + number.bit_length() // 256
-
-
-def pseudo_random(seed: int, rows: int, columns: int) -> Residues:
-    """The matrix that a seed stands for in a certificate."""
-    import numpy as np
-
-    stream = hashlib.shake_256(b"%d" % seed).digest(4 * rows * columns)
-    numbers: Residues = np.frombuffer(stream, "<u4").astype(np.int64) >> 8
-    return numbers.reshape(rows, columns)
 
 
 def rank_modulo(rows: Sequence[Sequence[int]], prime: int = PRIMES[0]) -> int:

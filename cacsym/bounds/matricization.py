@@ -1,26 +1,24 @@
 """The best lower bound on one matricization's rank: cheap arguments first, until the cut is met."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
 from cacsym.bounds import diagonal, sparse
 from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.linear import MAX_MINOR, PRIMES, Meter, TooCostly
+from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.partition import place
 from cacsym.bounds.routing import route
-from cacsym.bounds.steps import Bound, Step, Table
+from cacsym.bounds.steps import Bound, Step
 from cacsym.bounds.trimming import trim
 from cacsym.bounds.witness import papers_witness, shared_witness
-from cacsym.certificate import Certificate, CheckerLimitError, Json
 from cacsym.errors import LimitError
-from cacsym.files.numbers import to_integer
+from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
+from cacsym.network.partition import Partition
 
 DEFAULT_BUDGET = 1024
-GENERIC_LEMMAS = ("lebesgue_mpoly_zero_set", "generic_rank")
 _MAX_UNTRIMMED = 2**12
-_SMALL_BUDGET = 128
 
 # What each method may spend: a fixed amount, and more for each given weight. These leave room
 # under the checker's limit on work, which counts the same products a little differently.
@@ -29,27 +27,11 @@ _SPARSE_WORK = 8_000_000, 2
 _DENSE_WORK = 58_000_000, 21
 
 
-def within_budget(prove: Callable[[int], Certificate], budget: int) -> Certificate:
-    """Prove with this budget, or a smaller one if the checker finds the evidence too costly.
-
-    The prover only estimates the checker's costs, and a weaker bound is better than none.
-    """
-    budget = to_integer(budget, "budget", least=1)
-    if budget > MAX_MINOR:
-        raise LimitError(f"the limit on the budget is {MAX_MINOR:,}, found {budget:,}; lower it")
-    for reduced in (budget, budget // 2):
-        if reduced > _SMALL_BUDGET:
-            with suppress(CheckerLimitError):
-                return prove(reduced)
-    return prove(min(budget, _SMALL_BUDGET))
-
-
 class Matricization:
     """A network with a partition. `budget` is the size of the largest dense minor to try."""
 
-    def __init__(self, network: Network, rows: str, budget: int) -> None:
+    def __init__(self, network: Network, rows: Partition, budget: int) -> None:
         self.network, self.rows, self.budget = network, rows, budget
-        self.scope = "almost-all-weights" if network.weights is None else "given-weights"
         self.placed = place(network, rows)
         self.cut_cost, self.cut = minimum_cut(self.placed)
 
@@ -148,37 +130,6 @@ class Matricization:
                     yield trim(placed, goal, whole_inputs=True)
                 return
             yield trim(placed, goal, whole_inputs=False)
-
-    def describe(self, bound: Bound) -> tuple[Json, list[str], dict[str, object]]:
-        """The evidence for a bound, the lemmas that it rests on, and what fills their blanks."""
-        network = self.network
-        table = Table(bound.root, network, bound.centre)
-        lower = {
-            "rule": bound.rule,
-            "modulus": bound.modulus,
-            "centre": bound.centre and table.number[bound.centre],
-            "rows": bound.rows,
-            "columns": bound.columns,
-            "matrices": table.matrices if network.weights is None else None,
-            "steps": table.steps,
-        }
-        if bound.rule == "positivity":
-            lemmas = ["positive_diagonal", "weights_are_positive"]
-        else:
-            modular = ["minor_modulo_prime"] if bound.modulus else []
-            lemmas = ["structural_evaluation", *modular, "rank_at_weights"]
-        if network.weights is None:
-            lemmas += GENERIC_LEMMAS
-        values = {
-            "N": network.inputs,
-            "y": network.y,
-            "bound": bound.rank,
-            "modulus": bound.modulus,
-            "point": "given" if network.weights is not None else "witness's",
-            "scope": "the given weights" if network.weights is not None else "almost all weights",
-        }
-        evidence = {key: value for key, value in lower.items() if value is not None}
-        return evidence, ["network_is_valid", *lemmas], values
 
 
 def _better(first: Bound | None, second: Bound | None) -> Bound | None:

@@ -9,19 +9,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import accumulate, count
-from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
-from cacsym.bounds.linear import Meter, TooCostly, pivots, pseudo_random
-from cacsym.bounds.steps import ROW, Bound, Seeded, Step, given, places, postorder, upwards
+from cacsym.bounds.linear import pivots
+from cacsym.bounds.steps import ROW, Bound, Step, given, places, postorder, upwards
+from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
-from cacsym.network.matrices import Shape
+from cacsym.network.matrices import SeededMatrix, Shape
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 
-if TYPE_CHECKING:
-    from cacsym.bounds.linear import Residues
+Residues = NDArray[np.int64]
 
 _MAX_ARRAY = 3_500_000
 _MAX_LAST = 2**23
@@ -78,7 +78,7 @@ def _own_copy(trimmed: Step, network: Network) -> Step:
         new, below = replace(step), []
         if len(step.of) == 1 and network.weights is None:
             seed = _FIRST_SEED + depth if network.shared else next(seeds)
-            new.matrix = Seeded(Shape(step.width, step.of[0].width), seed)
+            new.matrix = SeededMatrix(Shape(step.width, step.of[0].width), seed)
             depth += network.shared
         for child in step.of:
             below.append((yield child, depth))
@@ -147,10 +147,10 @@ class _Engine:
         self.network, self.prime = network, prime
 
     def matrix(self, step: Step) -> Residues:
-        if isinstance(step.matrix, Seeded):
+        if isinstance(step.matrix, SeededMatrix):
             if step.width * step.of[0].width > _MAX_ARRAY:
                 raise TooCostly
-            return pseudo_random(step.matrix.seed, *step.matrix.shape) % self.prime
+            return step.matrix.array() % self.prime
         rows = given(step, self.network).numerators
         return np.array([[x % self.prime for x in row] for row in rows], np.int64)
 
@@ -164,7 +164,7 @@ class _Engine:
         if step.probes is None or step.seed is None:
             vectors = np.identity(step.width, np.int64)
         else:
-            vectors = pseudo_random(step.seed, step.width, step.probes) % self.prime
+            vectors = SeededMatrix(Shape(step.width, step.probes), step.seed).array() % self.prime
         return vectors[:, :, None] if step.side == ROW else vectors[:, None, :]
 
     def convolve(self, matrix: Residues, channels: Residues) -> Residues:

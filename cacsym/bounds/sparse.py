@@ -8,11 +8,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cacsym.bounds.linear import Entries, Meter, TooCostly, block_rank, pseudo_random, words
+from cacsym.bounds.linear import Entries, block_rank
 from cacsym.bounds.steps import ROW, Bound, Step, given, places, upwards
 from cacsym.errors import CacsymError
+from cacsym.meter import Meter, TooCostly, words
 from cacsym.network import Network
-from cacsym.network.matrices import SparseMatrix
+from cacsym.network.matrices import SeededMatrix, Shape, SparseMatrix
 from cacsym.powers import Powers
 
 _Row = Iterable[tuple[int, int]]
@@ -94,7 +95,7 @@ class _Evaluator:
         if not below:
             if step.probes is None or step.seed is None:
                 return _units(step.width, step.side == ROW)
-            probes = pseudo_random(step.seed, step.width, step.probes).tolist()
+            probes = SeededMatrix(Shape(step.width, step.probes), step.seed).array().tolist()
             return _vectors(map(enumerate, probes), step.probes, step.side == ROW)
         if step.basis:
             return _units(step.width, step.of[0].side == ROW)

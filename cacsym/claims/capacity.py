@@ -3,18 +3,27 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, within_budget
+from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization
 from cacsym.bounds.search import good_partitions
 from cacsym.bounds.steps import Bound, places
-from cacsym.certificate import Certificate, Json, seal
+from cacsym.certificate import Capacity, Certificate, Plan, seal
+from cacsym.certificate.circuits import (
+    CapacityClaim,
+    CapacityParameters,
+    CircuitEvidence,
+    UpperBound,
+)
+from cacsym.certificate.tables import LowerBound
+from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
-from cacsym.claims.parameters import capacity_parameters, weights_evidence
+from cacsym.claims.budget import within_budget
+from cacsym.errors import InputError
+from cacsym.files.numbers import to_integer
 from cacsym.network import Convnet, Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
+from cacsym.network.partition import Partition
 from cacsym.powers import Powers
-
-WIDTH_LEMMAS = ("tensors_from_net_eqI", "matrix_rank_le_cp_rank", "rank_le_width")
 
 
 def certify(
@@ -31,42 +40,64 @@ def certify(
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
-    network = as_network(network)
-    parameters = capacity_parameters(network, against_depth)
-    return within_budget(partial(_prove, network, parameters), budget)
+    return plan(as_network(network), against_depth, budget).prove()
 
 
-def _prove(network: Network, parameters: Json, budget: int) -> Certificate:
-    against_depth = parameters["against_depth"]
-    matricization, bound = width_bound(network, against_depth, budget)
-    lower, lemmas, values = matricization.describe(bound)
-    lemmas += [*WIDTH_LEMMAS, "width_lower_bound"]
-    values |= {"depth": against_depth, "layer": against_depth - 1}
-    claim: Json = {"for": matricization.scope, "width_at_least": str(bound.rank)}
-    evidence: Json = {"lower": lower}
+def plan(network: Network, against_depth: int = 1, budget: int = DEFAULT_BUDGET) -> Plan:
+    depth = rival_depth(network, against_depth)
+    weights = store(network.weights)
+    parameters = CapacityParameters.about(network, weights.digest, against_depth=depth)
+    return Plan(
+        parameters, partial(within_budget, partial(_prove, network, parameters, weights), budget)
+    )
 
-    if fundamental.applies(network, against_depth):
-        evidence["polynomial"], lemmas, more = fundamental.describe(network)
-        values |= more
-    if against_depth == 1:
-        most, rule = _sufficient_width(matricization, bound)
+
+def rival_depth(network: Network, against_depth: int) -> int:
+    """The depth to compare with, if a network of that depth can have these inputs."""
+    depth = to_integer(against_depth, "the depth to compare with", least=1)
+    if depth == 1:
+        return depth
+    if network.rs is not None and depth >= len(network.rs) - 2:
+        raise InputError(
+            f"the depth to compare with must be below the network's, {len(network.rs) - 2}; "
+            f"found {depth}"
+        )
+    if network.inputs & (network.inputs - 1) or depth >= network.inputs.bit_length():
+        raise InputError(
+            f"a network of depth {depth} needs a power of two as its number of inputs, at least "
+            f"2^{depth}; found {network.inputs}"
+        )
+    return depth
+
+
+def _prove(
+    network: Network, parameters: CapacityParameters, weights: GivenWeights, budget: int
+) -> Certificate:
+    depth = parameters.against_depth
+    matricization, bound = width_bound(network, depth, budget)
+    most = upper = paper = None
+    if depth == 1:
+        most, upper = _sufficient_width(matricization, bound)
         most = max(bound.rank, most)  # one spelling where the two are equal
-        claim |= {"width_at_most": str(most), "exact": most == bound.rank}
-        evidence["upper"], values["most"] = {"rule": rule}, most
-        lemmas.append(f"shallow_from_{rule}")
     elif network.rs is not None and network.weights is None:
-        r = min(network.rs[-1 - against_depth :])
-        values["paper"] = Powers.of(r, network.inputs // 2**against_depth)
-        claim["paper_width_at_least"] = str(values["paper"])
-        lemmas.append("generalized_theorem_network_capacity")
-    claim["rows"] = matricization.rows
-    return seal("capacity", parameters, claim, lemmas, values, evidence | weights_evidence(network))
+        paper = Powers.of(min(network.rs[-1 - depth :]), network.inputs // 2**depth)
+    claim = CapacityClaim(
+        scope=parameters.scope,
+        width_at_least=bound.rank,
+        width_at_most=most,
+        exact=None if most is None else most == bound.rank,
+        paper_width_at_least=paper,
+        rows=matricization.rows,
+    )
+    form = fundamental.polynomial_form(network) if fundamental.applies(network, depth) else None
+    evidence = CircuitEvidence(LowerBound.of(bound, network), form, upper, weights.matrices)
+    return seal(Capacity(parameters, claim, evidence))
 
 
 def width_bound(network: Network, depth: int, budget: int) -> tuple[Matricization, Bound]:
     """The best rank found among the partitions that bound the width at this depth."""
     if depth > 1 or network.rs is not None:
-        rows = "even" if depth == 1 else f"blocks:{2 ** (depth - 1)}"
+        rows = Partition("even" if depth == 1 else f"blocks:{2 ** (depth - 1)}")
         only = Matricization(network, rows, budget)
         if fundamental.applies(network, depth):
             return only, only.afp_bound()
@@ -86,11 +117,13 @@ def width_bound(network: Network, depth: int, budget: int) -> tuple[Matricizatio
     return best, bound
 
 
-def _spell(rows: list[int], network: Network) -> str:
-    return "even" if rows == list(range(0, network.inputs, 2)) else ",".join(map(str, rows))
+def _spell(rows: list[int], network: Network) -> Partition:
+    return (
+        Partition("even") if rows == list(range(0, network.inputs, 2)) else Partition.listing(rows)
+    )
 
 
-def _sufficient_width(matricization: Matricization, bound: Bound) -> tuple[Powers, str]:
+def _sufficient_width(matricization: Matricization, bound: Bound) -> tuple[Powers, UpperBound]:
     """The fewest rank-one terms known to add up to the tensor, and the rule that counts them."""
 
     def terms(node: Convnet, below: Sequence[tuple[Powers, bool]]) -> tuple[Powers, bool]:
@@ -103,9 +136,9 @@ def _sufficient_width(matricization: Matricization, bound: Bound) -> tuple[Power
 
     sizes = [(step.width, n) for step, n in places(matricization.placed).items() if not step.of]
     options = [
-        (fold(matricization.network.shape, terms)[0], "terms"),
-        (Powers([*sizes, (max(sizes)[0], -1)]), "entries"),
+        (fold(matricization.network.shape, terms)[0], UpperBound("terms")),
+        (Powers([*sizes, (max(sizes)[0], -1)]), UpperBound("entries")),
     ]
     if bound.entries is not None:
-        options.append((Powers.of(bound.entries), "evaluation"))
+        options.append((Powers.of(bound.entries), UpperBound("evaluation")))
     return min(options, key=lambda option: option[0])

@@ -2,15 +2,22 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 
-from cacsym.bounds.matricization import DEFAULT_BUDGET, GENERIC_LEMMAS
-from cacsym.certificate import Certificate, seal
-from cacsym.claims.capacity import WIDTH_LEMMAS, width_bound
-from cacsym.claims.parameters import precision_parameters
+from cacsym.bounds.matricization import DEFAULT_BUDGET
+from cacsym.certificate import Certificate, Plan, Precision, seal
+from cacsym.certificate.circuits import CircuitEvidence, PrecisionClaim, PrecisionParameters
+from cacsym.certificate.tables import LowerBound
+from cacsym.claims.capacity import rival_depth, width_bound
+from cacsym.errors import InputError, LimitError
+from cacsym.files.numbers import to_integer, to_rational_as_printed
 from cacsym.network import Network
 from cacsym.network.circuit import as_network, without_weights
 from cacsym.network.weights import matrix_counts
 from cacsym.powers import Powers
+
+MAX_BITS = 2**20
+_MAX_LOSS_TERM = 10**100
 
 
 def precision(
@@ -28,25 +35,30 @@ def precision(
     >>> claim["width_at_least"], claim["except_fraction"]
     ('2', '7/128')
     """
-    network = without_weights(as_network(network))
-    parameters = precision_parameters(network, bits, loss, against_depth)
-    bits, against_depth = parameters["bits"], parameters["against_depth"]
-    matricization, bound = width_bound(network, against_depth, DEFAULT_BUDGET)
-    lower, lemmas, values = matricization.describe(bound)
+    return plan(as_network(network), bits, loss, against_depth).prove()
 
-    share = Fraction(parameters["loss"])
+
+def plan(
+    network: Network, bits: int, loss: str | Fraction | float = "1/2", against_depth: int = 1
+) -> Plan:
+    bits = to_integer(bits, "bits", least=1)
+    if bits > MAX_BITS:
+        raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")
+    share = to_rational_as_printed(loss, "loss")
+    if not 0 < share < 1:
+        raise InputError(f"loss must lie strictly between 0 and 1, found {str(loss)[:60]}")
+    if share.denominator > _MAX_LOSS_TERM:
+        raise LimitError("the limit on the loss's denominator is 10^100; round it up")
+    network = without_weights(network)
+    depth = rival_depth(network, against_depth)
+    about = PrecisionParameters.about(network, None, against_depth=depth, bits=bits, loss=share)
+    return Plan(about, partial(_prove, network, about))
+
+
+def _prove(network: Network, parameters: PrecisionParameters) -> Certificate:
+    matricization, bound = width_bound(network, parameters.against_depth, DEFAULT_BUDGET)
     convolutions = matrix_counts(False, network.shape)[id(network.shape)]
-    width = bound.rank * Powers.of(1 - share)
-    fraction = Powers.of(convolutions / share) * Powers.of(2, -bits)
-    claim = {
-        "for": "grid",
-        "width_at_least": str(width),
-        "except_fraction": str(fraction),
-        "vacuous": fraction >= Powers.of(1),
-        "rows": matricization.rows,
-    }
-    lemmas = [name for name in lemmas if name not in GENERIC_LEMMAS]
-    lemmas += [*WIDTH_LEMMAS, "mean_corank", "grid_width"]
-    values |= {"depth": against_depth, "layer": against_depth - 1, "D": convolutions}
-    values |= {"bits": bits, "width": width, "fraction": fraction}
-    return seal("precision", parameters, claim, lemmas, values, {"lower": lower})
+    width = bound.rank * Powers.of(1 - parameters.loss)
+    fraction = Powers.of(convolutions / parameters.loss) * Powers.of(2, -parameters.bits)
+    claim = PrecisionClaim("grid", width, fraction, vacuous=fraction >= 1, rows=matricization.rows)
+    return seal(Precision(parameters, claim, CircuitEvidence(LowerBound.of(bound, network))))

@@ -5,7 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from operator import mul
 
-from cacsym.bounds.linear import Meter, TooCostly, dense_rank, words
+from cacsym.bounds.linear import dense_rank
+from cacsym.meter import Meter, TooCostly, words
 from cacsym.network import Conv, Convnet, Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, is_pair, preorder

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from cacsym.certificate import Json
+from cacsym.certificate.feedforward import ApproximationParameters, DenseNetwork, PiecesParameters
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.segments import require_piecewise_linear
@@ -15,27 +15,23 @@ MAX_EPSILON_DIGITS = 100
 
 def approximation_parameters(
     expression: str, epsilon: object, activation: str = "logistic"
-) -> Json:
+) -> ApproximationParameters:
     """A float epsilon means what it prints as, so that 1e-4 and "1e-4" ask for the same thing.
 
     >>> approximation_parameters(" x *  y", 1e-2)
-    {'expression': 'x * y', 'epsilon': '1/100', 'activation': 'logistic'}
+    ApproximationParameters(expression='x * y', epsilon=Fraction(1, 100), activation='logistic')
     """
     from cacsym.feedforward.expression import parse
 
     if activation not in HIDDEN_ACTIVATIONS:
         raise unexpected("activation", "logistic, tanh or relu", activation)
-    return {
-        "expression": parse(expression).text,
-        "epsilon": str(_tolerance(epsilon)),
-        "activation": activation,
-    }
+    return ApproximationParameters(parse(expression).text, _tolerance(epsilon), activation)
 
 
-def pieces_parameters(network: FeedForward, y: int = 0) -> Json:
+def pieces_parameters(network: FeedForward, y: int = 0) -> PiecesParameters:
     """The network itself is the parameter, so a changed weight makes a certificate stale."""
     require_piecewise_linear(network, y)
-    return {"y": int(y), "network": network.to_json()}
+    return PiecesParameters(int(y), DenseNetwork.of(network.layers))
 
 
 def _tolerance(epsilon: object) -> Fraction:

@@ -1,15 +1,22 @@
 """The two certificates: a narrow error for one hidden layer, and the width that depth forces."""
 
 import os
-from fractions import Fraction
 
-from cacsym.certificate import Certificate, seal
+from cacsym.certificate import Approximation, Certificate, Pieces, seal
+from cacsym.certificate.feedforward import (
+    ApproximationClaim,
+    ApproximationEvidence,
+    DenseNetwork,
+    NoEvidence,
+    PiecesClaim,
+)
 from cacsym.errors import LimitError
 from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.parameters import approximation_parameters, pieces_parameters
 from cacsym.feedforward.segments import linear_pieces
 from cacsym.feedforward.storage import load_feedforward
 from cacsym.files.numbers import to_integer
+from cacsym.powers import Powers
 
 DEFAULT_BUDGET = 6_000_000
 MAX_BUDGET = 20_000_000  # half of it pays for the leaves, which is the checker's limit
@@ -33,16 +40,11 @@ def approximate(
     if to_integer(budget, "budget", least=1) > MAX_BUDGET:
         raise LimitError(f"budget: past the limit of {MAX_BUDGET:,} steps; raise epsilon instead")
     target = parse(expression)
-    network, covering = search(target, Fraction(parameters["epsilon"]), activation, budget)
+    network, covering = search(target, parameters.epsilon, activation, budget)
     units = len(network.layers[0].biases)
-    return seal(
-        "approximation",
-        parameters,
-        {"for": "given-weights", "error_at_most": parameters["epsilon"], "units": str(units)},
-        ["one_hidden_layer", "covering", "mean_value_enclosure", "box_errors", "uniform_error"],
-        {**parameters, "units": units, "n": target.dimension, "boxes": covering.count(".")},
-        {"network": network.to_json(), "covering": covering},
-    )
+    claim = ApproximationClaim("given-weights", parameters.epsilon, Powers.of(units))
+    evidence = ApproximationEvidence(DenseNetwork.of(network.layers), covering)
+    return seal(Approximation(parameters, claim, evidence))
 
 
 def pieces(network: FeedForward | str | os.PathLike[str], *, y: int = 0) -> Certificate:
@@ -59,11 +61,5 @@ def pieces(network: FeedForward | str | os.PathLike[str], *, y: int = 0) -> Cert
 
 def certify_pieces(network: FeedForward, y: int, count: int) -> Certificate:
     """For a caller that has found the pieces already. The checker counts them again."""
-    return seal(
-        "pieces",
-        pieces_parameters(network, y),
-        {"for": "given-weights", "pieces": str(count), "width_at_least": str(count - 1)},
-        ["piece_count", "one_kink_per_unit", "width_from_pieces"],
-        {"y": y, "pieces": count, "kinks": count - 1},
-        {},
-    )
+    claim = PiecesClaim("given-weights", Powers.of(count), Powers.of(count - 1))
+    return seal(Pieces(pieces_parameters(network, y), claim, NoEvidence()))

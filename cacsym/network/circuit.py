@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from cacsym import notebook
 from cacsym.errors import InputError, LimitError
 from cacsym.network.convnet import Conv, Convnet, Input, fold, preorder, remove_weights
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -139,9 +140,7 @@ class Network:
         return f"<Network: {rs}{self.inputs} inputs, {weights} weights, output {self.y}>"
 
     def _repr_svg_(self) -> str:
-        from cacsym.report import network_svg
-
-        return network_svg(self)
+        return notebook.VIEWS["network"](self)
 
 
 def _has_matrix(node: Convnet, below: Sequence[bool]) -> bool:

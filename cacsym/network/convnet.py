@@ -6,7 +6,7 @@ may stand in many places, which keeps 2^64 inputs small. Nothing here recurses.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from numbers import Integral
@@ -50,10 +50,7 @@ class _Node:
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         """Pickle and copy as a flat table, since both recurse through nested objects."""
-        nodes = distinct_nodes(self)
-        number = {id(node): i for i, node in enumerate(nodes)}
-        table = [(_label(node), [number[id(c)] for c in node.children]) for node in nodes]
-        return _from_table, (table,)
+        return _from_rows, (NodeTable.of(self).rows(),)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.inputs} inputs, output size {self.output_size}>"
@@ -114,18 +111,63 @@ class Pool(_Node):
 Convnet: TypeAlias = Input | Conv | Pool
 
 
-def _label(node: Convnet) -> Any:
-    if isinstance(node, Conv):
-        return node.shape if node.matrix is None else node.matrix
-    return node.output_size
+class NodeTable:
+    """The distinct nodes of a convnet, children first and the root last.
+
+    Its rows are the flat form that certificates and pickles hold. They name children by number.
+
+    >>> NodeTable.of(Conv((1, 2), Pool(*[Input(2)] * 2))).rows()
+    [{'input': 2}, {'pool': [0, 0]}, {'conv': [1, 2], 'of': 1}]
+    """
+
+    def __init__(self, nodes: Sequence[Convnet]) -> None:
+        self.nodes, self.root = nodes, nodes[-1]
+        self._numbers = {id(node): i for i, node in enumerate(nodes)}
+
+    @classmethod
+    def of(cls, net: Convnet) -> NodeTable:
+        return cls(distinct_nodes(net))
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Mapping[str, Any]]) -> NodeTable:
+        nodes: list[Convnet] = []
+        for row in rows:
+            match row:
+                case {"input": size}:
+                    nodes.append(Input(size))
+                case {"conv": matrix_or_shape, "of": child}:
+                    nodes.append(Conv(matrix_or_shape, nodes[child]))
+                case {"pool": [left, right]}:
+                    nodes.append(Pool(nodes[left], nodes[right]))
+                case _:
+                    raise InputError("expected an input, a convolution or a pool in each row")
+        return cls(nodes)
+
+    def number(self, node: Convnet) -> int:
+        return self._numbers[id(node)]
+
+    def rows(self) -> list[dict[str, Any]]:
+        return list(map(self._row, self.nodes))
+
+    def _row(self, node: Convnet) -> dict[str, Any]:
+        match node:
+            case Input():
+                return {"input": node.output_size}
+            case Conv():
+                matrix_or_shape = list(node.shape) if node.matrix is None else node.matrix
+                return {"conv": matrix_or_shape, "of": self.number(node.of)}
+            case Pool():
+                return {"pool": [self.number(node.left), self.number(node.right)]}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, NodeTable) and self.rows() == other.rows()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return NodeTable.from_rows, (self.rows(),)
 
 
-def _from_table(table: list[tuple[Any, list[int]]]) -> Convnet:
-    nodes: list[Convnet] = []
-    for label, children in table:
-        below = [nodes[i] for i in children]
-        nodes.append(Pool(*below) if below[1:] else Conv(label, *below) if below else Input(label))
-    return nodes[-1]
+def _from_rows(rows: Iterable[Mapping[str, Any]]) -> Convnet:
+    return NodeTable.from_rows(rows).root
 
 
 def _positive(value: object, what: str) -> int:

@@ -1,12 +1,17 @@
-"""Weight matrices. Any sequence of rows is one; two classes keep the large ones small."""
+"""Weight matrices. Any sequence of rows is one; three classes keep the large ones small."""
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import gcd, lcm
-from typing import Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 #: An element of a commutative ring: an int, a Fraction, a flint polynomial, a SymPy expression.
 Scalar: TypeAlias = Any
@@ -68,7 +73,7 @@ class SparseMatrix(Sequence[Sequence[int]]):
     shape: Shape
     distinct: tuple[SparseRow, ...]
     pick: tuple[int, ...]
-    name: str | None = None
+    name: Literal["id_matrix", "all1_matrix", "copy_first_matrix"] | None = None
 
     def __len__(self) -> int:
         return self.shape.rows
@@ -77,6 +82,28 @@ class SparseMatrix(Sequence[Sequence[int]]):
         i = range(len(self))[i]
         entries = dict(self.distinct[self.pick[i]]) if i < len(self.pick) else {}
         return tuple(entries.get(j, 0) for j in range(self.shape.columns))
+
+
+@dataclass(frozen=True)
+class SeededMatrix(Sequence[Sequence[int]]):
+    """The pseudo-random entries below 2^24 that a seed stands for in a certificate."""
+
+    shape: Shape
+    seed: int
+
+    def array(self) -> NDArray[np.int64]:
+        import numpy as np
+
+        rows, columns = self.shape
+        stream = hashlib.shake_256(b"%d" % self.seed).digest(4 * rows * columns)
+        entries: NDArray[np.int64] = np.frombuffer(stream, "<u4").astype(np.int64) >> 8
+        return entries.reshape(rows, columns)
+
+    def __len__(self) -> int:
+        return self.shape.rows
+
+    def __getitem__(self, i: Any) -> Any:
+        return self.array()[i].tolist()
 
 
 def ones(columns: Iterable[int]) -> SparseRow:
@@ -102,6 +129,9 @@ def all1_matrix(rows: int, columns: int) -> SparseMatrix:
 def copy_first_matrix(rows: int, columns: int) -> SparseMatrix:
     """Ones in the first column."""
     return SparseMatrix(Shape(rows, columns), (ones([0]),), (0,) * rows, "copy_first_matrix")
+
+
+NAMED_MATRICES = {make.__name__: make for make in (id_matrix, all1_matrix, copy_first_matrix)}
 
 
 def extract_matrix(weights: Sequence[Scalar], rows: int, columns: int, offset: int = 0) -> Matrix:

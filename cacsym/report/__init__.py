@@ -6,13 +6,14 @@ from typing import Literal
 
 from cacsym import check
 from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.partition import Rows, normal_rows, place
+from cacsym.bounds.partition import place
 from cacsym.bounds.steps import Step
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, NoProofError
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
+from cacsym.network.partition import Partition, Rows
 from cacsym.report import page, plain
 from cacsym.report.document import Report
 from cacsym.report.outline import outline
@@ -55,7 +56,7 @@ def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> s
     if rows is None:
         steps: Step = fold(network.shape, lambda node, below: Step(node, tuple(below)))
     else:
-        _, steps = minimum_cut(place(network, normal_rows(rows, network)))
+        _, steps = minimum_cut(place(network, Partition.parse(rows, network.inputs)))
     return draw_circuit(steps, network.y, network.variables).text
 
 

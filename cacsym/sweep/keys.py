@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
-from typing import NamedTuple
 
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_integer
@@ -15,20 +14,6 @@ from cacsym.files.places import describe, unexpected
 Value = bool | int | str | Path
 Options = dict[str, Value]
 
-
-class Kind(NamedTuple):
-    required: tuple[str, ...]
-    optional: tuple[str, ...]
-
-
-_SHAPE = ("network", "inputs", "width", "input-size", "shared", "y")
-KINDS = {
-    "capacity": Kind((), (*_SHAPE, "weights", "against-depth", "budget")),
-    "rank": Kind(("rows",), (*_SHAPE, "weights", "budget")),
-    "precision": Kind(("bits",), (*_SHAPE, "against-depth", "loss")),
-    "approximation": Kind(("expression", "epsilon"), ("activation", "budget")),
-    "pieces": Kind(("network",), ("y",)),
-}
 
 #: Words that are near in meaning, not in spelling.
 _MEANT = {
@@ -45,6 +30,7 @@ _RS_TEXT = re.compile(r"[^./\\,]*,[^./\\]*|[0-9 ]+")
 def unknown(place: str, what: str, word: str, valid: Iterable[str]) -> InputError:
     """The error for a mistyped word.
 
+    >>> from cacsym.kinds import KINDS
     >>> print(unknown("set 1", "kind", "rnak", KINDS))
     set 1: unknown kind "rnak"; the nearest valid one is "rank"
     All valid: capacity, rank, precision, approximation, pieces

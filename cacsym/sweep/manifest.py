@@ -13,8 +13,9 @@ from cacsym.errors import InputError, LimitError
 from cacsym.files.disk import decode, read_bytes
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import unexpected
+from cacsym.kinds import KINDS
 from cacsym.network.models import MAX_DEPTH
-from cacsym.sweep.keys import KINDS, READERS, Value, spell, unknown, whole
+from cacsym.sweep.keys import READERS, Value, spell, unknown, whole
 from cacsym.sweep.names import ParameterSet, file_names, own_name
 
 MAX_SETS = 100_000
@@ -119,7 +120,7 @@ def _read_axis(key: str, values: Sequence[object], place: str) -> list[Value]:
 
 
 def _check_keys(table: Table, grid: Table, kind: str, place: str) -> None:
-    required, optional = KINDS[kind]
+    required, optional = KINDS[kind].required, KINDS[kind].optional
     valid = [*(["rs"] if "network" in optional else []), *required, *optional]
     for key in (*table, *grid):
         if key in ("kind", "name", "grid"):

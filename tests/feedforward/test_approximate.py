@@ -48,7 +48,7 @@ def test_the_network_is_as_close_as_claimed(expression, epsilon, activation):
     assert [layer.activation for layer in network.layers] == [activation, "linear"]
     assert int(certificate.claim["units"]) == len(network.layers[0].biases) <= 64
     assert Fraction(certificate.claim["error_at_most"]) == Fraction(epsilon)
-    assert certificate.data["parameters"] == approximation_parameters(
+    assert certificate.document.parameters == approximation_parameters(
         expression, epsilon, activation
     )
     steps = {1: 37, 2: 7, 3: 3}[network.inputs]

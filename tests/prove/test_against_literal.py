@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from cacsym import Network, certify, rank
 from cacsym.bounds.matricization import Matricization
 from cacsym.network import deep_model
+from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 from tests.strategies import (
     bounds,
@@ -49,7 +50,7 @@ def test_a_small_budget_still_gives_true_bounds(network, data, budget, values):
 @given(networks(), st.data())
 def test_a_witness_proves_no_more_than_the_literal_rank(network, data):
     rows = data.draw(row_sets(network))
-    bound = Matricization(network, ",".join(map(str, rows)), 1).witness_bound()
+    bound = Matricization(network, Partition.listing(rows), 1).witness_bound()
     assert bound.rank <= Powers.of(literal_rank(network, rows, random_weights(network, 3)))
 
 
@@ -79,7 +80,5 @@ def test_every_depth_gets_the_generic_rank(shared):
 @settings(max_examples=150)
 @given(st.lists(st.integers(1, 5), min_size=4, max_size=4), st.sets(st.integers(0, 7), min_size=1))
 def test_routing_meets_the_cut_on_eight_input_models(widths, rows):
-    matricization = Matricization(
-        Network(deep_model([1, *widths])), ",".join(map(str, sorted(rows))), 1
-    )
+    matricization = Matricization(Network(deep_model([1, *widths])), Partition.listing(rows), 1)
     assert matricization.witness_bound().rank == matricization.cut_cost

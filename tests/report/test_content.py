@@ -11,10 +11,17 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from cacsym import approximate, certify, explain, pieces, rank
-from cacsym.certificate import seal
+from cacsym.certificate import Approximation, seal
+from cacsym.certificate.feedforward import (
+    ApproximationClaim,
+    ApproximationEvidence,
+    ApproximationParameters,
+    DenseNetwork,
+)
 from cacsym.feedforward import FeedForward, Layer, sawtooth
 from cacsym.feedforward.expression import parse
 from cacsym.network import insert_weights, matricize, tensors_from_net
+from cacsym.powers import Powers
 from cacsym.report import circuits, feedforward, mathml, page, plain, polynomial, witness
 from cacsym.report.document import Bullets, Chain, Claim, Lemma, Report, Section, Table
 from cacsym.report.pictures import approximation
@@ -144,15 +151,10 @@ def test_constant_functions_are_plotted():
 def test_rounding_is_not_plotted_as_if_it_were_the_error(offset, epsilon, plots):
     """The network is exactly x, but adds and removes an offset on the way."""
     network = FeedForward([Layer([[1]], [offset], "relu"), Layer([[1]], [-offset], "linear")])
-    parameters = {"expression": "x", "epsilon": epsilon, "activation": "relu"}
-    certificate = seal(
-        "approximation",
-        parameters,
-        {"for": "given-weights", "error_at_most": epsilon, "units": "1"},
-        [lemma["name"] for lemma in sample("curve").data["lemmas"]],
-        {**parameters, "units": 1, "n": 1, "boxes": 1},
-        {"network": network.to_json(), "covering": "."},
-    )
+    parameters = ApproximationParameters("x", Fraction(epsilon), "relu")
+    claim = ApproximationClaim("given-weights", Fraction(epsilon), Powers.of(1))
+    evidence = ApproximationEvidence(DenseNetwork.of(network.layers), ".")
+    certificate = seal(Approximation(parameters, claim, evidence))
     html = explain(certificate, "html")
     assert html.count("<title>The target and") + html.count("<title>Their difference") == plots
 

@@ -11,9 +11,10 @@ from hypothesis import strategies as st
 
 from cacsym import load_network
 from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.partition import normal_rows, place
+from cacsym.bounds.partition import place
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.convnet import preorder
+from cacsym.network.partition import Partition
 from cacsym.report import network_svg
 from cacsym.report.document import Lemma
 from cacsym.report.layers import MAX_LAYERS, bands
@@ -47,7 +48,7 @@ def test_a_picture_shows_the_partition_and_a_cut_of_the_right_cost(network, data
     inputs = marked(svg, "input")
     assert list(map(number, inputs)) == list(network.variables or range(network.inputs))
     assert sorted(number(e) for e in inputs if e[0].get("fill") == BLUE) == rows
-    cost, cut = minimum_cut(place(network, normal_rows(rows, network)))
+    cost, cut = minimum_cut(place(network, Partition.parse(rows, network.inputs)))
     assert str(prod(map(number, marked(svg, "cut")))) == str(cost)
 
     convolutions = sum(isinstance(node, Conv) for node in preorder(network.shape))
@@ -57,7 +58,7 @@ def test_a_picture_shows_the_partition_and_a_cut_of_the_right_cost(network, data
 
 
 def test_merged_layers_lose_nothing_and_leave_the_cut_apart():
-    _, cut = minimum_cut(place(load_network(inputs=2**64, width=2), f"blocks:{2**30}"))
+    _, cut = minimum_cut(place(load_network(inputs=2**64, width=2), Partition(f"blocks:{2**30}")))
     found = bands(cut)
     assert [layer for band in found for layer in band.layers] == list(range(65))
     assert sum(band.convolutions for band in found) == 2**65 - 1
@@ -77,8 +78,8 @@ def test_the_limits_of_a_drawing():
     for make, limit in (wide, circuit.MAX_INPUTS), (tower, circuit.MAX_HEIGHT):
         assert marked(network_svg(make(limit)), "convolution")
         assert marked(network_svg(make(limit + 1)), "layer")
-    assert len(bands(place(tower(MAX_LAYERS), "even"))) == MAX_LAYERS
-    assert len(bands(place(tower(MAX_LAYERS + 1), "even"))) < MAX_LAYERS
+    assert len(bands(place(tower(MAX_LAYERS), Partition("even")))) == MAX_LAYERS
+    assert len(bands(place(tower(MAX_LAYERS + 1), Partition("even")))) < MAX_LAYERS
 
 
 @pytest.mark.parametrize("name", SAMPLES)

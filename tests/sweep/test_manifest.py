@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym import InputError, LimitError
+from cacsym.kinds import KINDS
 from cacsym.network.models import MAX_DEPTH
 from cacsym.sweep import manifest as reader
-from cacsym.sweep.keys import KINDS, READERS
+from cacsym.sweep.keys import READERS
 from cacsym.sweep.manifest import read_manifest
 from cacsym.sweep.names import MAX_NAME, ParameterSet, file_names
 from tests.sweep.folders import FROZEN

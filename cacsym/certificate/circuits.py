@@ -1,0 +1,196 @@
+"""The kinds of certificate about a circuit: `capacity`, `rank` and `precision`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from msgspec import field
+
+from cacsym.bounds.steps import Step
+from cacsym.certificate.parts import Natural, Part
+from cacsym.certificate.tables import LowerBound, StepRow, read_steps
+from cacsym.certificate.weights import GivenMatrix
+from cacsym.errors import LimitError
+from cacsym.network import Convnet, Network, deep_model
+from cacsym.network.convnet import NodeTable
+from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
+from cacsym.network.models import MAX_DEPTH
+from cacsym.network.partition import Partition
+from cacsym.powers import Powers
+
+Scope = Literal["almost-all-weights", "given-weights"]
+
+
+class CircuitParameters(Part, frozen=True, kw_only=True):
+    """The network is either `rs` with `inputs`, or `network` with its `variables`."""
+
+    rs: tuple[int, ...] | None = None
+    inputs: Natural | None = None
+    network: NodeTable | None = None
+    variables: tuple[int, ...] | None = None
+    shared_weights: bool
+    y: int
+    weights_sha256: str | None = None
+
+    @classmethod
+    def about(cls, network: Network, digest: str | None, **own_fields: Any) -> Self:
+        if network.inputs > 2**MAX_DEPTH:
+            raise LimitError(f"the limit is 2^{MAX_DEPTH} inputs; use a smaller network")
+        return cls(
+            rs=network.rs,
+            inputs=Natural(network.inputs) if network.rs else None,
+            network=None if network.rs else NodeTable.of(network.shape),
+            variables=network.variables,
+            shared_weights=network.shared,
+            y=network.y,
+            weights_sha256=digest,
+            **own_fields,
+        )
+
+    @property
+    def scope(self) -> Scope:
+        return "almost-all-weights" if self.weights_sha256 is None else "given-weights"
+
+
+class CapacityParameters(CircuitParameters, frozen=True, kw_only=True):
+    against_depth: int
+
+
+class RankParameters(CircuitParameters, frozen=True, kw_only=True):
+    rows: Partition
+
+
+class PrecisionParameters(CapacityParameters, frozen=True, kw_only=True):
+    bits: int
+    loss: Fraction
+
+
+class CapacityClaim(Part, frozen=True, kw_only=True):
+    scope: Scope = field(name="for")
+    width_at_least: Powers
+    width_at_most: Powers | None = None
+    exact: bool | None = None
+    paper_width_at_least: Powers | None = None
+    rows: Partition
+
+
+class RankClaim(Part, frozen=True):
+    scope: Scope = field(name="for")
+    rank_at_least: Powers
+    rank_at_most: Powers
+    exact: bool
+
+
+class PrecisionClaim(Part, frozen=True):
+    scope: Literal["grid"] = field(name="for")
+    width_at_least: Powers
+    except_fraction: Powers
+    vacuous: bool
+    rows: Partition
+
+
+class UpperBound(Part, frozen=True):
+    """Only a `cut` has steps."""
+
+    rule: Literal["terms", "entries", "evaluation", "cut"]
+    steps: Sequence[StepRow] | None = None
+
+
+class PolynomialLayer(Part, frozen=True):
+    shape: Shape
+    positions: Powers
+
+
+class PolynomialForm(Part, frozen=True, kw_only=True):
+    """The AFP's polynomial p in compact form. The layers run from the inputs upwards."""
+
+    form: Literal["product", "determinant"]
+    size: Powers
+    degree: Powers
+    variables: Powers
+    value_at_witness: Powers
+    determinant_power: Powers | None = None
+    layers: Sequence[PolynomialLayer]
+
+
+class CircuitEvidence(Part, frozen=True):
+    lower: LowerBound
+    polynomial: PolynomialForm | None = None
+    upper: UpperBound | None = None
+    weights: Sequence[GivenMatrix] | None = None
+
+
+class CircuitDocument(Part, frozen=True, dict=True):
+    """Its properties give back the library's own objects. They take the evidence as verified."""
+
+    parameters: CircuitParameters
+    claim: Part
+    evidence: CircuitEvidence
+
+    @cached_property
+    def nodes(self) -> NodeTable:
+        about = self.parameters
+        return about.network or NodeTable.of(deep_model(about.rs or (), int(about.inputs or 0)))
+
+    @property
+    def shape(self) -> Convnet:
+        return self.nodes.root
+
+    @cached_property
+    def network(self) -> Network:
+        """With its weights, if they are given."""
+        about, given = self.parameters, self.evidence.weights
+        weights = None if given is None else tuple(entry.matrix() for entry in given)
+        return Network(self.shape, about.shared_weights, about.y, about.variables, weights)
+
+    @property
+    def partition(self) -> Partition:
+        """The one that was asked about, or the one that the prover chose."""
+        raise NotImplementedError
+
+    @cached_property
+    def matrices(self) -> list[RationalMatrix | SparseMatrix | SeededMatrix]:
+        """The given matrices, or else the witness's. A step's `matrix` counts in these."""
+        entries = self.evidence.weights or self.evidence.lower.matrices or ()
+        return [entry.matrix() for entry in entries]
+
+    @cached_property
+    def lower(self) -> Step:
+        """The lower bound's steps, by their root."""
+        return read_steps(self.evidence.lower.steps, self.nodes)[-1]
+
+    @cached_property
+    def cut(self) -> Step | None:
+        """The steps with each convolution's side, if the upper bound is a cut."""
+        upper = self.evidence.upper
+        return read_steps(upper.steps, self.nodes)[-1] if upper and upper.steps else None
+
+
+class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):
+    parameters: CapacityParameters
+    claim: CapacityClaim
+
+    @property
+    def partition(self) -> Partition:
+        return self.claim.rows
+
+
+class Rank(CircuitDocument, frozen=True, tag_field="kind", tag="rank"):
+    parameters: RankParameters
+    claim: RankClaim
+
+    @property
+    def partition(self) -> Partition:
+        return self.parameters.rows
+
+
+class Precision(CircuitDocument, frozen=True, tag_field="kind", tag="precision"):
+    parameters: PrecisionParameters
+    claim: PrecisionClaim
+
+    @property
+    def partition(self) -> Partition:
+        return self.claim.rows

@@ -1,0 +1,154 @@
+"""A certificate that the checker has accepted. No prover hands out any other."""
+
+from __future__ import annotations
+
+import json
+import os
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cacsym import check, notebook
+from cacsym.atomic import write_atomically
+from cacsym.certificate.codec import Document, decode, encode, read_claim
+from cacsym.certificate.parts import Part
+from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
+
+Json = dict[str, Any]
+
+_ERRORS = {"rejected": NoProofError, "unreadable": InputError, "over-limit": LimitError}
+
+
+class CheckerLimitError(LimitError):
+    """The evidence was found, but the checker would not accept its cost."""
+
+
+class Claim(dict[str, Any]):
+    """The `claim` object as the file spells it. Its attributes are the same fields as numbers.
+
+    >>> from cacsym import certify
+    >>> claim = certify([1, 8, 8, 8, 8, 8, 8, 8]).claim
+    >>> claim["width_at_least"], claim.width_at_least.log2(), claim.width_at_least > 10**28
+    ('8^32', 96.0, True)
+    >>> int(claim.width_at_least)
+    79228162514264337593543950336
+    """
+
+    _typed: Part
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._typed.__struct_fields__:
+            raise AttributeError(f"this claim has no field {name!r}; it has {', '.join(self)}")
+        return getattr(self._typed, name)
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """A verified certificate: its text, and the checker's own sentence for what it proves."""
+
+    text: str
+    statement: str
+
+    @property
+    def data(self) -> Json:
+        """A fresh copy of the JSON object."""
+        data: Json = json.loads(self.text)
+        return data
+
+    @property
+    def claim(self) -> Claim:
+        """A fresh copy of the `claim` object."""
+        claim = Claim(read_claim(self.text))
+        claim._typed = self.document.claim
+        return claim
+
+    @cached_property
+    def document(self) -> Document:
+        """The parameters, the claim and the evidence, typed."""
+        return decode(self.text)
+
+    @cached_property
+    def proof(self) -> check.Proof:
+        """What the checker derives. This verifies a certificate that was made from any text."""
+        try:
+            return check.check_text(self.text)
+        except check.Refusal as refusal:
+            raise NoProofError(f"the certificate is {refusal.verdict}: {refusal}") from refusal
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> Certificate:
+        """Read and verify a file."""
+        try:
+            text = check.read_text(path)
+            return cls._accepted(text, check.check_text(text))
+        except check.Refusal as refusal:
+            message = f"{os.fspath(path)}: {refusal.verdict}: {refusal}"
+            raise _ERRORS[refusal.verdict](message) from refusal
+
+    @classmethod
+    def _accepted(cls, text: str, proof: check.Proof) -> Certificate:
+        certificate = cls(text, proof.statement)
+        vars(certificate)["proof"] = proof
+        return certificate
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the file atomically."""
+        write_atomically(path, self.text)
+
+    def __reduce__(self) -> tuple[type[Certificate], tuple[str, str]]:
+        return type(self), (self.text, self.statement)
+
+    def __str__(self) -> str:
+        return self.statement
+
+    def __repr__(self) -> str:
+        return f"<Certificate: {self.statement}>"
+
+    def _repr_html_(self) -> str:
+        return notebook.VIEWS["certificate"](self)
+
+
+class Plan(NamedTuple):
+    """A job with valid arguments: its certificate's parameters, and the call to prove it."""
+
+    parameters: Part
+    prove: Callable[[], Certificate]
+
+
+def seal(document: Document) -> Certificate:
+    """Have the checker verify a prover's work, and write in the lemmas that it derives."""
+    text = encode(document)
+    try:
+        proof, lemmas = _complete(text())
+    except check.OverLimit as refusal:
+        raise CheckerLimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
+    except check.Refusal as refusal:
+        raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
+    return Certificate._accepted(text(*lemmas), proof)
+
+
+def _complete(text: str) -> tuple[check.Proof, list[Json]]:
+    """The stand-in for `check.complete`."""
+    from importlib import import_module
+
+    from cacsym.check.chain import _catalogue
+    from cacsym.check.reading import Field
+
+    data = json.loads(text)
+    statement, names, values = import_module(f"cacsym.check.{data['kind']}").check(Field(data))
+    lemmas = []
+    for name in names:
+        entry = _catalogue()[name]
+        uses = [used for used in entry["uses"] if used in names]
+        wording = entry["statement"].format_map(values)
+        lemmas.append({"name": name, **entry, "uses": uses, "statement": wording})
+    counts = (sum(x["status"] == status for x in lemmas) for status in ("checked", "afp", "argued"))
+    return check.Proof(statement, *counts), lemmas
+
+
+def lemma_family(family: str) -> dict[str, Json]:
+    file = Path(check.__file__).with_name("lemmas") / f"{family}.toml"
+    return tomllib.loads(file.read_text("utf-8"))

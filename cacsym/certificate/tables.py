@@ -1,0 +1,129 @@
+"""Steps and witnesses as the flat tables of a certificate, and back."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal
+
+from cacsym.bounds.steps import Bound, Step, upwards
+from cacsym.certificate.parts import Part
+from cacsym.network import Network
+from cacsym.network.convnet import NodeTable
+from cacsym.network.matrices import NAMED_MATRICES, SeededMatrix, Shape, SparseMatrix, SparseRow
+
+Side = Literal["row", "column"]
+_SIDES: tuple[Side, Side] = ("row", "column")
+
+
+class StepRow(Part, frozen=True):
+    """A `Step`, with row numbers for its node, its children and its matrix."""
+
+    node: int
+    of: tuple[int, ...] | None = None
+    side: Side | None = None
+    matrix: int | None = None
+    probes: int | None = None
+    seed: int | None = None
+    rows: tuple[int, ...] | None = None
+    columns: tuple[int, ...] | None = None
+    close: tuple[int, int] | None = None
+    span: tuple[int, ...] | None = None
+    basis: bool = False
+
+
+class WitnessMatrix(Part, frozen=True):
+    """One of the AFP's matrices by its `name`, one made from a `seed`, or one that is listed."""
+
+    shape: Shape
+    name: Literal["id_matrix", "all1_matrix", "copy_first_matrix"] | None = None
+    seed: int | None = None
+    distinct: tuple[SparseRow, ...] | None = None
+    pick: tuple[int, ...] | None = None
+
+    @classmethod
+    def of(cls, matrix: SparseMatrix | SeededMatrix) -> WitnessMatrix:
+        if isinstance(matrix, SeededMatrix):
+            return cls(matrix.shape, seed=matrix.seed)
+        if matrix.name:
+            return cls(matrix.shape, matrix.name)
+        return cls(matrix.shape, distinct=matrix.distinct, pick=matrix.pick)
+
+    def matrix(self) -> SparseMatrix | SeededMatrix:
+        if self.seed is not None:
+            return SeededMatrix(self.shape, self.seed)
+        if self.name is not None:
+            return NAMED_MATRICES[self.name](*self.shape)
+        return SparseMatrix(self.shape, self.distinct or (), self.pick or ())
+
+
+class LowerBound(Part, frozen=True, kw_only=True):
+    """The evidence for a `Bound`. `matrices` is the witness, where no weights are given."""
+
+    rule: Literal["evaluation", "positivity"]
+    modulus: int | None = None
+    centre: int | None = None
+    rows: Sequence[int] | None = None
+    columns: Sequence[int] | None = None
+    matrices: Sequence[WitnessMatrix] | None = None
+    steps: Sequence[StepRow]
+
+    @classmethod
+    def of(cls, bound: Bound, network: Network) -> LowerBound:
+        table = StepTable(bound.root, network, bound.centre)
+        return cls(
+            rule=bound.rule,
+            modulus=bound.modulus,
+            centre=None if bound.centre is None else table.number[bound.centre],
+            rows=bound.rows,
+            columns=bound.columns,
+            matrices=table.matrices if network.weights is None else None,
+            steps=table.rows,
+        )
+
+
+class StepTable:
+    """The steps below a root as distinct rows, and the distinct matrices of their witness."""
+
+    def __init__(self, root: Step, network: Network, centre: Step | None = None) -> None:
+        self._centre, self._nodes = centre, NodeTable.of(network.shape)
+        self._matrices: dict[SparseMatrix | SeededMatrix, int] = {}
+        self._by_identity: dict[int, int] = {}
+        self._rows: dict[tuple[StepRow, bool], int] = {}
+        self.number = upwards(root, self._add)
+        self.rows = [row for row, _ in self._rows]
+        self.matrices = list(map(WitnessMatrix.of, self._matrices))
+
+    def _add(self, step: Step, below: list[int]) -> int:
+        row = StepRow(
+            node=self._nodes.number(step.node),
+            of=tuple(below) or None,
+            side=None if step.side is None else _SIDES[step.side],
+            matrix=self._matrix_number(step.matrix),
+            probes=step.probes,
+            seed=step.seed,
+            rows=tuple(step.rows) if step.rows else None,
+            columns=tuple(step.columns) if step.columns else None,
+            close=step.close,
+            span=tuple(step.span) if step.span else None,
+            basis=step.basis,
+        )
+        # The centre stands in one place, so it never shares a row.
+        return self._rows.setdefault((row, step is self._centre), len(self._rows))
+
+    def _matrix_number(self, matrix: int | SparseMatrix | SeededMatrix | None) -> int | None:
+        if matrix is None or isinstance(matrix, int):
+            return matrix
+        if id(matrix) not in self._by_identity:  # hashing a matrix reads all of it
+            self._by_identity[id(matrix)] = self._matrices.setdefault(matrix, len(self._matrices))
+        return self._by_identity[id(matrix)]
+
+
+def read_steps(rows: Sequence[StepRow], table: NodeTable) -> list[Step]:
+    """A step for each row, so the root is last. Each convolution's `matrix` stays a number."""
+    steps: list[Step] = []
+    for row in rows:
+        of = tuple(steps[i] for i in row.of or ())
+        side = None if row.side is None else _SIDES.index(row.side)
+        notes = row.probes, row.seed, row.rows, row.columns, row.close, row.span, row.basis
+        steps.append(Step(table.nodes[row.node], of, side, row.matrix, *notes))
+    return steps
