@@ -138,7 +138,8 @@ def _complete(text: str) -> tuple[check.Proof, list[Json]]:
     from cacsym.check.reading import Field
 
     data = json.loads(text)
-    statement, names, values = import_module(f"cacsym.check.{data['kind']}").check(Field(data))
+    module = data["kind"].replace("precision", "grid")
+    statement, names, values = import_module(f"cacsym.check.{module}").check(Field(data))
     lemmas = []
     for name in names:
         entry = _catalogue()[name]

@@ -6,14 +6,11 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from numbers import Integral
-from typing import TypeAlias
 
 from cacsym.errors import InputError, LimitError
 
 MAX_PIXELS = 2**20
 
-#: A partition as a user gives it: in words, or as its row variables.
-Rows: TypeAlias = "str | Iterable[int] | Partition"
 _FORMS = (
     "even, first-half, blocks:K, checkerboard:W, left-half:W or a list of variables such as 0,2,5"
 )
@@ -95,6 +92,10 @@ class Partition:
 
     def __repr__(self) -> str:
         return f"Partition({self._text!r})"
+
+
+#: A partition as a user gives it: in words, or as its row variables.
+Rows = str | Iterable[int] | Partition
 
 
 def _named(name: str, size: int, inputs: int) -> Partition:
