@@ -123,5 +123,5 @@ class Polynomial:
         return f"<Polynomial: degree {self.degree} in {self.variables} variables>"
 
     def _repr_latex_(self) -> str | None:
-        formula = render.latex(self.network, _NOTEBOOK_VARIABLES)
+        formula = render.closed_form_in_latex(self.network, _NOTEBOOK_VARIABLES)
         return f"$${formula}$$" if formula.count("\n") <= _NOTEBOOK_LINES else None

@@ -1,6 +1,8 @@
 """The closed form as a formula over the network's matrices, in plain text or in LaTeX.
 
-A layered network gets one line for each layer, any other tree one for each convolution.
+A layered network gets one line for each layer, any other tree one for each convolution. The
+lines come from format strings: SymPy has no Kronecker product over an index, and its printer, at
+0.08 ms for each symbol, would need minutes for the largest trees.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,7 @@
-"""The product form written out factor by factor. Each B[a] keeps the nesting of the network."""
+"""The product form written out factor by factor. Each B[a] keeps the nesting of the network.
+
+The text is put together here, since SymPy took 1.4 s for what this writes in 0.01 s (1,2,2,2,2,2).
+"""
 
 from __future__ import annotations
 
@@ -27,6 +30,8 @@ class _Atom(NamedTuple):
 
 
 class _Term(NamedTuple):
+    """A product of atoms, sorted, with a sign."""
+
     atoms: tuple[_Atom, ...]
     negative: bool = False
 
@@ -35,7 +40,7 @@ class _Term(NamedTuple):
 
     def __str__(self) -> str:
         powers = [notation.raised(atom.text, n) for atom, n in Counter(self.atoms).items()]
-        return "-" * self.negative + notation.join_product(powers)
+        return "-" * self.negative + notation.join(powers, "*")
 
 
 class _Variables(Sequence[_Term]):
@@ -52,7 +57,7 @@ class _Variables(Sequence[_Term]):
 
 
 class _Writing(structure.Ring):
-    """Products are sorted, so that equal factors come out as equal text."""
+    """Arithmetic that writes formulas. It sorts products, so equal factors get equal text."""
 
     def times(self, a: _Term, b: _Term) -> _Term:
         return _Term(tuple(sorted(a.atoms + b.atoms)), a.negative != b.negative)
@@ -75,6 +80,7 @@ def length(network: Network) -> int:
         return cap
 
     def entry(node: Convnet, below: Sequence[int]) -> int:
+        """How often variables occur in one entry of this node's tensor."""
         if not isinstance(node, Conv):
             return min(cap, sum(below))
         if product and is_pair(node.of):
@@ -102,7 +108,7 @@ def factors(network: Network) -> list[tuple[str, int]]:
 
 
 def factors_in(ring: structure.Ring, net: Convnet, y: int) -> list[tuple[Scalar, int]]:
-    """The same in any ring, without merging equal ones."""
+    """The factors and their powers in any ring, which the weights of `net` belong to."""
     R = pairs.size(net).at_most(MAX_LISTED)
     found = []
     for top, places in structure.distinct_arms(net):
@@ -112,6 +118,8 @@ def factors_in(ring: structure.Ring, net: Convnet, y: int) -> list[tuple[Scalar,
 
 
 def _leibniz(matrix: Matrix, ring: structure.Ring) -> Scalar:
+    """The determinant as one flat sum, as people write it. Laplace's would be nested."""
+
     def term(columns: Sequence[int]) -> Scalar:
         product = reduce(ring.times, (row[j] for row, j in zip(matrix, columns, strict=True)))
         return -product if sum(a > b for a, b in combinations(columns, 2)) % 2 else product

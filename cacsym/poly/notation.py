@@ -1,25 +1,21 @@
-"""Polynomials as text that Python can parse, and that text as LaTeX."""
+"""Polynomials as text that Python can parse."""
 
-import re
 from collections.abc import Sequence
 
 GROUP = 100  #: Python's compiler recurses once for each term of a flat sum or product
 
 
 def join_sum(terms: Sequence[str]) -> str:
-    """Terms, with `-` before the negative ones, in brackets of at most GROUP.
+    """Terms, of which the negative ones start with `-`, as a sum.
 
     >>> join_sum(["w0*w3", "-w1*w2"])
     'w0*w3 - w1*w2'
     """
-    return _join(terms, " + ").replace(" + -", " - ")
+    return join(terms, " + ").replace(" + -", " - ")
 
 
-def join_product(factors: Sequence[str], separator: str = "*") -> str:
-    return _join(factors, separator)
-
-
-def _join(items: Sequence[str], separator: str) -> str:
+def join(items: Sequence[str], separator: str) -> str:
+    """Like `separator.join`, but in nested brackets of at most GROUP items."""
     while len(items) > GROUP:
         items = [f"({separator.join(items[i : i + GROUP])})" for i in range(0, len(items), GROUP)]
     return separator.join(items)
@@ -34,15 +30,5 @@ def from_flint(text: str) -> str:
     terms = text.replace(" - ", " + -").split(" + ")
     for i, term in enumerate(terms):
         if term.count("*") >= GROUP:
-            terms[i] = join_product(term.split("*"))
+            terms[i] = join(term.split("*"), "*")
     return join_sum(terms).replace("^", "**")
-
-
-def to_latex(text: str) -> str:
-    r"""From FLINT's text or Python's.
-
-    >>> to_latex("2*w10**2 - w1^12")
-    '2 w_{10}^{2} - w_{1}^{12}'
-    """
-    text = re.sub(r"(?:\*\*|\^)(\d+)", r"^{\1}", text)
-    return re.sub(r"w(\d+)", r"w_{\1}", text).replace("*", " ")

@@ -19,6 +19,7 @@ def degree(network: Network) -> Powers:
 
 
 def is_listed(network: Network, limit: int) -> bool:
+    """Whether p has factors, and they can be written with at most `limit` variables."""
     return pairs.is_product(network.shape) and listing.length(network) <= limit
 
 
@@ -26,10 +27,10 @@ def closed_form(network: Network, format: str) -> str:
     if format == "json":
         return _json(network, _closed_form_fields(network))
     if format == "latex":
-        return "\n".join([latex(network, READABLE), *_notes(network, "%")])
+        return "\n".join([closed_form_in_latex(network, READABLE), *_notes(network, "%")])
     if is_listed(network, READABLE):
         factors = listing.written(listing.factors(network))
-        product = notation.join_product(factors, "\n  * ")
+        product = notation.join(factors, "\n  * ")
         lines = [f"(\n    {product}\n)"]
     else:
         head, *definitions = indexed.equations(network, indexed.TEXT)
@@ -37,17 +38,21 @@ def closed_form(network: Network, format: str) -> str:
     return "\n".join([*lines, *_notes(network, "#")])
 
 
-def latex(network: Network, limit: int) -> str:
+def closed_form_in_latex(network: Network, limit: int) -> str:
     """One `aligned` environment, with the factors written out if that takes at most `limit`."""
     if not is_listed(network, limit):
         return _aligned(indexed.equations(network, indexed.LATEX))
-    first, *others = map(notation.to_latex, listing.written(listing.factors(network)))
+    from cacsym.poly import latex
+
+    first, *others = latex.factors(network)
     return _aligned([f"p(w) ={{}}& {first}", *(rf"& \cdot {factor}" for factor in others)])
 
 
 def expansion(network: Network, p: fmpq_mpoly, format: str) -> str:
     if format == "latex":
-        return notation.to_latex(str(p))
+        from cacsym.poly import latex
+
+        return latex.expansion(p)
     text = notation.from_flint(str(p))
     if format == "json":
         return _json(network, {"form": "expanded", "terms": len(p), "polynomial": text})
@@ -57,7 +62,7 @@ def expansion(network: Network, p: fmpq_mpoly, format: str) -> str:
 def value(network: Network, number: fmpq, format: str) -> str:
     if format == "json":
         return _json(network, {"form": "value", "value": str(number)})
-    if format == "latex" and number.q != 1:
+    if format == "latex" and number.q != 1:  # SymPy prints no integer of over 4,300 digits
         return rf"{'-' * (number < 0)}\frac{{{abs(number.p)}}}{{{number.q}}}"
     return str(number)
 
@@ -87,7 +92,7 @@ def _json(network: Network, fields: dict[str, Any]) -> str:
 
 
 def _notes(network: Network, comment: str) -> list[str]:
-    """They come last, so that a reader which joins the lines still finds the expression."""
+    """Comment lines. They come last, so that they hide nothing if a program joins the lines."""
     summary = (
         f"p(w) for output {network.y}: a determinant of size {pairs.size(network.shape)}, "
         f"of degree {degree(network)} in {network.weight_space_dim} variables"

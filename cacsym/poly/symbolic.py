@@ -36,14 +36,19 @@ def matrix(network: Network) -> Any:
             f"a SymPy matrix is limited to {MAX_OPERATIONS:,} symbols and multiplications; "
             "sympy() gives p without it"
         )
+    _check_height(network)
     return sympy.Matrix(structure.minor(network, _with_symbols(network), _Ring()))
+
+
+def factors(network: Network) -> list[tuple[Any, int]]:
+    return listing.factors_in(_Ring(), _with_symbols(network), network.y)
 
 
 def written_out(network: Network) -> Any:
     if not pairs.is_product(network.shape):
         return sympy.Determinant(sympy.ImmutableMatrix(matrix(network)))
-    factors = listing.factors_in(_Ring(), _with_symbols(network), network.y)
-    return sympy.Mul(*(base**power for base, power in factors))
+    _check_height(network)
+    return sympy.Mul(*(base**power for base, power in factors(network)))
 
 
 def indexed(network: Network) -> Any:
@@ -64,7 +69,6 @@ def _check_height(network: Network) -> None:
 
 
 def _with_symbols(network: Network) -> Convnet:
-    _check_height(network)
     symbols = [sympy.Symbol(f"w{i}") for i in range(network.weight_space_dim)]
     return insert_weights(network.shared, network.shape, symbols)
 
@@ -97,7 +101,7 @@ class _Formulas:
         self._numbers = count()
 
         def nodes(node: Convnet, below: Sequence[int]) -> int:
-            return 1 + sum(below[:1] if self._is_doubled(node) else below)
+            return 1 + sum(below[:1] if self._has_equal_halves(node) else below)
 
         _check_height(network)
         if fold(network.shape, nodes) > MAX_NODES:
@@ -108,6 +112,7 @@ class _Formulas:
         return self._channel(self.network.shape, self.network.y, sympy.S.Zero, 0, indices)
 
     def determinants(self, node: Convnet, offset: Any) -> Any:
+        """The arms' determinants with their powers, where the node's weights start at `offset`."""
         if not node.children:
             return sympy.S.One
         if node.inputs == 1:
@@ -118,13 +123,16 @@ class _Formulas:
         if isinstance(node, Conv):
             return self.determinants(node.of, offset + node.shape.rows * node.shape.columns)
         left, right = node.children
-        if self._is_doubled(node):
+        if self._has_equal_halves(node):
             i = self._index("i")
             return _over(sympy.Product, self.determinants(left, offset + i * self._gap(left)), i, 2)
         return self.determinants(left, offset) * self.determinants(right, offset + self._gap(left))
 
     def _channel(self, node: Convnet, c: Any, offset: Any, j: int, indices: Sequence[Any]) -> Any:
-        """Channel c of a subnetwork whose first pair, the j-th, reads the indices' low digits."""
+        """One entry of channel c of a subnetwork, whose weights start at `offset`.
+
+        Each index has one digit for each pair, the lowest for the leftmost: the network's j-th.
+        """
         if is_pair(node):
             digits = [sympy.Mod(i, pairs.narrowest(node), evaluate=False) for i in indices]
             a, b = digits[::-1] if pairs.is_swapped(self.network, j) else digits
@@ -144,12 +152,13 @@ class _Formulas:
             higher = [sympy.floor(index / place, evaluate=False) for index in indices]
             return self._channel(child, c, offset + i * self._gap(left), first, higher)
 
-        if self._is_doubled(node):
+        if self._has_equal_halves(node):
             i = self._index("i")
             return _over(sympy.Product, half(left, i, j), i, 2)
         return self._channel(left, c, offset, j, indices) * half(right, 1, j + left.inputs // 2)
 
     def _arm(self, node: Convnet, row: Any, offset: Any, column: Any) -> Any:
+        """One entry of the product of an arm's matrices."""
         if not isinstance(node, Conv):
             return sympy.KroneckerDelta(row, column)
         rows, columns = node.shape
@@ -164,8 +173,9 @@ class _Formulas:
         return sympy.Dummy(f"{letter}{next(self._numbers)}", integer=True)
 
     def _gap(self, left: Convnet) -> int:
+        """How far the weights of a pool's right half lie behind those of its left half."""
         return 0 if self.network.shared else self.weights[id(left)]
 
-    def _is_doubled(self, node: Convnet) -> bool:
+    def _has_equal_halves(self, node: Convnet) -> bool:
         halves = node.children
         return len(halves) == 2 and halves[0] is halves[1] and self.network.variables is None

@@ -208,7 +208,28 @@ def test_the_large_sympy_formula_prints():
 
 def test_latex_lists_the_factors():
     lines = polynomial(model([1, 2, 2], shared=True)).render("latex").splitlines()
-    assert lines[1:3] == [r"p(w) ={}& (w_{2} w_{5} - w_{3} w_{4})^{2} \\", r"& \cdot w_{0} \\"]
+    determinant = r"\left(w_{2} w_{5} - w_{3} w_{4}\right)^{2}"
+    assert lines[1:3] == [rf"p(w) ={{}}& {determinant} \\", r"& \cdot w_{0} \\"]
+
+
+def as_python(latex):
+    text = re.sub(
+        r"\\left|\\right|\\(begin|end)\{aligned\}|p\(w\) =\{\}|[&\n]|\\\\|\\cdot", "", latex
+    )
+    text = re.sub(r"\^\{(\d+)\}", r"**\1", re.sub(r"w_\{(\d+)\}", r"w\1", text))
+    return re.sub(r"(?<=[\d)]) +(?=[w(])", "*", text).strip()
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("rs", [[1, 1, 1], [1, 3, 3], [2, 3, 2, 2], [1, 1, 2, 1, 1]], ids=str)
+def test_latex_has_the_value_of_p(rs, shared):
+    p, weights = polynomial(model(rs, shared)), seeded_weights(model(rs, shared))
+    closed = p.render("latex").partition("%")[0]
+    assert closed.count(r"\cdot") + 1 == len(p.factors())
+    assert python_value(as_python(closed), weights) == p.value(weights)
+    terms = as_python(p.render("latex", "expanded")).replace(" - ", " + -").split(" + ")
+    point = {f"w{i}": rational(w) for i, w in enumerate(weights)}
+    assert sum(eval(term, point) for term in terms) == p.value(weights)
 
 
 def chain(links, width=2):

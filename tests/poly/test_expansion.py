@@ -1,7 +1,12 @@
+import copy
+import pickle
+import subprocess
+import sys
 from itertools import combinations, permutations
 from math import prod
 
 import pytest
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 from hypothesis import given, reject
 
 from cacsym import LimitError, polynomial
@@ -80,6 +85,22 @@ def test_numbers_of_terms(rs, shared, terms):
 def test_python_reads_the_expansion(rs):
     p, weights = polynomial(rs), seeded_weights(model(rs))
     assert python_value(p.render(form="expanded"), weights) == p.value(weights) != 0
+
+
+def test_every_result_can_be_pickled():
+    p = polynomial([2, 3, 2, 2])
+    x, y = fmpq_mpoly_ctx.get(("y z", "y"), "degrevlex").gens()
+    assert type(p.expand()) is fmpq_mpoly
+    for result in (p, p.expand(), p.matrix(), p.value(range(34)), x**99 / 3**10_000 - y, x - x):
+        assert pickle.loads(pickle.dumps(result)) == result == copy.deepcopy(result)
+
+
+def test_another_process_reads_the_pickle():
+    p = polynomial([1, 2, 2]).expand()
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer), end='')"
+    assert subprocess.check_output([sys.executable, "-c", code], input=pickle.dumps(p)) == (
+        str(p).encode()
+    )
 
 
 def test_no_bracket_holds_more_than_a_hundred_terms():
