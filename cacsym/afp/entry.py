@@ -3,7 +3,9 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from cacsym.afp.theories import Declaration, Scope, past_limit, read_theory
 from cacsym.errors import InputError, LimitError
@@ -37,7 +39,7 @@ class Entry:
         }
         if max(len(imports), len(parents)) > MAX_ALIKE:
             raise past_limit(SESSION, f"{MAX_ALIKE} theories and {MAX_ALIKE} locales")
-        self._imports, self._parents = _closure(imports), _closure(parents)
+        self._imports, self._parents = _ancestors(imports), _ancestors(parents)
         self._by_name: dict[str, list[Declaration]] = defaultdict(list)
         #: The definitions of overloaded operators, by type.
         self.instances: dict[str, list[Declaration]] = defaultdict(list)
@@ -72,19 +74,23 @@ class Entry:
         found = (self.resolve(word, scope) for word in dict.fromkeys((scope.locale, *words)))
         return [declaration for declaration in dict.fromkeys(found) if declaration is not None]
 
-    def with_dependencies(self, declarations: Iterable[Declaration]) -> list[Declaration]:
+    def with_dependencies(self, declarations: list[Declaration]) -> list[Declaration]:
         """These, and all that their statements mention, directly or not."""
-        reached = dict.fromkeys(declarations)
-        pending = list(reached)
-        while pending:
-            current = pending.pop()
-            words = [token for part in current.parts for token in part.tokens]
-            new = [found for found in self.meant_by(words, current.scope) if found not in reached]
-            reached |= dict.fromkeys(new)
-            pending += new
-        return list(reached)
+        import networkx as nx
+
+        return [found for layer in nx.bfs_layers(self._mentions, declarations) for found in layer]
+
+    @cached_property
+    def _mentions(self) -> Any:
+        """The graph from each declaration to those that its statement names."""
+        import networkx as nx
+
+        return nx.from_dict_of_lists(
+            {d: self.meant_by(d.words, d.scope) for d in self.declarations}, nx.DiGraph
+        )
 
     def _sees(self, here: Scope, there: Scope) -> bool:
+        """Whether a name that is declared `there` can be used `here`."""
         if there.locale and there.locale not in self._parents.get(here.locale, [here.locale]):
             return False
         if there.theory == here.theory:
@@ -92,6 +98,7 @@ class Entry:
         return there.theory in self._imports.get(here.theory, [])
 
     def _lateness(self, declaration: Declaration) -> tuple[bool, int, int]:
+        """Of several namesakes in sight, the greatest by this key hides the others."""
         theory, locale, position = declaration.scope
         return bool(locale), len(self._imports[theory]), position
 
@@ -102,16 +109,12 @@ def _type_constants(declaration: Declaration) -> Iterable[str]:
     return declaration.constructors
 
 
-def _closure(edges: Mapping[str, list[str]]) -> dict[str, set[str]]:
-    """What can be reached from each key, itself included."""
-    reached: dict[str, set[str]] = {}
-    for start in edges:
-        reached[start], pending = set(), [start]
-        while pending:
-            if (node := pending.pop()) not in reached[start]:
-                reached[start].add(node)
-                pending += edges.get(node, [])
-    return reached
+def _ancestors(parents: Mapping[str, list[str]]) -> dict[str, set[str]]:
+    """Each theory or locale with all that it builds on, itself included."""
+    import networkx as nx
+
+    graph = nx.from_dict_of_lists(dict(parents), nx.DiGraph)
+    return {name: {name, *nx.descendants(graph, name)} for name in parents}
 
 
 def read_entry(directory: str | os.PathLike[str]) -> Entry:
@@ -144,7 +147,7 @@ def entry_folder(directory: Path) -> Path:
 def _require_shared_weights(entry: Entry) -> None:
     locales = entry.named(BASE_LOCALE, "locale")
     declarations = [*locales, *entry.named("count_weights", "definition")]
-    if locales and not any("bool" in part.tokens for d in declarations for part in d.parts):
+    if locales and not any("bool" in found.words for found in declarations):
         raise InputError(
             f"{locales[0].place}: this version of {SESSION} is from before shared weights "
             "(February 2018); use the 2018 release of the AFP or a later one"

@@ -4,9 +4,8 @@ Terms become closures over a fixed table of primitives; no text of a theory is r
 """
 
 import operator
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import repeat
 
@@ -19,7 +18,10 @@ from cacsym.afp.values import Closure, Data, Meter, Plain, Undefined, Value, bit
 from cacsym.errors import CacsymError, InputError, LimitError
 
 MAX_DEPTH = 300
-_PYTHON_FRAMES = 12 * MAX_DEPTH
+#: Python's recursion limit is too low for MAX_DEPTH calls, and raising it would reach the caller's
+#: other threads. Each thread counts its own frames, so deeper calls continue in a new one.
+_CALLS_A_THREAD = 25
+_STEPS_A_THREAD = 100
 _WORTH_REMEMBERING = 30  # steps
 _SHORT_LIST = 16
 
@@ -47,9 +49,8 @@ class Evaluator:
         """The value of a term. An error names the definition in which it arose."""
         self._running.clear()
         try:
-            with _deep_stack():
-                code = self._compile(parse_term(term_tokens(text)), scope, frozenset(variables))
-                return self._meter.plain(code(dict(variables)))
+            code = self._compile(parse_term(term_tokens(text)), scope, frozenset(variables))
+            return self._meter.plain(code(dict(variables)))
         except (Undefined, CacsymError) as error:
             raise type(error)(f"{error}{self._where()}") from None
         except RecursionError:
@@ -72,9 +73,18 @@ class Evaluator:
                 condition, then, otherwise = (self._compile(t, scope, bound) for t in term)
                 return lambda env: then(env) if condition(env) else otherwise(env)
             case Apply():
-                call = self._meter.call
-                parts = [self._compile(t, scope, bound) for t in (term.function, *term.arguments)]
-                return lambda env: call(*[part(env) for part in parts])
+                # Plain loops, since comprehensions would double the frames that a long sum takes.
+                parts = []
+                for part in (term.function, *term.arguments):
+                    parts.append(self._compile(part, scope, bound))
+
+                def apply(env: Bindings) -> Value:
+                    values = []
+                    for code in parts:
+                        values.append(code(env))
+                    return self._meter.call(*values)
+
+                return apply
             case Function():
                 return self._function(term, scope, bound)
 
@@ -96,6 +106,7 @@ class Evaluator:
         return lambda env: Closure(arity, partial(run, env)) if arity else run(env)
 
     def _pattern(self, pattern: Term, scope: Scope, names: set[str]) -> Matcher:
+        """The pattern's variables are added to `names`."""
         head, parts = pattern if isinstance(pattern, Apply) else (pattern, ())
         inner = _all_of([self._pattern(part, scope, names) for part in parts])
         name = head.rpartition(".")[2] if isinstance(head, str) else ""
@@ -199,15 +210,22 @@ class Evaluator:
         return remembered
 
     def _inside(self, declared: Declaration, run: Callable[..., Value], *arguments: Value) -> Value:
+        """Run a part of a definition, which an error will then name."""
         self._running.append(declared)
         if len(self._running) > MAX_DEPTH:
             raise LimitError(f"past the evaluator's limit of {MAX_DEPTH} nested calls")
-        result = run(*arguments)
+        if len(self._running) % _CALLS_A_THREAD:
+            result = run(*arguments)
+        else:
+            self._meter.spend(_STEPS_A_THREAD)
+            with ThreadPoolExecutor(1) as thread:
+                result = thread.submit(run, *arguments).result()
         self._running.pop()  # not after an error, whose message reads it
         return result
 
 
 def _identity(value: Value) -> object:
+    """A key that only equal values share. Short lists are rebuilt often, so their items count."""
     short = type(value) is tuple and len(value) <= _SHORT_LIST
     return tuple(map(id, value)) if short else id(value)
 
@@ -219,13 +237,3 @@ def _all_of(matchers: Sequence[Matcher]) -> Matcher:
         return all(map(operator.call, matchers, values, repeat(env)))
 
     return matches
-
-
-@contextmanager
-def _deep_stack() -> Iterator[None]:
-    before = sys.getrecursionlimit()
-    sys.setrecursionlimit(before + _PYTHON_FRAMES)
-    try:
-        yield
-    finally:
-        sys.setrecursionlimit(before)

@@ -35,7 +35,7 @@ class Meaning:
             if (answer := self._source.answers(batch)) is None:
                 return None
             answers: dict[str, Plain] = {}
-            failures = [self._try(batch, probe, answer, answers) for probe in batch.probes]
+            failures = [self._compare(batch, probe, answer, answers) for probe in batch.probes]
             self._outcomes[batch.name] = Outcome(answers, next(filter(None, failures), None))
         return self._outcomes[batch.name]
 
@@ -48,9 +48,10 @@ class Meaning:
         ]
         return [*self._failures.values(), *agreed]
 
-    def _try(
+    def _compare(
         self, batch: Batch, probe: Probe, answer: Callable[[str], Plain], answers: dict[str, Plain]
     ) -> Finding | None:
+        """Add the AFP's answer to `answers`. Return a finding unless it is cacsym's too."""
         if self._past_limit:
             return self._past_limit
         self._compared[probe.definition] += 1
@@ -64,7 +65,7 @@ class Meaning:
         except LimitError as error:
             verdict, reason = "over-limit", f"{asked}: {error}; nothing was evaluated after it"
         else:
-            if theirs in (mine := plain(probe.answer()), compact(mine)):
+            if theirs in (mine := plain(probe.answer), compact(mine)):
                 return None
             verdict, reason = "differs", f"a different value: {asked}{_difference(theirs, mine)}"
         behind = self._source.definitions_behind(probe.term) - {probe.definition}

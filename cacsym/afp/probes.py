@@ -1,14 +1,15 @@
 """The questions put to both sides: a HOL term for the AFP, and cacsym's own answer to it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from hashlib import sha256
+from itertools import chain
 from typing import NamedTuple
 
 from flint import fmpq
 
 from cacsym import network as ours
-from cacsym.afp.values import Closure, Plain, Value
+from cacsym.afp.values import Plain, Value
 from cacsym.poly import polynomial
 
 #: The AFP's equations build the whole tensor; `Case.is_small` bounds the work of that.
@@ -50,18 +51,17 @@ BUILT_IN = (
 
 
 class Probe(NamedTuple):
-    definition: str  #: the one that the term is there to try
+    definition: str  #: the AFP's definition that the term tests
     term: str
-    answer: Callable[[], object]
+    answer: object  #: cacsym's
 
 
 class Batch(NamedTuple):
-    """Probes that share the locale's parameters and the free variables of their terms."""
+    """Probes that share the locale's parameters. In their terms, `w` is the function `seeded`."""
 
     name: str
     parameters: Mapping[str, Value]
-    variables: Mapping[str, Value]
-    probes: Sequence[Probe]
+    probes: Iterator[Probe]  #: cacsym computes each answer as the probe is drawn
 
 
 def seeded(index: int) -> fmpq:
@@ -76,34 +76,23 @@ def _weights(count: int) -> list[fmpq]:
 
 def general_batch() -> Batch:
     """Definitions outside the locale, on arguments that no deep model gives them."""
-    return Batch("general", {}, {"w": Closure(1, seeded)}, [*_matrices(), *_lopsided()])
+    return Batch("general", {}, chain(_matrices(), _lopsided()))
 
 
 def _matrices() -> Iterator[Probe]:
-    def shaped(rows: int, columns: int) -> Iterator[Probe]:
+    for rows, columns in ((2, 3), (3, 2), (3, 3), (1, 1)):
         for make in (ours.id_matrix, ours.all1_matrix, ours.copy_first_matrix):
-            yield _bound(make.__name__, f"{make.__name__} {rows} {columns}", make, rows, columns)
-        w, term = _weights(rows * columns), f"extract_matrix w {rows} {columns}"
-        yield Probe("extract_matrix", term, lambda: ours.extract_matrix(w, rows, columns))
-
-    for shape in ((2, 3), (3, 2), (3, 3), (1, 1)):
-        yield from shaped(*shape)
+            yield Probe(make.__name__, f"{make.__name__} {rows} {columns}", make(rows, columns))
+        matrix = ours.extract_matrix(_weights(rows * columns), rows, columns)
+        yield Probe("extract_matrix", f"extract_matrix w {rows} {columns}", matrix)
     for dims in ([2, 3, 4], [3, 3], []):
-        term = f"map (digit_encode {dims}) [0..<30]"
-        yield _bound("digit_encode", term, _digits, dims)
+        digits = [ours.digit_encode(dims, number) for number in range(30)]
+        yield Probe("digit_encode", f"map (digit_encode {dims}) [0..<30]", digits)
     tensor = ours.Tensor((2, 3, 1, 4), tuple(_weights(24)))
     term = "(tensor_from_vec [2, 3, 1, 4] (map w [0..<24]))"
-    yield Probe("lookup", f"lookup {term} [1, 0, 0, 2]", lambda: tensor.lookup([1, 0, 0, 2]))
+    yield Probe("lookup", f"lookup {term} [1, 0, 0, 2]", tensor.lookup([1, 0, 0, 2]))
     for modes in ([0, 2], [0, 3], [1], [], [0, 1, 2, 3]):
-        yield _bound("matricize", f"matricize (set {modes}) {term}", ours.matricize, modes, tensor)
-
-
-def _digits(dims: list[int]) -> list[list[int]]:
-    return [ours.digit_encode(dims, number) for number in range(30)]
-
-
-def _bound(definition: str, term: str, answer: Callable[..., object], *arguments: object) -> Probe:
-    return Probe(definition, term, lambda: answer(*arguments))
+        yield Probe("matricize", f"matricize (set {modes}) {term}", ours.matricize(modes, tensor))
 
 
 def _lopsided() -> Iterator[Probe]:
@@ -114,12 +103,13 @@ def _lopsided() -> Iterator[Probe]:
         for shared in (False, True):
             yield from _on_network(net, _spelled(net), shared)
     for Y, Z, M, N in ((2, 3, 2, 2), (1, 2, 3, 0)):
-        term = f"shallow_model {Y} {Z} {M} {N}"
-        yield _bound("shallow_model", term, ours.shallow_model, Y, Z, M, N)
-        yield from _on_network(ours.shallow_model(Y, Z, M, N), f"({term})", shared=N > 0)
+        shallow, term = ours.shallow_model(Y, Z, M, N), f"shallow_model {Y} {Z} {M} {N}"
+        yield Probe("shallow_model", term, shallow)
+        yield from _on_network(shallow, f"({term})", shared=N > 0)
 
 
 def _spelled(net: ours.Convnet) -> str:
+    """A network without weights, as a HOL term."""
     own = [str(tuple(net.shape))] if isinstance(net, ours.Conv) else []
     words = [*own, *map(_spelled, net.children)] or [str(net.output_size)]
     return f"({type(net).__name__} {' '.join(words)})"
@@ -129,10 +119,10 @@ def _on_network(net: ours.Convnet, spelled: str, shared: bool) -> Iterator[Probe
     count = ours.count_weights(shared, net)
     filled = ours.insert_weights(shared, net, _weights(count))
     term = f"(insert_weights {shared} {spelled} w)"
-    yield Probe("count_weights", f"count_weights {shared} {spelled}", lambda: count)
-    yield Probe("insert_weights", term[1:-1], lambda: filled)
+    yield Probe("count_weights", f"count_weights {shared} {spelled}", count)
+    yield Probe("insert_weights", term[1:-1], filled)
     extracted = f"map (extract_weights {shared} {term}) [0..<{count}]"
-    yield _bound("extract_weights", extracted, ours.extract_weights, shared, filled)
+    yield Probe("extract_weights", extracted, ours.extract_weights(shared, filled))
     yield from _on_weights(filled, term)
 
 
@@ -141,44 +131,37 @@ def _on_weights(net: ours.Convnet, term: str) -> Iterator[Probe]:
     inputs = [[seeded(1000 * (k + 1) + i) for i in range(size)] for k, size in enumerate(sizes)]
     vectors = f"λk. Matrix.vec ({sizes} ! k) (λi. w (1000 * (k + 1) + i))"
     applied = f"evaluate_net {term} (map ({vectors}) [0..<{len(sizes)}])"
-    yield _bound("evaluate_net", applied, ours.evaluate_net, net, inputs)
-    yield _bound("tensors_from_net", f"tensors_from_net {term}", ours.tensors_from_net, net)
+    yield Probe("evaluate_net", applied, ours.evaluate_net(net, inputs))
+    yield Probe("tensors_from_net", f"tensors_from_net {term}", ours.tensors_from_net(net))
 
 
 def case_batch(case: Case) -> Batch:
+    parameters = {"rs": case.rs, "shared_weights": case.shared, "y": case.y}
+    return Batch(str(case), parameters, _in_locale(*case))
+
+
+def _in_locale(rs: tuple[int, ...], shared: bool, y: int) -> Iterator[Probe]:
     """The locale's numbers at any size, and the rest of its definitions if the case is small."""
-    rs, shared, y = case
     network = ours.Network(ours.deep_model(rs), shared, y)
-    probes = [
-        Probe("r", "r", lambda: ours.r(rs)),
-        Probe("N_half", "N_half", lambda: ours.N_half(rs)),
-        Probe("weight_space_dim", "weight_space_dim", lambda: network.weight_space_dim),
-        *(_dense(case, network) if case.is_small else []),
-    ]
-    parameters = {"rs": rs, "shared_weights": shared, "y": y}
-    return Batch(str(case), parameters, {"w": Closure(1, seeded)}, probes)
-
-
-def _dense(case: Case, network: ours.Network) -> Iterator[Probe]:
-    rs, shared, y = case
-    count, witness = network.weight_space_dim, ours.witness(rs)
-    yield Probe("deep_model", "deep_model_l rs", lambda: network.shape)
+    yield Probe("r", "r", ours.r(rs))
+    yield Probe("N_half", "N_half", ours.N_half(rs))
+    yield Probe("weight_space_dim", "weight_space_dim", count := network.weight_space_dim)
+    if not Case(rs).is_small:
+        return
+    witness = ours.witness(rs)
+    yield Probe("deep_model", "deep_model_l rs", network.shape)
     yield from _on_network(network.shape, "(deep_model_l rs)", shared)
-    yield Probe("witness", "witness_l rs", lambda: witness)
+    yield Probe("witness", "witness_l rs", witness)
     term, at_witness = f"map witness_weights [0..<{count}]", ours.extract_weights(shared, witness)
-    yield Probe("witness_weights", term, lambda: at_witness)
+    yield Probe("witness_weights", term, at_witness)
     yield from _on_weights(witness, "(witness_l rs)")
-    side = rs[-1] ** ours.N_half(rs)
-    yield _bound("rows_with_1", f"filter (λi. i ∈ rows_with_1) [0..<{side}]", ours.rows_with_1, rs)
-
-    def matricization(weights: list[fmpq]) -> object:
-        tensor = ours.tensors_from_net(ours.insert_weights(shared, network.shape, weights))[y]
-        return ours.matricize(range(0, network.inputs, 2), tensor)
-
+    term = f"filter (λi. i ∈ rows_with_1) [0..<{rs[-1] ** ours.N_half(rs)}]"
+    yield Probe("rows_with_1", term, ours.rows_with_1(rs))
     for name, weights in (("witness_weights", at_witness), ("w", _weights(count))):
-        yield _bound("A'", f"A' {name}", matricization, weights)
-        exact = [Fraction(str(weight)) for weight in weights]
-        yield _bound("polynomial_f", f"polynomial_f {name}", polynomial(network).value, exact)
+        tensor = ours.tensors_from_net(ours.insert_weights(shared, network.shape, weights))[y]
+        yield Probe("A'", f"A' {name}", ours.matricize(range(0, network.inputs, 2), tensor))
+        value = polynomial(network).value([Fraction(str(weight)) for weight in weights])
+        yield Probe("polynomial_f", f"polynomial_f {name}", value)
 
 
 def plain(value: Value) -> Plain:

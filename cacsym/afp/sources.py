@@ -5,32 +5,19 @@ import sys
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol
 
 from cacsym.afp.entry import LOCALE, MAIN_THEORY, Entry
 from cacsym.afp.evaluator import Evaluator
-from cacsym.afp.probes import BUILT_IN, Batch, Case, case_batch, general_batch
+from cacsym.afp.probes import BUILT_IN, Batch, Case, case_batch, general_batch, seeded
 from cacsym.afp.statements import Statement, read_statements
 from cacsym.afp.theories import Scope
 from cacsym.afp.tokens import term_tokens
-from cacsym.afp.values import Plain
+from cacsym.afp.values import Closure, Plain
 
 RECORD = Path(__file__).with_name("record.json")
 
 #: Where probes are read: at the end of the entry, inside its locale.
 _END = Scope(MAIN_THEORY, LOCALE, sys.maxsize)
-
-
-class Source(Protocol):
-    description: str
-    statements: list[Statement]
-    holes: list[str]
-
-    def answers(self, batch: Batch) -> Callable[[str], Plain] | None:
-        """The value of each of the batch's terms, or None if this source does not have them."""
-
-    def definitions_behind(self, term: str) -> set[str]:
-        """The definitions that a term's value depends on, as far as this source knows."""
 
 
 class Theories:
@@ -42,16 +29,18 @@ class Theories:
         self._entry = entry
 
     def answers(self, batch: Batch) -> Callable[[str], Plain]:
+        """A function that gives the value of each of the batch's terms."""
         evaluator = Evaluator(self._entry, batch.parameters)
-        return lambda term: evaluator.evaluate(term, _END, batch.variables)
+        return lambda term: evaluator.evaluate(term, _END, {"w": Closure(1, seeded)})
 
     def definitions_behind(self, term: str) -> set[str]:
+        """The definitions that a term's value depends on."""
         named = self._entry.meant_by(term_tokens(term), _END)
         return {found.name for found in self._entry.with_dependencies(named)}
 
 
 class Record:
-    """What `record` wrote."""
+    """What `record` wrote. It lacks most batches, and all dependencies between definitions."""
 
     def __init__(self) -> None:
         data = json.loads(RECORD.read_text("utf-8"))
@@ -71,6 +60,9 @@ class Record:
         return set()
 
 
+Source = Theories | Record
+
+
 def compact(value: Plain) -> str:
     """A short number as it is, and anything else as a digest."""
     if isinstance(value, str) and len(value) <= 50:
@@ -78,12 +70,12 @@ def compact(value: Plain) -> str:
     return f"sha256:{sha256(json.dumps(value).encode()).hexdigest()[:32]}"
 
 
-def record(source: Source, origin: str, cases: Iterable[Case]) -> str:
+def record(source: Theories, origin: str, cases: Iterable[Case]) -> str:
     """The text of a record: the AFP's answers alone, for the built-in cases and these."""
     values = {}
     for batch in (general_batch(), *map(case_batch, dict.fromkeys((*BUILT_IN, *cases)))):
-        if answer := source.answers(batch):
-            values[batch.name] = {probe.term: compact(answer(probe.term)) for probe in batch.probes}
+        answer = source.answers(batch)
+        values[batch.name] = {probe.term: compact(answer(probe.term)) for probe in batch.probes}
     rows = ",\n".join(f"  {json.dumps(s[0])}: {json.dumps(s[1:])}" for s in source.statements)
     rest = json.dumps({"holes": source.holes, "values": values}, indent=1, ensure_ascii=False)
     return f'{{\n "origin": {json.dumps(origin)},\n "statements": {{\n{rows}\n }},{rest[1:]}\n'

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cache, lru_cache, reduce
 from typing import Any, NamedTuple, TypeAlias
 
-from lark import Lark, Transformer_NonRecursive, UnexpectedInput, v_args
+from lark import Lark, Transformer_NonRecursive, UnexpectedInput
 
 from cacsym.afp.tokens import Tokens
 from cacsym.errors import InputError, LimitError
 
 MAX_TOKENS = 1000
-MAX_DIGITS = 100
+MAX_CHARACTERS = 100  #: in one token
 
 
 class Apply(NamedTuple):
@@ -96,85 +97,68 @@ def _lambda(pattern: Term, body: Term) -> Function:
     return Function((((pattern,), body),))
 
 
-@v_args(inline=True)
+def _let(*parts: Any) -> Any:
+    *bindings, body = parts
+    for pattern, value in reversed(bindings):
+        body = _case(value, (pattern, body))
+    return body
+
+
+def _case(subject: Term, *branches: tuple[Term, Term]) -> Term:
+    return Apply(Function(tuple(((pattern,), body) for pattern, body in branches)), (subject,))
+
+
+def _bounded(quantifier: str, variable: Term, within: str, bound: Term, body: Term) -> Term:
+    return _call(quantifier, bound if within == "∈" else _below(bound), _lambda(variable, body))
+
+
+def _below(high: Term) -> Term:
+    return _call("set", _call("upt", 0, high))
+
+
+def _nested(operator: str, *terms: Term) -> Term:
+    """The operator between all the terms, bracketed from the right."""
+    return reduce(lambda rest, first: _call(operator, first, rest), reversed(terms))
+
+
+def _collect(binder: Term, body: Term) -> Term:
+    match binder:
+        case Apply("HOL.∈", (variable, within)):
+            return _call("Set_filter", _lambda(variable, body), within)
+    return _call("Collect", _lambda(binder, body))
+
+
+#: What each rule of the grammar makes of its parts. A rule that is not here only spells words.
+_MEANINGS: dict[str, Callable[..., object]] = {
+    "numeral": int,
+    "apply": lambda function, *arguments: Apply(function, arguments),
+    "infix": lambda left, operator, right: _call(operator, left, right),
+    "section": lambda operator: f"HOL.{operator}",
+    "minus": lambda operand: _call("uminus", operand),
+    "function": lambda *terms: Function(((terms[:-1], terms[-1]),)),
+    "conditional": If,
+    "implies": lambda left, right: If(left, right, "HOL.True"),
+    "either": lambda left, right: If(left, "HOL.True", right),
+    "both": lambda left, right: If(left, right, "HOL.False"),
+    "negate": lambda operand: If(operand, "HOL.False", "HOL.True"),
+    "let": _let,
+    "binding": lambda pattern, value: (pattern, value),
+    "case": _case,
+    "branch": lambda pattern, body: (pattern, body),
+    "bounded": _bounded,
+    "pairs": lambda *terms: _nested("Pair", *terms),
+    "typed": lambda term, its_type: _call("real", term) if its_type == "real" else term,
+    "items": lambda *terms: _nested("#", *terms, "HOL.Nil"),
+    "upt": lambda low, high: _call("upt", low, high),
+    "finite": lambda *terms: _call("set", _nested("#", *terms, "HOL.Nil")),
+    "below": _below,
+    "collect": _collect,
+}
+
+
 class _Reduce(Transformer_NonRecursive[Any, Any]):
-    """One method for each named alternative of the grammar."""
-
-    def __default__(self, rule: str, children: list[Any], meta: object) -> list[Any]:
-        return children
-
-    def name(self, token: str) -> Term:
-        return str(token)
-
-    def numeral(self, token: str) -> Term:
-        return int(token)
-
-    def apply(self, function: Term, *arguments: Term) -> Term:
-        return Apply(function, arguments)
-
-    def infix(self, left: Term, operator: list[str], right: Term) -> Term:
-        return _call(operator[0], left, right)
-
-    def section(self, operator: list[str]) -> Term:
-        return f"HOL.{operator[0]}"
-
-    def minus(self, operand: Term) -> Term:
-        return _call("uminus", operand)
-
-    def function(self, *terms: Term) -> Term:
-        return Function(((terms[:-1], terms[-1]),))
-
-    def conditional(self, condition: Term, then: Term, otherwise: Term) -> Term:
-        return If(condition, then, otherwise)
-
-    def implies(self, left: Term, right: Term) -> Term:
-        return If(left, right, "HOL.True")
-
-    def either(self, left: Term, right: Term) -> Term:
-        return If(left, "HOL.True", right)
-
-    def both(self, left: Term, right: Term) -> Term:
-        return If(left, right, "HOL.False")
-
-    def negate(self, operand: Term) -> Term:
-        return If(operand, "HOL.False", "HOL.True")
-
-    def let(self, *parts: Any) -> Term:
-        body: Term = parts[-1]
-        for pattern, value in reversed(parts[:-1]):
-            body = Apply(_lambda(pattern, body), (value,))
-        return body
-
-    def case(self, subject: Term, *branches: list[Term]) -> Term:
-        return Apply(Function(tuple(((pattern,), body) for pattern, body in branches)), (subject,))
-
-    def bounded(self, sign: list[str], bound: Term, how: list[str], to: Term, body: Term) -> Term:
-        return _call(sign[0], to if how == ["∈"] else self.below(to), _lambda(bound, body))
-
-    def pairs(self, *terms: Term) -> Term:
-        return reduce(lambda rest, first: _call("Pair", first, rest), reversed(terms))
-
-    def typed(self, term: Term, words: list[str]) -> Term:
-        return _call("real", term) if words == ["real"] else term
-
-    def items(self, *terms: Term) -> Term:
-        empty: Term = "HOL.Nil"
-        return reduce(lambda rest, first: _call("#", first, rest), reversed(terms), empty)
-
-    def upt(self, low: Term, high: Term) -> Term:
-        return _call("upt", low, high)
-
-    def finite(self, *terms: Term) -> Term:
-        return _call("set", self.items(*terms))
-
-    def below(self, high: Term) -> Term:
-        return _call("set", self.upt(0, high))
-
-    def collect(self, bound: Term, body: Term) -> Term:
-        match bound:
-            case Apply("HOL.∈", (variable, within)):
-                return _call("Set_filter", _lambda(variable, body), within)
-        return _call("Collect", _lambda(bound, body))
+    def __default__(self, rule: str, parts: list[Any], meta: object) -> object:
+        return _MEANINGS[rule](*parts) if rule in _MEANINGS else " ".join(parts)
 
 
 @cache
@@ -189,9 +173,9 @@ def parse_term(tokens: Tokens) -> Term:
     >>> parse_term(("f", "x", "+", "1"))
     Apply(function='HOL.+', arguments=(Apply(function='f', arguments=('x',)), 1))
     """
-    if len(tokens) > MAX_TOKENS or any(len(token) > MAX_DIGITS for token in tokens):
+    if len(tokens) > MAX_TOKENS or any(len(token) > MAX_CHARACTERS for token in tokens):
         raise LimitError(
-            f"a term is past the limit of {MAX_TOKENS:,} tokens of {MAX_DIGITS} characters each"
+            f"a term is past the limit of {MAX_TOKENS:,} tokens of {MAX_CHARACTERS} characters each"
         )
     text = " ".join(tokens)
     try:

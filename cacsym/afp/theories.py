@@ -76,6 +76,10 @@ class Declaration:
         return f"{self.scope.theory}.thy:{self.line}"
 
     @property
+    def words(self) -> list[str]:
+        return [token for part in self.parts for token in part.tokens]
+
+    @property
     def equations(self) -> list[Tokens]:
         return [part.tokens for part in self.parts if part.role == "where"]
 
@@ -108,7 +112,7 @@ def read_theory(name: str, text: str) -> TheoryFile:
     declarations, tokens = [], 0
     for found in _declarations(name, theory):
         declarations.append(found)
-        tokens += len(found.constructors) + sum(len(part.tokens) for part in found.parts)
+        tokens += len(found.constructors) + len(found.words)
         if tokens > MAX_TOKENS_A_CHARACTER * len(text):
             limit = f"{MAX_TOKENS_A_CHARACTER} tokens of statements for each character of the file"
             raise past_limit(found.place, limit)
@@ -125,7 +129,7 @@ def _line(theory: Theory, position: int) -> int:
 
 
 def _declarations(name: str, theory: Theory) -> Iterator[Declaration]:
-    commands = list(_commands(name, theory))  # first, since this holds the theory to the limits
+    commands = list(_commands(name, theory))  # checks the limits, before isar-tools works
     found = entities(theory, name, Path(name))
     named = {i: list(group) for i, group in groupby(found, lambda entity: entity.command_index)}
     unproved = dict(_unproved(theory))
@@ -157,7 +161,7 @@ def _commands(
 
     Those blocks belong to the statement: `context assumes False begin` would void any lemma.
     """
-    opened: list[str | Tokens] = []
+    opened: list[str | Tokens] = []  # a locale by its name, any other block by its opening words
     for position, command in enumerate(theory.commands):
         words = list(significant(command.tokens(theory.tokens)))
         if len(words) > MAX_WORDS or len(opened) > MAX_BLOCKS:
@@ -184,6 +188,7 @@ def _commands(
 
 
 def _unproved(theory: Theory) -> Iterator[tuple[int, str]]:
+    """The position of each statement whose proof has a gap, and what the gap is."""
     for block in theory.goal_blocks():
         if not block.closed:
             yield block.statement, "its proof is never finished"

@@ -23,7 +23,9 @@ class Place(NamedTuple):
 
 
 class Stage(NamedTuple):
-    """One layer. Position j starts `skip + (j mod fan_in) * stride` after its parent does."""
+    """One layer. The weights of its position j start `skip + (j mod fan_in) * stride` after
+    those of position j // fan_in in the layer above.
+    """
 
     shape: Shape
     positions: int

@@ -104,10 +104,8 @@ def test_a_definition_shadows_a_primitive_but_not_the_syntax():
 )
 def test_an_error_names_the_definition(body, error, message, monkeypatch):
     monkeypatch.setattr(values, "MAX_STEPS", 50_000)
-    before = sys.getrecursionlimit()
     with pytest.raises(error, match=rf"{message}.*, in f \(T.thy:2\)"):
         run("f 1", body)
-    assert sys.getrecursionlimit() == before
 
 
 def test_a_small_value_with_a_huge_spelling_is_not_written_out(monkeypatch):
@@ -130,7 +128,7 @@ def test_each_limit_just_inside_and_outside(monkeypatch):
         (f"f {depth - 1}", f"f {depth}"),
         (f"even (2 ^ {half})", f"even (2 ^ {half + 1})"),
         (f"id {ones}", f"id id {ones}"),
-        ("9" * terms.MAX_DIGITS, "9" * (terms.MAX_DIGITS + 1)),
+        ("9" * terms.MAX_CHARACTERS, "9" * (terms.MAX_CHARACTERS + 1)),
     ]:
         run(inside, down)
         with pytest.raises(LimitError, match="limit"):
