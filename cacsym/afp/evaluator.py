@@ -14,7 +14,7 @@ from cacsym.afp.primitives import PRIMITIVES
 from cacsym.afp.terms import Apply, Function, If, Term, parse_equation, parse_term
 from cacsym.afp.theories import Declaration, Scope
 from cacsym.afp.tokens import term_tokens
-from cacsym.afp.values import Closure, Data, Meter, Plain, Undefined, Value, bits
+from cacsym.afp.values import Closure, Data, Machine, Plain, Undefined, Value, bits
 from cacsym.errors import CacsymError, InputError, LimitError
 
 MAX_DEPTH = 300
@@ -41,7 +41,7 @@ class Evaluator:
 
     def __init__(self, entry: Entry, parameters: Mapping[str, Value] | None = None) -> None:
         self._entry, self._parameters = entry, parameters or {}
-        self._meter = Meter()
+        self._machine = Machine()
         self._constants: dict[Declaration, Value] = {}
         self._running: list[Declaration] = []
 
@@ -50,7 +50,7 @@ class Evaluator:
         self._running.clear()
         try:
             code = self._compile(parse_term(term_tokens(text)), scope, frozenset(variables))
-            return self._meter.plain(code(dict(variables)))
+            return self._machine.plain(code(dict(variables)))
         except (Undefined, CacsymError) as error:
             raise type(error)(f"{error}{self._where()}") from None
         except RecursionError:
@@ -82,7 +82,7 @@ class Evaluator:
                     values = []
                     for code in parts:
                         values.append(code(env))
-                    return self._meter.call(*values)
+                    return self._machine.call(*values)
 
                 return apply
             case Function():
@@ -97,7 +97,7 @@ class Evaluator:
 
         def run(env: Bindings, *arguments: Value) -> Value:
             for matcher, code in clauses:
-                self._meter.spend(1)
+                self._machine.pay(1)
                 if matcher(arguments, inner := env.copy()):
                     return code(inner)
             raise Undefined("no equation matches")
@@ -115,11 +115,11 @@ class Evaluator:
             constant = {"True": True, "False": False, "Nil": ()}.get(name, head)
             return lambda value, _: value == constant
         if name == "#":
-            spend = self._meter.spend
-            return lambda xs, env: spend(len(xs)) or (len(xs) > 0 and inner((xs[0], xs[1:]), env))
+            pay = self._machine.pay
+            return lambda xs, env: pay(len(xs)) or (len(xs) > 0 and inner((xs[0], xs[1:]), env))
         if name == "Suc":
-            afford = self._meter.afford
-            return lambda n, env: afford(bits(n)) or (n > 0 and inner((n - 1,), env))
+            pay = self._machine.pay_for_number
+            return lambda n, env: pay(bits(n)) or (n > 0 and inner((n - 1,), env))
         if name == "Pair" or (declared is not None and name in declared.constructors):
             return lambda data, env: data.constructor == name and inner(data.arguments, env)
         if parts or not name:
@@ -152,15 +152,15 @@ class Evaluator:
     def _primitive(self, name: str) -> Value:
         if name not in PRIMITIVES:
             raise InputError(f"the evaluator does not know the constant {name}")
-        meter, primitive = self._meter, PRIMITIVES[name]
+        machine, primitive = self._machine, PRIMITIVES[name]
         arity = primitive.__code__.co_argcount - 1
 
         def run(*arguments: Value) -> Value:
             if name in ("+", "*") and type(arguments[0]) is Data:
-                return meter.call(self._overloaded(name, arguments[0]), *arguments)
-            result = primitive(meter, *arguments)
+                return machine.call(self._overloaded(name, arguments[0]), *arguments)
+            result = primitive(machine, *arguments)
             if type(result) is tuple:
-                meter.spend(len(result) // 8)
+                machine.pay(len(result) // 8)
             return result
 
         if name == "component_mult":  # it multiplies tensors too
@@ -199,11 +199,11 @@ class Evaluator:
         results: dict[object, tuple[Value, object]] = {}
 
         def remembered(*arguments: Value) -> Value:
-            key, before = tuple(map(_identity, arguments)), self._meter.steps
+            key, before = tuple(map(_identity, arguments)), self._machine.meter.spent
             if key in results:
                 return results[key][0]
             result = self._inside(declared, run, *arguments)
-            if type(result) is Data or self._meter.steps - before > _WORTH_REMEMBERING:
+            if type(result) is Data or self._machine.meter.spent - before > _WORTH_REMEMBERING:
                 results[key] = result, arguments  # holding them keeps their ids their own
             return result
 
@@ -217,7 +217,7 @@ class Evaluator:
         if len(self._running) % _CALLS_A_THREAD:
             result = run(*arguments)
         else:
-            self._meter.spend(_STEPS_A_THREAD)
+            self._machine.pay(_STEPS_A_THREAD)
             with ThreadPoolExecutor(1) as thread:
                 result = thread.submit(run, *arguments).result()
         self._running.pop()  # not after an error, whose message reads it

@@ -1,6 +1,6 @@
 """All that the evaluator supplies itself: constants of HOL and of Jordan_Normal_Form.
 
-Each takes the meter first. Whatever can outgrow its arguments pays before it is built.
+Each takes the `Machine`, m, first. Whatever can outgrow its arguments pays before it is built.
 """
 
 import operator
@@ -10,14 +10,14 @@ from itertools import chain, islice
 
 from flint import fmpq, fmpq_mat
 
-from cacsym.afp.values import Data, Meter, Set, Undefined, Value, bits, matrix, vector
+from cacsym.afp.values import Data, Machine, Set, Undefined, Value, bits, matrix, vector
 
 Primitive = Callable[..., Value]
 
 
 def _arithmetic(operation: Callable[[Value, Value], Value]) -> Primitive:
-    def run(m: Meter, a: Value, b: Value) -> Value:
-        m.afford(bits(a) + bits(b))
+    def run(m: Machine, a: Value, b: Value) -> Value:
+        m.pay_for_number(bits(a) + bits(b))
         return operation(a, b)
 
     return run
@@ -27,21 +27,21 @@ def _subtract(a: Value, b: Value) -> Value:
     return max(a - b, 0) if isinstance(a, int) and isinstance(b, int) else a - b
 
 
-def _power(m: Meter, base: Value, exponent: int) -> Value:
-    m.afford(bits(base) * operator.index(exponent))
+def _power(m: Machine, base: Value, exponent: int) -> Value:
+    m.pay_for_number(bits(base) * operator.index(exponent))
     return base**exponent
 
 
 _add, _multiply = _arithmetic(operator.add), _arithmetic(operator.mul)
 
 
-def _range(m: Meter, low: int, high: int) -> range:
-    m.spend(max(high - low, 0))
+def _range(m: Machine, low: int, high: int) -> range:
+    m.pay(max(high - low, 0))
     return range(low, high)
 
 
-def _concat(m: Meter, lists: tuple[tuple[Value, ...], ...]) -> Value:
-    m.spend(len(lists) + sum(map(len, lists)))
+def _concat(m: Machine, lists: tuple[tuple[Value, ...], ...]) -> Value:
+    m.pay(len(lists) + sum(map(len, lists)))
     return tuple(chain(*lists))
 
 
@@ -51,39 +51,39 @@ def _elements(within: Set) -> tuple[Value, ...]:
     return within.elements
 
 
-def _finite(m: Meter, elements: tuple[Value, ...]) -> Set:
+def _finite(m: Machine, elements: tuple[Value, ...]) -> Set:
     return Set(lambda x: any(m.equal(x, element) for element in elements), elements)
 
 
-def _filter(m: Meter, keep: Value, items: tuple[Value, ...]) -> tuple[Value, ...]:
+def _filter(m: Machine, keep: Value, items: tuple[Value, ...]) -> tuple[Value, ...]:
     return tuple(item for item in items if m.call(keep, item))
 
 
-def _contains(m: Meter, within: Set, item: Value) -> bool:
-    m.spend(1)
+def _contains(m: Machine, within: Set, item: Value) -> bool:
+    m.pay(1)
     return within.contains(item)
 
 
-def _nths(m: Meter, items: Value, places: Set) -> Value:
+def _nths(m: Machine, items: Value, places: Set) -> Value:
     return tuple(item for i, item in enumerate(items) if _contains(m, places, i))
 
 
-def _card(m: Meter, within: Set) -> int:
+def _card(m: Machine, within: Set) -> int:
     items = _elements(within)
     return sum(not any(m.equal(x, y) for y in islice(items, i)) for i, x in enumerate(items))
 
 
-def _zip(m: Meter, xs: tuple[Value, ...], ys: tuple[Value, ...]) -> Value:
-    m.spend(min(len(xs), len(ys)))
+def _zip(m: Machine, xs: tuple[Value, ...], ys: tuple[Value, ...]) -> Value:
+    m.pay(min(len(xs), len(ys)))
     return tuple(Data("Pair", pair) for pair in zip(xs, ys, strict=False))
 
 
-def _real(m: Meter, number: Value) -> fmpq:
-    m.afford(bits(number))
+def _real(m: Machine, number: Value) -> fmpq:
+    m.pay_for_number(bits(number))
     return fmpq(number)
 
 
-def _uminus(m: Meter, operand: Value) -> Value:
+def _uminus(m: Machine, operand: Value) -> Value:
     if isinstance(operand, Set):
         return Set(lambda item: not _contains(m, operand, item))
     return -_real(m, operand)
@@ -160,49 +160,49 @@ def _entries(v: Data) -> tuple[Value, ...]:
     return entries
 
 
-def _mat(m: Meter, rows: int, columns: int, entry: Value) -> Data:
+def _mat(m: Machine, rows: int, columns: int, entry: Value) -> Data:
     def row(i: int) -> list[Value]:
         return [m.call(entry, Data("Pair", (i, j))) for j in range(columns)]
 
     return matrix(map(row, _range(m, 0, rows)), columns)
 
 
-def _mult_mat_vec(m: Meter, A: Data, v: Data) -> Data:
+def _mult_mat_vec(m: Machine, A: Data, v: Data) -> Data:
     """Each row's scalar product with v runs over v's length."""
     if len(_entries(v)) > A.arguments[1]:
         raise IndexError
-    m.spend(len(_entries(v)))
+    m.pay(len(_entries(v)))
     size, products = sum(map(bits, _entries(v))), []
     for row in _entries(A):
-        m.spend(len(row))
-        m.afford(size + sum(map(bits, row)))
+        m.pay(len(row))
+        m.pay_for_number(size + sum(map(bits, row)))
         products.append(sum(map(operator.mul, row, _entries(v))))
     return vector(products)
 
 
-def _component_mult(m: Meter, v: Data, w: Data, times: Value) -> Data:
+def _component_mult(m: Machine, v: Data, w: Data, times: Value) -> Data:
     return vector(m.call(times, a, b) for a, b in zip(_entries(v), _entries(w), strict=False))
 
 
-def _submatrix(m: Meter, A: Data, rows: Set, columns: Set) -> Data:
+def _submatrix(m: Machine, A: Data, rows: Set, columns: Set) -> Data:
     kept = _nths(m, _range(m, 0, A.arguments[1]), columns)
-    m.spend(len(kept) * len(_entries(A)))
+    m.pay(len(kept) * len(_entries(A)))
     return matrix(([row[j] for j in kept] for row in _nths(m, _entries(A), rows)), len(kept))
 
 
-def _weave(m: Meter, places: Set, inside: Value, outside: Value) -> Value:
+def _weave(m: Machine, places: Set, inside: Value, outside: Value) -> Value:
     unread = {True: list(inside[::-1]), False: list(outside[::-1])}
     return tuple(unread[_contains(m, places, i)].pop() for i in range(len(inside) + len(outside)))
 
 
-def _det(m: Meter, A: Data) -> Value:
+def _det(m: Machine, A: Data) -> Value:
     rows, size = A.arguments
     if len(rows) != size:
         return 0
-    m.spend(size**3)
+    m.pay(size**3)
     entries = [fmpq(entry) for row in rows for entry in row]
-    m.afford(size * max(map(bits, entries), default=0))
-    m.spend(size * sum(map(bits, entries)) // 64)
+    m.pay_for_number(size * max(map(bits, entries), default=0))
+    m.pay(size * sum(map(bits, entries)) // 64)
     return fmpq_mat(size, size, entries).det()
 
 

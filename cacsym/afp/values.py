@@ -1,4 +1,4 @@
-"""The evaluator's values, and the meter that bounds every operation on them.
+"""The evaluator's values, and the operations that all of them have.
 
 A natural number is an `int`, a real an `fmpq`, and a list a `tuple`. Nothing infers types, so a
 numeral counts as natural until it meets a real.
@@ -11,6 +11,7 @@ from typing import Any, TypeAlias
 from flint import fmpq
 
 from cacsym.errors import LimitError
+from cacsym.meter import Meter
 
 MAX_STEPS = 5_000_000
 MAX_BITS = 100_000
@@ -47,29 +48,27 @@ class Set:
     elements: tuple[Value, ...] | None = None  #: where they can be listed, perhaps with repeats
 
 
-class Meter:
-    """Counts steps: one for each call, each list entry made, and each word of a large number."""
+class Machine:
+    """Calls, compares and spells values, within the limit on steps.
+
+    A step is one call, one new entry of a list, or one word of a large number.
+    """
 
     def __init__(self) -> None:
-        self.steps = 0
+        self.meter = Meter(MAX_STEPS, f"past the evaluator's limit of {MAX_STEPS:,} steps")
+        self.pay = self.meter.pay
 
-    def spend(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise LimitError(f"past the evaluator's limit of {MAX_STEPS:,} steps")
-
-    def afford(self, bits: int) -> None:
-        """Pay for a number of this size."""
+    def pay_for_number(self, bits: int) -> None:
         if bits > MAX_BITS:
             raise LimitError(f"past the evaluator's limit of {MAX_BITS:,} bits in a number")
-        self.spend(1 + bits // 64)
+        self.pay(1 + bits // 64)
 
     def call(self, function: Value, *arguments: Value) -> Value:
         """Apply a curried function to any number of arguments."""
         while arguments:
-            self.spend(1)
+            self.pay(1)
             if type(function) is Data:
-                self.spend(len(function.arguments))
+                self.pay(len(function.arguments))
                 return Data(function.constructor, function.arguments + arguments)
             arity, given = function.arity, function.given + arguments
             if len(given) < arity:
@@ -78,7 +77,7 @@ class Meter:
         return function
 
     def equal(self, left: Value, right: Value) -> bool:
-        self.spend(1)
+        self.pay(1)
         if isinstance(left, Data):
             same = left.constructor == right.constructor
             return same and self.equal(left.arguments, right.arguments)
@@ -86,16 +85,16 @@ class Meter:
             return len(left) == len(right) and all(map(self.equal, left, right))
         if isinstance(left, Closure | Set):
             raise Undefined("functions and sets cannot be compared")
-        self.afford(bits(left))
+        self.pay_for_number(bits(left))
         return bool(left == right)
 
     def plain(self, value: Value) -> Plain:
         """A value as nested lists. Only a datatype's constructors keep their names.
 
-        >>> Meter().plain(Data("Leaf", (vector([fmpq(1, 2), 3]),)))
+        >>> Machine().plain(Data("Leaf", (vector([fmpq(1, 2), 3]),)))
         ['Leaf', ['1/2', '3']]
         """
-        self.spend(1)
+        self.pay(1)
         match value:
             case Data("HOL.vec" | "HOL.mat" | "HOL.typedef", (inner, *_)):
                 return self.plain(inner)
@@ -105,7 +104,7 @@ class Meter:
                 return [constructor, *map(self.plain, items)]
             case bool():
                 return str(value)
-        self.afford(bits(value))
+        self.pay_for_number(bits(value))
         return str(fmpq(value))
 
 

@@ -10,6 +10,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
 from cacsym.poly import expansion, listing, pairs, render, value
+from cacsym.poly.bounded import BoundedRing
 
 _NOTEBOOK_VARIABLES = 400
 _NOTEBOOK_LINES = 200
@@ -81,7 +82,7 @@ class Polynomial:
 
     def matrix(self) -> list[list[fmpq_mpoly]]:
         """The rows of the R x R matrix whose determinant is p."""
-        return expansion.polynomial_matrix(self.network)
+        return expansion.minor(self.network, BoundedRing(self.network))
 
     def sympy_matrix(self) -> Any:
         """That matrix as a `sympy.Matrix`, with nested entries in the symbols w0, w1, ..."""

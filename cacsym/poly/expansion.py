@@ -1,16 +1,16 @@
 """p(w) multiplied out: from its factors if it has any, else by Cauchy-Binet or by minors."""
 
 from collections.abc import Iterator
-from functools import reduce
 from math import comb, factorial, isqrt
 
 from flint import fmpq_mpoly
 
+from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Network, remove_weights
 from cacsym.network.convnet import distinct_nodes, is_pair, preorder
 from cacsym.network.matrices import Matrix
-from cacsym.poly import budget, pairs, structure
-from cacsym.poly.budget import Budget, refuse
+from cacsym.poly import bounded, pairs, structure
+from cacsym.poly.bounded import BoundedRing, past
 from cacsym.powers import Powers
 
 MAX_SIZE = 2**16
@@ -22,10 +22,10 @@ _MAX_ROW_SETS = 2**17
 def expand(network: Network) -> fmpq_mpoly:
     """Every term of p, or a LimitError."""
     shape = network.shape
-    if fewest_terms(network) > Powers.of(budget.MAX_TERMS):
-        refuse(budget.MAX_TERMS, "terms")
+    if fewest_terms(network) > Powers.of(bounded.MAX_TERMS):
+        raise LimitError(past(bounded.MAX_TERMS, "terms"))
     if pairs.size(shape) > Powers.of(MAX_SIZE):
-        refuse(MAX_SIZE, "rows in the minor")
+        raise LimitError(past(MAX_SIZE, "rows in the minor"))
     if pairs.is_product(shape):
         return by_product(network)
     readers = filter(pairs.reads_pair, distinct_nodes(shape))
@@ -33,7 +33,7 @@ def expand(network: Network) -> fmpq_mpoly:
     if network.inputs > 2 and small and all(conv.output_size == 1 for conv in readers):
         return by_blocks(network)
     if pairs.size(shape) > Powers.of(MAX_DETERMINANT_SIZE):
-        refuse(MAX_DETERMINANT_SIZE, "rows in a determinant")
+        raise LimitError(past(MAX_DETERMINANT_SIZE, "rows in a determinant"))
     splits = network.shared and network.inputs > 2
     if _has_few_row_sets(shape) and not splits:
         return by_cauchy_binet(network)
@@ -48,7 +48,7 @@ def fewest_terms(network: Network) -> Powers:
     B has no minus signs, so every monomial of degree R in the root's row occurs.
     """
     shape = network.shape
-    R = pairs.size(shape).at_most(budget.MAX_TERMS**2)
+    R = pairs.size(shape).at_most(bounded.MAX_TERMS**2)
     bounds = []
     if isinstance(shape, Conv) and not is_pair(shape.of):
         bounds.append((_choose(shape.shape.columns + R - 1, R), 1))
@@ -64,78 +64,67 @@ def fewest_terms(network: Network) -> Powers:
 
 def _choose(n: int, k: int) -> int:
     """The binomial coefficient, or a smaller number that is also past the limit."""
-    return min(comb(n, min(k, n - k, 16)), budget.MAX_TERMS + 1)
+    return min(comb(n, min(k, n - k, 16)), bounded.MAX_TERMS + 1)
 
 
 def by_product(network: Network) -> fmpq_mpoly:
-    """Each arm has its own variables, and so has B: the parts' numbers of terms multiply."""
-    ring = Budget(network)
-    R = pairs.size(network.shape).at_most(MAX_SIZE)
-    parts = []
-    for top, places in structure.distinct_arms(ring.net):
-        r = top.output_size
-        det = structure.determinant(structure.arm_matrix(top, r, ring), ring)
-        parts.append(ring.power(det, places * R // r))
-        ring.reserve(parts[-1])
-    entries = structure.upper_tensor(ring.net, network.y, ring)
-    parts.append(reduce(ring.times, entries, ring.one))
-    product: fmpq_mpoly = ring.disjoint_product(parts)
-    return product
+    """Each arm has its own variables, and so has B."""
+    ring, R = BoundedRing(network), pairs.size(network.shape).at_most(MAX_SIZE)
+
+    def factors() -> Iterator[fmpq_mpoly]:
+        for top, places in structure.distinct_arms(ring.net):
+            block = structure.arm_matrix(top, top.output_size, ring)
+            yield ring.power(structure.determinant(block, ring), places * R // len(block))
+        yield ring.product([ring.one, *structure.upper_tensor(ring.net, network.y, ring)])
+
+    return ring.disjoint_product(factors())
 
 
 def by_blocks(network: Network) -> fmpq_mpoly:
     """With r_1 = 1 the minor is a multiple of a Kronecker product, with one block for each pair."""
-    ring = Budget(network)
-    R = pairs.size(network.shape).at_most(MAX_SIZE)
-    parts = []
-    for node, places in pairs.occurrences(ring.net):
-        if pairs.reads_pair(node):
-            block = structure.minor(Network(remove_weights(node)), node, ring)
-            parts.append(ring.power(structure.determinant(block, ring), places * R // len(block)))
-            ring.reserve(parts[-1])
-    parts.append(ring.power(structure.upper_scale(ring.net, network.y, ring), R))
-    product: fmpq_mpoly = ring.disjoint_product(parts)
-    return product
+    ring, R = BoundedRing(network), pairs.size(network.shape).at_most(MAX_SIZE)
+
+    def factors() -> Iterator[fmpq_mpoly]:
+        for node, places in pairs.occurrences(ring.net):
+            if pairs.reads_pair(node):
+                block = structure.minor(Network(remove_weights(node)), node, ring)
+                yield ring.power(structure.determinant(block, ring), places * R // len(block))
+        yield ring.power(structure.upper_scale(ring.net, network.y, ring), R)
+
+    return ring.disjoint_product(factors())
 
 
 def by_cauchy_binet(network: Network) -> fmpq_mpoly:
     """The sum over sets S of R channels of  det (⊗U)_S · det (⊗V)_S · ∏_{a in S} B[a]."""
-    ring = Budget(network)
+    ring = BoundedRing(network)
     B = structure.upper_tensor(ring.net, network.y, ring)
     U, V = _kronecker_products(network, ring)
     of_U = structure.maximal_minors(U, ring)
     of_V = of_U if U == V else structure.maximal_minors(V, ring)
-
-    def summands() -> Iterator[fmpq_mpoly]:
-        for S, left in of_U.items():
-            if left and of_V[S]:
-                upper = reduce(ring.times, (B[a] for a in S))
-                yield reduce(ring.times, sorted((upper, left, of_V[S]), key=len))
-
-    total: fmpq_mpoly = ring.total(summands())
-    return total
+    return ring.total(
+        ring.product(sorted((ring.product(B[a] for a in S), of_U[S], of_V[S]), key=len))
+        for S in of_U
+        if of_U[S] and of_V[S]
+    )
 
 
 def by_minors(network: Network) -> fmpq_mpoly:
-    ring = _matrix_budget(network)
-    blocks = _split_by_symmetry(structure.minor(network, ring.net, ring))
-    det: fmpq_mpoly = reduce(ring.times, (structure.determinant(b, ring) for b in blocks))
-    return det
+    ring = BoundedRing(network)
+    blocks = _split_by_symmetry(minor(network, ring))
+    return ring.product(structure.determinant(block, ring) for block in blocks)
 
 
-def polynomial_matrix(network: Network) -> list[list[fmpq_mpoly]]:
-    ring = _matrix_budget(network)
+def minor(network: Network, ring: BoundedRing) -> list[list[fmpq_mpoly]]:
+    if structure.minor_cost(network.shape, MAX_MATRIX_OPERATIONS + 1) > MAX_MATRIX_OPERATIONS:
+        raise LimitError(past(MAX_MATRIX_OPERATIONS, "multiplications for a matrix"))
     return [list(row) for row in structure.minor(network, ring.net, ring)]
 
 
-def _matrix_budget(network: Network) -> Budget:
-    if structure.minor_cost(network.shape, MAX_MATRIX_OPERATIONS + 1) > MAX_MATRIX_OPERATIONS:
-        refuse(MAX_MATRIX_OPERATIONS, "multiplications for a matrix")
-    return Budget(network)
-
-
 def _has_few_row_sets(shape: Convnet) -> bool:
-    """Cauchy-Binet visits every set of channels. Minors make K/(K-R+1) terms for each kept."""
+    """Whether Cauchy-Binet, which visits every set of up to R of the K channels, beats minors.
+
+    Those make about K/(K-R+1) terms for each one that does not cancel.
+    """
     R = pairs.size(shape).at_most(MAX_DETERMINANT_SIZE)
     channels = pairs.upper_size(shape).at_most(_MAX_ROW_SETS)
     sets = sum(comb(channels, k) for k in range(R + 1))
@@ -160,7 +149,7 @@ def _split_by_symmetry(A: Matrix) -> list[Matrix]:
     ]
 
 
-def _kronecker_products(network: Network, ring: Budget) -> list[Matrix]:
+def _kronecker_products(network: Network, ring: BoundedRing) -> list[Matrix]:
     """⊗ U'_j and ⊗ V'_j, with rows in the order of B's entries."""
     sides: list[Matrix] = [[[ring.one]], [[ring.one]]]
     for j, pair in enumerate(filter(is_pair, preorder(ring.net))):

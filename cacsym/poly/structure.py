@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from math import prod
 from operator import add
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
-from cacsym.network import Conv, Convnet, Network
+from cacsym.network import Conv, Convnet, Network, Pool
 from cacsym.network.convnet import distinct_nodes, fold, is_pair, preorder
 from cacsym.network.matrices import Matrix, Scalar
 from cacsym.network.weights import matrix_of
@@ -20,7 +20,7 @@ from cacsym.recursion import Recursive, recurse
 T = TypeVar("T")
 
 
-def pairwise(operation: Callable[[T, T], T], items: Iterable[T]) -> T:
+def balanced(operation: Callable[[T, T], T], items: Iterable[T]) -> T:
     """Combine in a balanced tree, so that a long sum or product costs n log n and not n^2."""
     stack: list[T] = []
     for count, item in enumerate(items, start=1):
@@ -42,7 +42,7 @@ class Ring:
         return a * b
 
     def total(self, terms: Iterable[Scalar]) -> Scalar:
-        return pairwise(add, terms)
+        return balanced(add, terms)
 
     def dot(self, a: Iterable[Scalar], b: Iterable[Scalar]) -> Scalar:
         return self.total(map(self.times, a, b))
@@ -81,34 +81,25 @@ def distinct_arms(net: Convnet) -> list[tuple[Conv, int]]:
 
 def upper_tensor(net: Convnet, y: int, ring: Ring) -> Sequence[Scalar]:
     """The entries of B, with the rightmost pair's channel fastest."""
-
-    def lowest(node: Convnet, channel: int) -> Sequence[Scalar] | None:
-        return matrix_of(node)[channel] if reads_pair(node) else None
-
-    return _output(net, y, ring, lowest)
+    return _output(net, y, ring, reads_pair, lambda conv, channel: matrix_of(conv)[channel])
 
 
 def upper_scale(net: Convnet, y: int, ring: Ring) -> Scalar:
     """If one row reads each pair, B is the Kronecker product of those rows times this."""
-
-    def lowest(node: Convnet, _: int) -> Sequence[Scalar] | None:
-        return [ring.one] if reads_pair(node) else None
-
-    return _output(net, y, ring, lowest)[0]
+    return _output(net, y, ring, reads_pair, lambda conv, channel: [ring.one])[0]
 
 
 def minor(network: Network, net: Convnet, ring: Ring) -> Matrix:
     """The AFP's `witness_submatrix` at any weights: the matrix whose determinant is p."""
 
-    def lowest(node: Convnet, channel: int) -> Sequence[Scalar] | None:
-        if not is_pair(node):
-            return None
+    def of_pair(node: Pool, channel: int) -> Sequence[Scalar]:
         left, right = (arm_row(top, channel, narrowest(node), ring) for top in node.children)
         return ring.kronecker(left, right)
 
-    entries = _output(net, network.y, ring, lowest)
+    entries = _output(net, network.y, ring, is_pair, of_pair)
     if len(entries) == 1:
         return [entries]
+    # Matricize: the even variables number the rows, and the odd ones the columns.
     dims = [narrowest(node) for node in preorder(net) if is_pair(node) for _ in node.children]
     stride, steps = len(entries), {}
     for variable, dim in zip(network.variables or range(len(dims)), dims, strict=True):
@@ -136,16 +127,19 @@ def minor_cost(net: Convnet, cap: int) -> int:
 
 
 def _output(
-    net: Convnet, y: int, ring: Ring, lowest: Callable[[Convnet, int], Sequence[Scalar] | None]
+    net: Convnet,
+    y: int,
+    ring: Ring,
+    is_lowest: Callable[[Convnet], TypeGuard[T]],
+    of_lowest: Callable[[T, int], Sequence[Scalar]],
 ) -> Sequence[Scalar]:
-    """Output y's tensor, given those of the lowest nodes. Unread channels cost nothing."""
+    """Output y's tensor, given each channel's at the lowest nodes. Unread channels cost nothing."""
     nodes = {id(node): node for node in distinct_nodes(net)}
 
     def tensor(place: tuple[int, int]) -> Recursive[tuple[int, int], Sequence[Scalar]]:
         node, channel = nodes[place[0]], place[1]
-        known = lowest(node, channel)
-        if known is not None:
-            return known
+        if is_lowest(node):
+            return of_lowest(node, channel)
         if not isinstance(node, Conv):
             left, right = node.children
             return ring.kronecker((yield id(left), channel), (yield id(right), channel))
@@ -177,5 +171,4 @@ def maximal_minors(matrix: Matrix, ring: Ring) -> dict[tuple[int, ...], Scalar]:
 
 
 def determinant(matrix: Matrix, ring: Ring) -> Scalar:
-    (value,) = maximal_minors(matrix, ring).values()
-    return value
+    return maximal_minors(matrix, ring).popitem()[1]

@@ -5,13 +5,13 @@ p has degree R in each convolution, so the work is done on numerators and divide
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from math import log2, log10
+from math import ceil, log2, log10
 from operator import mul
 from typing import NamedTuple
 
 from flint import fmpq, fmpz, fmpz_mat
 
-from cacsym.errors import LimitError
+from cacsym.meter import Meter
 from cacsym.network import Conv, Convnet, Network
 from cacsym.network.convnet import fold, is_pair
 from cacsym.network.matrices import RationalMatrix
@@ -22,36 +22,36 @@ MAX_DIGITS = 20_000_000
 MAX_CELLS = 2**24  #: numbers held for B, or multiplications for the minor
 MAX_ELIMINATION = 2**43  #: n^3 times the bits of the result, over all n x n determinants
 
-# Within MAX_DIGITS only 0, 1 and -1 are raised to powers past this, so the parity is enough.
 _HUGE = 2**40
-_INSTEAD = "`cacsym certify --weights` bounds the rank without it"
 
 
-class _Upper(NamedTuple):
+class _Share(NamedTuple):
     """A subnetwork's share of the product form."""
 
-    determinants: fmpz
-    size: int
+    determinants: fmpz  #: those of its arms, with their powers in its own p
+    size: int  #: its own R
     columns: Counter[tuple[int, ...]]  #: B's distinct entries so far, one number for each channel
 
 
 def value(network: Network, weights: Sequence[RationalMatrix]) -> fmpq:
     net = insert_matrices(network.shared, network.shape, [m.numerators for m in weights])
-    over = _denominators(network, weights)
-    R = pairs.size(net).at_most(_HUGE)
-    if pairs.is_product(net):
-        determinants = _arm_determinants(net)
-        if 0 in determinants.values():
-            return fmpq(0)
-        _check_digits(R * _entry_bits(net), R, over)
-        numerator = _product_form(net, network.y, determinants)
+    denominators = _denominators(network, weights)
+    R, is_product = pairs.size(net).at_most(_HUGE), pairs.is_product(net)
+    cells = _meter(MAX_CELLS, "intermediate numbers")
+    elimination = _meter(MAX_ELIMINATION, "bit operations in determinants")
+    determinants = _arm_determinants(net, elimination) if is_product else {}
+    if 0 in determinants.values():
+        return fmpq(0)
+    bits = R * (_entry_bits(net) + (0 if is_product else log2(R) / 2))  # Hadamard's bound
+    denominator_bits = R * sum(log2(base) * places for base, places in denominators.items())
+    _meter(MAX_DIGITS, "digits").pay(ceil((bits + denominator_bits) * log10(2)))
+    if is_product:
+        numerator = _product_form(net, network.y, determinants, cells)
     else:
-        bits = R * (_entry_bits(net) + log2(R) / 2)
-        _check_digits(bits, R, over)
-        _check_cells(structure.minor_cost(net, MAX_CELLS + 1))
-        _check_elimination(R**3 * bits)
+        cells.pay(structure.minor_cost(net, MAX_CELLS + 1))
+        elimination.pay(ceil(R**3 * bits))
         numerator = fmpz_mat(structure.minor(network, net, structure.Ring())).det()
-    return fmpq(numerator, _product((base, places * R) for base, places in over.items()))
+    return fmpq(numerator, _product((base, places * R) for base, places in denominators.items()))
 
 
 def _denominators(network: Network, weights: Sequence[RationalMatrix]) -> Counter[int]:
@@ -79,44 +79,38 @@ def _entry_bits(net: Convnet) -> float:
     return fold(net, bits)
 
 
-def _arm_determinants(net: Convnet) -> dict[int, fmpz]:
+def _arm_determinants(net: Convnet, elimination: Meter) -> dict[int, fmpz]:
+    """By the `id` of each arm's highest convolution."""
     arms = [top for top, _ in structure.distinct_arms(net)]
-    _check_elimination(sum(top.output_size**4 * (1 + _entry_bits(top)) for top in arms))
+    elimination.pay(ceil(sum(top.output_size**4 * (1 + _entry_bits(top)) for top in arms)))
     ring = structure.Ring()
     blocks = ((top, structure.arm_matrix(top, top.output_size, ring)) for top in arms)
     return {id(top): fmpz_mat(list(block)).det() for top, block in blocks}
 
 
-def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz]) -> fmpz:
-    held = 0
-
-    def hold(cells: int) -> None:
-        nonlocal held
-        held += cells
-        _check_cells(held)
-
-    def share(node: Convnet, below: Sequence[_Upper]) -> _Upper:
+def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz], cells: Meter) -> fmpz:
+    def share(node: Convnet, below: Sequence[_Share]) -> _Share:
         columns: Counter[tuple[int, ...]] = Counter()
         if node.inputs == 1:
-            return _Upper(determinants.get(id(node), fmpz(1)), 1, columns)
+            return _Share(determinants.get(id(node), fmpz(1)), 1, columns)
         if is_pair(node):
-            return _Upper(below[0].determinants * below[1].determinants, node.output_size, columns)
+            return _Share(below[0].determinants * below[1].determinants, node.output_size, columns)
         if isinstance(node, Conv):
             rows = [matrix_of(node)[y]] if node is net else list(matrix_of(node))
             if is_pair(node.of):
                 return below[0]._replace(columns=Counter(zip(*rows, strict=True)))
-            hold(len(below[0].columns) * len(rows))
+            cells.pay(len(below[0].columns) * len(rows))
             images = fmpz_mat(list(below[0].columns)) * fmpz_mat(rows).transpose()
             for image, count in zip(images.tolist(), below[0].columns.values(), strict=True):
                 columns[tuple(map(int, image))] += count
             return below[0]._replace(columns=columns)
         left, right = below
-        hold(len(left.columns) * len(right.columns) * node.output_size)
+        cells.pay(len(left.columns) * len(right.columns) * node.output_size)
         for a, m in left.columns.items():
             for b, n in right.columns.items():
                 columns[tuple(map(mul, a, b))] += _clip(m * n)
         both = left.determinants**right.size * right.determinants**left.size
-        return _Upper(both, _clip(left.size * right.size), columns)
+        return _Share(both, _clip(left.size * right.size), columns)
 
     top = fold(net, share)
     channel = 0 if isinstance(net, Conv) else y
@@ -124,32 +118,15 @@ def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz]) -> fmpz:
 
 
 def _clip(count: int) -> int:
+    """Within MAX_DIGITS only 0, 1 and -1 have powers past _HUGE, so the parity is enough."""
     return count if count < _HUGE else _HUGE + count % 2
 
 
 def _product(powers: Iterable[tuple[int, int]]) -> fmpz:
     factors = [fmpz(1), *(fmpz(base) ** _clip(exponent) for base, exponent in powers)]
-    product: fmpz = structure.pairwise(mul, factors)
-    return product
+    return structure.balanced(mul, factors)
 
 
-def _check_digits(numerator_bits: float, R: int, over: Counter[int]) -> None:
-    denominator_bits = R * sum(log2(base) * places for base, places in over.items())
-    if (numerator_bits + denominator_bits) * log10(2) > MAX_DIGITS:
-        raise LimitError(f"the value of p may pass the limit of {MAX_DIGITS:,} digits; {_INSTEAD}")
-
-
-def _check_cells(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise LimitError(
-            f"the value of p needs more than the limit of {MAX_CELLS:,} intermediate numbers; "
-            + _INSTEAD
-        )
-
-
-def _check_elimination(steps: float) -> None:
-    if steps > MAX_ELIMINATION:
-        raise LimitError(
-            f"the determinants in p pass the limit of {MAX_ELIMINATION:,} bit operations; "
-            + _INSTEAD
-        )
+def _meter(limit: int, what: str) -> Meter:
+    instead = "`cacsym certify --weights` bounds the rank without it"
+    return Meter(limit, f"the value of p may pass the limit of {limit:,} {what}; {instead}")

@@ -134,9 +134,9 @@ def test_each_limit_just_inside_and_outside(monkeypatch):
         with pytest.raises(LimitError, match="limit"):
             run(outside, down)
     monkeypatch.setattr(values, "MAX_STEPS", 1)
-    values.Meter().spend(1)
+    values.Machine().pay(1)
     with pytest.raises(LimitError, match="limit of 1 steps"):
-        values.Meter().spend(2)
+        values.Machine().pay(2)
 
 
 ATOMS = st.sampled_from(

@@ -11,7 +11,7 @@ from hypothesis import given, reject
 
 from cacsym import LimitError, polynomial
 from cacsym.network import Conv, Input, Network, Pool
-from cacsym.poly import budget, expansion, notation, pairs
+from cacsym.poly import bounded, expansion, notation, pairs
 from cacsym.powers import Powers
 from tests.poly.reference import (
     literal_minor,
@@ -51,7 +51,7 @@ def test_every_method_equals_the_definition_as_a_polynomial(rs, shared):
 @given(paired_trees(most_pairs=2))
 def test_any_tree_of_pairs(network):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(budget, "MAX_TERMS", 10_000)
+        patch.setattr(bounded, "MAX_TERMS", 10_000)
         try:
             p = polynomial(network).expand()
         except LimitError:
@@ -135,9 +135,9 @@ def test_a_bare_input_leaves_no_choice_of_rows():
 
 
 def test_a_product_taken_in_parts_is_the_same(monkeypatch):
-    ring = budget.Budget(model([1, 1, 1]))
+    ring = bounded.BoundedRing(model([1, 1, 1]))
     base = 1 - 2 * ring.context.gen(0)
-    monkeypatch.setattr(budget, "MAX_TERMS", 50)
+    monkeypatch.setattr(bounded, "MAX_TERMS", 50)
     assert ring.times(base**20, base**23) == base**43
     assert ring.power(base**9, 4) == base**36
 
@@ -166,11 +166,11 @@ def test_large_expansions_are_refused(network):
 @pytest.mark.parametrize(
     ("module", "limit", "needed", "rs"),
     [
-        (budget, "MAX_TERMS", 6318, [2, 3, 2, 2]),
-        (budget, "MAX_TERMS", 144, [1, 4, 3]),
-        (budget, "MAX_VARIABLES", 34, [2, 3, 2, 2]),
-        (budget, "MAX_TERM_PRODUCTS", 6, [1, 2, 2]),
-        (budget, "MAX_BYTES", 468, [1, 2, 2]),
+        (bounded, "MAX_TERMS", 6318, [2, 3, 2, 2]),
+        (bounded, "MAX_TERMS", 144, [1, 4, 3]),
+        (bounded, "MAX_VARIABLES", 34, [2, 3, 2, 2]),
+        (bounded, "MAX_TERM_PRODUCTS", 6, [1, 2, 2]),
+        (bounded, "MAX_BYTES", 468, [1, 2, 2]),
         (expansion, "MAX_SIZE", 4, [2, 3, 2, 2]),
         (expansion, "MAX_DETERMINANT_SIZE", 3, [1, 4, 3]),
         (expansion, "MAX_MATRIX_OPERATIONS", 92, [1, 9, 2]),
