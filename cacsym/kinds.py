@@ -7,7 +7,6 @@ in the report. The provers load only when a job is planned.
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -63,23 +62,18 @@ def _plan_precision(**options: Any) -> Plan:
 
 
 def _plan_approximation(**options: Any) -> Plan:
-    from cacsym.certificate import Plan
-    from cacsym.feedforward import approximate
-    from cacsym.feedforward.parameters import approximation_parameters
+    from cacsym.feedforward.provers import plan_approximation
 
-    asked = {key: value for key, value in options.items() if key != "budget"}
-    return Plan(approximation_parameters(**asked), partial(approximate, **options))
+    return plan_approximation(**options)
 
 
 def _plan_pieces(network: object, **options: Any) -> Plan:
-    from cacsym.certificate import Plan
-    from cacsym.feedforward import load_feedforward, pieces
-    from cacsym.feedforward.parameters import pieces_parameters
+    from cacsym.feedforward import load_feedforward
+    from cacsym.feedforward.provers import plan_pieces
 
     if not isinstance(network, Path):
         raise InputError("network: expected the file of a ReLU network, found an rs list")
-    loaded = load_feedforward(network)
-    return Plan(pieces_parameters(loaded, **options), partial(pieces, loaded, **options))
+    return plan_pieces(load_feedforward(network), **options)
 
 
 def _between(quantity: str, low: str, high: str | None) -> str:

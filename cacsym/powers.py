@@ -9,6 +9,7 @@ from functools import total_ordering
 from itertools import combinations
 from math import fsum, gcd, inf, log2, prod
 
+from cacsym.check.precision import working_precision
 from cacsym.errors import LimitError
 
 MAX_BITS_WRITTEN_OUT = 2**24
@@ -127,11 +128,11 @@ def _coprime(number: Powers) -> Powers:
 
 def _sign_of_logarithm(number: Powers) -> int:
     """Ball arithmetic at ever higher precision, which ends unless the number is 1."""
-    from flint import arb, ctx
+    from flint import arb
 
     factors, bits = _coprime(number).factors, 128
     while factors:
-        with ctx.workprec(bits):
+        with working_precision(bits):
             logarithm = sum((arb(b).log() * e for b, e in factors), arb(0))
         if logarithm > 0 or logarithm < 0:
             return 1 if logarithm > 0 else -1

@@ -118,8 +118,8 @@ class Evaluator:
             pay = self._machine.pay
             return lambda xs, env: pay(len(xs)) or (len(xs) > 0 and inner((xs[0], xs[1:]), env))
         if name == "Suc":
-            pay = self._machine.pay_for_number
-            return lambda n, env: pay(bits(n)) or (n > 0 and inner((n - 1,), env))
+            read = self._machine.pay_for_number
+            return lambda n, env: read(bits(n)) or (n > 0 and inner((n - 1,), env))
         if name == "Pair" or (declared is not None and name in declared.constructors):
             return lambda data, env: data.constructor == name and inner(data.arguments, env)
         if parts or not name:

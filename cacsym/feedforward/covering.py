@@ -11,15 +11,20 @@ from math import inf, nextafter
 from flint import arb, arb_mat
 
 from cacsym.feedforward import spans
-from cacsym.feedforward.budget import Budget
 from cacsym.feedforward.domain import SHORTEST_SIDE, cube, halves, widest
 from cacsym.feedforward.expression import VARIABLES, Expression
 from cacsym.feedforward.jets import Box, Frame, Jet, Point, enclose
 from cacsym.feedforward.network import FeedForward
+from cacsym.meter import Meter
 
 
 class Shallow:
-    """A network with one hidden layer, as a sum of tanh or ReLU terms in ball arithmetic."""
+    """A network with one hidden layer, as a sum of tanh or ReLU terms in ball arithmetic.
+
+    A logistic unit becomes a tanh, since logistic(z) = 1/2 + tanh(z/2)/2. The matrices `outer`,
+    `firsts` and `seconds` take the units' heights, slopes and bends to the network's value,
+    gradient and Hessian.
+    """
 
     def __init__(self, network: FeedForward) -> None:
         hidden, top = network.layers
@@ -66,16 +71,20 @@ class _Cell:
     negated_bound: float
     negated_depth: int
     box: Box = field(compare=False)
-    axis: int = field(compare=False)
+    axis: int = field(compare=False)  #: along which it would be halved
     children: Sequence[_Cell] = field(compare=False, default=())
 
 
 class Covering:
-    """Boxes that cover the cube. At any time, `seen` <= max |f - N| <= `bound`."""
+    """Boxes that cover the cube. At any time, `seen` <= max |f - N| <= `bound`.
 
-    def __init__(self, expression: Expression, network: FeedForward, budget: Budget) -> None:
+    An error of `seen` occurs at `worst_point`.
+    """
+
+    def __init__(self, expression: Expression, network: FeedForward, budget: Meter) -> None:
         self.expression, self.network, self.budget = expression, network, budget
         self.shallow = Shallow(network)
+        self.box_price = expression.price(self.shallow.units)
         self.seen = 0.0
         self.worst_point: Point = ()
         self.root = self._cell(cube(expression.dimension), 0, inf)
@@ -89,7 +98,7 @@ class Covering:
         """Halve the worst box, unless it is too small or the budget is spent."""
         cell = self.leaves[0]
         low, high = cell.box[cell.axis]
-        if high - low <= SHORTEST_SIDE or self.budget.spent:
+        if high - low <= SHORTEST_SIDE or self.budget.left <= 0:
             return False
         depth, bound = 1 - cell.negated_depth, self.bound
         cell.children = [self._cell(half, depth, bound) for half in halves(cell.box, cell.axis)]
@@ -107,7 +116,7 @@ class Covering:
         return "".join(symbols)
 
     def _cell(self, box: Box, depth: int, parent_bound: float) -> _Cell:
-        self.budget.spend_on_box(self.expression, self.shallow.units)
+        self.budget.charge(self.box_price)
         try:
             frame, target = enclose(self.expression, box)
             error = frame.narrowed(frame.subtract(target, self.shallow.jet(frame)))

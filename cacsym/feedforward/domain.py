@@ -5,10 +5,10 @@ from fractions import Fraction
 from itertools import product
 
 from cacsym.errors import InputError, NoProofError
-from cacsym.feedforward.budget import Budget
 from cacsym.feedforward.expression import VARIABLES, Expression
 from cacsym.feedforward.jets import Box, Point, enclose
 from cacsym.feedforward.spans import DomainError
+from cacsym.meter import Meter
 
 #: No side of a box is halved once it is this short.
 SHORTEST_SIDE = Fraction(1, 2**100)
@@ -28,7 +28,7 @@ def widest(box: Box) -> int:
     return max(range(len(box)), key=lambda axis: box[axis][1] - box[axis][0])
 
 
-def require_defined(expression: Expression, budget: Budget) -> None:
+def require_defined(expression: Expression, budget: Meter) -> None:
     """Halve the cube, depth first, until the expression has an enclosure on every box."""
     pending, tried = [cube(expression.dimension)], set[Point]()
     while pending:
@@ -48,7 +48,7 @@ def require_defined(expression: Expression, budget: Budget) -> None:
                 f"{doubt.term} is undefined or unbounded near {near}, or too close to it for "
                 f"interval arithmetic to tell: {doubt.rule}"
             )
-        if budget.spent:
+        if budget.left <= 0:
             raise NoProofError(
                 f"the budget ran out before {doubt.term} was shown to be defined near {near}; "
                 "no error is proved"
@@ -56,8 +56,8 @@ def require_defined(expression: Expression, budget: Budget) -> None:
         pending += reversed(halves(box, axis))
 
 
-def _fault(expression: Expression, box: Box, budget: Budget) -> DomainError | None:
-    budget.spend_on_box(expression)
+def _fault(expression: Expression, box: Box, budget: Meter) -> DomainError | None:
+    budget.charge(expression.price())
     try:
         enclose(expression, box)
     except DomainError as error:

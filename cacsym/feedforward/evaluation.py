@@ -7,6 +7,7 @@ from fractions import Fraction
 from operator import mul
 from typing import TYPE_CHECKING
 
+from cacsym.check.precision import working_precision
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward, Layer, counted, read_vector
 
@@ -56,15 +57,15 @@ def _exact_layer(layer: Layer, values: Sequence[Fraction]) -> list[Fraction]:
 
 def _enclosures(layers: Sequence[Layer], values: Sequence[Fraction]) -> list[Enclosure]:
     """Double the precision until every output's ball is narrow."""
-    from flint import arb, ctx
+    from cacsym.feedforward.spans import to_ball
 
     precision = 256
     while precision <= MAX_PRECISION:
-        with ctx.workprec(precision):
-            balls = [_ball(value) for value in values]
+        with working_precision(precision):
+            balls = list(map(to_ball, values))
             for layer in layers:
                 balls = _ball_layer(layer, balls)
-            if all(ball.rad() < arb(2) ** -(ENCLOSURE_BITS + 1) for ball in balls):
+            if all(ball.rad() < 2.0 ** -(ENCLOSURE_BITS + 1) for ball in balls):
                 return [_outward(ball) for ball in balls]
         precision *= 2
     raise LimitError(
@@ -73,15 +74,11 @@ def _enclosures(layers: Sequence[Layer], values: Sequence[Fraction]) -> list[Enc
     )
 
 
-def _ball(value: Fraction) -> arb:
-    from flint import arb
-
-    return arb(value.numerator) / value.denominator
-
-
 def _ball_layer(layer: Layer, balls: Sequence[arb]) -> list[arb]:
+    from cacsym.feedforward.spans import to_ball
+
     sums = [
-        sum((_ball(weight) * ball for weight, ball in zip(row, balls, strict=True)), _ball(bias))
+        sum(map(mul, map(to_ball, row), balls), to_ball(bias))
         for row, bias in zip(layer.weights, layer.biases, strict=True)
     ]
     match layer.activation:

@@ -7,11 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
+from cacsym.check import prices
+from cacsym.check.limits import MAX_EXPONENT_DIGITS, MAX_EXPRESSION
 from cacsym.errors import InputError, LimitError
 from cacsym.files.places import unexpected
-
-MAX_CHARACTERS = 500
-MAX_EXPONENT_DIGITS = 3
 
 VARIABLES = ("x", "y", "z")
 _CONSTANTS = ("pi", "e")
@@ -55,6 +54,11 @@ class Expression(NamedTuple):
         names = {operation.name for operation in self.operations}
         return max((i for i, name in enumerate(VARIABLES, 1) if name in names), default=1)
 
+    def price(self, units: int = 0) -> int:
+        """What the checker pays for one box, beside a network with this many units."""
+        powers = sum(operation.name == "power" for operation in self.operations)
+        return prices.box(units, len(self.operations), powers)
+
     def fold(self, apply: Callable[[Operation, list[T]], T]) -> T:
         """Compute each operation from its operands' results."""
         stack: list[T] = []
@@ -65,15 +69,16 @@ class Expression(NamedTuple):
 
 
 def parse(source: str) -> Expression:
-    """
+    """Read an expression. Its text is kept with single spaces.
+
     >>> [operation.name for operation in parse("-x^2 + pi").operations]
     ['x', 'number', 'power', 'negate', 'pi', 'add']
     """
     if not isinstance(source, str):
         raise unexpected("expression", "a string", source)
     text = " ".join(source.split())
-    if len(text) > MAX_CHARACTERS:
-        raise LimitError(f"expression: past the limit of {MAX_CHARACTERS} characters; shorten it")
+    if len(text) > MAX_EXPRESSION:
+        raise LimitError(f"expression: past the limit of {MAX_EXPRESSION} characters; shorten it")
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:
@@ -93,6 +98,7 @@ def _parser() -> Lark:
 
 
 def _operations(node: Tree[Token], text: str) -> Iterator[Operation]:
+    """What a node of the parse tree does to its operands. min(a, b, c) is two operations."""
     place = f"expression, column {node.meta.column}"
     name, arity = str(node.children[0]) if node.data in ("name", "call") else "", len(node.children)
     match node.data:

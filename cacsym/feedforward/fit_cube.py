@@ -1,19 +1,21 @@
 """Ever wider networks for a function of two or three variables.
 
 Each round adds the random units that explain most of the residual, then moves every weight by
-Levenberg and Marquardt's method.
+Levenberg and Marquardt's method. The descent reweights the samples and pays the budget at each
+step, which a library's solver has no hook for.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
 
-from cacsym.feedforward.fitting import Fit, Problem, shortened
+from cacsym.feedforward.fitting import Fit, Problem
 from cacsym.feedforward.samples import Floats
 
 MAX_UNITS = 200
 _CANDIDATES = 400
 _DESCENT_STEPS = 40
+_GRID = 2**16  # hidden weights are rounded to short fractions
 _STEEPEST = 7  # a candidate's weights are at most 2 to this power
 
 
@@ -24,7 +26,7 @@ def greedy_descent(problem: Problem) -> Iterator[Fit]:
     while len(hidden) < MAX_UNITS:
         count = min(max(1, len(hidden) // 4), MAX_UNITS - len(hidden))
         hidden = np.vstack([hidden, _new_units(problem, hidden, top, count)])
-        hidden = shortened(_descend(problem, hidden, problem.best_top(hidden)))
+        hidden = np.round(_descend(problem, hidden, problem.best_top(hidden)) * _GRID) / _GRID
         top = problem.best_top(hidden)
         yield problem.fit(hidden, top)
 
@@ -45,7 +47,7 @@ def _new_units(problem: Problem, hidden: Floats, top: Floats, count: int) -> Flo
     basis = np.linalg.qr(problem.features(hidden))[0]
     columns = problem.features(candidates)[:, :-1]
     columns -= basis @ (basis.T @ columns)
-    problem.budget.spend_on_floats(columns.size * (4 * len(hidden) + 50 * count))
+    problem.charge_floats(columns.size * (4 * len(hidden) + 50 * count))
     chosen = []
     for _ in range(count):
         lengths = np.linalg.norm(columns, axis=0) + 1e-6
@@ -74,7 +76,7 @@ def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
         units, outer = unpack(theta)
         features = problem.features(units)
         errors = (problem.samples.values - features @ outer) / spread
-        if abs(errors).max() * spread < problem.goal / 2 or problem.budget.spent:
+        if abs(errors).max() * spread < problem.goal / 2 or problem.budget.left <= 0:
             break
         weights = 0.7 * weights + 0.3 * errors**2 / np.mean(errors**2)
         shares = weights / weights.sum()
@@ -82,7 +84,7 @@ def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
         rates = (outputs > 0 if problem.activation == "relu" else 1 - outputs**2) * outer[:-1]
         inner = (rates[:, :, None] / spread * inputs[:, None, :]).reshape(len(inputs), -1)
         jacobian = np.hstack([inner, features]) * np.sqrt(shares)[:, None]
-        problem.budget.spend_on_floats(jacobian.size * (len(theta) + 50))
+        problem.charge_floats(jacobian.size * (len(theta) + 50))
         normal = jacobian.T @ jacobian + np.diag(penalty)
         descent = jacobian.T @ (errors * np.sqrt(shares)) - penalty * theta
         scales = np.diag(np.diag(normal) + 1e-3 * np.diag(normal).mean())

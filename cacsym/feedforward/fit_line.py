@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
-from math import floor, log2
 
 import numpy as np
 
@@ -42,7 +41,7 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
     knots = fresh = np.array([0.0, 1.0])
 
     def residuals(knots: Floats, heights: Floats) -> Floats:
-        problem.budget.spend_on_floats(1000 * len(samples.values))
+        problem.charge_floats(1000 * len(samples.values))
         return samples.values - np.interp(samples.points[:, 0], knots, heights)
 
     while len(fresh) and len(knots) <= MAX_RELU_UNITS + 1:
@@ -50,7 +49,8 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
         shares = np.arange(1, 8)[:, None] / 8
         samples.add((knots[:-1] + np.diff(knots) * shares)[:, changed].reshape(-1, 1))
         heights = samples.at(knots[:, None])
-        yield Fit(_interpolant(knots, heights, problem.goal), partial(residuals, knots, heights))
+        network = _interpolant(knots, heights, problem.rounding_step(len(knots)))
+        yield Fit(network, partial(residuals, knots, heights))
         errors, places = _worst_in_cells(knots, samples.points, residuals(knots, heights))
         fresh = np.setdiff1d(places[errors > max(problem.goal, errors.max() / 4)], knots)
         knots = np.union1d(knots, fresh)
@@ -66,9 +66,8 @@ def _worst_in_cells(edges: Floats, points: Floats, residuals: Floats) -> tuple[F
     return errors, places
 
 
-def _interpolant(knots: Floats, heights: Floats, goal: float) -> FeedForward:
+def _interpolant(knots: Floats, heights: Floats, step: Fraction) -> FeedForward:
     """One unit for each knot but the last: its top weight is the change of slope there."""
-    step = Fraction(2) ** floor(log2(goal / (64 * len(knots))))
     xs, ys = [*map(Fraction, knots)], [*map(Fraction, heights)]
     rises = zip(pairwise(xs), pairwise(ys), strict=True)
     slopes = [round((d - c) / (b - a) / step) * step for (a, b), (c, d) in rises]

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.feedforward.budget import Budget
 from cacsym.feedforward.network import FeedForward, Layer
 from cacsym.feedforward.samples import Floats, Samples
+from cacsym.meter import Meter
 
-_HIDDEN_GRID = 2**16
 _REWEIGHTINGS = 4
+_FLOAT_OPERATIONS_A_STEP = 10_000
 
 
 class Fit(NamedTuple):
@@ -32,12 +32,15 @@ class Problem(NamedTuple):
     samples: Samples
     activation: str
     goal: float
-    budget: Budget
+    budget: Meter
+
+    def charge_floats(self, operations: int) -> None:
+        self.budget.charge(1 + operations // _FLOAT_OPERATIONS_A_STEP)
 
     def features(self, hidden: Floats) -> Floats:
         """For each sample, each unit's output and then a 1."""
         z = self.samples.points @ hidden[:, :-1].T + hidden[:, -1]
-        self.budget.spend_on_floats(100 * z.size)
+        self.charge_floats(100 * z.size)
         outputs = np.maximum(z, 0) if self.activation == "relu" else np.tanh(z)
         return np.column_stack([outputs, np.ones(len(z))])
 
@@ -53,7 +56,7 @@ class Problem(NamedTuple):
         ridge = np.eye(len(hidden), len(hidden) + 1) * self.decay
         targets, weights, tops = np.zeros(len(hidden)), np.ones(len(values)), []
         for _ in range(_REWEIGHTINGS):
-            self.budget.spend_on_floats(6 * features.size * len(hidden))
+            self.charge_floats(6 * features.size * len(hidden))
             roots = np.sqrt(weights / weights.sum())
             system = np.vstack([features * roots[:, None], ridge])
             top = np.linalg.lstsq(system, np.append(values * roots, targets), rcond=None)[0]
@@ -67,19 +70,16 @@ class Problem(NamedTuple):
         """A top weight of 100 times the target's spread counts as an error of `goal`."""
         return self.goal / (100 * max(float(np.ptp(self.samples.values)), self.goal))
 
+    def rounding_step(self, gain: float) -> Fraction:
+        """A power of two that stays far below the goal when an error in it grows `gain` times."""
+        return Fraction(2) ** floor(log2(self.goal / (64 * gain)))
+
     def fit(self, hidden: Floats, top: Floats) -> Fit:
         """Round the top layer too finely to matter. The hidden layer is taken as it is."""
-        size = len(top) * float(abs(self.features(hidden)).max())
-        step = Fraction(2) ** floor(log2(self.goal / (64 * size)))
+        step = self.rounding_step(len(top) * float(abs(self.features(hidden)).max()))
         *outer, bias = (round(Fraction(v) / step) * step for v in top)
+        rows = hidden
         if self.activation == "logistic":
             rows, outer, bias = 2 * hidden, [2 * v for v in outer], bias - sum(outer)
-        else:
-            rows = hidden
         layers = Layer(rows[:, :-1], rows[:, -1], self.activation), Layer([outer], [bias], "linear")
         return Fit(FeedForward(layers), lambda: self.residuals(hidden, top))
-
-
-def shortened(hidden: Floats) -> Floats:
-    """The nearest hidden layer whose weights are short fractions."""
-    return np.round(hidden * _HIDDEN_GRID) / _HIDDEN_GRID

@@ -63,10 +63,12 @@ class Frame:
             raise
 
     def spread(self, base: Span, slopes: Sequence[arb]) -> Span:
+        """All values of base + slopes · (x - anchor) on the box."""
         moves = map(spans.times, (spans.around([slope]) for slope in slopes), self.reach)
         return reduce(spans.plus, moves, base)
 
     def narrowed(self, u: Jet) -> Jet:
+        """Each of the jet's two enclosures, cut down by the other."""
         values = spans.common(u.values, self.spread(u.base, u.slopes))
         return u._replace(values=values, base=spans.common(u.base, values))
 
@@ -88,7 +90,7 @@ class Frame:
         return self._combine(spans.over, u, v, lambda s, t: (s - ratio * t) / divisor)
 
     def max(self, u: Jet, v: Jet) -> Jet:
-        return self._upper(self.narrowed(u), self.narrowed(v))
+        return self._larger(self.narrowed(u), self.narrowed(v))
 
     def min(self, u: Jet, v: Jet) -> Jet:
         return -self.max(-u, -v)
@@ -106,13 +108,13 @@ class Frame:
             return self._function("exp", self.multiply(v, self._function("log", u)))
         if least <= 0:
             raise DomainError("a base of 0 needs a positive exponent", high == 0 and most <= 0)
-        return self._level(spans.around([low, high**least, high**most]))
+        return self._slopeless(spans.around([low, high**least, high**most]))
 
     def _whole_power(self, u: Jet, k: int) -> Jet:
         if k > 0:
             rate = k * spans.raised(u.values, k - 1).ball
             return self._compose(u, lambda a: spans.raised(a, k), rate)
-        one, rule = self._level(spans.exactly(1)), "a base of 0 needs a positive exponent"
+        one, rule = self._slopeless(spans.exactly(1)), "a base of 0 needs a positive exponent"
         if not u.values.signed:
             raise DomainError(rule, u.values.low == u.values.high)
         return self.divide(one, self._whole_power(u, -k), rule) if k < 0 else one
@@ -123,15 +125,16 @@ class Frame:
             slopes = [arb(int(i == axis)) for i in range(len(self.sides))]
             return Jet(self.sides[axis], spans.exactly(self.anchor[axis]), slopes)
         if operation.name == "number":
-            return self._level(spans.exactly(operation.number))
-        return self._level(spans.around([arb.pi() if operation.name == "pi" else arb.const_e()]))
+            return self._slopeless(spans.exactly(operation.number))
+        constant = arb.pi() if operation.name == "pi" else arb.const_e()
+        return self._slopeless(spans.around([constant]))
 
     def _function(self, name: str, u: Jet) -> Jet:
         if name == "negate":
             return -u
         u = self.narrowed(u)
         if name == "abs":
-            return self._upper(self._upper(u, -u), self._level(spans.exactly(0)))
+            return self._larger(self._larger(u, -u), self._slopeless(spans.exactly(0)))
         if name == "sqrt" and u.values.low < 0:
             raise DomainError("the argument must not be negative", u.values.high < 0)
         if name == "log" and u.values.low <= 0:
@@ -139,7 +142,7 @@ class Frame:
         image, derivative = _SMOOTH[name]
         return self._compose(u, image, derivative(u.values))
 
-    def _upper(self, u: Jet, v: Jet) -> Jet:
+    def _larger(self, u: Jet, v: Jet) -> Jet:
         for top, other in (u, v), (v, u):
             if top.values.low >= other.values.high:
                 return top
@@ -156,9 +159,9 @@ class Frame:
 
     def _jet(self, values: Span, base: Span, slopes: Sequence[arb]) -> Jet:
         steep = any(not slope.is_finite() for slope in slopes)
-        return self._level(values) if steep else Jet(values, base, slopes)
+        return self._slopeless(values) if steep else Jet(values, base, slopes)
 
-    def _level(self, values: Span) -> Jet:
+    def _slopeless(self, values: Span) -> Jet:
         return Jet(values, values, [arb(0)] * len(self.sides))
 
 

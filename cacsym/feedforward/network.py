@@ -9,6 +9,7 @@ from typing import Any
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer, to_rational
 from cacsym.files.places import unexpected
+from cacsym.meter import Meter
 
 ACTIVATIONS = ("relu", "logistic", "tanh", "linear", "softmax")
 PIECEWISE_LINEAR = ("relu", "linear")
@@ -16,21 +17,6 @@ MAX_SAWTOOTH_LAYERS = 10_000
 MAX_TOTAL_BITS = 2**28
 
 Vector = tuple[Fraction, ...]
-
-
-class Tally:
-    """Counts the bits of numbers as they are read, since 1e3999 is short only as text."""
-
-    def __init__(self) -> None:
-        self.bits = 0
-
-    def add(self, number: Fraction, place: str) -> Fraction:
-        self.bits += number.numerator.bit_length() + number.denominator.bit_length()
-        if self.bits > MAX_TOTAL_BITS:
-            raise LimitError(
-                f"{place}: the numbers pass the limit of {MAX_TOTAL_BITS:,} bits in all; round them"
-            )
-        return number
 
 
 @dataclass(frozen=True, init=False)
@@ -50,14 +36,14 @@ class Layer:
         if not isinstance(activation, str) or activation not in ACTIVATIONS:
             raise unexpected("activation", f"one of {', '.join(ACTIVATIONS)}", activation)
         rows = _entries(weights, "weights", "rows, one for each unit")
-        tally = Tally()
-        matrix = tuple(read_vector(row, f"weights[{i}]", tally) for i, row in enumerate(rows))
+        meter = bit_meter()
+        matrix = tuple(read_vector(row, f"weights[{i}]", meter) for i, row in enumerate(rows))
         for i, row in enumerate(matrix):
             if len(row) != len(matrix[0]):
                 raise InputError(
                     f"weights[{i}]: expected {len(matrix[0])} numbers as in row 0, found {len(row)}"
                 )
-        offsets = read_vector(biases, "biases", tally)
+        offsets = read_vector(biases, "biases", meter)
         if len(offsets) != len(matrix):
             hint = "; are the weights transposed?" if len(offsets) == len(matrix[0]) else ""
             raise InputError(
@@ -136,11 +122,24 @@ def sawtooth(k: int) -> FeedForward:
     return FeedForward([Layer([[1], [1]], biases, "relu"), *middle, Layer([tent], [0], "linear")])
 
 
-def read_vector(values: object, place: str, tally: Tally | None = None) -> Vector:
+def read_vector(values: object, place: str, meter: Meter | None = None) -> Vector:
     """A nonempty list of numbers, exactly."""
-    entries = _entries(values, place, "numbers")
-    add = (tally or Tally()).add
-    return tuple(add(to_rational(value, f"{place}[{i}]"), place) for i, value in enumerate(entries))
+    entries = enumerate(_entries(values, place, "numbers"))
+    return within_bits((to_rational(value, f"{place}[{i}]") for i, value in entries), place, meter)
+
+
+def bit_meter() -> Meter:
+    """For the bits of numbers as they are read, since 1e3999 is short only as text."""
+    return Meter(MAX_TOTAL_BITS)
+
+
+def within_bits(numbers: Iterable[Fraction], place: str, meter: Meter | None) -> Vector:
+    meter, kept = meter or bit_meter(), []
+    meter.refusal = f"{place}: the numbers pass the limit of {MAX_TOTAL_BITS:,} bits; round them"
+    for number in numbers:
+        meter.pay(number.numerator.bit_length() + number.denominator.bit_length())
+        kept.append(number)
+    return tuple(kept)
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,25 +1,24 @@
 """The two certificates: a narrow error for one hidden layer, and the width that depth forces."""
 
 import os
+from fractions import Fraction
+from functools import partial
 
-from cacsym.certificate import Approximation, Certificate, Pieces, seal
-from cacsym.certificate.feedforward import (
-    ApproximationClaim,
-    ApproximationEvidence,
-    DenseNetwork,
-    NoEvidence,
-    PiecesClaim,
-)
-from cacsym.errors import LimitError
+from cacsym.certificate import Certificate, Plan, seal
+from cacsym.certificate import feedforward as parts
+from cacsym.check import limits
+from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward
-from cacsym.feedforward.parameters import approximation_parameters, pieces_parameters
-from cacsym.feedforward.segments import linear_pieces
+from cacsym.feedforward.segments import linear_pieces, require_piecewise_linear
 from cacsym.feedforward.storage import load_feedforward
-from cacsym.files.numbers import to_integer
+from cacsym.files.numbers import to_integer, to_rational_as_printed
+from cacsym.files.places import unexpected
 from cacsym.powers import Powers
 
 DEFAULT_BUDGET = 6_000_000
-MAX_BUDGET = 20_000_000  # half of it pays for the leaves, which is the checker's limit
+#: The checker pays only for the leaves, which are half of the boxes that the prover pays for.
+MAX_BUDGET = 2 * limits.MAX_APPROXIMATION_STEPS
+MAX_EPSILON_DIGITS = 100
 
 
 def approximate(
@@ -33,18 +32,41 @@ def approximate(
     >>> approximate("abs(x - 1/2)", "1e-6", activation="relu").claim
     {'for': 'given-weights', 'error_at_most': '1/1000000', 'units': '2'}
     """
-    from cacsym.feedforward.expression import parse
-    from cacsym.feedforward.search import search
+    return plan_approximation(expression, epsilon, activation, budget).prove()
 
-    parameters = approximation_parameters(expression, epsilon, activation)
+
+def plan_approximation(
+    expression: str, epsilon: object, activation: str = "logistic", budget: int = DEFAULT_BUDGET
+) -> Plan:
+    """A float epsilon means what it prints as, so that 1e-4 and "1e-4" ask for the same thing."""
+    from cacsym.feedforward.expression import parse
+
+    if activation not in ("logistic", "tanh", "relu"):
+        raise unexpected("activation", "logistic, tanh or relu", activation)
+    target, bound = parse(expression), _tolerance(epsilon)
+    parameters = parts.ApproximationParameters(target.text, bound, activation)
     if to_integer(budget, "budget", least=1) > MAX_BUDGET:
         raise LimitError(f"budget: past the limit of {MAX_BUDGET:,} steps; raise epsilon instead")
-    target = parse(expression)
-    network, covering = search(target, parameters.epsilon, activation, budget)
-    units = len(network.layers[0].biases)
-    claim = ApproximationClaim("given-weights", parameters.epsilon, Powers.of(units))
-    evidence = ApproximationEvidence(DenseNetwork.of(network.layers), covering)
-    return seal(Approximation(parameters, claim, evidence))
+
+    def prove() -> Certificate:
+        from cacsym.feedforward.search import search
+
+        network, covering = search(target, bound, activation, budget)
+        units = Powers.of(len(network.layers[0].biases))
+        claim = parts.ApproximationClaim("given-weights", bound, units)
+        evidence = parts.ApproximationEvidence(parts.DenseNetwork.of(network.layers), covering)
+        return seal(parts.Approximation(parameters, claim, evidence))
+
+    return Plan(parameters, prove)
+
+
+def _tolerance(epsilon: object) -> Fraction:
+    value = to_rational_as_printed(epsilon, "epsilon")
+    if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
+        raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
+    if value <= 0:
+        raise InputError(f"epsilon: expected a positive number, found {value}")
+    return value
 
 
 def pieces(network: FeedForward | str | os.PathLike[str], *, y: int = 0) -> Certificate:
@@ -61,5 +83,15 @@ def pieces(network: FeedForward | str | os.PathLike[str], *, y: int = 0) -> Cert
 
 def certify_pieces(network: FeedForward, y: int, count: int) -> Certificate:
     """For a caller that has found the pieces already. The checker counts them again."""
-    claim = PiecesClaim("given-weights", Powers.of(count), Powers.of(count - 1))
-    return seal(Pieces(pieces_parameters(network, y), claim, NoEvidence()))
+    claim = parts.PiecesClaim("given-weights", Powers.of(count), Powers.of(count - 1))
+    return seal(parts.Pieces(_pieces_parameters(network, y), claim, parts.NoEvidence()))
+
+
+def plan_pieces(network: FeedForward, y: int = 0) -> Plan:
+    require_piecewise_linear(network, y)
+    return Plan(_pieces_parameters(network, y), partial(pieces, network, y=y))
+
+
+def _pieces_parameters(network: FeedForward, y: int) -> parts.PiecesParameters:
+    """The network itself is the parameter, so a changed weight makes a certificate stale."""
+    return parts.PiecesParameters(int(y), parts.DenseNetwork.of(network.layers))

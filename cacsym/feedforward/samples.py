@@ -6,10 +6,11 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
+from cacsym.check.precision import working_precision
 from cacsym.errors import LimitError
 from cacsym.feedforward.expression import VARIABLES, Expression, Operation
 from cacsym.feedforward.jets import enclose
-from cacsym.feedforward.spans import DomainError
+from cacsym.feedforward.spans import PRECISION, DomainError
 
 Floats = NDArray[np.float64]
 
@@ -64,8 +65,9 @@ class Samples:
         return values
 
     def _with_balls(self, point: Floats) -> float:
+        box = tuple((Fraction(c), Fraction(c)) for c in point)
         try:
-            _, jet = enclose(self.expression, tuple((Fraction(c), Fraction(c)) for c in point))
+            with working_precision(PRECISION):
+                return float(enclose(self.expression, box)[1].values.ball)
         except DomainError:
             return 0.0  # a wrong sample can only spoil the fit
-        return float(jet.values.ball)

@@ -5,10 +5,8 @@ from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from math import inf
 
-from flint import ctx
-
+from cacsym.check.precision import working_precision
 from cacsym.errors import NoProofError
-from cacsym.feedforward.budget import Budget
 from cacsym.feedforward.covering import Covering
 from cacsym.feedforward.domain import require_defined
 from cacsym.feedforward.expression import Expression
@@ -17,11 +15,13 @@ from cacsym.feedforward.fit_line import relu_chords, sigmoid_ladder
 from cacsym.feedforward.fitting import Fit, Problem
 from cacsym.feedforward.network import FeedForward, counted
 from cacsym.feedforward.samples import Samples
+from cacsym.feedforward.spans import PRECISION
+from cacsym.meter import Meter
 
-_PRECISION = 128
-# Shares of epsilon. The fit leaves room for the enclosures' slack, and the proof leaves room for
-# the checker's rounding, which differs from ours.
-_FITTED, _HOPELESS, _PROVED = 0.7, 0.9, 0.99
+# Shares of epsilon.
+_FITTED = 0.7  # the fit's goal, which leaves room for the enclosures' slack
+_HOPELESS = 0.9  # a network with this error at some point is fitted again
+_PROVED = 0.99  # leaves room for the checker's rounding, which differs from the prover's
 _CLOSE = 1.1  # a bound this near to an error that occurs is not worth improving
 
 
@@ -32,18 +32,15 @@ def search(
 
     An eighth of the steps is kept back, to bound the best network's error if none is good enough.
     """
-    budget, tolerance = Budget(steps - steps // 8), float(epsilon)
-    with ctx.workprec(_PRECISION):
+    budget, tolerance = Meter(steps - steps // 8), float(epsilon)
+    with working_precision(PRECISION):
         require_defined(expression, budget)
         problem = Problem(Samples(expression), activation, _FITTED * tolerance, budget)
         covering, fits = _fit_and_cover(problem, tolerance)
         if covering is None or covering.bound > _PROVED * tolerance:
-            stop = (
-                f"the budget of {steps:,} steps ran out"
-                if budget.spent
-                else "the fit is at its limit"
-            )
-            budget.left = max(budget.left, 0) + steps // 8
+            ran_out = f"the budget of {steps:,} steps ran out"
+            stop = ran_out if budget.left <= 0 else "the fit is at its limit"
+            budget.allowance = max(budget.allowance, budget.spent) + steps // 8
             covering = covering or Covering(expression, _best(fits), budget)
             while covering.bound > max(_PROVED * tolerance, _CLOSE * covering.seen):
                 if not covering.refine():
@@ -64,7 +61,7 @@ def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None,
                     return covering, failed
             problem.samples.add_cloud(covering.worst_point)
         failed.append(fit)
-        if problem.budget.spent:
+        if problem.budget.left <= 0:
             break
     return None, failed
 
@@ -77,7 +74,7 @@ def _best(fits: list[Fit]) -> FeedForward:
 def _outcome(covering: Covering) -> str:
     if covering.bound == inf:
         return "No finite error was proved."
-    bound = Context(prec=3, rounding=ROUND_CEILING).create_decimal_from_float(covering.bound)
+    bound = Context(3, ROUND_CEILING, traps=[]).create_decimal_from_float(covering.bound)
     units = counted(covering.shallow.units, "unit")
     return f"The best error proved is {float(bound):g}, with {units}."
 

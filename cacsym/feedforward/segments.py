@@ -12,17 +12,18 @@ from itertools import pairwise
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
+from cacsym.check import limits, prices
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward
 from cacsym.files.numbers import to_integer
+from cacsym.meter import Meter
 
 if TYPE_CHECKING:
     from flint import fmpq
 
     Knot = tuple[fmpq, list[fmpq]]  # a point, and each unit's value there
 
-MAX_STEPS = 6_000_000
-MAX_BITS = 32_768
+MAX_STEPS, MAX_BITS = limits.MAX_PIECES_STEPS, limits.MAX_VALUE_BITS
 _BITS_A_STEP = 512
 
 
@@ -79,7 +80,8 @@ def _knots(network: FeedForward, y: int) -> list[Knot]:
     from flint import fmpq
 
     require_piecewise_linear(network, y)
-    zero, one, meter = fmpq(0), fmpq(1), _Meter()
+    meter = Meter(MAX_STEPS, _past(MAX_STEPS, "steps"))
+    zero, one = fmpq(0), fmpq(1)
     knots = [(zero, [zero]), (one, [one])]
     layers = [
         [
@@ -89,57 +91,47 @@ def _knots(network: FeedForward, y: int) -> list[Knot]:
         for layer in network.layers
     ]
     layers[-1] = [layers[-1][y]]
-    costs = [len(units) * (len(units[0][0]) + 2) for units in layers]
-    price = sum(costs)  # of a knot, which pays for all its layers when it is made
-    meter.charge(price)
+    costs = [prices.span(len(units[0][0]), len(units)) for units in layers]
+    meter.pay(ahead := sum(costs))  # a new knot pays at once for all the layers ahead of it
     for layer, units, cost in zip(network.layers, layers, costs, strict=True):
-        knots = [(x, [meter.dot(row, v, bias) for row, bias in units]) for x, v in knots]
+        knots = [(x, [_affine(row, bias, v, meter) for row, bias in units]) for x, v in knots]
         if layer.activation == "relu":
-            knots = _with_crossings(knots, meter, price)
+            knots = _with_crossings(knots, meter, ahead)
             knots = [(x, [max(z, zero) for z in values]) for x, values in knots]
-        price -= cost
+        ahead -= cost
     return knots
 
 
-def _with_crossings(knots: Sequence[Knot], meter: _Meter, price: int) -> list[Knot]:
+def _affine(row: Sequence[fmpq], bias: fmpq, values: Sequence[fmpq], meter: Meter) -> fmpq:
+    total = bias
+    for term in map(mul, row, values):
+        total = _paid_for(total + term, meter)
+    return total
+
+
+def _with_crossings(knots: Sequence[Knot], meter: Meter, price: int) -> list[Knot]:
+    """These knots, and one at this price wherever a unit changes sign between two of them."""
     refined = [knots[0]]
     for (start, before), (end, after) in pairwise(knots):
         ends = list(zip(before, after, strict=True))
         shares = {a / (a - b) for a, b in ends if a < 0 < b or b < 0 < a}
-        meter.charge(len(shares) * price)
+        meter.pay(len(shares) * price)
         for t in sorted(shares):
-            values = [meter.weigh(a + t * (b - a)) for a, b in ends]
-            refined.append((meter.weigh(start + t * (end - start)), values))
+            values = [_paid_for(a + t * (b - a), meter) for a, b in ends]
+            refined.append((_paid_for(start + t * (end - start), meter), values))
         refined.append((end, after))
     return refined
 
 
-class _Meter:
-    """Counts arithmetic steps, long numbers for more, and stops at the limits."""
-
-    def __init__(self) -> None:
-        self.steps = 0
-
-    def charge(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps > MAX_STEPS:
-            raise LimitError(
-                f"finding the pieces is past the limit of {MAX_STEPS:,} steps; "
-                "use fewer layers or units, or shorter weights"
-            )
-
-    def weigh(self, number: fmpq) -> fmpq:
-        bits = number.height_bits()
+def _paid_for(number: fmpq, meter: Meter) -> fmpq:
+    """A long number costs more steps than the one that made it."""
+    if (bits := number.height_bits()) >= _BITS_A_STEP:
         if bits > MAX_BITS:
-            raise LimitError(
-                f"an exact value is past the limit of {MAX_BITS:,} bits; "
-                "round the weights, or use fewer layers"
-            )
-        if bits >= _BITS_A_STEP:
-            self.charge(bits // _BITS_A_STEP)
-        return number
+            raise LimitError(_past(MAX_BITS, "bits in a value"))
+        meter.pay(bits // _BITS_A_STEP)
+    return number
 
-    def dot(self, row: Sequence[fmpq], values: Sequence[fmpq], total: fmpq) -> fmpq:
-        for term in map(mul, row, values):
-            total = self.weigh(total + term)
-        return total
+
+def _past(limit: int, what: str) -> str:
+    instead = "use fewer layers or units, or round the weights"
+    return f"finding the pieces is past the limit of {limit:,} {what}; {instead}"

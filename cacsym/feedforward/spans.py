@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
+PRECISION = 128  #: bits
+
 
 class Span(NamedTuple):
     low: arb

@@ -8,9 +8,10 @@ from typing import Any
 from cacsym.atomic import write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
-from cacsym.feedforward.network import FeedForward, Layer, Tally
+from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
 from cacsym.files.jsonfile import read_json
 from cacsym.files.places import describe
+from cacsym.meter import Meter
 
 #: The part of each kind of certificate that holds its network.
 _HOLDERS = {"approximation": "evidence", "pieces": "parameters"}
@@ -42,8 +43,8 @@ def _network(data: object) -> FeedForward:
     if not isinstance(data, dict) or not isinstance(data.get("layers"), list):
         raise InputError('expected a feed-forward network: an object with a list "layers"')
     _require_fields(data, "the network", "layers")
-    tally = Tally()
-    return FeedForward(_layer(each, f"layers[{i}]", tally) for i, each in enumerate(data["layers"]))
+    meter = bit_meter()
+    return FeedForward(_layer(each, f"layers[{i}]", meter) for i, each in enumerate(data["layers"]))
 
 
 def _held_network(certificate: dict[str, Any]) -> object:
@@ -56,7 +57,7 @@ def _held_network(certificate: dict[str, Any]) -> object:
     return holder.get("network") if isinstance(holder, dict) else None
 
 
-def _layer(data: object, place: str, tally: Tally) -> Layer:
+def _layer(data: object, place: str, meter: Meter) -> Layer:
     if not isinstance(data, dict):
         raise InputError(f"{place}: expected an object with weights, biases and activation")
     _require_fields(data, place, "weights", "biases", "activation")
@@ -64,8 +65,7 @@ def _layer(data: object, place: str, tally: Tally) -> Layer:
         layer = Layer(**data)
     except (InputError, LimitError) as error:
         raise type(error)(f"{place}.{error}") from None
-    for number in chain(layer.biases, *layer.weights):
-        tally.add(number, place)
+    within_bits(chain(layer.biases, *layer.weights), place, meter)
     return layer
 
 

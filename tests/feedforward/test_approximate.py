@@ -7,7 +7,7 @@ import pytest
 
 from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.feedforward import approximate, fit_cube, fit_line, load_feedforward
-from cacsym.feedforward.parameters import approximation_parameters
+from cacsym.feedforward.provers import plan_approximation
 from tests.feedforward import reference
 from tests.feedforward.forgery import changed, verdict
 
@@ -48,8 +48,9 @@ def test_the_network_is_as_close_as_claimed(expression, epsilon, activation):
     assert [layer.activation for layer in network.layers] == [activation, "linear"]
     assert int(certificate.claim["units"]) == len(network.layers[0].biases) <= 64
     assert Fraction(certificate.claim["error_at_most"]) == Fraction(epsilon)
-    assert certificate.document.parameters == approximation_parameters(
-        expression, epsilon, activation
+    assert (
+        certificate.document.parameters
+        == plan_approximation(expression, epsilon, activation).parameters
     )
     steps = {1: 37, 2: 7, 3: 3}[network.inputs]
     axis = [Fraction(i, steps) ** 2 for i in range(steps + 1)]

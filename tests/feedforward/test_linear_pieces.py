@@ -17,7 +17,7 @@ from cacsym.feedforward import (
     sawtooth,
     segments,
 )
-from cacsym.feedforward.parameters import pieces_parameters
+from cacsym.feedforward.provers import plan_pieces
 from tests.feedforward import reference
 
 
@@ -35,7 +35,7 @@ def test_the_pieces_tile_the_interval_match_the_network_and_are_maximal(network)
             assert evaluate(network, [x])[y] == slope * x + intercept
     certificate = pieces(network, y=y)
     assert certificate.claim["width_at_least"] == str(len(found) - 1)
-    assert certificate.document.parameters == pieces_parameters(network, y)
+    assert certificate.document.parameters == plan_pieces(network, y).parameters
 
 
 @pytest.mark.parametrize("k", [1, 2, 10])
