@@ -1,0 +1,142 @@
+import Std.Data.HashSet
+/-!
+# A strict reader of JSON
+
+It reads RFC 8259 in one pass over the bytes, and refuses what a certificate never holds: duplicate
+keys, floats, `null`, integers of thousands of digits, and deep nesting. So a text has one meaning here
+and in any other reader.
+-/
+namespace Cac
+
+inductive Json
+  | bool (value : Bool)
+  | int (value : Int)
+  | str (value : String)
+  | list (items : Array Json)
+  | object (fields : Array (String × Json))
+  deriving Inhabited
+
+/-- The byte of an ASCII character. -/
+macro:max "b%" c:char : term => `(($(Lean.quote c.getChar.toNat) : UInt8))
+
+@[inline] def isDigit (byte : UInt8) : Bool := b%'0' ≤ byte && byte ≤ b%'9'
+
+/-- The first position from `i` on whose byte fails `test`, or the end. -/
+@[specialize] def skipWhile (test : UInt8 → Bool) (bytes : ByteArray) (i : Nat) : Nat :=
+  if h : i < bytes.size then if test bytes[i] then skipWhile test bytes (i + 1) else i else i
+
+/-- The number that the digits from `start` to before `stop` spell. -/
+def decimal (bytes : ByteArray) (start stop : Nat) (value := 0) : Nat :=
+  if start < stop then decimal bytes (start + 1) stop (10 * value + (bytes[start]! - b%'0').toNat) else value
+
+/-- No number in a certificate is longer, and reading one takes quadratic time. -/
+def maxDigits := 4000
+
+namespace Json
+
+/-- Each parser gives a value and the position after it, or says what is wrong. -/
+abbrev Parsed := Except String
+
+def fail {α : Type} (i : Nat) (reason : String) : Parsed α :=
+  throw s!"malformed JSON at byte {i}: {reason}"
+
+/-- Past the end this is 0, which no rule accepts. -/
+@[inline] def peek (bytes : ByteArray) (i : Nat) : UInt8 := if h : i < bytes.size then bytes[i] else 0
+
+def skipSpace (bytes : ByteArray) (i : Nat) : Nat :=
+  skipWhile (fun byte => byte == b%' ' || byte == b%'\n' || byte == b%'\r' || byte == b%'\t') bytes i
+
+def parseInt (bytes : ByteArray) (i : Nat) : Parsed (Json × Nat) := do
+  let start := if peek bytes i == b%'-' then i + 1 else i
+  let stop := skipWhile isDigit bytes start
+  if stop == start then fail i "expected a string, an integer, a list, an object, true or false"
+  if peek bytes start == b%'0' && stop > start + 1 then fail i "a leading zero"
+  if stop - start > maxDigits then fail i "too many digits"
+  let next := peek bytes stop
+  if next == b%'.' || next == b%'e' || next == b%'E' then fail i "a certificate has no floats"
+  let size : Int := decimal bytes start stop
+  return (.int (if start == i then size else -size), stop)
+
+/-- The character that the escape after a backslash stands for. No certificate needs surrogates. -/
+def parseEscape (bytes : ByteArray) (i : Nat) : Parsed (Char × Nat) := do
+  let letter := Char.ofUInt8 (peek bytes i)
+  let simple := [('"', '"'), ('\\', '\\'), ('/', '/'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'),
+    ('r', '\r'), ('t', '\t')]
+  if let some char := simple.lookup letter then return (char, i + 1)
+  if letter != 'u' then fail i "an unknown escape"
+  let mut code := 0
+  for k in [i + 1 : i + 5] do
+    let some digit := "0123456789abcdef".toList.idxOf? (Char.ofUInt8 (peek bytes k)).toLower
+      | fail k "expected a hexadecimal digit"
+    code := 16 * code + digit
+  if !code.isValidChar then fail i "a surrogate"
+  return (.ofNat code, i + 5)
+
+/-- The string whose opening quote is at `start`. -/
+def parseString (bytes : ByteArray) (start : Nat) : Parsed (String × Nat) := do
+  if peek bytes start != b%'"' then fail start "expected a string"
+  let mut text := ByteArray.empty
+  let mut i := start + 1
+  for _ in [start : bytes.size] do
+    let stop := skipWhile (fun byte => byte != b%'"' && byte != b%'\\' && byte ≥ b%' ') bytes i
+    text := bytes.copySlice i text text.size (stop - i) (exact := text.isEmpty)
+    if peek bytes stop == b%'"' then
+      let some string := String.fromUTF8? text | fail start "expected UTF-8"
+      return (string, stop + 1)
+    if peek bytes stop != b%'\\' then break
+    let (char, next) ← parseEscape bytes (stop + 1)
+    text := text ++ char.toString.toUTF8
+    i := next
+  fail start "a string that does not end on its line"
+
+/-- Items with commas between them, from the bracket at `start` to the bracket `close`. -/
+@[specialize] def parseItems {α : Type} (item : Nat → Parsed (α × Nat)) (close : UInt8) (bytes : ByteArray)
+    (start : Nat) : Parsed (Array α × Nat) := do
+  let mut i := skipSpace bytes (start + 1)
+  if peek bytes i == close then return (#[], i + 1)
+  let mut items := #[]
+  for _ in [start : bytes.size] do
+    let (value, next) ← item i
+    items := items.push value
+    i := skipSpace bytes next
+    if peek bytes i == close then return (items, i + 1)
+    if peek bytes i != b%',' then break
+    i := skipSpace bytes (i + 1)
+  fail i s!"expected , or {Char.ofUInt8 close}"
+
+def hasDuplicate (keys : Array String) : Bool := (Std.HashSet.ofArray keys).size < keys.size
+
+def parseWord (word : String) (value : Json) (bytes : ByteArray) (i : Nat) : Parsed (Json × Nat) :=
+  let stop := i + word.utf8ByteSize
+  if bytes.extract i stop == word.toUTF8 then pure (value, stop) else fail i s!"expected {word}"
+
+/-- The value that starts at `i`, nested at most `depth` deep. -/
+def parseValue (bytes : ByteArray) : (depth i : Nat) → Parsed (Json × Nat)
+  | 0, i => fail i "nested too deeply"
+  | depth + 1, i => do
+    match Char.ofUInt8 (peek bytes i) with
+    | '"' => let (text, next) ← parseString bytes i; return (.str text, next)
+    | '[' =>
+      let (items, next) ← parseItems (parseValue bytes depth) b%']' bytes i
+      return (.list items, next)
+    | '{' =>
+      let field (i : Nat) : Parsed ((String × Json) × Nat) := do
+        let (key, next) ← parseString bytes i
+        let colon := skipSpace bytes next
+        if peek bytes colon != b%':' then fail colon "expected :"
+        let (value, next) ← parseValue bytes depth (skipSpace bytes (colon + 1))
+        return ((key, value), next)
+      let (fields, next) ← parseItems field b%'}' bytes i
+      if hasDuplicate (fields.map (·.1)) then fail i "an object with a duplicate key"
+      return (.object fields, next)
+    | 't' => parseWord "true" (.bool true) bytes i
+    | 'f' => parseWord "false" (.bool false) bytes i
+    | _ => parseInt bytes i
+
+/-- The one value that a UTF-8 text holds. -/
+def parse (bytes : ByteArray) : Except String Json := do
+  let (value, next) ← parseValue bytes 64 (skipSpace bytes 0)
+  if skipSpace bytes next < bytes.size then fail next "more text after the value"
+  return value
+
+end Cac.Json
