@@ -1,32 +1,91 @@
-"""Writing a file so that it is either whole or untouched."""
+"""Writing files without loss: each is whole or untouched, and none replaces what is needed."""
 
 import os
 import secrets
+import stat
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 from cacsym.errors import InputError
 
+_FilePath = str | os.PathLike[str]
+_MAX_LINKS = 40
+_STREAMS = {1: "standard output", 2: "standard error"}
 
-def write_atomically(path: str | os.PathLike[str], text: str) -> None:
-    """Write UTF-8 text beside the target, then rename it. Links are written through."""
+
+def write_atomically(path: _FilePath, text: str) -> None:
+    """Write UTF-8 text beside the target, then rename it. Links are written through.
+
+    A pipe, a device or an open descriptor such as /dev/stdout is written to as it is.
+    """
     if not os.path.basename(path):
         raise InputError(f"cannot write {os.fspath(path)!r}: expected the name of a file")
     data = text.encode()
     try:
-        if os.path.exists(path) and not os.path.isfile(path):  # a pipe or device: nothing to lose
+        if (number := descriptor(path)) is not None:
+            with open(number, "wb", closefd=False) as stream:  # opening the path would erase it
+                stream.write(data)
+        elif os.path.exists(path) and not os.path.isfile(path):
             Path(path).write_bytes(data)
-            return
-        target = Path(os.path.realpath(path))
-        draft = target.with_name(f".cacsym-{secrets.token_hex(8)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".cacsym-{secrets.token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def descriptor(path: _FilePath) -> int | None:
+    """N, if the path is /dev/fd/N or a link to it, as /dev/stdout is."""
+    for _ in range(_MAX_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name) if os.path.exists(path) else None
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def refuse_overwriting(outputs: Iterable[_FilePath], inputs: Iterable[_FilePath]) -> None:
+    """Raise if an output is, by any name, an input or another output.
+
+    Standard output and standard error count as outputs. Descriptors may share a file with each
+    other, since writing to one erases nothing.
+    """
+    read = {_identity(path): f"the input {os.fspath(path)}" for path in inputs}
+    appended = {_identity(number): name for number, name in _STREAMS.items()}
+    replaced: dict[object, str] = {}
+    for path in outputs:
+        number = descriptor(path)
+        if (file := _identity(path if number is None else number)) is None:
+            continue
+        lost = read.get(file) or replaced.get(file) or (number is None and appended.get(file))
+        if lost:
+            raise InputError(f"writing {os.fspath(path)} would overwrite {lost}; name another file")
+        (replaced if number is None else appended)[file] = f"the output {os.fspath(path)}"
+
+
+def _identity(file: _FilePath | int) -> object:
+    """The same for all names of one file, present or future. None for a pipe or a device."""
+    try:
+        status = os.stat(file)
+    except OSError:
+        if isinstance(file, int):
+            return None
+        place = os.path.realpath(file)
+        return place.casefold() if sys.platform in ("darwin", "win32") else place
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -11,7 +11,7 @@ from textwrap import fill
 from cacsym.afp.entry import BASE_LOCALE, LOCALE, MAIN_THEORY, SESSION
 from cacsym.afp.instances import Instance, instance_of, what_is_beyond
 from cacsym.afp.probes import Case
-from cacsym.atomic import write_atomically
+from cacsym.atomic import refuse_overwriting, write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError
 from cacsym.network import Network, deep_model
@@ -83,6 +83,7 @@ def export_isabelle(
     A file is verified first. The certificate must be an instance of the AFP's theorem: from
     `certify` on a full-depth `rs`, against depth 1, for almost all weights.
     """
+    read = [] if isinstance(certificate, Certificate) else [certificate]
     if not isinstance(certificate, Certificate):
         certificate = Certificate.load(certificate)
     instance = instance_of(certificate.data)
@@ -96,6 +97,7 @@ def export_isabelle(
         Path(directory, f"{name}.thy"): _theory(name, instance),
         Path(directory, "ROOT"): _ROOT.format(mark=_MARK, name=name, session=SESSION),
     }
+    refuse_overwriting(files, read)
     try:
         Path(directory).mkdir(parents=True, exist_ok=True)
         for path in files:

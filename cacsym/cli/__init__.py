@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from cacsym.cli.streams import protect_streams
-from cacsym.errors import CacsymError, LimitError
+from cacsym.errors import as_cacsym_error
 
 #: In the order that --help lists them.
 _COMMANDS = (
@@ -58,19 +58,12 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # large networks are millions of objects, and none is in a cycle
     if arguments is None:
         protect_streams()
+        os.environ["PYTHONSAFEPATH"] = "1"  # loky's helpers must not import from the user's folder
     try:
         app(arguments, prog_name="cacsym")
-    except CacsymError as error:
-        print(f"cacsym: {error}", file=sys.stderr)
-        sys.exit(error.exit_code)
-    except MemoryError:
-        print("cacsym: out of memory; use a smaller input or a larger machine", file=sys.stderr)
-        sys.exit(LimitError.exit_code)
-    except OSError as error:
-        print(f"cacsym: {error.filename or 'output'}: {error.strerror or error}", file=sys.stderr)
-        sys.exit(2)
     except Exception as error:
-        if os.environ.get("CACSYM_DEBUG"):
+        known = as_cacsym_error(error)
+        if known is not error and known.exit_code == 4 and os.environ.get("CACSYM_DEBUG"):
             raise
-        print(f"cacsym: a fault in cacsym, please report it: {error!r}", file=sys.stderr)
-        sys.exit(CacsymError.exit_code)
+        print(f"cacsym: {known}", file=sys.stderr)
+        sys.exit(known.exit_code)

@@ -1,6 +1,5 @@
 """Options and output that several commands share."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,8 +8,6 @@ from inspect import Parameter, Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
-
-from cacsym.errors import InputError
 
 if TYPE_CHECKING:
     from cacsym.certificate import Certificate
@@ -69,7 +66,6 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**arguments: Any) -> None:
         network = {name: arguments.pop(name) for name in _NETWORK_OPTIONS}
-        spare(arguments.get("output"), network["source"], network["weights"])
         command(network, **arguments)
 
     own = [p.replace(kind=p.KEYWORD_ONLY) for p in signature(command).parameters.values()][1:]
@@ -82,19 +78,11 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def spare(output: str | None, *inputs: str | None) -> None:
-    """Refuse to write over a file that the command reads."""
-    if output is None or output == "-" or not os.path.isfile(output):
-        return
-    if any(path and os.path.isfile(path) and os.path.samefile(path, output) for path in inputs):
-        raise InputError(f"writing {output} would overwrite an input; name another file")
-
-
 def write(text: str, output: str | None) -> None:
     """Write to a file, or to standard output if none or `-` is named."""
-    from cacsym.atomic import write_atomically
+    from cacsym.atomic import descriptor, write_atomically
 
-    if output is None or output == "-":
+    if output is None or output == "-" or descriptor(output) == 1:
         sys.stdout.write(text)
     else:
         write_atomically(output, text)

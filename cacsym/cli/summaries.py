@@ -7,8 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
-from cacsym.cli.options import spare
-from cacsym.errors import InputError
+from cacsym.cli.options import write
 
 JUnit = Annotated[
     str | None, Option("--junit", metavar="FILE", help="Also write the results as JUnit XML.")
@@ -39,14 +38,9 @@ def write_summaries(
     title: str, results: Sequence[Result], junit: str | None, summary: str | None, note: str = ""
 ) -> None:
     """Write whichever of the two files is asked for."""
-    if "-" in (junit, summary):
-        raise InputError("--junit and --summary need a file name; standard output has the results")
     for path, form in ((junit, junit_xml), (summary, markdown)):
-        spare(path, *(subject for subject, _, _ in results))
         if path is not None:
-            from cacsym.atomic import write_atomically
-
-            write_atomically(path, form(title, results, note))
+            write(form(title, results, note), path)
 
 
 def junit_xml(title: str, results: Sequence[Result], note: str = "") -> str:

@@ -1,11 +1,13 @@
 """Workers on a Dask cluster. They need cacsym, but no access to the manifest's files."""
 
+import pickle
 import warnings
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import replace
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import Any, cast
@@ -17,7 +19,7 @@ from cacsym.sweep.job import Answer, Job, perform
 CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
 
-#: FLINT's working precision belongs to the process, and a Dask worker may run several threads.
+#: A Dask worker may run several threads, but sets would only compete for its memory and its GIL.
 _ONE_AT_A_TIME = Lock()
 
 
@@ -39,7 +41,10 @@ class Cluster:
         except (OSError, RuntimeError, TypeError, ValueError) as error:
             raise InputError(f"--scheduler: cannot connect to {address}: {error}") from error
         try:
-            self._require_same_release()
+            self._task = _task_for(version("cacsym"))
+            for worker, complaint in self._client.run(self._task).items():
+                if complaint is not None:
+                    raise InputError(f"the worker {worker}: {complaint}")
             self.slots = slots or max(32, 2 * sum(self._client.nthreads().values()))
         except BaseException:
             self.stop()
@@ -63,22 +68,20 @@ class Cluster:
     def stop(self) -> None:
         self._client.close()
 
-    def _require_same_release(self) -> None:
-        ours = version("cacsym")
-        for worker, theirs in self._client.run(version, "cacsym", on_error="return").items():
-            if theirs != ours:
-                found = "none" if isinstance(theirs, PackageNotFoundError) else theirs
-                raise InputError(f"the worker {worker}: expected cacsym {ours}, found {found}")
-
     def _attempt(self, job: Job) -> Answer:
         """A future may never end once the scheduler is gone, so the connection is watched too."""
         if self._connected():
-            files = {k: self._send(v) for k, v in job.options.items() if isinstance(v, Path)}
-            future = self._executor.submit(_perform_with, job, files)
+            paths = {key: path for key, path in job.options.items() if isinstance(path, Path)}
+            files = {key: self._send(path) for key, path in paths.items()}
+            # A worker on another system cannot even unpickle this system's `Path`.
+            portable = replace(job, options=job.options | {k: str(p) for k, p in paths.items()})
+            future = self._executor.submit(self._task, pickle.dumps(portable), files)
             while not wait([future], _POLL_SECONDS).done and self._connected():
                 pass
             if future.done() and (self._connected() or _succeeded(future)):
-                return cast(Answer, future.result())
+                if isinstance(result := future.result(), str):
+                    raise InputError(f"a worker that joined late: {result}")
+                return cast(Answer, result)
         raise InputError("the scheduler went away; build again to resume")
 
     def _connected(self) -> bool:
@@ -97,13 +100,34 @@ def _succeeded(future: Future[Answer]) -> bool:
     return not future.cancelled() and future.exception() is None
 
 
-def _perform_with(job: Job, files: dict[str, bytes]) -> Answer:
+def _task_for(release: str) -> Callable[..., object]:
+    """What a worker runs. It returns a complaint if its cacsym is not `release`, else the answer.
+
+    A nested function travels as code, and the job as bytes, so the worker can unpack both
+    whatever cacsym it has, or none.
+    """
+
+    def task(job: bytes = b"", files: object = None) -> object:
+        try:
+            found = version("cacsym")
+        except PackageNotFoundError:
+            found = "none"
+        if found != release:
+            return f"expected cacsym {release}, found {found}"
+        return import_module(__name__).perform_with(pickle.loads(job), files) if job else None
+
+    return task
+
+
+def perform_with(job: Job, files: dict[str, bytes]) -> Answer:
     """On a worker: put copies of the input files in a scratch folder, and do the job on those."""
+    names = {key: str(job.options[key]) for key in files}
     with _ONE_AT_A_TIME, TemporaryDirectory(prefix="cacsym-") as scratch:
-        copies = {key: Path(scratch, key + Path(str(job.options[key])).suffix) for key in files}
+        # PureWindowsPath takes either slash, so it reads the names of any system.
+        copies = {key: Path(scratch, key + PureWindowsPath(names[key]).suffix) for key in files}
         for key, copy in copies.items():
             copy.write_bytes(files[key])
         answer = perform(replace(job, options=job.options | copies))
     for key, copy in copies.items():
-        answer = replace(answer, message=answer.message.replace(str(copy), str(job.options[key])))
+        answer = replace(answer, message=answer.message.replace(str(copy), names[key]))
     return answer

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cacsym.errors import CacsymError, InputError
 from cacsym.files.disk import decode, read_bytes
-from cacsym.sweep.manifest import read_toml
+from cacsym.sweep.manifest import read_manifest, read_toml
 from cacsym.sweep.names import ParameterSet
 
 _FORMAT = "cacsym-certificate"
@@ -43,6 +43,16 @@ def _is_certificate(path: Path) -> bool:
     except (RecursionError, ValueError):
         return False
     return isinstance(document, dict) and document.get("format") == _FORMAT
+
+
+def files_of(manifest: Path) -> list[Path]:
+    """All that a sweep reads, writes or prunes, whether or not it exists yet."""
+    if not manifest.is_file():  # a pipe can be read only once
+        return [manifest]
+    folder, sets = manifest.parent, read_manifest(manifest)
+    read = {v for each in sets.values() for v in each.options.values() if isinstance(v, Path)}
+    named = [folder / name for name in (*map(str, read), *sets)]
+    return [manifest, *named, *left_over(folder, sets, set())]
 
 
 def input_files(folder: Path, sets: Mapping[str, ParameterSet]) -> set[str]:

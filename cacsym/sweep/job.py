@@ -6,7 +6,7 @@ from cacsym import check
 from cacsym.certificate import Json, decode, differences, kind_of
 from cacsym.certificate.codec import read_claim
 from cacsym.certificate.parts import Part
-from cacsym.errors import CacsymError, InputError
+from cacsym.errors import InputError, as_cacsym_error
 from cacsym.kinds import KINDS
 from cacsym.sweep.keys import Options
 
@@ -35,13 +35,8 @@ class Answer:
 
 
 def failure(error: Exception) -> Answer:
-    if isinstance(error, MemoryError):
-        return Answer("over-limit", 3, "out of memory; lower --jobs or the set's budget")
-    if isinstance(error, OSError):
-        error = InputError(f"{error.filename}: {error.strerror}")
-    if not isinstance(error, CacsymError):
-        error = CacsymError(f"a fault in cacsym, please report it: {error!r}")
-    return Answer(_FAILURES[error.exit_code], error.exit_code, str(error))
+    known = as_cacsym_error(error, "lower --jobs or the set's budget")
+    return Answer(_FAILURES[known.exit_code], known.exit_code, str(known))
 
 
 def refusal(reason: check.Refusal) -> Answer:

@@ -1,83 +1,91 @@
-"""Workers on this machine.
-
-The standard library's pools will not do. One death breaks every job of a `ProcessPoolExecutor`,
-it cannot stop a worker that is inside FLINT, and its workers run the caller's script again.
-"""
+"""Workers on this machine: loky's processes, which do not run the caller's script again."""
 
 import os
-import pickle
-import subprocess
+import signal
 import sys
-from contextlib import suppress
-from threading import Lock, get_ident
-from typing import IO, cast
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from threading import Lock, Thread, get_ident
+from typing import Any, cast
+
+from loky import BrokenProcessPool, ProcessPoolExecutor, cpu_count
 
 from cacsym.errors import CacsymError
-from cacsym.sweep.job import Answer, Job
+from cacsym.sweep.job import Answer, Job, perform
 
-_COMMAND = (sys.executable, "-P", "-m", "cacsym.sweep.worker")
 _ATTEMPTS = 2
-
-Process = subprocess.Popen[bytes]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Processes:
-    """Each thread that calls `run` gets a process of its own."""
+    """Each thread that calls `run` gets a pool of one, since a death fails all jobs of a pool."""
 
-    def __init__(self, slots: int) -> None:
-        self.slots = slots
-        self._processes: dict[int, Process] = {}
+    def __init__(self, slots: int | None) -> None:
+        self.slots: int = slots or cpu_count()
+        self._pools: dict[int, tuple[ProcessPoolExecutor, Any]] = {}  # each with its process
         self._lock = Lock()
-        self._stopped = False
+        # Nothing is ever sent on it. The workers see it close if this process is killed.
+        self._lifeline, self._our_end = Pipe(duplex=False)
 
     def run(self, job: Job) -> Answer:
         """A job whose worker dies is tried again, in case the cause lay elsewhere."""
         for _ in range(_ATTEMPTS):
-            process = self._own_process()
             try:
-                pickle.dump(job, jobs := cast(IO[bytes], process.stdin))
-                jobs.flush()
-                return cast(Answer, pickle.load(cast(IO[bytes], process.stdout)))
-            except (EOFError, OSError, pickle.UnpicklingError):
-                _end(process)
-        code = process.returncode
+                with self._lock:
+                    if get_ident() not in self._pools:
+                        self._pools[get_ident()] = self._start()
+                    pool, process = self._pools[get_ident()]
+                    future = pool.submit(perform, job)
+                return cast(Answer, future.result())
+            except BrokenProcessPool as error:
+                with self._lock:
+                    self._pools.pop(get_ident())[0].shutdown(kill_workers=True)
+                if "MemoryError" in str(error.__cause__):  # loky keeps only the traceback's text
+                    raise MemoryError from error
+        code = process.exitcode
         how = f"signal {-code}" if code < 0 else f"exit code {code}"
         raise CacsymError(f"its worker died twice ({how}); if memory ran out, lower --jobs")
 
     def stop(self) -> None:
         with self._lock:
-            self._stopped = True
-        for process in self._processes.values():
-            _end(process)
+            for pool, _ in self._pools.values():
+                pool.shutdown(kill_workers=True)
+            self._our_end.close()
+            self._lifeline.close()
 
-    def _own_process(self) -> Process:
-        with self._lock:
-            if self._stopped:
-                raise CacsymError("the sweep was stopped")
-            process = self._processes.get(get_ident())
-            if process is None or process.returncode is not None:
-                process = self._processes[get_ident()] = _start()
-            return process
+    def _start(self) -> tuple[ProcessPoolExecutor, Any]:
+        if self._our_end.closed:
+            raise CacsymError("the sweep was stopped")
+        environment = {
+            "OMP_NUM_THREADS": os.environ.get("OMP_NUM_THREADS", "1"),
+            "PYTHONPATH": os.pathsep.join(sys.path),
+            "PYTHONSAFEPATH": "1",
+            "LOKY_MAX_MEMORY_LEAK_SIZE": "1e30",  # a large set after a small one is no leak
+        }
+        try:
+            pool = ProcessPoolExecutor(
+                1, initializer=_prepare, initargs=[self._lifeline], env=environment
+            )
+            with pool._processes_management_lock:
+                pool._adjust_process_count()
+        except OSError as error:
+            raise CacsymError(f"cannot start a worker: {error.strerror}; lower --jobs") from error
+        # While loky holds this end too, it waits for ever for an answer that a death cut short.
+        pool._result_queue._writer.close()
+        return pool, *pool._processes.values()
 
 
-def _start() -> Process:
-    environment = {"OMP_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-    errors = None if os.environ.get("CACSYM_DEBUG") else subprocess.DEVNULL
+def _prepare(lifeline: Connection) -> None:
+    """In a new worker: keep off the terminal, and do not outlive the parent."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
+    # FLINT prints its last words on standard output.
+    sink = 2 if os.environ.get("CACSYM_DEBUG") else os.open(os.devnull, os.O_WRONLY)
+    os.dup2(sink, 1)
+    os.dup2(sink, 2)
+    Thread(target=_exit_with_parent, args=[lifeline], daemon=True).start()
+
+
+def _exit_with_parent(lifeline: Connection) -> None:
     try:
-        return subprocess.Popen(
-            _COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=environment
-        )
-    except OSError as error:
-        raise CacsymError(f"cannot start a worker: {error.strerror}; lower --jobs") from error
-
-
-def _end(process: Process) -> None:
-    process.kill()
-    process.wait()
-    for pipe in (process.stdin, process.stdout):
-        with suppress(OSError):
-            cast(IO[bytes], pipe).close()
+        lifeline.poll(None)  # not a read, which on Windows can keep NumPy from loading
+    finally:
+        os._exit(1)

@@ -15,7 +15,7 @@ from cacsym.sweep.job import Answer, Job, failure, refusal
 from cacsym.sweep.manifest import read_manifest
 from cacsym.sweep.names import ParameterSet
 from cacsym.sweep.outcomes import Outcome
-from cacsym.sweep.processes import Processes, cores
+from cacsym.sweep.processes import Processes
 
 MAX_JOBS = 1024
 
@@ -50,7 +50,7 @@ def build(
     if prune:
         require_only_manifest(manifest)
 
-    workers = Processes(jobs or cores()) if scheduler is None else Cluster(scheduler, jobs)
+    workers = Processes(jobs) if scheduler is None else Cluster(scheduler, jobs)
     # Only these threads write. Ctrl-C is raised in the main one, which then waits for them, so it
     # can neither cut a file short nor lose an answer that has arrived.
     threads = ThreadPoolExecutor(min(workers.slots, MAX_JOBS))

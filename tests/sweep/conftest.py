@@ -20,4 +20,4 @@ def manifest(tmp_path):
 def in_process(monkeypatch):
     """Spare a test that is not about workers the cost of starting them."""
     monkeypatch.setattr(Processes, "run", lambda self, job: perform(job))
-    monkeypatch.setattr("cacsym.sweep.run.cores", lambda: 1)
+    monkeypatch.setattr("cacsym.sweep.processes.cpu_count", lambda: 1)

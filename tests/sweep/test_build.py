@@ -146,6 +146,7 @@ def test_nor_is_one_that_appears_during_the_proof(manifest, tmp_path, monkeypatc
     assert (tmp_path / "a.json").read_text() == "[1]"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_nothing_is_written_through_a_link(manifest, tmp_path):
     (tmp_path / "a.json").symlink_to(elsewhere := tmp_path / "elsewhere")
     assert statuses(cacsym.build(manifest(A))) == ["error"]

@@ -1,8 +1,10 @@
 """A real Dask cluster, on the loopback interface."""
 
 import os
+import pickle
 import socket
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -23,14 +25,14 @@ def dask_setup(worker):
 """
 
 
-def local_cluster(workers):
+def local_cluster(workers, preload=PRELOAD):
     return distributed.LocalCluster(
         host="127.0.0.1",
         n_workers=workers,
         threads_per_worker=2,
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False, "allowed_failures": 0},
-        preload=[PRELOAD],
+        preload=[preload],
     )
 
 
@@ -84,6 +86,37 @@ def test_workers_of_another_release_are_refused(address, manifest, monkeypatch):
     monkeypatch.setattr(module, "version", lambda name: "1.0" if os.getpid() == here else "0.1")
     with pytest.raises(cacsym.InputError, match=r"expected cacsym 1\.0, found 0\.1"):
         cacsym.build(manifest("rs = [1, 2, 2]"), scheduler=address)
+
+
+@pytest.mark.parametrize("found", ["0.1", "none"])
+def test_so_is_one_that_joins_late(manifest, monkeypatch, found):
+    """This worker cannot import cacsym at all, so nothing that it is sent may need that."""
+    preload = f"""
+import importlib.metadata, sys
+def dask_setup(worker):
+    def version(name):
+        if {found == "none"}:
+            raise importlib.metadata.PackageNotFoundError(name)
+        return "{found}"
+    importlib.metadata.version = version
+    sys.modules.update(dict.fromkeys(["cacsym", "cacsym.sweep.cluster", "cacsym.sweep.job"]))
+"""
+    connect = module.Cluster.__init__
+    with local_cluster(0, preload) as cluster:
+        monkeypatch.setattr(module.Cluster, "__init__", lambda *a: connect(*a) or cluster.scale(1))
+        (outcome,) = cacsym.build(manifest("rs = [1, 2, 2]"), scheduler=cluster.scheduler_address)
+    assert (outcome.status, outcome.path.exists()) == ("error", False)
+    assert outcome.message.endswith(f"expected cacsym {cacsym.__version__}, found {found}")
+
+
+def test_no_path_object_travels(address, manifest, tmp_path, monkeypatch):
+    sent, dumps = [], pickle.dumps
+    spy = SimpleNamespace(dumps=lambda job: sent.append(dumps(job)) or sent[-1], loads=pickle.loads)
+    (tmp_path / "w.txt").write_text("1 2 3 4 5 6 7 8 9 10")
+    monkeypatch.setattr(module, "pickle", spy)
+    path = manifest("rs = [1, 2, 2]\nweights = 'w.txt'")
+    assert statuses(cacsym.build(path, scheduler=address)) == ["built"]
+    assert [(b"w.txt" in job, b"pathlib" in job) for job in sent] == [(True, False)]
 
 
 def test_a_lost_scheduler_ends_the_sweep_and_keeps_what_is_finished(manifest, monkeypatch):

@@ -5,15 +5,16 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 import cacsym
 from cacsym.sweep import processes
+from cacsym.sweep.job import Answer
 from tests.sweep.folders import contents, frozen_copy, statuses
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs named pipes and signals")
 
 SETS = (
     "name = 'before'\nrs = [1, 2, 2]",
@@ -25,8 +26,15 @@ WEIGHTS = str(list(range(10)))
 
 @pytest.fixture
 def pipe(tmp_path):
+    if sys.platform != "linux":
+        pytest.skip("needs named pipes, signals and /proc")
     os.mkfifo(path := tmp_path / "pipe.json")
     return path
+
+
+def workers():
+    children = psutil.Process().children()
+    return [child for child in children if "LokyProcess" in " ".join(child.cmdline())]
 
 
 def reader_is_gone(writer):
@@ -43,16 +51,14 @@ def test_the_bytes_do_not_depend_on_the_number_of_jobs(tmp_path):
 
 
 @pytest.mark.parametrize(("kills", "status"), [(1, "built"), (2, "fault")])
-def test_a_killed_worker_costs_at_most_its_own_set(manifest, pipe, monkeypatch, kills, status):
-    started, start = [], processes._start
-    monkeypatch.setattr(processes, "_start", lambda: started.append(start()) or started[-1])
-
+def test_a_killed_worker_costs_at_most_its_own_set(manifest, pipe, kills, status):
     def kill():
         for _ in range(kills):
             with pipe.open("w"):
-                worker = started[-1]
+                (worker,) = workers()
                 worker.kill()
-                worker.wait()
+                while worker.is_running():
+                    time.sleep(0.01)
         if status == "built":
             pipe.write_text(WEIGHTS)
 
@@ -61,7 +67,43 @@ def test_a_killed_worker_costs_at_most_its_own_set(manifest, pipe, monkeypatch, 
         outcomes = cacsym.build(manifest(*SETS), jobs=1)
     assert statuses(outcomes) == ["built", status, "built"]
     assert ("signal 9" in outcomes[1].message) == (status == "fault")
-    assert all(worker.returncode is not None for worker in started)
+    assert workers() == []
+
+
+def test_a_worker_that_dies_while_it_answers(manifest, monkeypatch):
+    def perform(job):
+        from multiprocessing.connection import _ConnectionBase as Connection
+
+        def send_half(connection, data):
+            os.write(connection.fileno(), len(data).to_bytes(4) + bytes(data)[:10])
+            os._exit(7)
+
+        if job.options["network"] == "1,2,2":
+            Connection.send_bytes = send_half
+        return Answer("missing", 1, "")
+
+    if os.name != "posix":
+        pytest.skip("needs a pipe of bytes")
+    monkeypatch.setattr(processes, "perform", perform)
+    cut_short, other = cacsym.build(manifest(SETS[0], SETS[2]), jobs=1)
+    assert (cut_short.status, "exit code 7" in cut_short.message) == ("fault", True)
+    assert other.status == "missing"
+
+
+def test_a_worker_without_the_memory_to_read_its_job(manifest, monkeypatch):
+    class TooLarge:
+        def __reduce__(self):
+            return bytearray, (2**62,)
+
+    monkeypatch.setattr(processes, "perform", TooLarge())
+    assert statuses(cacsym.build(manifest(SETS[0]))) == ["over-limit"]
+
+
+def test_the_users_scripts_are_not_taken_for_modules(manifest, tmp_path):
+    (tmp_path / "random.py").write_text("open('ran', 'w')")
+    command = [sys.executable, "-P", "-m", "cacsym", "build", manifest(SETS[0])]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True)
+    assert (done.returncode, done.stderr, (tmp_path / "ran").exists()) == (0, b"", False)
 
 
 @pytest.mark.parametrize(
@@ -90,7 +132,8 @@ def test_a_stopped_run_leaves_whole_files_and_no_worker(
         _, errors = command.communicate(timeout=30)
         assert reader_is_gone(writer)
     assert command.returncode == code
-    assert [line[:19] for line in errors.splitlines()] == ["cacsym: interrupted"] * (code == 130)
+    if code == 130:  # after SIGKILL, loky reports the semaphores that it cleans up
+        assert [line[:19] for line in errors.splitlines()] == ["cacsym: interrupted"]
     assert set(contents(tmp_path)) == {"parameters.toml", "before.json"}
     pipe.unlink()
     pipe.write_text(WEIGHTS)
@@ -102,4 +145,4 @@ def test_a_script_needs_no_main_guard(manifest, tmp_path):
     (tmp_path / "run.py").write_text(
         "import cacsym; print(cacsym.build('parameters.toml')[0].status)"
     )
-    assert subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path) == b"built\n"
+    assert subprocess.check_output([sys.executable, "run.py"], cwd=tmp_path).strip() == b"built"

@@ -5,14 +5,14 @@ from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperCommand
 
+from cacsym.cli.guard import Guarded
 from cacsym.cli.options import Output, announce, working
 
 app = typer.Typer()
 
 
-class _Command(TyperCommand):
+class _Command(Guarded):
     """Lets an expression begin with a minus sign, which would otherwise be taken for an option."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

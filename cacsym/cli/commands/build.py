@@ -12,6 +12,7 @@ from typer import Option
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.guard import Guarded
 
 if TYPE_CHECKING:
     from cacsym.sweep import Outcome
@@ -21,7 +22,7 @@ app = typer.Typer()
 _INTERRUPTED = 130
 
 
-@app.command()
+@app.command(cls=Guarded)
 def build(
     manifest: Annotated[
         str, typer.Argument(metavar="MANIFEST", help="A TOML file of parameter sets.")

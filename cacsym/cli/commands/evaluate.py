@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 import typer
 
 from cacsym.cli import options
+from cacsym.cli.guard import Guarded
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ Value: TypeAlias = "Fraction | tuple[Fraction, Fraction]"
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=Guarded)
 @options.takes_network
 def evaluate(
     named: options.NetworkOptions,

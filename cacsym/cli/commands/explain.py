@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from cacsym.cli.options import Output, spare, working, write
+from cacsym.cli.guard import Guarded
+from cacsym.cli.options import Output, working, write
 
 app = typer.Typer()
 
@@ -18,7 +19,7 @@ _BY_EXTENSION: dict[str, Format] = {
 }
 
 
-@app.command()
+@app.command(cls=Guarded)
 def explain(
     certificate: Annotated[
         str, typer.Argument(metavar="CERTIFICATE", help="A certificate of any kind.")
@@ -41,7 +42,6 @@ def explain(
     """
     from cacsym import report
 
-    spare(output, certificate)
     extension = os.path.splitext(output or "")[1].lower()
     with working("Verifying and explaining"):
         text = report.explain(certificate, format or _BY_EXTENSION.get(extension, "text"))

@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from cacsym.cli.guard import Guarded
+
 app = typer.Typer()
 formats = typer.Typer(no_args_is_help=True)
 app.add_typer(formats, name="export")
@@ -20,7 +22,7 @@ def export() -> None:
     """
 
 
-@formats.command()
+@formats.command(cls=Guarded)
 def isabelle(
     certificate: Annotated[
         str, typer.Argument(metavar="CERTIFICATE", help="From certify, on a full-depth rs.")

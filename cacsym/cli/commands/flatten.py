@@ -5,11 +5,12 @@ from typing import Annotated
 import typer
 
 from cacsym.cli import options
+from cacsym.cli.guard import Guarded
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=Guarded)
 @options.takes_network
 def flatten(
     named: options.NetworkOptions,

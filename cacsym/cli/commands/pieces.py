@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
-from cacsym.cli.options import Output, Y, announce, spare, working
+from cacsym.cli.guard import Guarded
+from cacsym.cli.options import Output, Y, announce, working
 
 app = typer.Typer()
 
 _SHOWN = 16
 
 
-@app.command()
+@app.command(cls=Guarded)
 def pieces(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A feed-forward ReLU network with one input.")
@@ -33,7 +34,6 @@ def pieces(
     from cacsym.feedforward import linear_pieces, load_feedforward
     from cacsym.feedforward.provers import certify_pieces
 
-    spare(output, file)
     network = load_feedforward(file)
     with working("Finding the pieces"):
         found = linear_pieces(network, y=y)

@@ -6,12 +6,13 @@ import typer
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.guard import Guarded
 from cacsym.errors import InputError
 
 app = typer.Typer()
 
 
-@app.command()
+@app.command(cls=Guarded)
 @options.takes_network
 def precision(
     named: options.NetworkOptions,
