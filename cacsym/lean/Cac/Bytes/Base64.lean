@@ -1,4 +1,4 @@
-import Cac.Bytes.Json
+import Cac.Bytes.Decimal
 /-! # Base64, in the standard alphabet and with padding (RFC 4648) -/
 namespace Cac
 

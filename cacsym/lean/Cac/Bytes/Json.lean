@@ -1,3 +1,4 @@
+import Cac.Bytes.Decimal
 import Std.Data.HashSet
 /-!
 # A strict reader of JSON
@@ -16,21 +17,8 @@ inductive Json
   | object (fields : Array (String × Json))
   deriving Inhabited
 
-/-- The byte of an ASCII character. -/
-macro:max "b%" c:char : term => `(($(Lean.quote c.getChar.toNat) : UInt8))
-
-@[inline] def isDigit (byte : UInt8) : Bool := b%'0' ≤ byte && byte ≤ b%'9'
-
-/-- The first position from `i` on whose byte fails `test`, or the end. -/
-@[specialize] def skipWhile (test : UInt8 → Bool) (bytes : ByteArray) (i : Nat) : Nat :=
-  if h : i < bytes.size then if test bytes[i] then skipWhile test bytes (i + 1) else i else i
-
-/-- The number that the digits from `start` to before `stop` spell. -/
-def decimal (bytes : ByteArray) (start stop : Nat) (value := 0) : Nat :=
-  if start < stop then decimal bytes (start + 1) stop (10 * value + (bytes[start]! - b%'0').toNat) else value
-
-/-- No number in a certificate is longer, and reading one takes quadratic time. -/
-def maxDigits := 4000
+def hasDuplicate {α : Type} [BEq α] [Hashable α] (items : Array α) : Bool :=
+  (Std.HashSet.ofArray items).size < items.size
 
 namespace Json
 
@@ -40,22 +28,15 @@ abbrev Parsed := Except String
 def fail {α : Type} (i : Nat) (reason : String) : Parsed α :=
   throw s!"malformed JSON at byte {i}: {reason}"
 
-/-- Past the end this is 0, which no rule accepts. -/
-@[inline] def peek (bytes : ByteArray) (i : Nat) : UInt8 := if h : i < bytes.size then bytes[i] else 0
-
 def skipSpace (bytes : ByteArray) (i : Nat) : Nat :=
   skipWhile (fun byte => byte == b%' ' || byte == b%'\n' || byte == b%'\r' || byte == b%'\t') bytes i
 
 def parseInt (bytes : ByteArray) (i : Nat) : Parsed (Json × Nat) := do
-  let start := if peek bytes i == b%'-' then i + 1 else i
-  let stop := skipWhile isDigit bytes start
-  if stop == start then fail i "expected a string, an integer, a list, an object, true or false"
-  if peek bytes start == b%'0' && stop > start + 1 then fail i "a leading zero"
-  if stop - start > maxDigits then fail i "too many digits"
+  let some (value, stop) := scanInt bytes i
+    | fail i s!"expected a string, a list, an object, true, false or an integer of up to {maxDigits} digits"
   let next := peek bytes stop
   if next == b%'.' || next == b%'e' || next == b%'E' then fail i "a certificate has no floats"
-  let size : Int := decimal bytes start stop
-  return (.int (if start == i then size else -size), stop)
+  return (.int value, stop)
 
 /-- The character that the escape after a backslash stands for. No certificate needs surrogates. -/
 def parseEscape (bytes : ByteArray) (i : Nat) : Parsed (Char × Nat) := do
@@ -103,8 +84,6 @@ def parseString (bytes : ByteArray) (start : Nat) : Parsed (String × Nat) := do
     if peek bytes i != b%',' then break
     i := skipSpace bytes (i + 1)
   fail i s!"expected , or {Char.ofUInt8 close}"
-
-def hasDuplicate (keys : Array String) : Bool := (Std.HashSet.ofArray keys).size < keys.size
 
 def parseWord (word : String) (value : Json) (bytes : ByteArray) (i : Nat) : Parsed (Json × Nat) :=
   let stop := i + word.utf8ByteSize

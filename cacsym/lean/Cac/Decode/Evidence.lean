@@ -1,0 +1,111 @@
+import Cac.Bytes.Shake256
+import Cac.Decode.Reader
+import Cac.Evidence
+/-!
+# Reading the evidence
+
+Not trusted: `check_sound` holds whatever these readers return, and none of their results is part of a claim.
+They are strict only so that both checkers refuse the same files.
+-/
+namespace Cac.Decode
+open Reader
+
+private def seededRows (seed rows columns : Nat) : Array Row :=
+  (seeded seed rows columns).map fun row => (row.mapIdx fun j x => (j, Int.ofNat x)).toList
+
+private def named (rows columns : Nat) : Reader Matrix := fun json => do
+  let ones (count : Nat) : Matrix := ⟨rows, columns, fun _ => #[(List.range count).map (·, 1)], .replicate rows 0⟩
+  match ← string json with
+  | "id_matrix" =>
+    let diagonal := Array.range (min rows columns)
+    return ⟨rows, columns, fun _ => diagonal.map fun i => [(i, 1)], diagonal⟩
+  | "all1_matrix" => return ones columns
+  | "copy_first_matrix" => return ones 1
+  | name => unknown s!"the matrix {name.quote}"
+
+private def sparseRow (columns : Nat) : Reader Row := fun json => do
+  let pairs ← array (pair (nat 0 (columns - 1)) (int (-2 ^ 53) (2 ^ 53))) json
+  require (!hasDuplicate (pairs.map (·.1))) "a column occurs twice"
+  return pairs.toList
+
+private def witness : Reader Matrix := fun json => do
+  let source := if json.has "seed" then ["seed"] else if json.has "name" then ["name"] else ["distinct", "pick"]
+  json.only ("shape" :: source)
+  let (rows, columns) ← json.field "shape" (pair (nat 1 (2 ^ 14)) (nat 1 (2 ^ 14)))
+  if let some seed ← json.optional "seed" nat then
+    require (rows * columns ≤ 2 ^ 23) "too many entries in a seeded matrix"
+    return ⟨rows, columns, fun _ => seededRows seed rows columns, .range rows⟩
+  if let some matrix ← json.optional "name" (named rows columns) then return matrix
+  let distinct ← json.field "distinct" (array (sparseRow columns))
+  let pick ← json.field "pick" (array nat)
+  require (pick.size ≤ rows ∧ pick.all (· < distinct.size) ∧ (Std.HashSet.ofArray pick).size = distinct.size)
+    s!"pick: expected at most {rows} entries, which name every distinct row"
+  return ⟨rows, columns, fun _ => distinct, pick⟩
+
+private def selection (json : Json) : Check Selection :=
+  return ⟨← json.optional "rows" (array nat), ← json.optional "columns" (array nat)⟩
+
+private def side : Reader Bool := fun json => do
+  match ← string json with
+  | "row" => return true
+  | "column" => return false
+  | _ => refuse "expected row or column"
+
+/-- A step, where `allowed` lists the notes of an input, a convolution and a pool. Of these, `side` and `matrix`
+must be there. -/
+private def step (allowed : Array (List String)) : Reader Step := fun json => do
+  let of ← json.optional "of" (array nat)
+  require (of ≠ some #[]) "of: expected one or two steps"
+  let of := (of.getD #[]).toList
+  let notes := allowed.getD of.length []
+  json.only ("node" :: "of" :: notes)
+  let probes ← if json.has "probes" || json.has "seed"
+    then pure (some (← json.field "probes" (nat 1 (2 ^ 14)), ← json.field "seed" nat)) else pure none
+  let basis ← json.optional "basis" bool
+  require (basis ≠ some false) "basis: expected true"
+  return { node := ← json.field "node" nat, of, notes := {
+    isRow := ← if notes.contains "side" then json.field "side" side else pure false
+    matrix := ← if notes.contains "matrix" then json.field "matrix" nat else pure 0
+    probes
+    keep := ← selection json
+    close := ← json.optional "close" (pair (nat 1) (nat 1))
+    span := ← json.optional "span" (array nat)
+    basis := basis.isSome } }
+
+private def prime : Reader Nat := fun json => do
+  let modulus ← nat 2 (2 ^ 24 - 1) json
+  require ((List.range' 2 (2 ^ 12)).all fun d => d ≥ modulus || modulus % d != 0) "expected a prime"
+  return modulus
+
+def lower (given : Bool) : Reader Lower := fun json => do
+  match ← json.field "rule" string with
+  | "evaluation" =>
+    json.only (["rule", "steps", "modulus", "centre", "rows", "columns"] ++ if given then [] else ["matrices"])
+    let steps ← json.field "steps" <| array <| step
+      #[["side", "probes", "seed"], ["matrix", "rows", "columns", "close", "span", "basis"], ["rows", "columns"]]
+    return .evaluation steps {
+      matrices := ← if given then pure #[] else json.field "matrices" (array witness)
+      modulus := ← json.optional "modulus" prime
+      centre := ← json.optional "centre" nat
+      keep := ← selection json
+      seeded := seededRows }
+  | "positivity" =>
+    json.only ["rule", "steps"]
+    return .positivity (← json.field "steps" (array (step #[["side"], ["matrix", "basis"]])))
+  | rule => unknown s!"the rule {rule.quote}"
+
+def rankUpper : Reader RankUpper := fun json => do
+  match ← json.field "rule" string with
+  | "cut" => json.only ["rule", "steps"]; return .cut (← json.field "steps" (array (step #[["side"], ["side"]])))
+  | "evaluation" => json.only ["rule"]; return .evaluation
+  | rule => unknown s!"the rule {rule.quote}"
+
+def widthUpper : Reader WidthUpper := fun json => do
+  json.only ["rule"]
+  match ← json.field "rule" string with
+  | "terms" => return .terms
+  | "entries" => return .entries
+  | "evaluation" => return .evaluation
+  | rule => unknown s!"the rule {rule.quote}"
+
+end Cac.Decode

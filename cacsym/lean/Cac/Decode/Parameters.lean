@@ -1,0 +1,96 @@
+import Cac.Decode.Weights
+/-!
+# What a claim is about
+
+Trusted: the network, its variables, its weights and the partition, as `Spec` means them.
+-/
+namespace Cac.Decode
+open Reader
+
+/-- A circuit, with what the sentence says of it. -/
+structure Subject where
+  circuit : Circuit
+  inputs : Nat
+  digest : Option String
+
+private def width : Reader Nat := nat 1 (2 ^ 14)
+
+/-- `rs` and `inputs`, which must make one of the paper's models. -/
+private def model (parameters : Json) : Check (Network × Nat) := do
+  let rs ← parameters.field "rs" (array width)
+  let inputs ← parameters.field "inputs" whole
+  require (3 ≤ rs.size) "rs: expected at least three entries"
+  require (inputs = 2 ^ inputs.log2 ∧ rs.size - 2 ≤ inputs.log2 ∧ inputs.log2 ≤ 128)
+    s!"inputs: expected a power of two from 2^{rs.size - 2} to 2^128"
+  return (.model rs.toList inputs, inputs)
+
+private structure Sized where
+  node : Node
+  width : Nat
+  inputs : Nat
+
+/-- The next row of a table, whose shape must fit those of its children. -/
+private def node (earlier : Array Sized) : Reader Sized := fun json => do
+  let child : Reader (Nat × Sized) := fun json => do
+    let i ← nat (high := earlier.size) json
+    let some row := earlier[i]? | refuse "expected an earlier row"
+    return (i, row)
+  if json.has "input" then
+    json.only ["input"]
+    let size ← json.field "input" width
+    return ⟨.input size, size, 1⟩
+  else if json.has "conv" then
+    json.only ["conv", "of"]
+    let (rows, columns) ← json.field "conv" (pair width width)
+    let (i, below) ← json.field "of" child
+    require (columns = below.width) s!"conv: expected {below.width} columns"
+    return ⟨.conv rows i, rows, below.inputs⟩
+  else
+    json.only ["pool"]
+    let ((i, left), (j, right)) ← json.field "pool" (pair child child)
+    require (left.width = right.width) "the pool's children differ in size"
+    require (left.inputs + right.inputs ≤ 2 ^ 128) "more than 2^128 inputs"
+    return ⟨.pool i j, left.width, left.inputs + right.inputs⟩
+
+private def table : Reader (Network × Nat) := fun json => do
+  let rows ← (← array pure json).foldlM (init := #[]) fun rows row => do
+    return rows.push (← within (fun _ => s!"item {rows.size}") (node rows row))
+  let some root := rows.back? | refuse "expected at least one row"
+  return (.table (rows.map (·.node)), root.inputs)
+
+private def permutation (inputs : Nat) : Reader (Array Nat) := fun json => do
+  let variables ← array (nat 0 (inputs - 1)) json
+  require (variables.size = inputs ∧ !hasDuplicate variables) s!"expected each of the {inputs} variables once"
+  return variables
+
+/-- `added` is the parameter that the certificate's kind adds. -/
+def subject (version : Nat) (certificate : Json) (added : String) : Check Subject := do
+  let given ← certificate.field "evidence" (·.optional "weights" (weights version))
+  certificate.field "parameters" fun json => do
+    let shape := if json.has "rs" then ["rs", "inputs"] else ["network", "variables"]
+    json.only (shape ++ ["shared_weights", "y", "weights_sha256", added])
+    let (network, inputs) ← if json.has "rs" then model json else json.field "network" table
+    let digest ← json.optional "weights_sha256" string
+    require (digest = given.map (·.2)) "weights_sha256 must be the digest of the weights in the evidence"
+    return { inputs, digest, circuit := {
+      network
+      variables := (← json.optional "variables" (permutation inputs)).getD #[]
+      shared := ← json.field "shared_weights" bool
+      y := ← json.field "y" nat
+      weights := given.map (·.1) } }
+
+def partition (inputs : Nat) : Reader Partition := fun json => do
+  match (← string json).splitOn ":" with
+  | ["even"] => return .blocks 1
+  | ["first-half"] => return .firstHalf
+  | ["blocks", size] =>
+    let some #[(size + 1 : Nat)] := readInts b%',' size | refuse "expected a positive size of the blocks"
+    return .blocks (size + 1)
+  | [listed] =>
+    let some rows := readInts b%',' listed | refuse "expected even, first-half, blocks:K or a list of variables"
+    require ((#[-1] ++ rows).zip (rows.push inputs) |>.all fun (a, b) => a < b)
+      s!"expected increasing variables below {inputs}"
+    return .listed (rows.map Int.toNat)
+  | _ => unknown "this partition"
+
+end Cac.Decode

@@ -1,0 +1,47 @@
+import Cac.Decode.Parameters
+/-!
+# A claim in words
+
+Trusted. The sentence is made from the `Claim` that `check_sound` is about, one clause for each of its bounds.
+-/
+namespace Cac
+
+private def commas (numbers : List Nat) : String := ",".intercalate (numbers.map toString)
+
+/-- A long list is cut short, and the certificate has the rest. -/
+private def shortened (numbers : Array Nat) : String :=
+  if numbers.size ≤ 24 then commas numbers.toList
+  else s!"{commas (numbers.extract 0 16).toList},... ({numbers.size} in all, as in the certificate)"
+
+def Number.words (n : Number) : String :=
+  "*".intercalate (n.map fun (base, exponent) => if exponent = 1 then s!"{base}" else s!"{base}^{exponent}")
+
+def Partition.words : Partition → String
+  | .blocks 1 => "even"
+  | .blocks size => s!"blocks:{size}"
+  | .firstHalf => "first-half"
+  | .listed rows => shortened rows
+
+def Network.words : Network → String
+  | .model rs _ => s!"the network rs = {commas rs}"
+  | .table nodes => s!"the network in the certificate's table of {nodes.size} rows"
+
+def Bound.words : Bound → String
+  | .rankAtLeast rows n => s!"its matricization with rows {rows.words} has rank at least {n.words}"
+  | .rankAtMost rows n => s!"its matricization with rows {rows.words} has rank at most {n.words}"
+  | .widthAtLeast 1 n => s!"a shallow network that computes it, shared or not, has width at least {n.words}"
+  | .widthAtLeast depth n =>
+    s!"a network of depth {depth} that computes it, shared or not, has width r_{depth - 1} at least {n.words}"
+  | .widthAtMost n => s!"an unshared shallow network of width {n.words} computes it"
+
+def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
+  let { network, variables, shared, y, .. } := claim.circuit
+  let weights := match about.digest with
+    | some digest => s!"the given weights (SHA-256 {digest})"
+    | none => "almost all weights"
+  let order := if variables.isEmpty then "" else s!" that read the variables {shortened variables}"
+  let sharing := if shared then "shared" else "unshared"
+  s!"For {weights}, of output {y} of {network.words} ({about.inputs} inputs{order}, {sharing} weights): " ++
+    "; ".intercalate (claim.bounds.map Bound.words).eraseDups ++ "."
+
+end Cac
