@@ -32,7 +32,7 @@ private structure Sized where
 /-- The next row of a table, whose shape must fit those of its children. -/
 private def node (earlier : Array Sized) : Reader Sized := fun json => do
   let child : Reader (Nat × Sized) := fun json => do
-    let i ← nat (high := earlier.size) json
+    let i ← nat 0 earlier.size json
     let some row := earlier[i]? | refuse "expected an earlier row"
     return (i, row)
   if json.has "input" then
