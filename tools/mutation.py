@@ -1,6 +1,6 @@
 """Mutation testing of the checker, by mutmut as pyproject.toml sets it up.
 
-This adds one kind of mutant, an order of tests that kills sooner, and the verdict.
+This adds one kind of mutant, a cheaper way to run the tests, and the verdict.
 """
 
 import argparse
@@ -10,12 +10,12 @@ import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from functools import partialmethod
 from unittest import mock
 
 import hypothesis
 import libcst
 import pytest
+from _pytest.config import _prepareconfig
 from mutmut import __main__ as mutmut
 from mutmut.configuration import get_mutants_dir
 from mutmut.mutation.diff_apply import get_diff_for_mutant
@@ -24,6 +24,7 @@ from mutmut.runners.harness import PytestRunner
 from mutmut.state import state
 from mutmut.stats import status_by_exit_code
 from mutmut.utils.file_utils import change_cwd
+from mutmut.workers.isolation import ForkRunner
 
 TARGET = 0.95
 MAX_MEMORY = 4 * 2**30
@@ -36,44 +37,45 @@ def drop(statement: libcst.Raise | libcst.Expr) -> Iterator[libcst.Pass]:
         yield libcst.Pass()
 
 
-class Watch:
-    """A pytest plugin for one mutant's process. It notes the killer, and keeps the time."""
+class Runner(PytestRunner):  # type: ignore[misc]
+    """Collects the tests once, since to start pytest for each mutant costs more than its tests."""
 
-    def __init__(self, function: str, seconds: float) -> None:
-        self.function, self.seconds = function, seconds
+    def __init__(self, seconds: float) -> None:
+        super().__init__()
+        self.seconds = seconds
 
-    def pytest_runtest_logstart(self, nodeid: str) -> None:
-        if time.process_time() > self.seconds:
-            os._exit(pytest.ExitCode.OK)  # it survives
-        signal.setitimer(signal.ITIMER_PROF, 2 + 10 * state().duration_by_test[nodeid])
+    def run_forced_fail(self) -> int:
+        """mutmut's last step before it forks a process for each mutant."""
+        code: int = super().run_tests(mutant_name=None, tests=[])
+        arguments = *self._pytest_add_cli_args_test_selection, *self._pytest_add_cli_args
+        mutmut.set_mutant_under_test("")
+        with change_cwd(get_mutants_dir()):
+            config = _prepareconfig(["--rootdir=.", "--capture=no", *arguments])
+            config._do_configure()
+            self.session = pytest.Session.from_config(config)
+            config.hook.pytest_sessionstart(session=self.session)
+            self.session.perform_collect()
+        self.items = {item.nodeid: item for item in self.session.items}
+        return code
 
-    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.when == "teardown":
-            signal.setitimer(signal.ITIMER_PROF, 0)
-        if report.failed:
-            with KILLERS.open("a") as killers:
-                print(self.function, report.nodeid, file=killers)
-            os._exit(pytest.ExitCode.TESTS_FAILED)
-
-
-def run_tests(runner: PytestRunner, seconds: float, mutant_name: str, tests: Iterable[str]) -> int:
-    """Try the tests that killed this function's other mutants first, then all, quickest first.
-
-    Collecting a test costs more than running it, so they go to pytest in growing batches.
-    """
-    if not mutant_name:  # mutmut's own trial, which must fail
-        return int(runner.run_clean_tests(tests=tests))
-    resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
-    function, reaching = mutant_name.partition("__mutmut_")[0], dict.fromkeys(tests)
-    kills = [line.partition(" ") for line in reversed(KILLERS.read_text().splitlines())]
-    own = [test for its, _, test in kills if its == function and test in reaching]
-    others = [test for _, _, test in kills if test in reaching]
-    order = list(dict.fromkeys([*own, *others, *reaching]))
-    with change_cwd(get_mutants_dir()):
-        for batch in filter(None, (order[:4], order[4:50], order[50:])):
-            if code := runner.execute_pytest(batch, plugins=[Watch(function, seconds)]):
-                return int(code)
-    return 0
+    def run_tests(self, *, mutant_name: str, tests: Iterable[str]) -> int:
+        """First the tests that killed a mutant of this function, or of any; then the quickest."""
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+        os.chdir(get_mutants_dir())
+        function, reaching = mutant_name.partition("__mutmut_")[0], dict.fromkeys(tests)
+        kills = [line.split(" ", 1) for line in reversed(KILLERS.read_text().splitlines())]
+        own = [test for its, test in kills if its == function]
+        killers = [test for _, test in kills if state().duration_by_test.get(test, 1) < 0.05]
+        for test in dict.fromkeys(t for t in (*own, *killers, *reaching) if t in reaching):
+            if time.process_time() > self.seconds:
+                break
+            signal.setitimer(signal.ITIMER_PROF, 2 + 10 * state().duration_by_test[test])
+            self.items[test].ihook.pytest_runtest_protocol(item=self.items[test], nextitem=None)
+            if self.session.testsfailed:
+                with KILLERS.open("a") as file:
+                    print(function, test, file=file)
+                return 1
+        return 0
 
 
 def is_dead(code: int | None) -> bool:
@@ -86,7 +88,7 @@ def main() -> int:
     add("modules", nargs="*", help="modules or packages of cacsym.check; all by default")
     add("--survivors", action="store_true", help="try only the mutants that are not dead yet")
     add("--seconds", type=float, default=5, help="the CPU time after which a mutant survives")
-    add("--jobs", type=int, help="processes; one for each core by default")
+    add("--jobs", type=int, default=os.cpu_count(), help="processes; one for each core by default")
     options = parser.parse_args()
     patterns = [f"cacsym.check.{module}.*" for module in options.modules] or ["*"]
 
@@ -103,7 +105,8 @@ def main() -> int:
     chosen = (
         [n for n, code in results().items() if not is_dead(code)] if options.survivors else patterns
     )
-    with mock.patch.object(PytestRunner, "run_tests", partialmethod(run_tests, options.seconds)):
+    runner = ForkRunner(options.jobs, Runner(options.seconds))
+    with mock.patch.object(mutmut, "get_mutant_runner", return_value=runner):
         mutmut._run(chosen, options.jobs)
 
     codes = results()

@@ -8,7 +8,10 @@ import shlex
 import signal
 from collections.abc import Mapping, Sequence
 from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
 from pathlib import Path
+
+import typer
 
 MAX_MEMORY = 2 * 10**9
 MAX_SECONDS = 30.0
@@ -22,6 +25,8 @@ def confine(folder: Path) -> None:
     os.environ.update(CACSYM_DEBUG="1", OPENBLAS_NUM_THREADS="1")
     resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # To build the commands again for each case would take longer than most cases.
+    typer.main.get_command = cache(typer.main.get_command)
     faulthandler.register(signal.SIGPROF, file=2, chain=True)
 
 

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import struct
 import zipfile
 from collections.abc import Callable, Mapping, Sequence
@@ -172,6 +173,6 @@ TARGETS = {
         "m.toml",
         beside={f"inputs/{p.name}": p.read_bytes() for p in ROOT.glob(f"{_V1}/manifest/inputs/*")},
     ),
-    "theory": _theory([_LEMMAS, _TOY]),
+    "theory": _theory([_LEMMAS, *re.split(rb"(?m)^(?=section)", _TOY)]),
     "term": _theory([text.encode() for text in _TERMS], term),
 }
