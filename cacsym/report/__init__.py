@@ -1,32 +1,35 @@
-"""Certificates for people: as text, as Markdown, as one offline page, and in a notebook."""
+"""Certificates for people: as text, Markdown or LaTeX, as one offline page, and in a notebook."""
 
 import os
 from collections.abc import Sequence
 from typing import Literal
 
-from cacsym import check
 from cacsym.bounds.cut import minimum_cut
 from cacsym.bounds.partition import place
 from cacsym.bounds.steps import Step
 from cacsym.certificate import Certificate
-from cacsym.errors import InputError, NoProofError
+from cacsym.errors import InputError
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
 from cacsym.network.partition import Partition, Rows
-from cacsym.report import page, plain
-from cacsym.report.document import Report
 from cacsym.report.outline import outline
 from cacsym.report.pictures.circuit import draw_circuit
+from cacsym.report.writers import render
 
 __all__ = ["certificate_html", "explain", "network_svg"]
 
-_WRITERS = {"text": plain.text, "markdown": plain.markdown, "html": page.page}
+_TEMPLATES = {
+    "text": "report.txt",
+    "markdown": "report.md",
+    "html": "report.html",
+    "latex": "report.tex",
+}
 
 
 def explain(
     certificate: Certificate | str | os.PathLike[str],
-    format: Literal["text", "markdown", "html"] = "text",
+    format: Literal["text", "markdown", "html", "latex"] = "text",
 ) -> str:
     """Verify a certificate or a certificate file, then present its proof.
 
@@ -37,14 +40,14 @@ def explain(
     >>> explain(certify([2, 3, 2, 2])).splitlines()[0]
     'Depth against width'
     """
-    if not isinstance(format, str) or format not in _WRITERS:
-        raise InputError(f"format must be text, markdown or html, found {format!r:.60}")
-    return _WRITERS[format](_verified(certificate))
+    if not isinstance(format, str) or format not in _TEMPLATES:
+        raise InputError(f"format must be text, markdown, html or latex, found {format!r:.60}")
+    return _written(_TEMPLATES[format], certificate)
 
 
 def certificate_html(certificate: Certificate) -> str:
     """The HTML report as a fragment for a notebook. It has no ids, and styles only itself."""
-    return page.fragment(_verified(certificate))
+    return _written("notebook.html", certificate)
 
 
 def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> str:
@@ -57,17 +60,12 @@ def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> s
         steps: Step = fold(network.shape, lambda node, below: Step(node, tuple(below)))
     else:
         _, steps = minimum_cut(place(network, Partition.parse(rows, network.inputs)))
-    return draw_circuit(steps, network.y, network.variables).text
+    return str(draw_circuit(steps, network.y, network.variables))
 
 
-def _verified(source: Certificate | str | os.PathLike[str]) -> Report:
-    """A Certificate is checked again, since anyone can construct one from any text."""
+def _written(template: str, source: Certificate | str | os.PathLike[str]) -> str:
     if isinstance(source, str | os.PathLike):
-        return outline(Certificate.load(source))
+        source = Certificate.load(source)
     if not isinstance(source, Certificate):
         raise InputError(f"expected a Certificate or a path, found {type(source).__name__}")
-    try:
-        statement = check.check_text(source.text).statement
-    except check.Refusal as refusal:
-        raise NoProofError(f"the certificate is {refusal.verdict}: {refusal}") from refusal
-    return outline(Certificate(source.text, statement))
+    return str(render(template, report=outline(source)))

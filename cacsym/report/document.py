@@ -1,88 +1,83 @@
 """What a report says, apart from how it is written down.
 
-Prose is plain ASCII. In it, `backticks` mark code, and r_0 and 100^32768 are typeset on a page.
+Prose is plain ASCII. In it, `backticks` mark code, and r_0, 2x3, >= and 100^32768 are typeset in
+the formats that can. Each template has a case for each kind of block.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from decimal import Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
-from cacsym.report.markup import Markup
+if TYPE_CHECKING:
+    from markupsafe import Markup
 
-#: For each status of a lemma, what it means.
+    from cacsym.check import Lemma
+    from cacsym.powers import Powers
+    from cacsym.report.formulas import Term
+
+#: What each status of a lemma means.
 STATUSES = {
     "checked": "recomputed by the checker for these parameters",
+    "lean": "proved in general in cacsym's Lean 4 project",
     "afp": "proved in general in the AFP entry Deep_Learning",
     "argued": "proved only on paper, in cacsym's docs/theory.md or a source cited there",
 }
 _LONGEST_NUMBER = 10**24
 
 
-class Lemma(NamedTuple):
-    name: str
-    status: str
-    uses: Sequence[str]
-    statement: str
-    theory: str | None = None
-    paper: str | None = None
-
-    def sources(self) -> list[str]:
-        """Its names elsewhere."""
-        afp = [f"AFP theory: `{self.theory}`."] if self.theory else []
-        return afp + ([f"In the paper: `{self.paper}`."] if self.paper else [])
-
-
-@dataclass(frozen=True)
-class Illustration:
+class Illustration(NamedTuple):
     """Introduces something that was computed for the report, and not by the checker."""
 
     words: str
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(NamedTuple):
     head: Sequence[str]
     rows: Sequence[Sequence[str]]
 
 
-@dataclass(frozen=True)
-class Bullets:
+class Bullets(NamedTuple):
     items: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Verbatim:
+class Verbatim(NamedTuple):
     lines: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Chain:
+class Lemmas(NamedTuple):
+    """In an order in which each comes after those that it uses."""
+
     lemmas: Sequence[Lemma]
 
 
-@dataclass(frozen=True)
-class Figure:
-    """Pictures or formulas, side by side where there is room."""
+class Formula(NamedTuple):
+    """Typeset in HTML and LaTeX, where a line may break between its parts."""
 
-    parts: Sequence[Markup]
+    #: Is handed the module `formulas`, which loads SymPy, only by the formats that need it.
+    parts: Callable[[ModuleType], Sequence[Term]]
+    instead: Sequence[Block]  #: for text and Markdown
+
+
+class Figure(NamedTuple):
+    """SVG pictures, side by side where there is room."""
+
+    pictures: Sequence[Markup]
     caption: str = ""
-    #: Whether it shows anything that the checker did not compute.
-    illustration: bool = False
+    illustration: bool = False  #: whether it shows anything that the checker did not compute
 
 
-@dataclass(frozen=True)
-class Drawn:
-    """Figures that are made only for a page, and what text and Markdown have in their place."""
+class Drawn(NamedTuple):
+    """Figures that are made only for HTML, and what the other formats have in their place."""
 
     figures: Callable[[], Iterable[Figure]]
     instead: Iterable[Block] = ()
 
 
-Block: TypeAlias = str | Illustration | Table | Bullets | Verbatim | Chain | Drawn
+Block: TypeAlias = str | Illustration | Table | Bullets | Verbatim | Lemmas | Formula | Drawn
 
 
 class Section(NamedTuple):
@@ -91,17 +86,27 @@ class Section(NamedTuple):
 
 
 class Claim(NamedTuple):
-    """The head of a report. `statement` is the checker's own sentence."""
+    """A quantity with one bound or two, and everything that a reader needs beside them."""
 
-    title: str
-    statement: str
-    formula: Markup
-    meaning: Sequence[str]
+    quantity: str
+    condition: str  #: with this phrase, the bounds are true as they stand
+    meaning: Sequence[str]  #: paragraphs on what the claim does and does not say
+    least: Powers | Fraction | int | None = None
+    most: Powers | Fraction | int | None = None
+    expression: str = ""  #: a user's, which the checker's sentences quote
 
 
 class Report(NamedTuple):
+    title: str
+    statement: str  #: the checker's own sentence
     claim: Claim
-    sections: Sequence[Section]
+    details: Sequence[Section]
+    proof: Section
+    trust: Section
+
+    @property
+    def sections(self) -> list[Section]:
+        return [*self.details, self.proof, self.trust]
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -134,7 +139,8 @@ def short(number: Fraction | int) -> str:
 def rounded(number: Fraction | float, digits: int = 3) -> str:
     """A few digits of a number of any size."""
     numerator, denominator = number.as_integer_ratio()
-    value = Decimal(numerator) / denominator
+    context = Context(digits, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, traps=[])
+    value = context.divide(numerator, denominator)
     if abs(value.adjusted()) < 300:
         return f"{float(value):.{digits}g}"
     return f"{value:.{digits - 1}e}"

@@ -1,4 +1,7 @@
-"""A network of any size in a few bands. Layer l holds the convolutions with l below them."""
+"""A network of any size in a few bands of layers.
+
+A convolution is in layer l if the longest path from it down to an input passes l others.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -36,21 +39,29 @@ class Band(NamedTuple):
 
 
 def cut_readers(steps: Iterable[Step]) -> set[Step]:
-    """The convolutions that read a vector with a writer on the other side. Children come first."""
-    writers: dict[Step, int] = {}  # a set of sides, as bits
+    """The convolutions that read a cut vector, from steps in which children come first.
+
+    A vector is cut if an input or a convolution that feeds it, through any pools, is not on the side
+    of the convolution that reads it.
+    """
+    feeding: dict[Step, set[int | None]] = {}  # the sides that feed each step's vector
     found = set()
     for step in steps:
         if len(step.of) == 2:
-            writers[step] = writers[step.of[0]] | writers[step.of[1]]
+            feeding[step] = feeding[step.of[0]] | feeding[step.of[1]]
             continue
-        writers[step] = own = 0 if step.side is None else 1 << step.side
-        if own and step.of and writers[step.of[0]] != own:
+        feeding[step] = {step.side}
+        if step.side is not None and step.of and feeding[step.of[0]] != {step.side}:
             found.add(step)
     return found
 
 
 def bands(root: Step) -> list[Band]:
-    """From the inputs upwards. The outermost layers, and the first cut ones, stay apart."""
+    """The bands from the inputs upwards.
+
+    Past `MAX_LAYERS`, layers are merged, but for the lowest three, the highest two, and the lowest
+    three that read a cut vector.
+    """
     order = postorder(root)
     heights: dict[Step, int] = {}
     layers: defaultdict[int, list[Step]] = defaultdict(list)

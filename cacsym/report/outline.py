@@ -1,81 +1,91 @@
 """A verified certificate as a report: its claim, the sections of its kind, lemmas and trust."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from importlib import import_module
 
-from cacsym.certificate import Certificate, Json
-from cacsym.report import circuits
-from cacsym.report.claims import claim, quoted
+from cacsym.certificate import Certificate
+from cacsym.check import Lemma
+from cacsym.kinds import KINDS
 from cacsym.report.document import (
     STATUSES,
     Bullets,
-    Chain,
     Drawn,
     Figure,
-    Lemma,
+    Lemmas,
     Report,
     Section,
     counted,
 )
-from cacsym.report.polynomial import polynomial_section
-from cacsym.report.witness import weights_section
+
+#: For each status but `checked`: what a reader trusts, given the names of the lemmas.
+_TRUSTED = {
+    "lean": "Lean's kernel for {}, and that the checker means by each what its statement in Lean "
+    "means. Lean was not run for this report.",
+    "afp": "The AFP's proofs of {}, and that cacsym means by each name what the AFP means, which "
+    "`cacsym crosscheck` tests. Isabelle was not run for this report.",
+    "argued": "The proofs on paper of {}. No machine has checked those proofs.",
+}
 
 
 def outline(certificate: Certificate) -> Report:
-    data = certificate.data
+    """The sentences are those that the checker derives, whatever the object or its file says."""
+    proof, document = certificate.proof, certificate.document
+    name = str(document.__struct_config__.tag)
+    kind = import_module(f"cacsym.report.kinds.{name}")
+    claim = kind.claim(document)
     lemmas = [
-        Lemma(**lemma | {"statement": quoted(lemma["statement"], data)}) for lemma in data["lemmas"]
+        lemma._replace(statement=_quoted(lemma.statement, claim.expression))
+        for lemma in proof.lemmas
     ]
-    sections = [*_own_sections(data), _proof(lemmas), _trust(data, lemmas)]
-    return Report(claim(data, certificate.statement), sections)
+    return Report(
+        KINDS[name].title,
+        _quoted(proof.statement, claim.expression),
+        claim,
+        list(kind.sections(document)),
+        _proof(lemmas),
+        _trust(lemmas, getattr(kind, "TRUSTED", [])),
+    )
 
 
-def _own_sections(data: Json) -> Iterator[Section]:
-    if data["kind"] in ("approximation", "pieces"):
-        from cacsym.report import feedforward
+def _quoted(sentence: str, expression: str) -> str:
+    """Marks a user's expression as code, so that it is not typeset. A plain number needs no mark.
 
-        yield from feedforward.sections(data)
-        return
-    circuit = circuits.Circuit(data)
-    yield circuits.network_section(circuit)
-    yield weights_section(circuit)
-    if "polynomial" in circuit.evidence:
-        yield polynomial_section(circuit)
+    >>> _quoted("Within 1/2 of 2*x, on [0,1].", "2*x")
+    'Within 1/2 of `2*x`, on [0,1].'
+    """
+    if re.fullmatch(r"[\d./]*", expression):
+        return sentence
+    return re.sub(rf"(?<!\S){re.escape(expression)}(?=[,.;:]?(\s|$))", r"`\g<0>`", sentence)
 
 
 def _proof(lemmas: Sequence[Lemma]) -> Section:
     def graph() -> Iterator[Figure]:
         from cacsym.report.pictures.lemmas import draw_lemmas
 
-        yield Figure([draw_lemmas(lemmas)], "Each arrow leads from a lemma to one that uses it.")
+        caption = "Each arrow leads from a lemma to one that uses it in cacsym's argument."
+        yield Figure([draw_lemmas(lemmas)], caption)
 
     tally = Counter(lemma.status for lemma in lemmas)
     statuses = [f"{tally[s]} `{s}`: {meaning}." for s, meaning in STATUSES.items() if tally[s]]
-    names = " Those with an AFP theory bear the AFP's names." * any(l.theory for l in lemmas)
-    opening = f"The claim rests on {counted(len(lemmas), 'lemma')}.{names}"
-    return Section("The proof", [opening, Bullets(statuses), Drawn(graph), Chain(lemmas)])
-
-
-def _trust(data: Json, lemmas: Sequence[Lemma]) -> Section:
-    def named(status: str) -> str:
-        return ", ".join(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status)
-
-    trusted = ["The checker, `cacsym.check`, and Python with its standard library."]
-    if data["kind"] == "approximation":
-        trusted.append("Arb's ball arithmetic, in python-flint.")
-    if named("afp"):
-        trusted.append(
-            f"The AFP's proofs of {named('afp')}, and that cacsym means by each name what the AFP "
-            "means, which `cacsym crosscheck` tests. Isabelle was not run for this report."
+    opening = f"The argument has {counted(len(lemmas), 'lemma')}."
+    if any(lemma.theory for lemma in lemmas):
+        opening += (
+            " Those with an AFP theory bear the AFP's names, but the wording is cacsym's. So is "
+            "the account of which lemma uses which: the AFP's own proofs may use others."
         )
-    if named("argued"):
-        trusted.append(f"The proofs on paper of {named('argued')}. No machine has checked them.")
-    return Section(
-        "What is trusted",
-        [
-            Bullets(trusted),
-            "The prover is not trusted: the checker shares no code with it. Whatever is marked as "
-            "an illustration was computed for this report, and the claim does not rest on it. A "
-            "report can be edited, so run `cacsym verify` on the certificate to be sure.",
-        ],
+    return Section("The proof", [opening, Bullets(statuses), Drawn(graph), Lemmas(lemmas)])
+
+
+def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
+    trusted = ["The checker, `cacsym.check`, and Python with its standard library.", *by_this_kind]
+    for status, sentence in _TRUSTED.items():
+        if names := ", ".join(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
+            trusted.append(sentence.format(names))
+    closing = (
+        "The prover is not trusted: the checker uses none of its code. Whatever is marked as an "
+        "illustration was computed for this report, and the claim does not rest on it. A report "
+        "can be edited, so run `cacsym verify` on the certificate to be sure."
     )
+    return Section("What is trusted", [Bullets(trusted), closing])

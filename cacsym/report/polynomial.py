@@ -2,81 +2,61 @@
 
 from collections.abc import Iterator
 
-from cacsym.certificate import Json
+from cacsym.certificate import CircuitDocument
+from cacsym.certificate.circuits import PolynomialForm
 from cacsym.network import Network
-from cacsym.report import mathml
-from cacsym.report.circuits import Circuit
-from cacsym.report.document import Block, Drawn, Figure, Illustration, Section, Table, Verbatim
-from cacsym.report.markup import Markup
-from cacsym.report.mathml import fenced, line, mi, mn, mo, number, operator, sub, sup, under
+from cacsym.report.document import Block, Formula, Illustration, Section, Table, Verbatim, count
 
 #: The most occurrences of variables in a product that is written out.
 MAX_WRITTEN = 200
 
-_LISTED = (
-    "The same product in the weights, which are numbered from the root downwards, each matrix row "
-    "by row."
-)
 
-
-def polynomial_section(circuit: Circuit) -> Section:
-    p, pairs = circuit.evidence["polynomial"], circuit.shape.inputs // 2
-    r = min(p["layers"][0]["shape"])
-    if p["form"] == "product":
-        power = p["determinant_power"]
-        power = power if power.isdigit() else f"({power})"
-        closed = f"prod(j < {pairs}) (det U_j det V_j)^{power} * prod(a) B[a]"
-    else:
-        closed = "det(kron(U_j)^T diag(B) kron(V_j))"
-    facts = [p[key] for key in ("size", "degree", "variables", "value_at_witness")]
+def polynomial_section(circuit: CircuitDocument, p: PolynomialForm) -> Section:
+    facts = [str(fact) for fact in (p.size, p.degree, p.variables, p.value_at_witness)]
     blocks: list[Block] = [
         "p(w) is a minor of the matricization, as a polynomial in the weights w. The lower bound "
         "holds wherever p(w) is not 0.",
-        Drawn(lambda: [Figure(_closed_form(p, pairs))], [Verbatim([f"p(w) = {closed}"])]),
-        f"U_j and V_j are the first {r} columns of the two layer-0 matrices under the j-th lowest "
-        "pool. B is the tensor of the layers above those pools.",
-        Table(["Size of the minor", "Degree", "Variables", "Value at the witness"], [facts]),
+        *_closed_form(p, circuit.shape.inputs // 2),
+        Table(["Size of the minor", "Degree", "Weights", "Value at the witness"], [facts]),
     ]
-    if p["form"] == "product" and int(p["variables"]) <= MAX_WRITTEN:
-        blocks += _written_out(circuit)
+    if p.form == "product" and p.variables <= MAX_WRITTEN:
+        blocks += _written_out(circuit.network)
     return Section("The polynomial p(w)", blocks)
 
 
-def _closed_form(p: Json, pairs: int) -> list[Markup]:
-    U, V = (sub(mi(name), mi("j")) for name in "UV")
-    below = mi("j"), mo("<"), mn(pairs)
-    if p["form"] == "determinant":
-        left, right = (fenced([under("⨂", *below), matrix]) for matrix in (U, V))
-        middle = [operator("diag"), fenced(mi("B"))]
-        transposed = sup(left, mathml.word("T"))
-        return [_p(), line(operator("det"), fenced([transposed, middle, right]))]
-    determinants = fenced([operator("det"), U, operator("det"), V])
-    return [
-        _p(),
-        line(under("∏", *below), sup(determinants, number(p["determinant_power"]))),
-        line(mo("⋅"), under("∏", mi("a")), sub(mi("B"), mi("a"))),
-    ]
+def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
+    if p.form == "determinant":
+        line = "p(w) = det(U^T diag(B) V)"
+        yield Formula(lambda formulas: formulas.determinant_form(), [Verbatim([line])])
+        yield (
+            "Each of the lowest pools has two layer-0 matrices under it. U is the Kronecker product "
+            "of the left ones, and V of the right ones. B is the tensor of the layers above those "
+            "pools, for this output, and diag(B) has its entries on the diagonal, in the order of "
+            "U's rows."
+        )
+        return
+    power, size = str(p.determinant_power), str(p.size)
+    exponent = power if power.isdigit() else f"({power})"
+    line = f"p(w) = (prod(j = 1..{pairs}) (det U_j det V_j)^{exponent}) * (prod(a = 1..{size}) B_a)"
+    yield Formula(lambda formulas: formulas.product_form(pairs, power, size), [Verbatim([line])])
+    side = count(min(p.layers[0].shape))
+    yield (
+        f"U_j and V_j are the leading {side}x{side} blocks of the two layer-0 matrices under the "
+        "j-th of the lowest pools. The B_a are the entries of the tensor of the layers above those "
+        "pools, for this output."
+    )
 
 
-def _p() -> Markup:
-    return line(mathml.call("p", [mi("w")]), mo("="))
-
-
-def _written_out(circuit: Circuit) -> Iterator[Block]:
+def _written_out(network: Network) -> Iterator[Block]:
     from cacsym.poly import listing, polynomial
 
-    network = Network(circuit.shape, circuit.shared, circuit.y)
     if listing.length(network) > MAX_WRITTEN:
         return
     p = polynomial(network)
-
-    def typeset() -> Iterator[Figure]:
-        factors = p.sympy().as_ordered_factors()
-        terms = [
-            fenced(mathml.from_sympy(f)) if f.is_Add else mathml.from_sympy(f) for f in factors
-        ]
-        yield Figure([_p(), *map(line, terms)], _LISTED, illustration=True)
-
     first, *others = listing.written(p.factors())
     lines = [f"p(w) = {first}", *(f"     * {factor}" for factor in others)]
-    yield Drawn(typeset, [Illustration(_LISTED), Verbatim(lines)])
+    yield Illustration(
+        "The same product in the weights. They are numbered from 0 as in the AFP: the top matrix "
+        "row by row, then each subnetwork below it in turn. A shared matrix is numbered once."
+    )
+    yield Formula(lambda formulas: formulas.written_out(p.sympy()), [Verbatim(lines)])

@@ -5,12 +5,10 @@ from fractions import Fraction
 from math import prod
 
 from cacsym.bounds.steps import ROW, Step, places, upwards
-from cacsym.certificate import Json
-from cacsym.check.matrices import read_witness
-from cacsym.check.reading import Field
+from cacsym.certificate import CircuitDocument
+from cacsym.certificate.tables import LowerBound, WitnessMatrix
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
-from cacsym.network.matrices import Matrix
-from cacsym.report.circuits import Circuit
+from cacsym.network.matrices import Matrix, RationalMatrix
 from cacsym.report.document import (
     Block,
     Drawn,
@@ -23,10 +21,9 @@ from cacsym.report.document import (
     counted,
 )
 from cacsym.report.pictures.circuit import fits, leaves
-from cacsym.report.pictures.matrix import draw_matrix, is_legible
 
 MAX_MATRICES = 8  #: that are listed or drawn
-MAX_MATRIX_SIDE = 16  #: of a weight matrix that is drawn
+MAX_MATRIX_SIDE = 16  #: of a weight matrix that is drawn, and of any whose entries are written
 MAX_SIDE = 81  #: of a matricization that is drawn
 MAX_PRODUCTS = 300_000  #: spent on computing it; long weights count for more
 
@@ -37,134 +34,120 @@ _NAMED = {
 }
 
 
-def weights_section(circuit: Circuit) -> Section:
-    given = "weights" in circuit.evidence
-    blocks = [*(_given(circuit) if given else _witness(circuit)), *_matricization(circuit)]
-    return Section("The given weights" if given else "The witness", blocks)
-
-
-def _given(circuit: Circuit) -> Iterator[Block]:
-    yield (
-        f"The certificate holds {counted(len(circuit.evidence['weights']), 'matrix', 'matrices')}, "
-        f"with the SHA-256 digest `{circuit.parameters['weights_sha256']}`. {_method(circuit)}"
+def weights_section(circuit: CircuitDocument) -> Section:
+    given, method = circuit.evidence.weights, _method(circuit.evidence.lower)
+    if given is None:
+        opening = (
+            "The witness is one choice of weights with a high rank. A minor that is not 0 there "
+            f"is a nonzero polynomial in the weights, which is all that the argument needs. {method}"
+        )
+        return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
+    opening = (
+        f"The certificate holds {counted(len(given), 'matrix', 'matrices')}. The SHA-256 digest of "
+        f"the weights is `{circuit.parameters.weights_sha256}`. {method}"
     )
+    return Section("The given weights", [opening, *_matricization(circuit)])
 
 
-def _witness(circuit: Circuit) -> Iterator[Block]:
-    listed = circuit.evidence["lower"]["matrices"]
-    yield (
-        "One choice of weights with a high rank is enough: a minor that is not 0 there is a "
-        f"nonzero polynomial in the weights, and so is rarely 0. {_method(circuit)}"
-    )
-    uses = [0] * len(listed)
-    for step, n in places(circuit.lower).items():
-        if isinstance(step.matrix, int):
-            uses[step.matrix] += n
+def _method(lower: LowerBound) -> str:
+    if lower.rule == "positivity":
+        return "The checker tested signs and ranks which show that a minor's terms cannot cancel."
+    ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"
+    return f"The checker bounded the rank at these weights from below, computing exactly {ring}."
+
+
+def _witness(circuit: CircuitDocument) -> Iterator[Block]:
+    listed = circuit.evidence.lower.matrices or ()
+    counts = places(circuit.lower).items()
     rows = [
-        [str(i), "x".join(map(str, entry["shape"])), _described(entry), count(uses[i])]
+        [
+            str(i),
+            "x".join(map(str, entry.shape)),
+            _described(entry),
+            count(sum(n for step, n in counts if step.matrix == i)),
+        ]
         for i, entry in enumerate(listed[:MAX_MATRICES])
     ]
     if rows:
-        yield Table(["Matrix", "Shape", "Entries", "Places"], rows)
+        yield Table(["Matrix", "Shape", "Entries", "Convolutions"], rows)
     if len(listed) > MAX_MATRICES:
-        yield f"The certificate has {count(len(listed) - MAX_MATRICES)} more."
-    elif listed and all("seed" not in m and max(m["shape"]) <= MAX_MATRIX_SIDE for m in listed):
-        yield Drawn(lambda: [_matrices_figure(listed)])
+        yield f"These are the first {MAX_MATRICES} of the witness's {count(len(listed))} matrices."
+    elif listed and all(m.seed is None and max(m.shape) <= MAX_MATRIX_SIDE for m in listed):
+        names = [f"matrix {i}" for i in range(len(listed))]
+        yield Drawn(lambda: [_figure(circuit.matrices, names, "The witness's matrices.", False)])
 
 
-def _described(entry: Json) -> str:
-    if "name" in entry:
-        return f"`{entry['name']}`: {_NAMED[entry['name']]}"
-    return f"pseudo-random, from seed {entry['seed']}" if "seed" in entry else "listed integers"
+def _described(entry: WitnessMatrix) -> str:
+    if entry.name:
+        return f"`{entry.name}`: {_NAMED[entry.name]}"
+    return "listed integers" if entry.seed is None else f"pseudo-random, from seed {entry.seed}"
 
 
-def _method(circuit: Circuit) -> str:
-    lower = circuit.evidence["lower"]
-    if lower["rule"] == "positivity":
-        return "The checker tested their signs and ranks: positive terms cannot cancel."
-    ring = f"modulo the prime {lower['modulus']}" if "modulus" in lower else "over the integers"
-    return f"The checker evaluated the network at these weights, {ring}."
+def _is_legible(matrix: Matrix) -> bool:
+    """Whether it is small, with entries that are short integers."""
+    small = max(len(matrix), len(matrix[0])) <= MAX_MATRIX_SIDE
+    return small and all(x.denominator == 1 and -10 < x < 100 for row in matrix for x in row)
 
 
-def _matrices_figure(listed: Sequence[Json]) -> Figure:
-    matrices = enumerate(_witness_matrices(listed))
-    pictures = [draw_matrix(matrix, f"matrix {i}") for i, matrix in matrices]
-    return Figure(pictures, "The witness's matrices.")
+def _figure(matrices: Sequence[Matrix], names: list[str], caption: str, illustration: bool) -> Figure:
+    from cacsym.report.pictures.plots import draw_matrix
+
+    legible = list(map(_is_legible, matrices))
+    if not all(legible):
+        caption += " Blue is positive and orange negative; a stronger colour is further from 0."
+    return Figure(list(map(draw_matrix, matrices, names, legible)), caption, illustration)
 
 
-def _witness_matrices(listed: Sequence[Json]) -> Iterator[Matrix]:
-    """Read by the checker's own reader, so that these are the matrices that it used."""
-    for matrix in read_witness(Field(listed)):
-        (rows, columns), distinct = matrix.shape, [dict(row) for row in matrix.distinct()]
-        picked = [distinct[i] for i in matrix.pick] + [{}] * (rows - len(matrix.pick))
-        yield [[row.get(j, 0) for j in range(columns)] for row in picked]
-
-
-def _numerators(weights: Sequence[Json]) -> Iterator[Matrix]:
-    return ([list(map(int, row.split())) for row in matrix["rows"]] for matrix in weights)
-
-
-def _matricization(circuit: Circuit) -> Iterator[Block]:
+def _matricization(circuit: CircuitDocument) -> Iterator[Block]:
     if not _is_small(circuit):
-        yield "The matricization is too large to show."
+        yield "The matricization is left out, as it or the network is too large."
         return
     matrix = small_matricization(circuit)
-    what = (
-        f"The {len(matrix)}x{len(matrix[0])} matricization at these weights, computed exactly "
-        "from the definitions."
+    caption = (
+        f"The {len(matrix)}x{len(matrix[0])} matricization of output {circuit.parameters.y} at "
+        "these weights, computed exactly from the definitions."
     )
     instead: list[Block] = []
-    if is_legible(matrix):
+    if _is_legible(matrix):
         width = max(len(str(x)) for row in matrix for x in row)
         lines = [" ".join(str(x).rjust(width) for x in row) for row in matrix]
-        instead = [Illustration(what), Verbatim(lines)]
-    else:
-        what += " Stronger colours are larger entries, blue positive and orange negative."
-    yield Drawn(lambda: [Figure([draw_matrix(matrix, "matricization")], what, True)], instead)
+        instead = [Illustration(caption), Verbatim(lines)]
+    yield Drawn(lambda: [_figure([matrix], ["matricization"], caption, True)], instead)
 
 
-def _is_small(circuit: Circuit) -> bool:
+def _is_small(circuit: CircuitDocument) -> bool:
     if not fits(circuit.lower):
         return False
     inputs = list(leaves(circuit.lower))
     sides = [prod(s.width for s in inputs if (s.side == ROW) == rows) for rows in (True, False)]
-    if max(sides) > MAX_SIDE:
-        return False
-
-    def size(step: Step, below: list[int]) -> int:
-        return prod(below) if below else step.width
-
+    sizes: dict[Step, int] = upwards(circuit.lower, lambda s, below: prod(below or [s.width]))
     products = sum(
         entries * step.width * (step.of[0].width if len(step.of) == 1 else 1)
-        for step, entries in upwards(circuit.lower, size).items()
+        for step, entries in sizes.items()
     )
-    weights = circuit.evidence.get("weights", ())
-    digits = sum(
-        max(len(x) for row in (matrix["denominator"], *matrix["rows"]) for x in row.split())
-        for matrix in weights
+    if max(sides) > MAX_SIDE or products > MAX_PRODUCTS:
+        return False
+    bits = sum(
+        max(x.bit_length() for row in ([matrix.denominator], *matrix.numerators) for x in row)
+        for matrix in circuit.network.weights or ()
     )
-    return products * (1 + digits // 1000) ** 2 <= MAX_PRODUCTS
+    return products * (1 + bits // 3000) ** 2 <= MAX_PRODUCTS
 
 
-def small_matricization(circuit: Circuit) -> Matrix:
+def small_matricization(circuit: CircuitDocument) -> Matrix:
     """Literally as the AFP defines it, with the inputs from left to right as modes."""
-    weights = circuit.evidence.get("weights")
-    matrices = list(
-        _witness_matrices(circuit.evidence["lower"]["matrices"])
-        if weights is None
-        else _numerators(weights)
-    )
+    matrices = list(map(RationalMatrix.of, circuit.network.weights or map(list, circuit.matrices)))
 
     def insert(step: Step, below: list[Convnet]) -> Convnet:
         if isinstance(step.matrix, int):
-            return Conv(matrices[step.matrix], below[0])
+            return Conv(matrices[step.matrix].numerators, below[0])
         return Pool(*below) if below else step.node
 
-    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[circuit.y]
+    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[circuit.parameters.y]
     modes = {mode for mode, step in enumerate(leaves(circuit.lower)) if step.side == ROW}
     denominator = prod(
-        int(weights[step.matrix]["denominator"]) ** n
+        matrices[step.matrix].denominator ** n
         for step, n in places(circuit.lower).items()
-        if weights and step.matrix is not None
+        if isinstance(step.matrix, int)
     )
     return [[Fraction(x, denominator) for x in row] for row in matricize(modes, tensor)]

@@ -1,1 +1,27 @@
-"""Inline SVG. No picture has a style sheet or an id, so any number can share a page."""
+"""SVG pictures. White reads on each colour, and each colour on light and on dark."""
+
+from markupsafe import Markup
+
+from cacsym.bounds.steps import COLUMN, ROW
+from cacsym.report.writers import render
+
+BLUE, ORANGE, RED, GREY = "#2f74d0", "#c4590c", "#e23d6b", "#6e7681"
+INK = "#767f8b"  #: for text and lines, unless a page hands down its own colour
+STATUS_COLOURS = {"checked": "#1f7f4c", "lean": "#0e7490", "afp": "#7352c7", "argued": "#986200"}
+CHARACTER = 7.4  #: enough width for one at the usual size, in any common font
+
+_CONSTANTS = {
+    "BLUE": BLUE,
+    "RED": RED,
+    "GREY": GREY,
+    "INK": INK,
+    "ROW": ROW,
+    "COLUMN": COLUMN,
+    "SIDE_COLOURS": {ROW: BLUE, COLUMN: ORANGE, None: GREY},
+    "STATUS_COLOURS": STATUS_COLOURS,
+    "CHARACTER": CHARACTER,
+}
+
+
+def draw(template: str, **values: object) -> Markup:
+    return render(template, **_CONSTANTS, **values)

@@ -4,21 +4,19 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 import numpy as np
+from markupsafe import Markup
 
 from cacsym.errors import LimitError
 from cacsym.feedforward import FeedForward
 from cacsym.feedforward.expression import Expression
 from cacsym.feedforward.samples import Floats, Samples
-from cacsym.report.document import Figure, rounded
-from cacsym.report.markup import Markup
-from cacsym.report.pictures.canvas import BLUE, ORANGE, RED, label, svg
-from cacsym.report.pictures.matrix import SHADES, heat_map
-from cacsym.report.pictures.plots import Curve, draw_curves
+from cacsym.report.document import Figure
+from cacsym.report.pictures import BLUE, ORANGE, RED
+from cacsym.report.pictures.plots import Curve, draw_curves, draw_map
 
 MAX_UNITS = 20_000
-_GRID, _CELL = 48, 4
-_BOX_ENDS = 4096
-_HALO = f"{BLUE}66"
+_GRID = 48  #: samples along each side of a map
+_BOX_ENDS = 2048  #: the most that a curve is sampled at
 _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "relu": lambda z: np.maximum(z, 0),
     "tanh": np.tanh,
@@ -27,7 +25,7 @@ _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
 
 
 def approximation_figures(
-    target: Expression, network: FeedForward, epsilon: str, covering: str
+    target: Expression, network: FeedForward, epsilon: Fraction, covering: str
 ) -> Iterator[Figure]:
     """One figure, or one for each of three slices of the cube."""
     if len(network.layers[0].biases) > MAX_UNITS:
@@ -36,7 +34,7 @@ def approximation_figures(
     slices = [[0.0], [0.5], [1.0]] if network.inputs == 3 else [[]]
     grids = [_line(covering)] if network.inputs == 1 else list(map(_square, slices))
     try:
-        bound, samples = float(Fraction(epsilon)), Samples(target)
+        bound, samples = float(epsilon), Samples(target)
         f = np.array([samples.at(points) for points in grids])
         N = np.array([_outputs(network, points) for points in grids])
         faithful = bool(np.all(abs(f - N) <= 1.01 * bound + 1e-3 * abs(f).max()))
@@ -51,7 +49,7 @@ def approximation_figures(
         "." if with_error else ", which is too coarse to show the difference."
     )
     if network.inputs == 1:
-        plots = _curves(grids[0][:, 0], f[0], N[0], bound if with_error else None)
+        plots = _curves(grids[0][:, 0].tolist(), f[0], N[0], bound if with_error else None)
         yield Figure(list(plots), caption, illustration=True)
         return
     scale = float(max(abs(f).max(), abs(N).max())) or 1.0
@@ -84,41 +82,20 @@ def _line(covering: str) -> Floats:
 
 
 def _square(z: list[float]) -> Floats:
-    """The cells' centres, row by row from the top."""
+    """The centres of a grid's cells, row by row from y = 0."""
     steps = (np.arange(_GRID) + 0.5) / _GRID
-    return np.array([[x, y, *z] for y in steps[::-1] for x in steps])
+    return np.array([[x, y, *z] for y in steps for x in steps])
 
 
-def _curves(x: Floats, f: Floats, N: Floats, bound: float | None) -> Iterator[Markup]:
-    def points(y: Floats) -> list[tuple[float, float]]:
-        return list(zip(x.tolist(), y.tolist(), strict=True))
-
-    both = [Curve("target f", points(f), _HALO, 7), Curve("network N", points(N), ORANGE)]
-    yield draw_curves("The target and the network", both)
+def _curves(x: list[float], f: Floats, N: Floats, bound: float | None) -> Iterator[Markup]:
+    halo = Curve("target f", x, f.tolist(), f"{BLUE}66", width=7)
+    yield draw_curves("The target and the network", [halo, Curve("network N", x, N.tolist(), ORANGE)])
     if bound is not None:
-        upper = Curve("proved bound", [(0.0, bound), (1.0, bound)], RED, dashes="5 3")
-        lower = upper._replace(name="", points=[(0.0, -bound), (1.0, -bound)])
-        yield draw_curves("Their difference", [Curve("f − N", points(f - N), BLUE), upper, lower])
+        upper = Curve("proved bound", [0, 1], [bound, bound], RED, style="--")
+        lower = upper._replace(name="", y=[-bound, -bound])
+        difference = Curve("f − N", x, (f - N).tolist(), BLUE)
+        yield draw_curves("Their difference", [difference, upper, lower])
 
 
-def _map(name: str, values: Floats, scale: float) -> Markup:
-    side, left, top = _GRID * _CELL, 22, 24
-    bottom = top + side
-    shades = np.rint(values / scale * SHADES).astype(int).reshape(_GRID, _GRID).tolist()
-    key = [list(range(-SHADES, SHADES + 1))] * 3
-    axes: list[tuple[float, float, str]] = [
-        (left + side * i / 2, bottom + 11, mark) for i, mark in enumerate("0x1")
-    ]
-    axes += [(left - 10, bottom - side * i / 2, mark) for i, mark in enumerate("0y1") if i]
-    middle = left + side / 2
-    return svg(
-        name.replace("−", "-"),
-        side + 44,
-        bottom + 44,
-        label(middle, 10, name, font_weight=600),
-        heat_map(shades, left, top, _CELL),
-        (label(x, y, mark, font_size=11) for x, y, mark in axes),
-        heat_map(key, middle - 49.5, bottom + 26, 3),
-        label(middle - 55, bottom + 31, f"−{rounded(scale)}", text_anchor="end", font_size=11),
-        label(middle + 55, bottom + 31, rounded(scale), text_anchor="start", font_size=11),
-    )
+def _map(name: str, values: Floats, largest: float) -> Markup:
+    return draw_map(name, values.reshape(_GRID, _GRID).tolist(), largest)

@@ -1,78 +1,68 @@
-"""Shapes and colours. White reads on each colour, and each colour on light and on dark."""
+"""Matplotlib figures as SVG that can stand inside any page, beside any number of others.
 
+Matplotlib's own files have random ids, a style for `*` and text as outlines. Only `rcParams`,
+which all threads share, change that, so a renderer does it here and no setting is touched.
+"""
+
+import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
+from typing import Any
+from xml.etree import ElementTree
 
-from cacsym.report.markup import Content, Markup, tag
+from markupsafe import Markup
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.colors import to_hex
+from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-BLUE, ORANGE, RED, GREY = "#2f74d0", "#c4590c", "#e23d6b", "#6e7681"
-STATUS_COLOURS = {"checked": "#1f7f4c", "afp": "#7352c7", "argued": "#986200"}
-#: Text and lines. It is a middle grey unless a page hands down its own colour.
-INK, WHITE = "currentColor", "#fff"
+from cacsym.report.pictures import INK, draw
 
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_SMALLEST_SCALE = 0.68
-
-
-def svg(title: str, width: float, height: float, *shapes: Content) -> Markup:
-    """A picture that shrinks with the page, though not until its text is too small to read."""
-    return tag(
-        "svg",
-        tag("title", title),
-        shapes,
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {width:g} {height:g}",
-        width=width,
-        height=height,
-        role="img",
-        color="#767f8b",
-        font_family="system-ui, Segoe UI, Liberation Sans, sans-serif",
-        font_size=12,
-        text_anchor="middle",
-        style=f"min-width:{width * _SMALLEST_SCALE:.0f}px",
-    )
+_DPI = 72  #: so that a point is one unit of the picture
 
 
-def label(
-    x: float, y: float, words: str, fill: str = INK, room: float = inf, **more: object
-) -> Markup:
-    """Text whose middle is at height y, with 2^64 and 3x2 typeset. It shrinks to fit its room."""
-    words = re.sub(r"\^(\d+)", lambda power: power[1].translate(_SUPERSCRIPTS), words)
-    words = re.sub(r"(?<=\d)x(?=\d)", "×", words)
-    if text_width(words) > room:
-        more["font_size"] = 12 * room / text_width(words)
-    return tag("text", words, x=x, y=y, dy="0.35em", fill=fill, **more)
+class _Renderer(RendererSVG):
+    """Writes text as text, and draws each marker and cell in place instead of referring to it."""
+
+    draw_markers = RendererBase.draw_markers
+    draw_path_collection = RendererBase.draw_path_collection
+
+    def draw_text(self, gc: Any, x: float, y: float, s: str, prop: Any, *_: Any, **__: Any) -> None:
+        """Centred in the room that Matplotlib measured, since the reader's font may differ."""
+        width = self.get_text_width_height_descent(s, prop, False)[0]
+        place = {"x": f"{x + width / 2:.1f}", "y": f"{y:.1f}", "font-size": f"{prop.get_size():g}"}
+        self.writer.element("text", s, place, fill=to_hex(gc.get_rgb()))
 
 
-def box(x: float, y: float, width: float, height: float, fill: str, **more: object) -> Markup:
-    """A rectangle around its centre."""
-    corner = {"x": x - width / 2, "y": y - height / 2, "rx": 5}
-    return tag("rect", width=width, height=height, fill=fill, **corner | more)
+def canvas(width: int, height: int, area: tuple[float, float, float, float]) -> Axes:
+    """A transparent figure's axes. `area` is their left, bottom, width and height."""
+    figure = Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False, layout="none")
+    left, bottom, across, up = area
+    axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
+    axes.set_facecolor("#8888881a")
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0, pad=5, labelsize=11, labelcolor=INK)
+    axes.grid(False)
+    return axes
 
 
-def dot(x: float, y: float, radius: float, fill: str, **more: object) -> Markup:
-    return tag("circle", cx=x, cy=y, r=radius, fill=fill, **more)
-
-
-def stroke(path: str, colour: str = INK, width: float = 1.2, **more: object) -> Markup:
-    return tag("path", d=path, fill="none", stroke=colour, stroke_width=width, **more)
-
-
-def polyline(points: Iterable[tuple[float, float]]) -> str:
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
-
-
-def text_width(words: str) -> float:
-    """Enough room at the usual size, in any common font."""
-    return 7.4 * len(words)
-
-
-def legend(x: float, y: float, entries: Sequence[tuple[Content, str]]) -> Iterator[Markup]:
-    """A row around x of symbols, each drawn at the origin, with their meanings."""
-    widths = [32 + text_width(words) for _, words in entries]
-    left = x - sum(widths) / 2 + 14
-    for (symbol, words), width in zip(entries, widths, strict=True):
-        meaning = label(15, 0, words, text_anchor="start")
-        yield tag("g", symbol, meaning, transform=f"translate({left:.1f} {y:.1f})")
-        left += width
+def svg(axes: Axes, title: str) -> Markup:
+    """The axes' whole figure. It is not clipped, so all data must lie within the axes' limits."""
+    figure: Any = axes.figure
+    width, height = map(round, figure.bbox.size)
+    for text in figure.findobj(Text):
+        text.set(usetex=False, parse_math=False, family="DejaVu Sans")
+    file = io.StringIO()
+    renderer = _Renderer(width, height, file)
+    figure.draw(renderer)
+    renderer.finalize()
+    root = ElementTree.fromstring(file.getvalue())
+    for element in root.iter():
+        element.tag = element.tag.partition("}")[2]
+        kept = (item for item in element.items() if item[0] not in ("id", "clip-path"))
+        element.attrib = {name.rpartition("}")[2]: value for name, value in kept}
+    drawing = "".join(ElementTree.tostring(group, "unicode") for group in root.findall("g"))
+    drawing = re.sub(r"(?<=\d\.\d\d)\d+(?= +[\dLMCz-])|(?<=>)\s+(?=<)", "", drawing.replace("\n", ""))
+    drawing = drawing.replace(INK, "currentColor")
+    return draw("plot.svg", title=title, width=width, height=height, drawing=Markup(drawing))

@@ -1,79 +1,108 @@
-"""Graphs of functions on [0,1]."""
+"""Graphs of functions, and matrices in colour. Exact values may be far outside a float's range."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import groupby
+from math import ceil, floor, log10
 from typing import NamedTuple
 
-from cacsym.feedforward import Piece
-from cacsym.report.document import rounded
-from cacsym.report.markup import Content, Markup
-from cacsym.report.pictures.canvas import BLUE, dot, label, legend, polyline, stroke, svg
+from markupsafe import Markup
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import MaxNLocator
 
-Real = Fraction | float
+from cacsym.network.matrices import Matrix
+from cacsym.report.document import rounded, short
+from cacsym.report.pictures import BLUE, INK, ORANGE
+from cacsym.report.pictures.canvas import canvas, svg
 
-_LEFT, _TOP, _WIDTH, _HEIGHT = 68, 34, 300, 190
-_MARKED_KINKS = 64
+_SHADES = 16  #: on either side of zero, which is transparent
+_COLOURS = ListedColormap(
+    [(BLUE if i > 0 else ORANGE, (abs(i) / _SHADES) ** 0.8) for i in range(-_SHADES, _SHADES + 1)]
+)
 
 
 class Curve(NamedTuple):
-    name: str
-    points: Sequence[tuple[Real, Real]]  #: from left to right, with x from 0 to 1 across the plot
+    name: str  #: for the legend, which skips an empty one
+    x: Sequence[Fraction | float]
+    y: Sequence[Fraction | float]
     colour: str
     width: float = 1.8
-    dashes: str | None = None
-    marked: bool = False
+    style: str = "-"  #: in Matplotlib's notation, such as "--" or "o-"
 
 
-def draw_pieces(pieces: Sequence[Piece], name: str) -> Markup:
-    """Pieces that start at 0."""
-    end = pieces[-1].end
-    points = [(Fraction(0), pieces[0].intercept)]
-    points += [(piece.end / end, piece.slope * piece.end + piece.intercept) for piece in pieces]
-    curve = Curve(name, points, BLUE, marked=len(pieces) <= _MARKED_KINKS)
-    return draw_curves(f"The linear pieces: {name}", [curve], end)
+class _Scale(NamedTuple):
+    """An axis shows (value - origin) / 10^exponent, so that its marks are short floats."""
+
+    origin: Fraction
+    exponent: int
+
+    def __call__(self, values: Sequence[Fraction | float]) -> list[float]:
+        unit = Fraction(10) ** self.exponent
+        return [float((Fraction(value) - self.origin) / unit) for value in values]
+
+    def describe(self, name: str) -> str:
+        origin = f" less {short(self.origin)}" if self.origin else ""
+        unit = f" in units of 1e{self.exponent}" if self.exponent else ""
+        return name + origin + unit if origin or unit else ""
 
 
-def draw_curves(title: str, curves: Sequence[Curve], end: Fraction = Fraction(1)) -> Markup:
-    """Values are scaled before they become floats, so exact ones may have any size."""
-    values = [Fraction(y) for curve in curves for _, y in curve.points]
-    low, high = min(values), max(values)
-    if low == high:
-        low, high = low - abs(low) - 1, high + abs(high) + 1
-    shapes: list[Content] = [_axes(low, high, end)]
-    key = []
-    for name, points, colour, width, dashes, marked in curves:
-        scaled = [
-            (_LEFT + _WIDTH * float(x), _TOP + _HEIGHT * float((high - y) / (high - low)))
-            for x, y in points
-        ]
-        style = {"stroke_dasharray": dashes, "stroke_linejoin": "round"}
-        shapes.append(stroke(polyline(_thinned(scaled)), colour, width, class_="curve", **style))
-        shapes += [dot(*point, 2.8, colour) for point in scaled[1:-1] if marked]
-        if name:
-            key.append((stroke("M-10 0h20", colour, width, **style), name))
-    shapes.append(legend(_LEFT + _WIDTH / 2, 12, key))
-    return svg(title, _LEFT + _WIDTH + 12, _TOP + _HEIGHT + 28, shapes)
+def _scale(values: Sequence[Fraction | float]) -> _Scale:
+    low, high = Fraction(min(values)), Fraction(max(values))
+    origin = low if 0 < 1000 * (high - low) < abs(low) else Fraction(0)
+    size = max(abs(low - origin), abs(high - origin)) or Fraction(1)
+    exponent = floor(log10(size.numerator) - log10(size.denominator))
+    return _Scale(origin, 0 if -4 < exponent < 5 else exponent)
 
 
-def _axes(low: Fraction, high: Fraction, end: Fraction) -> Iterator[Markup]:
-    ticks = [high, (low + high) / 2, low]
-    digits = next((d for d in range(3, 7) if len({rounded(t, d) for t in ticks}) == 3), 7)
-    if abs(ticks[1]) < (high - low) / 1000:
-        ticks[1] = Fraction(0)
-    for i, tick in enumerate(ticks):
-        x, y = _LEFT + _WIDTH * i / 2, _TOP + _HEIGHT * i / 2
-        yield stroke(f"M{_LEFT} {y}h{_WIDTH}M{x} {_TOP}v{_HEIGHT}", width=1, opacity=0.2)
-        anchor = ("start", "middle", "end")[i]
-        yield label(x, _TOP + _HEIGHT + 16, rounded(end * i / 2), text_anchor=anchor)
-        value = rounded(tick, digits).replace("-", "−")
-        yield label(_LEFT - 7, y, value, text_anchor="end", room=_LEFT - 9)
+def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
+    across = _scale([x for curve in curves for x in curve.x])
+    up = _scale([y for curve in curves for y in curve.y])
+    note = ", ".join(filter(None, [across.describe("x"), up.describe("values")]))
+    axes = canvas(380, 268, (60, 42, 300, 194))
+    for name, x, y, colour, width, style in curves:
+        axes.plot(across(x), up(y), style, color=colour, linewidth=width, markersize=4, label=name)
+    axes.margins(0, 0.05)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
+        axis.set_major_formatter(lambda mark, _: f"{mark:g}".replace("-", "−"))
+    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
+    axes.set_xlabel(note, color=INK, fontsize=min(11, 540 / max(1, len(note))))
+    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": len(curves)}
+    axes.legend(frameon=False, fontsize=12, labelcolor=INK, **place)
+    return svg(axes, title)
 
 
-def _thinned(points: Iterable[tuple[float, float]]) -> Iterator[tuple[float, float]]:
-    """The first, lowest, highest and last point in each pixel's column: no spike is lost."""
-    for _, group in groupby(points, lambda point: int(point[0])):
-        column = list(group)
-        heights = [y for _, y in column]
-        kept = {0, heights.index(min(heights)), heights.index(max(heights)), len(column) - 1}
-        yield from (column[i] for i in sorted(kept))
+def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Markup:
+    """A function on the unit square, from samples in rows from y = 0 up, with a key."""
+    axes = canvas(236, 272, (22, 56, 192, 192))
+    shown = {"vmin": -largest, "vmax": largest, "interpolation": "none", "origin": "lower"}
+    image = axes.imshow(values, _COLOURS, extent=(0, 1, 0, 1), **shown)
+    axes.set_xticks([0, 0.5, 1], ["0", "x", "1"])
+    axes.set_yticks([0, 0.5, 1], ["0", "y", "1"])
+    axes.set_title(name, color=INK, fontsize=12, pad=8)
+    key = axes.figure.colorbar(image, axes.inset_axes((0.2, -0.18, 0.6, 0.05)), location="bottom")
+    key.set_ticks([-largest, 0, largest], labels=[f"−{rounded(largest)}", "0", rounded(largest)])
+    key.ax.tick_params(length=0, labelsize=11, labelcolor=INK)
+    key.ax.spines[:].set_visible(False)
+    return svg(axes, name)
+
+
+def draw_matrix(matrix: Matrix, name: str, with_entries: bool) -> Markup:
+    """Only an entry that is 0 is left blank, however small the others are."""
+    rows, columns = len(matrix), len(matrix[0])
+    cell = min(24, 340 // max(rows, columns))
+    width = max(columns * cell + 24, 100)
+    area = (width - columns * cell) / 2, 26, columns * cell, rows * cell
+    axes = canvas(width, rows * cell + 28, area)
+    largest = max(abs(x) for row in matrix for x in row) or 1
+    shades = [
+        [ceil(abs(x) * _SHADES / largest) * (1 if x > 0 else -1) for x in row] for row in matrix
+    ]
+    axes.imshow(shades, _COLOURS, vmin=-_SHADES, vmax=_SHADES, interpolation="none", origin="upper")
+    axes.set(xticks=[], yticks=[])
+    axes.set_xlabel(name, color=INK, fontsize=12, labelpad=8)
+    for i, row in enumerate(matrix if with_entries else []):
+        for j, x in enumerate(row):
+            colour = "#fff" if abs(shades[i][j]) > 0.7 * _SHADES else INK if x else "#888"
+            text = str(x).replace("-", "−")
+            axes.text(j, i, text, color=colour, fontsize=12, ha="center", va="center_baseline")
+    return svg(axes, f"{name}, {rows} by {columns}")

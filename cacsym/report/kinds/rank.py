@@ -1,0 +1,18 @@
+"""The rank of one matricization, from both sides."""
+
+from cacsym.certificate import Rank
+from cacsym.report import circuits
+from cacsym.report.document import Claim, Section
+from cacsym.report.witness import weights_section
+
+
+def claim(document: Rank) -> Claim:
+    proved = document.claim
+    scope, explanation = circuits.SCOPES[proved.scope]
+    meaning = [explanation, f"{circuits.MATRICIZATION} Its rank measures how the groups interact."]
+    condition = f"for this partition's matricization of output {document.parameters.y}, {scope}"
+    return Claim("rank", condition, meaning, proved.rank_at_least, proved.rank_at_most)
+
+
+def sections(document: Rank) -> list[Section]:
+    return [circuits.network_section(document), weights_section(document)]
