@@ -84,7 +84,7 @@ def _picture(circuit: CircuitDocument) -> Figure:
         cost, steps = minimum_cut(steps)
         caption += (
             " The cut is not part of the certificate. It is a cheapest one for this partition, "
-            f"whose rank is therefore at most {cost}."
+            f"and shows that the matricization has rank at most {cost}."
         )
     elif circuit.cut:
         caption += " The cut is the certificate's."

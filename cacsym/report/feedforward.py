@@ -13,9 +13,10 @@ def as_feedforward(network: DenseNetwork) -> FeedForward:
 def network_section(network: FeedForward) -> Section:
     *hidden, top = network.layers
     units = sum(len(layer.biases) for layer in hidden)
+    outputs = counted(network.outputs, f"{top.activation} output")
     words = (
         f"It has {counted(network.inputs, 'input')}, {counted(units, 'hidden unit')} in "
-        f"{counted(len(hidden), 'layer')}, and {counted(network.outputs, f'{top.activation} output')}. "
-        "The certificate holds its weights, as exact rationals."
+        f"{counted(len(hidden), 'layer')}, and {outputs}. The certificate holds its weights, as "
+        "exact rationals."
     )
     return Section("The network", [words, Drawn(lambda: [Figure([draw_dense(network)])])])

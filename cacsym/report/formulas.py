@@ -68,6 +68,15 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
             element.appendChild(child)
         return element
 
+    def _print(self, term: Term, **options: Any) -> Any:
+        """Brackets stretch only around something tall, as stretchy ones leave wide gaps."""
+        element = super()._print(term, **options)
+        if isinstance(term, sympy.Basic) and not _is_tall(term):
+            for sign in element.getElementsByTagName("mo"):
+                if sign.firstChild.data in "()|":
+                    sign.setAttribute("stretchy", "false")
+        return element
+
     def _print_Product(self, product: Term) -> Any:
         ((index, first, last),) = product.limits
         limits = map(self._print, (sympy.Eq(index, first, evaluate=False), last))
@@ -77,10 +86,8 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 
 def mathml(term: Term) -> Markup:
     """MathML Core, which browsers typeset with no script and no download."""
-    text = _MathML(_settings(term)).doprint(term).replace("<mo>-</mo>", "<mo>&minus;</mo>")
-    if not _is_tall(term):  # stretchy brackets leave wide gaps
-        text = re.sub("<mo>(?=[()|])", '<mo stretchy="false" lspace="0" rspace="0">', text)
-    return Markup(text)
+    text = _MathML(_settings(term)).doprint(term)
+    return Markup(text.replace("<mo>-</mo>", "<mo>&minus;</mo>"))
 
 
 def latex(term: Term) -> Markup:

@@ -41,8 +41,8 @@ class Band(NamedTuple):
 def cut_readers(steps: Iterable[Step]) -> set[Step]:
     """The convolutions that read a cut vector, from steps in which children come first.
 
-    A vector is cut if an input or a convolution that feeds it, through any pools, is not on the side
-    of the convolution that reads it.
+    A vector is cut if an input or a convolution that feeds it, through any pools, is not on the
+    side of the convolution that reads it.
     """
     feeding: dict[Step, set[int | None]] = {}  # the sides that feed each step's vector
     found = set()

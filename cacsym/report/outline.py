@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib import import_module
 
-from cacsym.certificate import Certificate
-from cacsym.check import Lemma
+from cacsym.certificate import Certificate, kind_of
 from cacsym.kinds import KINDS
 from cacsym.report.document import (
     STATUSES,
@@ -18,6 +17,7 @@ from cacsym.report.document import (
     Section,
     counted,
 )
+from cacsym.report.standin import Lemma
 
 #: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 _TRUSTED = {
@@ -32,12 +32,12 @@ _TRUSTED = {
 def outline(certificate: Certificate) -> Report:
     """The sentences are those that the checker derives, whatever the object or its file says."""
     proof, document = certificate.proof, certificate.document
-    name = str(document.__struct_config__.tag)
+    name = kind_of(document)
     kind = import_module(f"cacsym.report.kinds.{name}")
     claim = kind.claim(document)
     lemmas = [
         lemma._replace(statement=_quoted(lemma.statement, claim.expression))
-        for lemma in proof.lemmas
+        for lemma in (Lemma(**entry) for entry in certificate.data["lemmas"])
     ]
     return Report(
         KINDS[name].title,

@@ -29,10 +29,10 @@ def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
         line = "p(w) = det(U^T diag(B) V)"
         yield Formula(lambda formulas: formulas.determinant_form(), [Verbatim([line])])
         yield (
-            "Each of the lowest pools has two layer-0 matrices under it. U is the Kronecker product "
-            "of the left ones, and V of the right ones. B is the tensor of the layers above those "
-            "pools, for this output, and diag(B) has its entries on the diagonal, in the order of "
-            "U's rows."
+            "Each of the lowest pools has two layer-0 matrices under it. U is the Kronecker "
+            "product of the left ones, and V of the right ones. B is the tensor of the layers "
+            "above those pools, for this output, and diag(B) has its entries on the diagonal, in "
+            "the order of U's rows."
         )
         return
     power, size = str(p.determinant_power), str(p.size)

@@ -39,7 +39,7 @@ def weights_section(circuit: CircuitDocument) -> Section:
     if given is None:
         opening = (
             "The witness is one choice of weights with a high rank. A minor that is not 0 there "
-            f"is a nonzero polynomial in the weights, which is all that the argument needs. {method}"
+            f"is a nonzero polynomial in the weights, and the argument needs no more. {method}"
         )
         return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
     opening = (
@@ -89,7 +89,9 @@ def _is_legible(matrix: Matrix) -> bool:
     return small and all(x.denominator == 1 and -10 < x < 100 for row in matrix for x in row)
 
 
-def _figure(matrices: Sequence[Matrix], names: list[str], caption: str, illustration: bool) -> Figure:
+def _figure(
+    matrices: Sequence[Matrix], names: list[str], caption: str, illustration: bool
+) -> Figure:
     from cacsym.report.pictures.plots import draw_matrix
 
     legible = list(map(_is_legible, matrices))

@@ -10,8 +10,8 @@ from typing import Any, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from cacsym.check import Lemma
 from cacsym.report.document import Block, Table, counted
+from cacsym.report.standin import Lemma
 
 _WIDTH = 88
 _NOTATION = re.compile(
@@ -80,7 +80,11 @@ def _environment(extension: str) -> Environment:
 def _notes(lemma: Lemma, with_uses: bool = True) -> str:
     """The lemma's names elsewhere, and the lemmas that it uses."""
     uses = ", ".join(f"`{name}`" for name in lemma.uses if with_uses)
-    notes = {"AFP theory: `{}`.": lemma.theory, "In the paper: `{}`.": lemma.paper, "Uses {}.": uses}
+    notes = {
+        "AFP theory: `{}`.": lemma.theory,
+        "In the paper: `{}`.": lemma.paper,
+        "Uses {}.": uses,
+    }
     return " ".join(sentence.format(value) for sentence, value in notes.items() if value)
 
 

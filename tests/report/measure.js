@@ -25,7 +25,7 @@ function measure(frame) {
     headline: all(".claim math").map((math) => inside(area(math), area(math.closest(".claim")))),
     pictures: all("svg").map((svg) => Math.min(svg.getBBox().width, area(svg).height)),
     clipped: all("svg text").filter((t) => t.textContent && !fits(t)).map((t) => t.textContent),
-    broken: all("a").filter((a) => !page.getElementById(decodeURIComponent(a.hash.slice(1)))).length,
+    broken: all("a[href]").filter((a) => !page.getElementById(decodeURIComponent(a.hash.slice(1)))).length,
     colours: [style("body").color, style("body").backgroundColor],
     host,
   };

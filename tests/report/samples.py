@@ -1,13 +1,35 @@
 """One certificate of each kind and size that a report treats differently, made on first use."""
 
+import re
 from functools import cache
+from html import unescape
 from pathlib import Path
 
 from cacsym import approximate, certify, explain, load_network, pieces, precision, rank
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
+from cacsym.report import document
+from cacsym.report.standin import Lemma
 
 DATA = Path(__file__).parents[1] / "data"
+
+#: Text that means something to HTML, to Markdown and to TeX.
+HOSTILE = r"<b>&amp; _b_ [c](d) | $e$ \input{f} 5% #g ~h"
+
+
+def report_of(text):
+    """A report with this text in every place that takes prose."""
+    blocks = [
+        text,
+        document.Illustration(text),
+        document.Bullets([text]),
+        document.Table(["head"], [[text], [f"`{text.replace('|', '')}`"]]),
+        document.Verbatim([text]),
+        document.Lemmas([Lemma("a_name", "checked", [], text)]),
+    ]
+    claim = document.Claim("width", text, [text], least=1)
+    section, empty = document.Section("Part", blocks), document.Section("End", [])
+    return document.Report(text, text, claim, [], section, empty)
 
 
 def chain(inputs):
@@ -34,6 +56,12 @@ SAMPLES = {
     "cube": lambda: approximate("x*y*z", "1/4"),
     "sawtooth": lambda: pieces(sawtooth(9)),
 }
+
+
+def words(html):
+    """What a reader sees, but for the pictures."""
+    visible = re.sub("<(style|svg).*?</\\1>", "", html, flags=re.DOTALL)
+    return " ".join(unescape(re.sub("<[^>]*>", "", visible)).split())
 
 
 @cache

@@ -29,6 +29,7 @@ PHONE, DESKTOP = 360, 1100
 HOST = (
     '<!DOCTYPE html><p class="host claim">a</p><code class="host badge checked">b</code>'
     '<table class="host"><tr><td class="host part">c</td></tr></table><h2 class="host">d</h2>'
+    '<svg class="host"><path class="host" d="M0 0h9"/></svg>'
 )
 
 
@@ -55,7 +56,7 @@ def measure(folder, pages, *flags):
 def seen(tmp_path_factory):
     pages = {(name, w): report(name, "html") for name in SAMPLES for w in (PHONE, DESKTOP)}
     pages["alone", DESKTOP] = HOST
-    pages["notebook", DESKTOP] = HOST + sample("bridge")._repr_html_()
+    pages["notebook", DESKTOP] = HOST + sample("square")._repr_html_()
     return measure(tmp_path_factory.mktemp("pages"), pages, "--hide-scrollbars")
 
 
@@ -82,7 +83,6 @@ def test_the_fragment_leaves_its_host_alone(seen):
     assert (notebook["host"], notebook["colours"]) == (alone["host"], alone["colours"])
     assert notebook["headline"] == [True]
     assert notebook["pictures"][0] > 20
-    assert " id=" not in sample("bridge")._repr_html_()
 
 
 def test_dark_mode(seen, tmp_path):
@@ -95,4 +95,14 @@ def test_dark_mode(seen, tmp_path):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_page_refers_to_nothing_outside(name):
-    assert not re.search(r'<script|<link|src=|url\(|@import|href="[^#]', report(name, "html"))
+    assert not re.search(r'<script|<link|src=|url\(|@import|href="(?!#|data:image/png;)', report(name, "html"))
+
+
+@pytest.mark.parametrize("name", ["figure-2", "curve", "square", "sawtooth"])
+def test_a_fragment_has_no_id_and_no_style_but_its_own(name):
+    fragment = sample(name)._repr_html_()
+    assert not re.search(r' id=|href="#|url\(', fragment)
+    (style,) = re.findall("<style.*?</style>", fragment, re.DOTALL)
+    selectors = ",".join(re.findall(r"^ *([^@/\n{}]+?) *{", style, re.MULTILINE)).split(",")
+    assert len(selectors) > 20
+    assert all(selector.strip().startswith(".cacsym-report") for selector in selectors)

@@ -27,6 +27,7 @@ def test_text_is_the_default(cli, path):
         ("a.html", [], "html"),
         ("a.HTM", [], "html"),
         ("a.md", [], "markdown"),
+        ("a.tex", [], "latex"),
         ("a.txt", [], "text"),
         ("html", [], "text"),
         ("a.html", ["--format", "markdown"], "markdown"),
@@ -62,7 +63,7 @@ def test_the_certificate_is_not_overwritten(cli, path):
 def test_bad_arguments(cli, path):
     assert cli("explain", path, "--format", "pdf").code == 2
     assert cli("explain", path.parent).code == 2
-    with pytest.raises(InputError, match="text, markdown or html"):
+    with pytest.raises(InputError, match="text, markdown, html or latex"):
         explain(path, "pdf")
     with pytest.raises(InputError, match="a Certificate or a path"):
         explain(sample("figure-2").data)

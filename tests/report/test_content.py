@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cacsym import approximate, certify, explain, pieces, rank
+from cacsym import Certificate, approximate, certify, explain, pieces, rank
 from cacsym.certificate import Approximation, seal
 from cacsym.certificate.feedforward import (
     ApproximationClaim,
@@ -22,15 +22,13 @@ from cacsym.feedforward import FeedForward, Layer, sawtooth
 from cacsym.feedforward.expression import parse
 from cacsym.network import insert_weights, matricize, tensors_from_net
 from cacsym.powers import Powers
-from cacsym.report import circuits, feedforward, mathml, page, plain, polynomial, witness
-from cacsym.report.document import Bullets, Chain, Claim, Lemma, Report, Section, Table
-from cacsym.report.pictures import approximation
-from tests.report.samples import SAMPLES, report, sample
+from cacsym.report import circuits, polynomial, witness
+from cacsym.report.kinds import approximation as approximation_kind
+from cacsym.report.kinds import pieces as pieces_kind
+from cacsym.report.pictures import STATUS_COLOURS, approximation
+from cacsym.report.writers import render
+from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample, words
 from tests.strategies import networks, random_weights, row_sets, with_weights
-
-
-def words(html):
-    return " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
 
 
 def rendered(markdown):
@@ -58,7 +56,7 @@ def test_the_trusted_base_names_exactly_the_unchecked_lemmas(name):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_reports_are_small_and_ascii(name):
-    for format in "text", "markdown", "html":
+    for format in "text", "markdown", "html", "latex":
         assert report(name, format).isascii()
         assert len(report(name, format)) < 100_000
 
@@ -87,31 +85,25 @@ def test_only_a_cut_from_the_certificate_goes_unmarked():
 
 
 def test_no_text_becomes_markup():
-    text = "<b>&amp; *a* _b_ [c](d) | $e$"
-    lemma = Lemma('"><b>', "checked", [], text)
-    blocks = [text, Bullets([text]), Table(["head"], [[text]]), Chain([lemma])]
-    document = Report(Claim("Title", text, mathml.word(text), [text]), [Section("Part", blocks)])
-    assert "<b>" not in page.page(document)
-    assert words(rendered(plain.markdown(document))).count(text) == 6
+    assert "<b>" not in render("report.html", report=report_of(HOSTILE))
+    assert "<b>" not in render("notebook.html", report=report_of(HOSTILE))
+    markdown = render("report.md", report=report_of(HOSTILE))
+    assert words(rendered(markdown)).count(HOSTILE) == 9
+
+
+def test_a_lemma_proved_in_lean_has_its_badge_colour_and_line_of_trust():
+    certificate = Certificate(sample("bridge").text, "")
+    first, *others = certificate.proof.lemmas
+    lemmas = (first._replace(status="lean"), *others)
+    vars(certificate)["proof"] = certificate.proof._replace(lemmas=lemmas)
+    html = explain(certificate, "html")
+    assert '<span class="badge lean">lean</span>' in html
+    assert f".lean {{ background: {STATUS_COLOURS['lean']}" in html
+    assert f"Lean's kernel for {first.name}," in words(html)
 
 
 def test_an_expression_is_quoted_and_not_typeset_as_a_number():
     assert report("curve", "html").count("<code>sin(2*pi*x)*2^-1</code>") == 2
-
-
-@pytest.mark.parametrize(
-    ("expression", "shown"),
-    [
-        ("x-(y-z)", "x−(y−z)"),
-        ("(x+1)*-y", "(x+1)⋅(−y)"),
-        ("(-x)^2 - -x^2", "(−x)2−(−x2)"),
-        ("(x^2)^3", "(x2)3"),
-        ("(x/2)^3 + 1e-3^2", "(x2)3+(1e−3)2"),
-        ("max(abs(x), pi)", "max(|x|,π)"),
-    ],
-)
-def test_a_typeset_expression_keeps_the_brackets_that_matter(expression, shown):
-    assert words(mathml.from_expression(parse(expression)).text) == shown
 
 
 @given(networks(), st.data(), st.booleans())
@@ -119,7 +111,7 @@ def test_the_matricization_is_the_one_that_the_claim_is_about(network, data, is_
     rows = data.draw(row_sets(network))
     weights = [Fraction(w, 6) for w in random_weights(network, 0, range(-3, 4))] * is_given
     certificate = rank(with_weights(network, weights), rows)
-    shown = witness.small_matricization(circuits.Circuit(certificate.data))
+    shown = witness.small_matricization(certificate.document)
     found = flint.fmpq_mat([[flint.fmpq(*x.as_integer_ratio()) for x in row] for row in shown])
     claim = certificate.claim
     assert int(claim["rank_at_least"]) <= found.rank() <= int(claim["rank_at_most"])
@@ -135,7 +127,7 @@ def test_pieces_with_values_that_no_float_holds():
     steep = Layer([[10**3000], [10**3000]], [0, -(10**2999)], "relu")
     certificate = pieces(FeedForward([steep, Layer([[10**3000, -(10**3000)]], [0], "linear")]))
     assert "~1.00000e+6000" in explain(certificate)
-    assert "1.00e+5999" in explain(certificate, "html")
+    assert "in units of 1e5999" in explain(certificate, "html")
 
 
 def test_constant_functions_are_plotted():
@@ -168,7 +160,8 @@ def test_rounding_is_not_plotted_as_if_it_were_the_error(offset, epsilon, plots)
         (witness, "MAX_SIDE", 4, lambda: sample("figure-2"), "matricization, 4 by 4"),
         (witness, "MAX_PRODUCTS", 40, lambda: certify([1, 2, 2]), "matricization, 2 by 2"),
         (polynomial, "MAX_WRITTEN", 10, lambda: certify([1, 2, 2]), "The same product"),
-        (feedforward, "MAX_PIECES", 4, lambda: pieces(sawtooth(2)), "<td>3/4</td><td>1</td>"),
+        (approximation_kind, "MAX_OPERATIONS", 3, lambda: sample("square"), "<mi>y</mi>"),
+        (pieces_kind, "MAX_PIECES", 4, lambda: pieces(sawtooth(2)), "<td>3/4</td><td>1</td>"),
         (
             approximation,
             "MAX_UNITS",

@@ -1,28 +1,37 @@
 """The pictures, read back as XML."""
 
 import re
+import subprocess
+import sys
+from base64 import b64decode
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+from io import BytesIO
 from math import prod
 from pathlib import Path
 from xml.etree import ElementTree
 
+import matplotlib
 import pytest
+from matplotlib.colors import to_hex
+from matplotlib.image import imread
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym import load_network
+from cacsym import explain, load_network
 from cacsym.bounds.cut import minimum_cut
 from cacsym.bounds.partition import place
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.convnet import preorder
 from cacsym.network.partition import Partition
 from cacsym.report import network_svg
-from cacsym.report.document import Lemma
+from cacsym.report.standin import Lemma
 from cacsym.report.layers import MAX_LAYERS, bands
 from cacsym.report.pictures import circuit
-from cacsym.report.pictures.canvas import BLUE, STATUS_COLOURS
+from cacsym.report.pictures import BLUE, STATUS_COLOURS
 from cacsym.report.pictures.lemmas import draw_lemmas
-from cacsym.report.pictures.plots import Curve, draw_curves
-from tests.report.samples import SAMPLES, chain, sample
+from cacsym.report.pictures.plots import Curve, draw_curves, draw_matrix
+from tests.report.samples import SAMPLES, chain, report, sample
 from tests.strategies import networks, row_sets
 
 
@@ -85,7 +94,7 @@ def test_the_limits_of_a_drawing():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_lemma_stands_below_those_it_uses(name):
     lemmas = [Lemma(**lemma) for lemma in sample(name).data["lemmas"]]
-    svg = draw_lemmas(lemmas).text
+    svg = draw_lemmas(lemmas)
     boxes = {"".join(t.text for t in node[2:]): node[1] for node in marked(svg, "lemma")}
     assert len(marked(svg, "arrow")) == sum(len(lemma.uses) for lemma in lemmas)
     for lemma in lemmas:
@@ -95,10 +104,53 @@ def test_each_lemma_stands_below_those_it_uses(name):
 
 
 def test_a_plot_of_many_points_is_small_and_keeps_a_spike():
-    points = [(i / 20_000, float(i == 12_345)) for i in range(20_001)]
-    svg = draw_curves("A spike", [Curve("f", points, BLUE)]).text
+    x = [i / 20_000 for i in range(20_001)]
+    svg = draw_curves("A spike", [Curve("f", x, [float(i == 12_345) for i in range(20_001)], BLUE)])
     assert len(svg) < 12_000
-    assert len(set(re.findall(r" ([\d.]+)", marked(svg, "curve")[0].get("d")))) == 2
+    curve = next(e for e in ElementTree.fromstring(svg).iter() if BLUE in e.get("style", ""))
+    heights = list(map(float, re.findall(r"[ML] [\d.]+ ([\d.]+)", curve.get("d"))))
+    assert max(heights) - min(heights) > 150
+
+
+def test_a_small_change_in_a_large_value_is_plotted_and_labelled():
+    svg = draw_curves("", [Curve("f", [0, 1], [10**20, 10**20 + Fraction(1, 10**9)], BLUE)])
+    assert f"values less {10**20} in units of 1e-9" in svg
+
+
+def test_only_zero_is_blank_in_a_matrix_and_its_first_row_is_on_top():
+    svg = draw_matrix([[10**400, 1], [-1, 0]], "m", with_entries=False)
+    (image,) = (e for e in ElementTree.fromstring(svg).iter() if e.tag.endswith("image"))
+    pixels = imread(BytesIO(b64decode(image.get("href").partition(",")[2])))
+    assert float(image.get("transform").split()[3]) > 0
+    assert (pixels[..., 3] > 0).tolist() == [[True, True], [True, False]]
+    assert to_hex(pixels[0, 0]) == BLUE
+
+
+def test_pages_are_the_same_from_threads_and_touch_no_setting():
+    names = ["curve", "square", "figure-2"] * 2
+    expected, settings = [report(name, "html") for name in names], matplotlib.rcParams.copy()
+    with ThreadPoolExecutor(6) as threads:
+        assert list(threads.map(lambda name: explain(sample(name), "html"), names)) == expected
+    assert dict.__eq__(matplotlib.rcParams, settings)
+
+
+def test_a_user_who_typesets_with_tex_still_gets_pictures():
+    with matplotlib.rc_context({"text.usetex": True, "figure.autolayout": True}):
+        assert ">target f</text>" in explain(sample("square"), "html")
+
+
+def test_matplotlib_is_loaded_only_to_draw_and_sympy_only_to_typeset(tmp_path):
+    sample("figure-2").save(tmp_path / "c.json")
+    script = """if True:
+        import sys, cacsym
+        for format in "markdown", "latex", "html":
+            html = cacsym.explain(sys.argv[1], format)
+            print(*(m for m in ("sympy", "matplotlib", "matplotlib.pyplot") if m in sys.modules))
+        print(html, end="")
+    """
+    command = [sys.executable, "-c", script, tmp_path / "c.json"]
+    out = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert out.split("\n", 3) == ["", "sympy", "sympy matplotlib", report("figure-2", "html")]
 
 
 def test_the_manual_has_the_picture_that_its_command_makes():

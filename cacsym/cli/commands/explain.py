@@ -10,12 +10,13 @@ from cacsym.cli.options import Output, working, write
 
 app = typer.Typer()
 
-Format = Literal["text", "markdown", "html"]
+Format = Literal["text", "markdown", "html", "latex"]
 _BY_EXTENSION: dict[str, Format] = {
     ".html": "html",
     ".htm": "html",
     ".md": "markdown",
     ".markdown": "markdown",
+    ".tex": "latex",
 }
 
 
@@ -32,8 +33,9 @@ def explain(
 ) -> None:
     """Verify a certificate, then present its proof for a person.
 
-    The HTML form is one file that works offline, with formulas and pictures. A certificate that
-    does not verify is refused, with the exit code that `verify` gives it.
+    The HTML form is one file that works offline, with formulas and pictures. The LaTeX form is a
+    theorem and its proof, for a paper. A certificate that does not verify is refused, with the exit
+    code that `verify` gives it.
 
     \b
     Example:

@@ -56,7 +56,7 @@ def _pieces(network: FeedForward, y: int) -> Iterator[Block]:
     rows = [list(map(short, piece)) for piece in pieces[:MAX_PIECES]]
     yield Table(["From", "To", "Slope", "Intercept"], rows)
     if len(pieces) > MAX_PIECES:
-        yield f"These are the first {MAX_PIECES} of {len(pieces):,}. `cacsym pieces --all` lists all."
+        yield f"These are {MAX_PIECES} of {len(pieces):,}. `cacsym pieces --all` lists them all."
 
 
 def _plot(pieces: Sequence[Piece], name: str) -> Markup:

@@ -89,7 +89,9 @@ def _square(z: list[float]) -> Floats:
 
 def _curves(x: list[float], f: Floats, N: Floats, bound: float | None) -> Iterator[Markup]:
     halo = Curve("target f", x, f.tolist(), f"{BLUE}66", width=7)
-    yield draw_curves("The target and the network", [halo, Curve("network N", x, N.tolist(), ORANGE)])
+    yield draw_curves(
+        "The target and the network", [halo, Curve("network N", x, N.tolist(), ORANGE)]
+    )
     if bound is not None:
         upper = Curve("proved bound", [0, 1], [bound, bound], RED, style="--")
         lower = upper._replace(name="", y=[-bound, -bound])

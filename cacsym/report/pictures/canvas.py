@@ -63,6 +63,8 @@ def svg(axes: Axes, title: str) -> Markup:
         kept = (item for item in element.items() if item[0] not in ("id", "clip-path"))
         element.attrib = {name.rpartition("}")[2]: value for name, value in kept}
     drawing = "".join(ElementTree.tostring(group, "unicode") for group in root.findall("g"))
-    drawing = re.sub(r"(?<=\d\.\d\d)\d+(?= +[\dLMCz-])|(?<=>)\s+(?=<)", "", drawing.replace("\n", ""))
+    drawing = re.sub(
+        r"(?<=\d\.\d\d)\d+(?= +[\dLMCz-])|(?<=>)\s+(?=<)", "", drawing.replace("\n", "")
+    )
     drawing = drawing.replace(INK, "currentColor")
     return draw("plot.svg", title=title, width=width, height=height, drawing=Markup(drawing))

@@ -19,7 +19,7 @@ class _Column(NamedTuple):
 
 
 def draw_dense(network: FeedForward) -> Markup:
-    columns = [_column(network.inputs, "input")]
+    columns = [_column(network.inputs, "input" if network.inputs == 1 else "inputs")]
     columns += (_column(len(layer.biases), layer.activation) for layer in network.layers)
     if len(columns) > MAX_COLUMNS:
         columns[3:-3] = [_Column(f"{count(len(columns) - 6)} more", [], "⋯")]

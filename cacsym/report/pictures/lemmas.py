@@ -10,8 +10,8 @@ from typing import NamedTuple
 import networkx as nx
 from markupsafe import Markup
 
-from cacsym.check import Lemma
 from cacsym.report.pictures import draw
+from cacsym.report.standin import Lemma
 
 _BOX_WIDTH, _LAYER_HEIGHT, _GAP = 152, 70, 12
 _LINE_OF_NAME = re.compile(r".{1,21}(?:_|$)|.{21}")
@@ -25,13 +25,16 @@ class _Spot(NamedTuple):
 
 
 def draw_lemmas(lemmas: Sequence[Lemma]) -> Markup:
-    uses: nx.DiGraph[str] = nx.DiGraph({lemma.name: lemma.uses for lemma in lemmas})
-    # Counted from the claim, each lemma stands just above its first user, so arrows are short.
-    layers = list(nx.topological_generations(uses))[::-1]
-    boxes = {name: _Spot(name, layer) for layer, names in enumerate(layers) for name in names}
+    users: nx.DiGraph[str] = nx.DiGraph({lemma.name: lemma.uses for lemma in lemmas}).reverse()
+    layers = enumerate(nx.topological_generations(users))
+    boxes = {name: _Spot(name, layer) for layer, names in layers for name in names}
+    for name in reversed(boxes):  # down to just above its first user, which keeps arrows short
+        boxes[name] = min(
+            (_Spot(name, boxes[user].layer - 1) for user in users[name]), default=boxes[name]
+        )
     graph: nx.DiGraph[_Spot] = nx.DiGraph()
     graph.add_nodes_from(boxes.values())
-    for user, used in uses.edges:
+    for used, user in users.edges:
         passed = (_Spot(used, layer) for layer in range(boxes[used].layer, boxes[user].layer))
         nx.add_path(graph, [*passed, boxes[user]])
     widths = {spot: _BOX_WIDTH if spot == boxes[spot.lemma] else 2 for spot in graph}

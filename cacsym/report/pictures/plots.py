@@ -82,6 +82,7 @@ def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Ma
     key = axes.figure.colorbar(image, axes.inset_axes((0.2, -0.18, 0.6, 0.05)), location="bottom")
     key.set_ticks([-largest, 0, largest], labels=[f"−{rounded(largest)}", "0", rounded(largest)])
     key.ax.tick_params(length=0, labelsize=11, labelcolor=INK)
+    key.ax.set_facecolor(axes.get_facecolor())
     key.ax.spines[:].set_visible(False)
     return svg(axes, name)
 
