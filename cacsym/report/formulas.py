@@ -13,7 +13,7 @@ from cacsym.report.document import Claim
 Term: TypeAlias = Any  #: a SymPy expression; SymPy has no type annotations
 
 
-class Literal(sympy.Dummy):  # type: ignore[misc]
+class Token(sympy.Dummy):  # type: ignore[misc]
     """Digits or words that are printed as they stand, so that 100^32768 is never multiplied out.
 
     They do not commute, which keeps the factors of a product in their order. No two are equal,
@@ -98,7 +98,7 @@ def latex(term: Term) -> Markup:
 
 
 def _settings(term: Term) -> dict[str, str | None]:
-    return {"order": "none", "mul_symbol": "dot" if term.has(Literal) else None}
+    return {"order": "none", "mul_symbol": "dot" if term.has(Token) else None}
 
 
 def _is_tall(term: Term) -> bool:
@@ -112,9 +112,9 @@ def number(spelling: str) -> Term:
     2^{- 1} \\cdot 100^{32768} \\frac{3}{8}
     """
     if "/" in spelling:
-        return Quotient(*map(Literal, spelling.split("/")))
+        return Quotient(*map(Token, spelling.split("/")))
     factors = (factor.partition("^") for factor in spelling.split("*"))
-    return _times(*(_power(Literal(b), _signed(e)) if e else Literal(b) for b, _, e in factors))
+    return _times(*(_power(Token(b), _signed(e)) if e else Token(b) for b, _, e in factors))
 
 
 def headline(claim: Claim) -> Term:
@@ -133,7 +133,7 @@ def _quantity(name: str) -> Term:
     if name.startswith("|"):
         left, right = map(sympy.Symbol, name.strip("|").split(" - "))
         return sympy.Abs(sympy.Add(left, -right, evaluate=False), evaluate=False)
-    return sympy.Symbol(name) if "_" in name else Literal(name)
+    return sympy.Symbol(name) if "_" in name else Token(name)
 
 
 def target(expression: Expression) -> Term:
@@ -174,7 +174,7 @@ def _polynomial(factors: list[Term]) -> list[Term]:
 def _apply(operation: Operation, operands: list[Term]) -> Term:
     match operation.name, operands:
         case "number", _:
-            return Literal(operation.text)
+            return Token(operation.text)
         case name, []:
             return sympy.Dummy(name, commutative=False)
         case "add", [left, right]:
@@ -208,7 +208,7 @@ def _negative(term: Term) -> Term:
 
 
 def _signed(integer: str) -> Term:
-    return _negative(Literal(integer[1:])) if integer.startswith("-") else Literal(integer)
+    return _negative(Token(integer[1:])) if integer.startswith("-") else Token(integer)
 
 
 def _times(*factors: Term) -> Term:

@@ -82,7 +82,7 @@ def test_the_fragment_leaves_its_host_alone(seen):
     alone, notebook = seen[f"alone {DESKTOP}"], seen[f"notebook {DESKTOP}"]
     assert (notebook["host"], notebook["colours"]) == (alone["host"], alone["colours"])
     assert notebook["headline"] == [True]
-    assert notebook["pictures"][0] > 20
+    assert min(notebook["pictures"][1:]) > 20
 
 
 def test_dark_mode(seen, tmp_path):
@@ -95,7 +95,9 @@ def test_dark_mode(seen, tmp_path):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_page_refers_to_nothing_outside(name):
-    assert not re.search(r'<script|<link|src=|url\(|@import|href="(?!#|data:image/png;)', report(name, "html"))
+    assert not re.search(
+        r'<script|<link|src=|url\(|@import|href="(?!#|data:image/png;)', report(name, "html")
+    )
 
 
 @pytest.mark.parametrize("name", ["figure-2", "curve", "square", "sawtooth"])

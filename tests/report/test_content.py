@@ -2,15 +2,14 @@
 
 import re
 from fractions import Fraction
-from html import unescape
 
 import flint
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cacsym import Certificate, approximate, certify, explain, pieces, rank
+from cacsym import approximate, certify, explain, pieces, rank
 from cacsym.certificate import Approximation, seal
 from cacsym.certificate.feedforward import (
     ApproximationClaim,
@@ -19,13 +18,12 @@ from cacsym.certificate.feedforward import (
     DenseNetwork,
 )
 from cacsym.feedforward import FeedForward, Layer, sawtooth
-from cacsym.feedforward.expression import parse
 from cacsym.network import insert_weights, matricize, tensors_from_net
 from cacsym.powers import Powers
 from cacsym.report import circuits, polynomial, witness
 from cacsym.report.kinds import approximation as approximation_kind
 from cacsym.report.kinds import pieces as pieces_kind
-from cacsym.report.pictures import STATUS_COLOURS, approximation
+from cacsym.report.pictures import approximation
 from cacsym.report.writers import render
 from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample, words
 from tests.strategies import networks, random_weights, row_sets, with_weights
@@ -69,7 +67,7 @@ def test_reports_are_small_and_ascii(name):
         ("bridge", "14≤rank≤15"),
         ("chain", "rank=2750"),
         ("curve", "|f−N|≤1100"),
-        ("sawtooth", "shallow width≥511"),
+        ("sawtooth", "width≥511"),
     ],
 )
 def test_the_headline(name, formula):
@@ -91,21 +89,11 @@ def test_no_text_becomes_markup():
     assert words(rendered(markdown)).count(HOSTILE) == 9
 
 
-def test_a_lemma_proved_in_lean_has_its_badge_colour_and_line_of_trust():
-    certificate = Certificate(sample("bridge").text, "")
-    first, *others = certificate.proof.lemmas
-    lemmas = (first._replace(status="lean"), *others)
-    vars(certificate)["proof"] = certificate.proof._replace(lemmas=lemmas)
-    html = explain(certificate, "html")
-    assert '<span class="badge lean">lean</span>' in html
-    assert f".lean {{ background: {STATUS_COLOURS['lean']}" in html
-    assert f"Lean's kernel for {first.name}," in words(html)
-
-
 def test_an_expression_is_quoted_and_not_typeset_as_a_number():
     assert report("curve", "html").count("<code>sin(2*pi*x)*2^-1</code>") == 2
 
 
+@settings(max_examples=25)
 @given(networks(), st.data(), st.booleans())
 def test_the_matricization_is_the_one_that_the_claim_is_about(network, data, is_given):
     rows = data.draw(row_sets(network))

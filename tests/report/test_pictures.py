@@ -13,10 +13,10 @@ from xml.etree import ElementTree
 
 import matplotlib
 import pytest
-from matplotlib.colors import to_hex
-from matplotlib.image import imread
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.colors import to_hex
+from matplotlib.image import imread
 
 from cacsym import explain, load_network
 from cacsym.bounds.cut import minimum_cut
@@ -25,12 +25,11 @@ from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.convnet import preorder
 from cacsym.network.partition import Partition
 from cacsym.report import network_svg
-from cacsym.report.standin import Lemma
 from cacsym.report.layers import MAX_LAYERS, bands
-from cacsym.report.pictures import circuit
-from cacsym.report.pictures import BLUE, STATUS_COLOURS
+from cacsym.report.pictures import BLUE, STATUS_COLOURS, circuit
 from cacsym.report.pictures.lemmas import draw_lemmas
 from cacsym.report.pictures.plots import Curve, draw_curves, draw_matrix
+from cacsym.report.standin import Lemma
 from tests.report.samples import SAMPLES, chain, report, sample
 from tests.strategies import networks, row_sets
 

@@ -5,7 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from cacsym import Certificate, certify, explain, load_feedforward, load_network, pieces, precision, rank
+from cacsym import (
+    Certificate,
+    certify,
+    explain,
+    load_network,
+    pieces,
+    precision,
+    rank,
+)
+from cacsym.feedforward import load_feedforward
 from cacsym.kinds import KINDS
 from cacsym.report import kinds
 from tests.report.samples import DATA, chain, report, sample, words
@@ -23,7 +32,9 @@ def own_words(certificate, format):
 
 def headline(certificate):
     """The large formula, and the line under it."""
-    return words(re.search('<math.*?class="condition">.*?</p>', explain(certificate, "html"), re.S)[0])
+    return words(
+        re.search('<math.*?class="condition">.*?</p>', explain(certificate, "html"), re.S)[0]
+    )
 
 
 def test_every_kind_has_its_file():
@@ -58,7 +69,10 @@ def test_against_pieces_the_rival_has_a_linear_top(format):
         ("figure-2", "to compute output 0 exactly, for almost all weights"),
         ("trained", "to compute output 0 exactly, for the given weights"),
         ("bridge", "matricization of output 0, for almost all weights"),
-        ("precision", "except on at most a fraction 2−53·262142 of a grid of 253 values for each weight"),
+        (
+            "precision",
+            "except on at most a fraction 2−53·262142 of a grid of 253 values for each weight",
+        ),
         ("vacuous", "for each weight, which may be all of it"),
         ("square", "at every point of [0,1]2, in exact arithmetic"),
         ("sawtooth", "to equal output 0 on [0,1]"),
@@ -92,7 +106,9 @@ def test_the_first_half_of_an_odd_number_of_variables_is_counted():
 
 
 def test_the_two_products_of_p_are_not_nested():
-    assert "(prod(j = 1..2) (det U_j det V_j)^2) * (prod(a = 1..4) B_a)" in report("figure-2", "text")
+    assert "(prod(j = 1..2) (det U_j det V_j)^2) * (prod(a = 1..4) B_a)" in report(
+        "figure-2", "text"
+    )
     assert "the leading 2x2 blocks" in own_words(sample("figure-2"), "text")
 
 

@@ -4,6 +4,8 @@ Matplotlib's own files have random ids, a style for `*` and text as outlines. On
 which all threads share, change that, so a renderer does it here and no setting is touched.
 """
 
+# mypy: allow-untyped-calls
+
 import io
 import re
 from typing import Any
@@ -37,7 +39,8 @@ class _Renderer(RendererSVG):
 
 def canvas(width: int, height: int, area: tuple[float, float, float, float]) -> Axes:
     """A transparent figure's axes. `area` is their left, bottom, width and height."""
-    figure = Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False, layout="none")
+    figure = Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False)
+    figure.set_layout_engine("none")
     left, bottom, across, up = area
     axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
     axes.set_facecolor("#8888881a")
@@ -63,6 +66,7 @@ def svg(axes: Axes, title: str) -> Markup:
         kept = (item for item in element.items() if item[0] not in ("id", "clip-path"))
         element.attrib = {name.rpartition("}")[2]: value for name, value in kept}
     drawing = "".join(ElementTree.tostring(group, "unicode") for group in root.findall("g"))
+    # Coordinates keep two decimals, and the indentation goes.
     drawing = re.sub(
         r"(?<=\d\.\d\d)\d+(?= +[\dLMCz-])|(?<=>)\s+(?=<)", "", drawing.replace("\n", "")
     )

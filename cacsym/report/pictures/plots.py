@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import ceil, floor, log10
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from matplotlib.colors import ListedColormap
@@ -66,7 +66,11 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
         axis.set_major_formatter(lambda mark, _: f"{mark:g}".replace("-", "−"))
     axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
     axes.set_xlabel(note, color=INK, fontsize=min(11, 540 / max(1, len(note))))
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": len(curves)}
+    place: dict[str, Any] = {
+        "loc": "lower center",
+        "bbox_to_anchor": (0.5, 1),
+        "ncols": len(curves),
+    }
     axes.legend(frameon=False, fontsize=12, labelcolor=INK, **place)
     return svg(axes, title)
 
@@ -74,7 +78,12 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
 def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Markup:
     """A function on the unit square, from samples in rows from y = 0 up, with a key."""
     axes = canvas(236, 272, (22, 56, 192, 192))
-    shown = {"vmin": -largest, "vmax": largest, "interpolation": "none", "origin": "lower"}
+    shown: dict[str, Any] = {
+        "vmin": -largest,
+        "vmax": largest,
+        "interpolation": "none",
+        "origin": "lower",
+    }
     image = axes.imshow(values, _COLOURS, extent=(0, 1, 0, 1), **shown)
     axes.set_xticks([0, 0.5, 1], ["0", "x", "1"])
     axes.set_yticks([0, 0.5, 1], ["0", "y", "1"])
@@ -96,7 +105,8 @@ def draw_matrix(matrix: Matrix, name: str, with_entries: bool) -> Markup:
     axes = canvas(width, rows * cell + 28, area)
     largest = max(abs(x) for row in matrix for x in row) or 1
     shades = [
-        [ceil(abs(x) * _SHADES / largest) * (1 if x > 0 else -1) for x in row] for row in matrix
+        [ceil(Fraction(abs(x) * _SHADES, largest)) * (1 if x > 0 else -1) for x in row]
+        for row in matrix
     ]
     axes.imshow(shades, _COLOURS, vmin=-_SHADES, vmax=_SHADES, interpolation="none", origin="upper")
     axes.set(xticks=[], yticks=[])
