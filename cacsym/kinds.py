@@ -13,13 +13,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
-    from cacsym.certificate import Plan
+    from cacsym.certificate import Approximation, Capacity, Pieces, Plan, Precision, Rank
     from cacsym.network import Network
-
-#: A manifest's keys with their values, or a claim's fields with theirs.
-Fields = Mapping[str, Any]
+    from cacsym.powers import Powers
 
 _SHAPE = ("network", "inputs", "width", "input-size", "shared", "y")
+
+
+class Summary(NamedTuple):
+    """A claim in a few words that are true as they stand, and the network whose width it bounds."""
+
+    words: str = ""
+    rival: str = ""
 
 
 class Kind(NamedTuple):
@@ -27,9 +32,9 @@ class Kind(NamedTuple):
     required: tuple[str, ...]  #: keys of a manifest
     optional: tuple[str, ...]
     planner: Callable[..., Plan]  #: takes those keys as keywords
-    summary: Callable[[Fields, Fields], str]  #: a claim, with the set's options, in a few words
+    summary: Callable[[Any], Summary]  #: takes a document of this kind
 
-    def plan(self, options: Fields) -> Plan:
+    def plan(self, options: Mapping[str, object]) -> Plan:
         """Read a set's files and validate its options, but prove nothing yet."""
         return self.planner(**{key.replace("-", "_"): value for key, value in options.items()})
 
@@ -76,34 +81,56 @@ def _plan_pieces(network: object, **options: Any) -> Plan:
     return plan_pieces(load_feedforward(network), **options)
 
 
-def _between(quantity: str, low: str, high: str | None) -> str:
-    if high is None:
-        return f"{quantity} >= {low}"
+def _between(quantity: str, low: Powers, high: Powers) -> str:
     return f"{quantity} = {low}" if low == high else f"{low} <= {quantity} <= {high}"
 
 
-def _width(claim: Fields, options: Fields) -> str:
-    low, high = claim["width_at_least"], claim.get("width_at_most")
-    if (depth := options.get("against-depth", 1)) > 1:
-        return f"r_{depth - 1} >= {low} at depth {depth}, pooling consecutive variables"
-    # The upper bound does not hold for a shared shallow network.
-    return _between("unshared width" if high and options.get("shared") else "width", low, high)
+def _scope(scope: str) -> str:
+    return f"for {scope.replace('-', ' ')}"
 
 
-def _rank(claim: Fields, options: Fields) -> str:
-    return _between("rank", claim["rank_at_least"], claim["rank_at_most"])
+def _against(depth: int, condition: str, low: Powers, high: Powers | None = None) -> Summary:
+    """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
+    if depth > 1:
+        rival = f"depth-{depth} network that pools consecutive variables"
+        return Summary(f"{condition}: r_{depth - 1} >= {low} in a {rival}", rival)
+    if high is None:
+        return Summary(f"{condition}: shallow width >= {low}", "shallow network")
+    bounds = _between("unshared shallow width", low, high)
+    return Summary(f"{condition}: {bounds}", "unshared shallow network")
 
 
-def _grid(claim: Fields, options: Fields) -> str:
-    return f"{_width(claim, options)} on all but {claim['except_fraction']} of the grid"
+def _width(document: Capacity) -> Summary:
+    claim, depth = document.claim, document.parameters.against_depth
+    return _against(depth, _scope(claim.scope), claim.width_at_least, claim.width_at_most)
 
 
-def _error(claim: Fields, options: Fields) -> str:
-    return f"error <= {claim['error_at_most']} with {claim['units']} units"
+def _rank(document: Rank) -> Summary:
+    claim = document.claim
+    bounds = _between("matricization rank", claim.rank_at_least, claim.rank_at_most)
+    return Summary(f"{_scope(claim.scope)}: {bounds}")
 
 
-def _pieces(claim: Fields, options: Fields) -> str:
-    return f"{claim['pieces']} pieces, width >= {claim['width_at_least']} with a linear top"
+def _grid(document: Precision) -> Summary:
+    claim, asked = document.claim, document.parameters
+    grid = f"a grid of {asked.bits}-bit weights"
+    condition = f"on all but at most {claim.except_fraction} of {grid}"
+    summary = _against(asked.against_depth, condition, claim.width_at_least)
+    if claim.vacuous:
+        return summary._replace(words=f"vacuous: the exceptions may fill {grid}")
+    return summary
+
+
+def _error(document: Approximation) -> Summary:
+    claim = document.claim
+    cube = f"[0,1]^{len(document.network.layers[0].weights[0])}".removesuffix("^1")
+    return Summary(f"error <= {claim.error_at_most} on {cube} with hidden width {claim.units}")
+
+
+def _pieces(document: Pieces) -> Summary:
+    claim, rival = document.claim, "one hidden ReLU layer with a linear top"
+    needs = f"to equal it there, {rival} needs width >= {claim.width_at_least}"
+    return Summary(f"linear pieces on [0,1] = {claim.pieces}; {needs}", rival)
 
 
 KINDS = {

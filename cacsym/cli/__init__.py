@@ -8,13 +8,15 @@ from typing import Annotated
 
 import typer
 
+from cacsym.cli.commands import export
+from cacsym.cli.guard import Guarded
 from cacsym.cli.streams import protect_streams
 from cacsym.errors import as_cacsym_error
 
 #: In the order that --help lists them.
 _COMMANDS = (
     *("certify", "verify", "explain", "polynomial", "rank", "precision", "evaluate", "flatten"),
-    *("approximate", "pieces", "build", "crosscheck", "export"),
+    *("approximate", "pieces", "build", "crosscheck"),
 )
 
 app = typer.Typer(
@@ -24,8 +26,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in _COMMANDS:
-    app.add_typer(import_module(f"cacsym.cli.commands.{_command}").app)
+for _name in _COMMANDS:
+    _module = import_module(f"cacsym.cli.commands.{_name}")
+    app.command(cls=getattr(_module, "Command", Guarded))(getattr(_module, _name))
+app.add_typer(export.formats, name="export")
 
 
 def _show_version(asked: bool) -> None:

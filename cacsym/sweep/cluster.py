@@ -1,7 +1,6 @@
 """Workers on a Dask cluster. They need cacsym, but no access to the manifest's files."""
 
 import pickle
-import warnings
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import replace
@@ -24,7 +23,7 @@ _ONE_AT_A_TIME = Lock()
 
 
 class Cluster:
-    """`run` may be called from many threads at once."""
+    """A connection to a scheduler. `slots` threads may call `run` at once."""
 
     def __init__(self, address: str, slots: int | None) -> None:
         try:
@@ -54,7 +53,7 @@ class Cluster:
         self._sending, self._retrying = Lock(), Lock()
 
     def run(self, job: Job) -> Answer:
-        """Dask blames every job of a worker that keeps dying, so those get a turn of their own."""
+        """Dask fails all jobs of a worker that keeps dying, so each is tried again by itself."""
         try:
             return self._attempt(job)
         except (self._dask.KilledWorker, TypeError):
@@ -89,8 +88,7 @@ class Cluster:
 
     def _send(self, path: Path) -> Any:
         """Each file travels once. As a task's result, it outlasts the worker that holds it."""
-        with self._sending, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
+        with self._sending:
             if path not in self._files:
                 self._files[path] = self._client.submit(bytes, read_bytes(path), pure=False)
             return self._files[path]

@@ -1,10 +1,11 @@
 """The manifest's folder. A sweep replaces, flags or deletes nothing in it but certificates."""
 
-import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+
+from msgspec import DecodeError, Struct, json
 
 from cacsym.errors import CacsymError, InputError
 from cacsym.files.disk import decode, read_bytes
@@ -15,15 +16,21 @@ _FORMAT = "cacsym-certificate"
 _OPENING = f'{{"format":"{_FORMAT}"'
 
 
-def require_ours(path: Path) -> None:
+class _Envelope(Struct):
+    format: str
+
+
+def require_replaceable(path: Path) -> None:
     """Raise unless a certificate may be written here without loss."""
     if os.path.islink(path):
         raise InputError(f"{path} is a link; remove it, or give the set another name")
-    if os.path.exists(path) and not (path.is_file() and (_is_stub(path) or _is_certificate(path))):
+    if os.path.exists(path) and not (
+        path.is_file() and (_is_cut_short(path) or _is_certificate(path))
+    ):
         raise InputError(f"{path} is not a certificate; move it, or give the set another name")
 
 
-def _is_stub(path: Path) -> bool:
+def _is_cut_short(path: Path) -> bool:
     """Empty, or cut off within the words that every certificate opens with."""
     short = path.stat().st_size < 2 * len(_OPENING)
     return short and _OPENING.encode().startswith(b"".join(read_bytes(path).split()))
@@ -34,15 +41,10 @@ def _is_certificate(path: Path) -> bool:
     data = read_bytes(path)
     try:
         text = decode(data, path.name)
-    except InputError:
+        opens_like_one = "".join(text[:200].split()).startswith(_OPENING)
+        return opens_like_one or json.decode(text, type=_Envelope).format == _FORMAT
+    except (DecodeError, InputError, RecursionError):
         return False
-    if "".join(text[:200].split()).startswith(_OPENING):
-        return True
-    try:
-        document = json.loads(text) if _FORMAT in text else None
-    except (RecursionError, ValueError):
-        return False
-    return isinstance(document, dict) and document.get("format") == _FORMAT
 
 
 def files_of(manifest: Path) -> list[Path]:

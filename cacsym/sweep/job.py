@@ -1,13 +1,13 @@
 """The work on one set, wherever it runs. Plain data goes in and comes out; nothing is written."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from cacsym import check
-from cacsym.certificate import Json, decode, differences, kind_of
-from cacsym.certificate.codec import read_claim
+from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
-from cacsym.errors import InputError, as_cacsym_error
-from cacsym.kinds import KINDS
+from cacsym.errors import as_cacsym_error
+from cacsym.kinds import KINDS, Summary
 from cacsym.sweep.keys import Options
 
 _FAILURES = {1: "no-proof", 2: "error", 3: "over-limit", 4: "fault"}
@@ -30,7 +30,8 @@ class Answer:
     status: str
     exit_code: int
     message: str
-    claim: Json | None = None
+    claim: Mapping[str, object] = field(default_factory=dict)
+    summary: Summary = field(default_factory=Summary)
     text: str | None = None
 
 
@@ -52,7 +53,7 @@ def perform(job: Job) -> Answer:
         if job.check_only or answer.exit_code == 0:
             return answer
         certificate = prove()
-        return Answer("built", 0, certificate.statement, certificate.claim, certificate.text)
+        return _success("built", certificate, certificate.text)
     except Exception as error:
         return failure(error)
 
@@ -61,12 +62,16 @@ def _judge(text: str | None, kind: str, parameters: Part) -> Answer:
     if text is None:
         return Answer("missing", 1, "build without --check to write it")
     try:
-        statement = check.check_text(text).statement
+        certificate = Certificate(text, check.check_text(text).statement)
     except check.Refusal as reason:
         return refusal(reason)
-    document = decode(text)
-    if (found := kind_of(document)) != kind:
+    if (found := kind_of(certificate.document)) != kind:
         return Answer("stale", 1, f"its kind is {found}, and the manifest's is {kind}")
-    if differing := differences(document.parameters, parameters):
+    if differing := differences(certificate.document.parameters, parameters):
         return Answer("stale", 1, f"differs from the manifest in {', '.join(differing)}")
-    return Answer("up-to-date", 0, statement, read_claim(text))
+    return _success("up-to-date", certificate)
+
+
+def _success(status: str, certificate: Certificate, text: str | None = None) -> Answer:
+    summary = KINDS[kind_of(certificate.document)].summary(certificate.document)
+    return Answer(status, 0, certificate.statement, certificate.claim, summary, text)

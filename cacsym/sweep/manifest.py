@@ -161,7 +161,7 @@ def _choices(given: object, place: str) -> Sequence[object]:
 
 
 def _is_several(key: str, given: object) -> bool:
-    """Whether this looks like an axis of a grid. The value of two keys is a list by nature."""
+    """Whether this looks like an axis of a grid. One value of `rs` or `rows` is a list too."""
     if key in ("network", "rows") and isinstance(given, list):
         return bool(given) and all(isinstance(entry, list | str) for entry in given)
     return isinstance(given, list | dict)

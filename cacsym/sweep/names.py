@@ -43,7 +43,7 @@ def own_name(name: object, place: str) -> str:
 
 
 def file_names(sets: Sequence[ParameterSet]) -> dict[str, ParameterSet]:
-    """Sets that are alike share a file. Made-up names that are alike or long get a digest."""
+    """Equal sets share a file. A generated name that is long or not unique ends in a digest."""
     stems = [(_stem(each), _digest(each)) for each in sets]
     digests = defaultdict(set)
     for stem, digest in stems:
@@ -61,25 +61,27 @@ def file_names(sets: Sequence[ParameterSet]) -> dict[str, ParameterSet]:
     return {f"{stem}.json": each for stem, _, each in taken.values()}
 
 
-def _telling(each: ParameterSet) -> Options:
+def _non_defaults(each: ParameterSet) -> Options:
     return {key: value for key, value in each.options.items() if value != _DEFAULTS.get(key)}
 
 
 def _digest(each: ParameterSet) -> str:
-    spelled = {key: spell(value) for key, value in _telling(each).items()}
+    spelled = {key: spell(value) for key, value in _non_defaults(each).items()}
     return hashlib.sha256(json.dumps([each.kind, spelled]).encode()).hexdigest()
 
 
 def _stem(each: ParameterSet) -> str:
+    """The set's own name and the grid's values, or else its kind and all its values."""
     if each.name is None:
-        return "_".join([each.kind, *(_part(*item) for item in _telling(each).items())])
+        return "_".join([each.kind, *(_part(*item) for item in _non_defaults(each).items())])
     return "_".join(
         [each.name, *(_part(k, v) for k, v in each.options.items() if k in each.varied)]
     )
 
 
 def _part(key: str, value: Value) -> str:
-    """
+    """One option, spelled for a file name.
+
     >>> _part("expression", "exp(-x^2)"), _part("rows", "blocks:2"), _part("loss", "1/4")
     ('exp-minus-x-pow-2', 'rows-blocks-2', 'loss-1-over-4')
     """

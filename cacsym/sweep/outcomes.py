@@ -8,14 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cacsym.kinds import Summary
 from cacsym.sweep.keys import READERS, spell
 
 _PRECEDENCE = (4, 1, 2, 3)
-_CLAIMS = (
-    *("for", "width_at_least", "width_at_most", "paper_width_at_least", "rank_at_least"),
-    *("rank_at_most", "except_fraction", "error_at_most", "units", "pieces"),
+_COLUMNS = (
+    *("file", "status", "kind", *READERS, "for", "width_at_least", "width_at_most"),
+    *("paper_width_at_least", "rank_at_least", "rank_at_most", "except_fraction", "error_at_most"),
+    *("units", "pieces", "message", "rival", "vacuous"),
 )
-_LONGEST_NUMBER = 40
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,12 @@ class Outcome:
     kind: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
     claim: Mapping[str, Any] = field(default_factory=dict)
+    summary: Summary = field(default_factory=Summary)
 
 
 def gravest(codes: Iterable[int]) -> int:
-    """
+    """The exit code of a whole sweep.
+
     >>> gravest([0, 3, 1, 2]), gravest([0])
     (1, 0)
     """
@@ -44,52 +47,27 @@ def gravest(codes: Iterable[int]) -> int:
     return next((code for code in _PRECEDENCE if code in found), 0)
 
 
-def tally(outcomes: Sequence[Outcome]) -> str:
-    count = Counter(outcome.status for outcome in outcomes)
-    return ", ".join(f"{n:,} {status}" for status, n in count.items()) or "nothing done"
-
-
 def table(outcomes: Sequence[Outcome]) -> str:
-    """A line for each file, then the tally. Failures come last, where they stay in view."""
+    """A line for each file, then the counts. Failures come last, where they stay in view."""
     ordered = sorted(outcomes, key=lambda outcome: outcome.exit_code != 0)
     rows = [("File", "Status", "Result")]
-    rows += [(_printable(o.path.name), o.status, _printable(_result(o))) for o in ordered]
+    rows += [(_printable(o.path.name), o.status, o.summary.words or o.message) for o in ordered]
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    lines = [f"{name:{first}}  {status:{second}}  {result}" for name, status, result in rows]
-    return "\n".join([*lines, tally(ordered)]) + "\n"
-
-
-def _result(outcome: Outcome) -> str:
-    if not outcome.claim:
-        return outcome.message
-    claim = {key: _short(str(value)) for key, value in outcome.claim.items()}
-    if outcome.kind == "approximation":
-        return f"error <= {claim['error_at_most']} with {claim['units']} units"
-    what = "rank" if outcome.kind == "rank" else "width"
-    low, high = claim[f"{what}_at_least"], claim.get(f"{what}_at_most")
-    if what == "width" and high is not None and outcome.options.get("shared"):
-        what = "unshared width"  # the upper bound does not hold for a shared shallow network
-    bounds = f"{what} >= {low}" if high is None else f"{low} <= {what} <= {high}"
-    if outcome.claim.get("exact"):
-        bounds = f"{what} = {low}"
-    if outcome.kind == "precision":
-        return f"{bounds} on all but {claim['except_fraction']} of the grid"
-    return f"{claim['pieces']} pieces, {bounds}" if outcome.kind == "pieces" else bounds
-
-
-def _short(number: str) -> str:
-    return number if len(number) <= _LONGEST_NUMBER else f"{number[:_LONGEST_NUMBER]}[...]"
+    lines = [f"{name:{first}}  {status:{second}}  {_printable(why)}" for name, status, why in rows]
+    counts = Counter(outcome.status for outcome in ordered)
+    return "\n".join([*lines, ", ".join(f"{n:,} {status}" for status, n in counts.items())]) + "\n"
 
 
 def as_csv(outcomes: Sequence[Outcome]) -> str:
     """The same columns whatever the manifest holds, so that scripts can rely on them."""
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["file", "status", "kind", *READERS, *_CLAIMS, "message"])
-    for o in outcomes:
-        options = (spell(o.options.get(key, "")) for key in READERS)
-        claims = (o.claim.get(key, "") for key in _CLAIMS)
-        writer.writerow(map(_cell, [o.path.name, o.status, o.kind, *options, *claims, o.message]))
+    writer = csv.DictWriter(text, _COLUMNS)
+    writer.writeheader()
+    for outcome in outcomes:
+        row = {**vars(outcome), **outcome.claim, "file": outcome.path.name}
+        row |= {key: outcome.options.get(key, "") for key in READERS}  # a claim has `rows` too
+        row["rival"] = outcome.summary.rival
+        writer.writerow({key: _cell(spell(row.get(key, ""))) for key in _COLUMNS})
     return text.getvalue()
 
 

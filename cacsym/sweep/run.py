@@ -10,7 +10,7 @@ from cacsym.check import Refusal, read_text
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.sweep.cluster import Cluster
-from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_ours
+from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_replaceable
 from cacsym.sweep.job import Answer, Job, failure, refusal
 from cacsym.sweep.manifest import read_manifest
 from cacsym.sweep.names import ParameterSet
@@ -67,32 +67,32 @@ def build(
         workers.stop()
         threads.shutdown()
     outcomes = [future.result() for future in pending]
-    return outcomes + [_left(path, check, prune) for path in left_over(folder, sets, inputs)]
+    return outcomes + [
+        _report_left_over(path, check, prune) for path in left_over(folder, sets, inputs)
+    ]
 
 
 def _settle(
     path: Path, each: ParameterSet, run: Callable[[Job], Answer], check: bool, force: bool
 ) -> Outcome:
-    """Everything about one set. Whatever goes wrong stays in its outcome."""
+    """Have one set judged or proved, and write its file. A failure is an outcome too."""
     options = {k: path.parent / v if isinstance(v, Path) else v for k, v in each.options.items()}
     try:
-        require_ours(path)
+        require_replaceable(path)
         answer = run(Job(each.kind, options, None if force else _present(path, check), check))
         if answer.text is not None:
-            require_ours(path)  # the proof may have taken hours
+            require_replaceable(path)  # the proof may have taken hours
             write_atomically(path, answer.text)
     except Refusal as reason:
         answer = refusal(reason)
     except Exception as error:
         answer = failure(error)
-    claim = answer.claim or {}
-    return Outcome(
-        path, answer.status, answer.exit_code, answer.message, each.kind, each.options, claim
-    )
+    verdict = answer.status, answer.exit_code, answer.message
+    return Outcome(path, *verdict, each.kind, each.options, answer.claim, answer.summary)
 
 
 def _present(path: Path, check: bool) -> str | None:
-    """The file's text. To a build, one that cannot be read is as good as none."""
+    """The file's text. If it cannot be read, `check` reports that and a build replaces it."""
     try:
         return read_text(path)
     except Refusal:
@@ -101,7 +101,7 @@ def _present(path: Path, check: bool) -> str | None:
         return None
 
 
-def _left(path: Path, check: bool, prune: bool) -> Outcome:
+def _report_left_over(path: Path, check: bool, prune: bool) -> Outcome:
     if not prune:
         return Outcome(path, "left-over", int(check), "no set has this name; --prune deletes it")
     try:

@@ -10,7 +10,7 @@ import pytest
 
 import cacsym
 from cacsym.sweep import run
-from tests.sweep.folders import contents, frozen_copy, statuses
+from tests.sweep.folders import FROZEN, contents, frozen_copy, statuses
 
 pytestmark = pytest.mark.usefixtures("in_process")
 
@@ -89,6 +89,19 @@ def test_other_bytes_are_up_to_date_until_forced(manifest):
     assert statuses(cacsym.build(path)) == ["up-to-date"]
     assert statuses(cacsym.build(path, force=True)) == ["built"]
     assert outcome.path.read_text() == text
+
+
+def test_files_of_version_1_are_judged_like_any_other(manifest, tmp_path):
+    path = manifest(A + "shared = true")
+    for old in (FROZEN.parent / "certificates").glob("*2_shared.json"):
+        shutil.copy(old, tmp_path / "a.json")
+        (outcome,) = cacsym.build(path, check=True)
+        assert outcome.status == ("up-to-date" if old.stem == "figure-2_shared" else "stale")
+    shutil.copy(FROZEN.parent / "certificates" / "figure-2_shared.json", outcome.path)
+    outcome.path.write_text(outcome.path.read_text().replace('"inputs": "4"', '"inputs": "2^2"'))
+    (outcome,) = cacsym.build(path)
+    assert (outcome.status, int(outcome.claim.width_at_least)) == ("up-to-date", 4)
+    assert json.loads(outcome.path.read_text())["version"] == 1
 
 
 def test_changed_weights_make_a_file_stale(manifest, tmp_path):
@@ -204,14 +217,66 @@ def test_a_full_disk_spoils_nothing_and_the_next_run_resumes(manifest, tmp_path,
     assert statuses(cacsym.build(path)) == ["up-to-date", "built", "built"]
 
 
-def test_the_table_words_each_claim(cli, tmp_path):
-    lines = cli("build", frozen_copy(tmp_path / "sweep")).out.splitlines()
-    results = {line.split()[0]: line.split(maxsplit=2)[-1] for line in lines}
-    assert results["capacity_2-3-2-2.json"] == "width = 4"
-    assert results["capacity_2-3-2-2_shared.json"] == "unshared width = 4"
-    assert results["layers_1-2-4-2.json"] == "4 <= width <= 8"
-    assert results["rank_tree_rows-even.json"] == "rank = 2"
-    assert results["Tent.json"] == "2 pieces, width >= 1"
+ALMOST_ALL = "for almost all weights: "
+SHALLOW = "unshared shallow network"
+DEPTH_2 = "depth-2 network that pools consecutive variables"
+RELU = "one hidden ReLU layer with a linear top"
+GRID = "kind = 'precision'\nrs = [1, 2, 2, 2, 2]\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "rival"),
+    [
+        (A + "shared = true", ALMOST_ALL + "unshared shallow width = 4", SHALLOW),
+        ("rs = [1, 2, 4, 2]", ALMOST_ALL + "4 <= unshared shallow width <= 8", SHALLOW),
+        (B + "weights = 'weights.txt'", "for given weights: unshared shallow width = 2", SHALLOW),
+        ("rs = [1,2,4,4,2]\nagainst-depth = 2", ALMOST_ALL + f"r_1 >= 16 in a {DEPTH_2}", DEPTH_2),
+        (B + "kind = 'rank'\nrows = 'even'", ALMOST_ALL + "matricization rank = 2", ""),
+        (
+            GRID + "bits = 8",
+            "on all but at most 15/128 of a grid of 8-bit weights: shallow width >= 8",
+            "shallow network",
+        ),
+        (
+            GRID + "bits = 8\nagainst-depth = 2",
+            f"on all but at most 15/128 of a grid of 8-bit weights: r_1 >= 2 in a {DEPTH_2}",
+            DEPTH_2,
+        ),
+        (
+            GRID + "bits = 4",
+            "vacuous: the exceptions may fill a grid of 4-bit weights",
+            "shallow network",
+        ),
+        (
+            "kind = 'approximation'\nexpression = 'abs(x-1/2)'\nepsilon = 0.01\nactivation='relu'",
+            "error <= 1/100 on [0,1] with hidden width 2",
+            "",
+        ),
+        (
+            "kind = 'pieces'\nnetwork = 'tent.json'",
+            f"linear pieces on [0,1] = 2; to equal it there, {RELU} needs width >= 1",
+            RELU,
+        ),
+    ],
+)
+def test_each_row_states_its_conditions(cli, manifest, tmp_path, text, words, rival):
+    shutil.copytree(FROZEN / "inputs", tmp_path, dirs_exist_ok=True)
+    for status in ("built", "up-to-date"):
+        out = cli("build", manifest(text), "--csv", results := tmp_path / "results.csv").out
+        assert out.splitlines()[1].split(maxsplit=2)[1:] == [status, words]
+        (row,) = csv.DictReader(io.StringIO(results.read_text()))
+        assert (row["rival"], row["vacuous"] == "true") == (rival, words.startswith("vacuous"))
+
+
+def test_the_released_csv_columns_keep_their_places(cli, manifest):
+    header, row = cli("build", manifest(A), "--csv", "-").out.splitlines()
+    assert header.startswith(
+        "file,status,kind,network,expression,inputs,width,input-size,weights,shared,y,"
+        "against-depth,rows,bits,loss,epsilon,activation,budget,for,width_at_least,width_at_most,"
+        "paper_width_at_least,rank_at_least,rank_at_most,except_fraction,error_at_most,units,"
+        "pieces,message,"
+    )
+    assert row.startswith('a.json,built,capacity,"2,3,2,2",,,,,,,,,,,,,,,almost-all-weights,4,4,,')
 
 
 def test_csv_holds_the_results_and_keeps_text_as_text(cli, manifest, tmp_path):
@@ -221,7 +286,6 @@ def test_csv_holds_the_results_and_keeps_text_as_text(cli, manifest, tmp_path):
     assert (first["file"], first["network"], first["width_at_least"]) == ("a.json", "2,3,2,2", "4")
     assert (second["status"], second["expression"]) == ("error", "'=1+1,\" \\x1b[2J")
     assert (code, "\x1b" in out) == (2, False)
-    assert cli("build", manifest(A), "--csv", "-").out.startswith("file,status,kind,")
 
 
 def test_an_unwritable_csv_file_takes_its_place_in_the_precedence(cli, manifest, tmp_path):

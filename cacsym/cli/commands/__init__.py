@@ -1,1 +1,1 @@
-"""One file for each command. Heavy imports stay inside functions, to keep start-up short."""
+"""One file for each command, with a function of its name. Heavy imports stay inside functions."""

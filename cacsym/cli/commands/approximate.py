@@ -9,10 +9,8 @@ import typer
 from cacsym.cli.guard import Guarded
 from cacsym.cli.options import Output, announce, working
 
-app = typer.Typer()
 
-
-class _Command(Guarded):
+class Command(Guarded):
     """Lets an expression begin with a minus sign, which would otherwise be taken for an option."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -23,7 +21,6 @@ class _Command(Guarded):
         return super().parse_args(ctx, marked)
 
 
-@app.command(cls=_Command)
 def approximate(
     expression: Annotated[
         str, typer.Argument(metavar="EXPRESSION", help='A function of x, y and z: "sin(2*pi*x)".')

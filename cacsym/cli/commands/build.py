@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -12,17 +13,14 @@ from typer import Option
 
 import cacsym
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
 
 if TYPE_CHECKING:
     from cacsym.sweep import Outcome
 
-app = typer.Typer()
 
 _INTERRUPTED = 130
 
 
-@app.command(cls=Guarded)
 def build(
     manifest: Annotated[
         str, typer.Argument(metavar="MANIFEST", help="A TOML file of parameter sets.")
@@ -110,6 +108,7 @@ def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
 
     if not os.environ.get("CACSYM_DEBUG"):
         logging.disable()  # Dask logs a traceback for each connection that closes
+    warnings.filterwarnings("ignore", "Sending large graph")  # Dask, of an input file
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with bar:

@@ -1,15 +1,9 @@
 """`cacsym certify`."""
 
-import typer
-
 import cacsym
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
-
-app = typer.Typer()
 
 
-@app.command(cls=Guarded)
 @options.takes_network
 def certify(
     named: options.NetworkOptions,

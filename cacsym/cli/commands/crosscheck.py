@@ -5,14 +5,10 @@ from typing import Annotated
 
 import typer
 
-from cacsym.cli.guard import Guarded
 from cacsym.cli.options import working
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 
-app = typer.Typer()
 
-
-@app.command(cls=Guarded)
 def crosscheck(
     paths: Annotated[
         list[str] | None,

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 import typer
 
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,10 +14,7 @@ if TYPE_CHECKING:
 
 Value: TypeAlias = "Fraction | tuple[Fraction, Fraction]"
 
-app = typer.Typer()
 
-
-@app.command(cls=Guarded)
 @options.takes_network
 def evaluate(
     named: options.NetworkOptions,

@@ -5,10 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from cacsym.cli.guard import Guarded
 from cacsym.cli.options import Output, working, write
-
-app = typer.Typer()
 
 Format = Literal["text", "markdown", "html", "latex"]
 _BY_EXTENSION: dict[str, Format] = {
@@ -20,7 +17,6 @@ _BY_EXTENSION: dict[str, Format] = {
 }
 
 
-@app.command(cls=Guarded)
 def explain(
     certificate: Annotated[
         str, typer.Argument(metavar="CERTIFICATE", help="A certificate of any kind.")

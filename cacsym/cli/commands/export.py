@@ -6,9 +6,7 @@ import typer
 
 from cacsym.cli.guard import Guarded
 
-app = typer.Typer()
 formats = typer.Typer(no_args_is_help=True)
-app.add_typer(formats, name="export")
 
 
 @formats.callback()

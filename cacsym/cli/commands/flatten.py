@@ -5,12 +5,8 @@ from typing import Annotated
 import typer
 
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
-
-app = typer.Typer()
 
 
-@app.command(cls=Guarded)
 @options.takes_network
 def flatten(
     named: options.NetworkOptions,

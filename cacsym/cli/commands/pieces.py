@@ -4,15 +4,11 @@ from typing import Annotated
 
 import typer
 
-from cacsym.cli.guard import Guarded
 from cacsym.cli.options import Output, Y, announce, working
-
-app = typer.Typer()
 
 _SHOWN = 16
 
 
-@app.command(cls=Guarded)
 def pieces(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A feed-forward ReLU network with one input.")

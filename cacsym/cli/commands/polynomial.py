@@ -5,13 +5,9 @@ from typing import Annotated, Literal
 import typer
 
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
 from cacsym.errors import InputError
 
-app = typer.Typer()
 
-
-@app.command(cls=Guarded)
 @options.takes_network
 def polynomial(
     named: options.NetworkOptions,

@@ -6,13 +6,9 @@ import typer
 
 import cacsym
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
 from cacsym.errors import InputError
 
-app = typer.Typer()
 
-
-@app.command(cls=Guarded)
 @options.takes_network
 def precision(
     named: options.NetworkOptions,

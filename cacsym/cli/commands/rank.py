@@ -6,12 +6,8 @@ import typer
 
 import cacsym
 from cacsym.cli import options
-from cacsym.cli.guard import Guarded
-
-app = typer.Typer()
 
 
-@app.command(cls=Guarded)
 @options.takes_network
 def rank(
     named: options.NetworkOptions,

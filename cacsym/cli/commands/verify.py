@@ -4,13 +4,9 @@ from typing import Annotated
 
 import typer
 
-from cacsym.cli.guard import Guarded
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 
-app = typer.Typer()
 
-
-@app.command(cls=Guarded)
 def verify(
     paths: Annotated[
         list[str], typer.Argument(metavar="PATH...", help="Certificates, or folders of them.")
