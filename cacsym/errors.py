@@ -50,3 +50,7 @@ def _is_short_memory(error: BaseException) -> bool:
     return any(words in said for words in _SHORT_MEMORY) or bool(
         earlier and _is_short_memory(earlier)
     )
+
+
+class InputWarning(UserWarning):
+    """A file can be read in two ways. The message says which was taken, and how to settle it."""

@@ -10,7 +10,7 @@ from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
 from cacsym.files.jsonfile import read_json
-from cacsym.files.places import describe
+from cacsym.files.places import describe, unexpected
 from cacsym.meter import Meter
 
 #: The part of each kind of certificate that holds its network.
@@ -24,6 +24,8 @@ def load_feedforward(source: str | os.PathLike[str] | Certificate) -> FeedForwar
     """
     if isinstance(source, Certificate):
         return _network(source.data)
+    if not isinstance(source, str | os.PathLike):
+        raise unexpected("network", "a path or a Certificate", source)
     data = read_json(source)
     try:
         return _network(data)

@@ -18,7 +18,7 @@ from cacsym.network.matrices import RationalMatrix, Shape
 #: For all the numerators of a network together, each matrix over its common denominator.
 MAX_TOTAL_BITS = 2**32
 _MAX_AXES = 8
-_MANY = 64
+_FEWEST_FOR_NUMPY = 64  # on fewer entries, its calls cost more than they save
 _BATCH = 2**12
 
 
@@ -29,7 +29,6 @@ class Array:
     shape: tuple[int, ...]
     entries: Any
     place: Place
-    note: str = ""  #: what may explain a wrong count
 
     def place_of(self, index: int) -> Place:
         digits = []
@@ -68,8 +67,7 @@ def _has_axis(value: object) -> bool:
 
 
 def _from_lists(value: Sequence[Any], place: Place) -> Array:
-    shape, entries = (len(value),), list(value)
-    array = Array(shape, entries, place)
+    array = Array((len(value),), list(value), place)
     while array.entries and _has_axis(array.entries[0]):
         if len(array.shape) == _MAX_AXES:
             raise InputError(f"{place}: expected an array of numbers, found lists nested deeper")
@@ -96,11 +94,16 @@ def _from_numpy(value: Any, place: Place) -> Array:
         raise unexpected(place, "an array of numbers", value)
     if array.dtype.kind in "bcmMS" or array.dtype.names:
         raise InputError(f"{place}: expected real numbers, found the type {array.dtype}")
+    if array.dtype.type.__module__ == "ml_dtypes":  # float32 holds all their values
+        array = array.astype(numpy.float32)
     return Array(array.shape, array.reshape(-1), place)
 
 
 class MatrixReader:
-    """Cuts exact matrices from arrays, and keeps count of the memory that they take."""
+    """Cuts exact matrices from arrays, and keeps count of the memory that they take.
+
+    This is the one place where the entries of a NumPy array become Python's integers.
+    """
 
     def __init__(self) -> None:
         self.bits = 0
@@ -139,21 +142,26 @@ class MatrixReader:
 
 
 def _scale_floats(values: Any) -> tuple[list[int], int] | None:
-    """The fast way for many binary floats: a power of two scales them all without rounding."""
-    if isinstance(values, list) or len(values) < _MANY or values.dtype.char not in "efd":
+    """Many binary floats, as integers over a power of two. None if they need the general way."""
+    if isinstance(values, list) or len(values) < _FEWEST_FOR_NUMPY:
         return None
     import numpy
 
-    if not numpy.isfinite(values).all():
+    if values.dtype.char not in "efd" or not numpy.isfinite(values).all():
         return None
     floats = values.astype(numpy.float64)
     fractions, exponents = numpy.frexp(floats[floats != 0])
     digits = numpy.ldexp(fractions, 53).astype(numpy.int64)
     lowest_bits = numpy.frexp(digits & -digits)[1] + exponents - 54
     shift = -int(lowest_bits.min(initial=0))
-    if int(exponents.max(initial=0)) + shift > min(1024, MAX_TOTAL_BITS // len(values)):
+    longest = int(exponents.max(initial=0)) + shift  # the bits of the largest numerator
+    if longest > min(1024, MAX_TOTAL_BITS // len(values)):
         return None
-    return list(map(int, numpy.ldexp(floats, shift).tolist())), 1 << shift
+    scaled = numpy.ldexp(floats, shift)
+    numerators = (
+        scaled.astype(numpy.int64).tolist() if longest < 64 else [*map(int, scaled.tolist())]
+    )
+    return numerators, 1 << shift
 
 
 def _too_long(place: Place) -> LimitError:
@@ -164,7 +172,7 @@ def _too_long(place: Place) -> LimitError:
 
 
 def _ratios(values: Any, array: Array, start: int) -> list[tuple[int, int]]:
-    """Places are worked out only on the second reading, after the first has met a fault."""
+    """Each value as (numerator, denominator). Places are slow, so only a fault asks for them."""
     values = values if isinstance(values, list) else values.tolist()
     with suppress(OverflowError, ValueError, LimitError):
         if set(map(type, values)) <= {float, int}:

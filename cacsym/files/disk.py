@@ -1,6 +1,6 @@
 """A user's file as bytes, and bytes as text."""
 
-import codecs
+import json
 import os
 from typing import TypeAlias
 
@@ -8,12 +8,6 @@ from cacsym.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 2**30
 _CHUNK = 2**22
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's mark, with which it begins
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -40,15 +34,17 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, or what a byte-order mark says. Other bytes, as in an old title line, become U+FFFD.
+    """UTF-8, UTF-16 or UTF-32. Other bytes, as in an old title line, become U+FFFD.
 
     >>> decode("1/3".encode("utf-16"), "w.txt")
     '1/3'
     """
-    encoding = next((e for mark, e in _MARKS.items() if data.startswith(mark)), "utf-8-sig")
-    text = data.decode(encoding, errors="replace")
+    text = data.decode(json.detect_encoding(data), errors="replace")
     if "\0" in text:
-        raise InputError(
-            f"{name}: expected text, found binary data or UTF-16 without a byte-order mark"
-        )
+        raise InputError(f"{name}: expected text, found binary data")
     return text
+
+
+def read_text(path: FilePath) -> str:
+    """The whole of a text file."""
+    return decode(read_bytes(path), os.fspath(path))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cacsym.errors import InputError
@@ -10,9 +10,9 @@ from cacsym.files.load import load_network
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, listed, unexpected
-from cacsym.files.tree import Node, assemble, convnet_nodes
+from cacsym.files.tree import Builder, written_nodes
 from cacsym.network.circuit import Network, as_network
-from cacsym.network.matrices import RationalMatrix
+from cacsym.network.convnet import Conv, Input
 
 if TYPE_CHECKING:
     import networkx
@@ -34,26 +34,21 @@ def to_networkx(network: Network | Sequence[int]) -> networkx.DiGraph[int]:
 
     network = as_network(network)
     graph: networkx.DiGraph[int] = networkx.DiGraph(shared=network.shared, y=network.y)
-    nodes = convnet_nodes(network.convnet(), network.variables or range(network.inputs))
-    vacancies: list[tuple[int, int]] = []
-    for number, node in enumerate(nodes):
-        graph.add_node(number, **_attributes(node))
+    variables = iter(network.variables or range(network.inputs))
+    vacancies: list[tuple[int, int]] = []  # the parent and position of each child still to come
+    for number, (node, children) in enumerate(written_nodes(network.convnet())):
+        if isinstance(node, Input):
+            graph.add_node(number, kind="input", size=node.size, variable=next(variables))
+        elif isinstance(node, Conv):
+            matrix = {} if node.matrix is None else {"matrix": list(map(list, node.matrix))}
+            graph.add_node(number, kind="conv", shape=tuple(node.shape), **matrix)
+        else:
+            graph.add_node(number, kind="pool")
         if vacancies:
             parent, position = vacancies.pop()
             graph.add_edge(number, parent, position=position)
-        vacancies += ((number, position) for position in reversed(range(node.children)))
+        vacancies += ((number, position) for position in reversed(range(children)))
     return graph
-
-
-def _attributes(node: Node) -> dict[str, Any]:
-    if "input" in node.fields:
-        return {"kind": "input", "size": node.fields["input"], "variable": node.fields["variable"]}
-    if "conv" not in node.fields:
-        return {"kind": "pool"}
-    conv = node.fields["conv"]
-    if isinstance(conv, RationalMatrix):
-        return {"kind": "conv", "shape": (len(conv), len(conv[0])), "matrix": list(map(list, conv))}
-    return {"kind": "conv", "shape": tuple(conv)}
 
 
 @collector_paused()
@@ -69,32 +64,27 @@ def from_networkx(graph: networkx.DiGraph[Any]) -> Network:
 
     if not isinstance(graph, networkx.DiGraph) or graph.is_multigraph():
         raise unexpected("graph", "a networkx.DiGraph", graph)
-    tree = assemble(_nodes(graph))
-    network = Network(tree.shape, variables=tree.variables, weights=tree.matrices)
-    return load_network(network, shared=graph.graph.get("shared", False), y=graph.graph.get("y", 0))
-
-
-def _nodes(graph: networkx.DiGraph[Any]) -> Iterator[Node]:
     for name, parents in graph.out_degree:
         if parents > 1:
             raise InputError(
                 f"{_place(name)} has {parents} outgoing edges; a network is a tree, "
                 "with edges from children to parents"
             )
-    stack = [name for name, parents in graph.out_degree if parents == 0]
-    if len(stack) != 1:
+    roots = [name for name, parents in graph.out_degree if parents == 0]
+    if len(roots) != 1:
         raise InputError(
-            f"graph: expected one root, with no outgoing edge, found {listed(stack) or 'none'}"
+            f"graph: expected one root, with no outgoing edge, found {listed(roots) or 'none'}"
         )
-    unreached = dict.fromkeys(graph)
-    while stack:
-        name = stack.pop()
-        del unreached[name]
-        children = _children(graph, name)
-        yield Node(_fields(graph.nodes[name], len(children), name), len(children), _place(name))
-        stack += reversed(children)
-    if unreached:
-        raise InputError(f"{_place(next(iter(unreached)))} leads into a cycle, not to the root")
+    downwards = networkx.DiGraph((name, c) for name in graph for c in _children(graph, name))
+    downwards.add_node(roots[0])
+    order = list(networkx.dfs_preorder_nodes(downwards, roots[0]))
+    if len(order) < len(graph):
+        raise InputError(f"{_place(networkx.find_cycle(graph)[0][0])} lies on a cycle")
+    builder = Builder(Place("graph"))
+    for name in order:
+        _add(builder, graph.nodes[name], len(graph.pred[name]), _place(name))
+    options = {key: graph.graph[key] for key in ("shared", "y") if key in graph.graph}
+    return load_network(builder.network(), **options)
 
 
 def _place(name: Hashable) -> Place:
@@ -114,18 +104,19 @@ def _children(graph: networkx.DiGraph[Any], name: Hashable) -> list[Hashable]:
     return [at[position] for position in sorted(at)]
 
 
-def _fields(attributes: dict[str, Any], children: int, name: Hashable) -> dict[str, Any]:
-    """A node's attributes, as a network file has them."""
+def _add(builder: Builder, attributes: dict[str, Any], children: int, place: Place) -> None:
     kind = attributes.get("kind")
     if kind not in ("input", "conv", "pool"):
-        raise unexpected(_place(name) / "kind", '"input", "conv" or "pool"', kind)
+        raise unexpected(place / "kind", '"input", "conv" or "pool"', kind)
     if kind == "pool":
-        return {}
-    if children != (kind == "conv"):
+        builder.pool(children, place)
+    elif children != (kind == "conv"):
         expected = "one incoming edge" if kind == "conv" else "no incoming edge at an input"
-        raise unexpected(_place(name), expected, children)
-    if kind == "conv":
-        return {"conv": attributes.get("matrix", attributes.get("shape"))}
-    size = to_integer(attributes.get("size"), _place(name) / "size", least=1)
-    variable = {"variable": attributes["variable"]} if "variable" in attributes else {}
-    return {"input": size, **variable}
+        raise unexpected(place, expected, children)
+    elif kind == "conv":
+        builder.conv(attributes.get("matrix", attributes.get("shape")), place)
+    else:
+        size, variable = to_integer(attributes.get("size"), place / "size", least=1), None
+        if "variable" in attributes:
+            variable = to_integer(attributes["variable"], place / "variable", least=0)
+        builder.input(size, variable, place)

@@ -1,19 +1,19 @@
 """JSON, read exactly and at any depth.
 
 Integers become ints and other numbers Decimals. Duplicate keys, NaN and infinities are refused.
+`json` is the quicker, and names the line of a syntax error. ijson does not recurse, and knows the
+path to each value, so it takes the documents that are too deep or that hold a refused value.
 """
 
 import json
 import os
 import re
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
+from functools import reduce
 from typing import Any
 
-from cacsym.errors import CacsymError, InputError, LimitError
-from cacsym.files.disk import FilePath, decode, read_bytes
+from cacsym.errors import InputError, LimitError
+from cacsym.files.disk import FilePath, read_text
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import MAX_DIGITS, short_decimal, too_long
 from cacsym.files.places import Place, describe
@@ -21,53 +21,10 @@ from cacsym.files.places import Place, describe
 MAX_NESTING = 2**21
 MAX_CONTAINERS = 2**23  # each takes some thirty times the bytes that spell it
 
-_NEXT = re.compile(r"[ \t\n\r]*+(.?)", re.DOTALL)
-_FLAT_LIST = re.compile(r'\[(?:[^\[\]{}"]++|"[^"\\]*+")*+\]')
-
-
-@dataclass
-class _Fault:
-    """Stands for a refused value until the document is whole and its place can be named."""
-
-    error: Callable[[Place], CacsymError]
-
-
-class _Decoder(json.JSONDecoder):
-    def __init__(self) -> None:
-        super().__init__(
-            object_pairs_hook=self.mapping,
-            parse_int=self.integer,
-            parse_float=self.decimal,
-            parse_constant=self.constant,
-        )
-        self.faulty = False
-
-    def fault(self, error: Callable[[Place], CacsymError]) -> _Fault:
-        self.faulty = True
-        return _Fault(error)
-
-    def integer(self, text: str) -> int | _Fault:
-        return int(text) if len(text.lstrip("-")) <= MAX_DIGITS else self.fault(too_long)
-
-    def decimal(self, text: str) -> Decimal | _Fault:
-        value = short_decimal(text)
-        return self.fault(too_long) if value is None else value
-
-    def constant(self, text: str) -> _Fault:
-        return self.fault(lambda at: InputError(f"{at}: expected a finite number, found {text}"))
-
-    def mapping(self, pairs: list[tuple[str, Any]]) -> dict[str, Any] | _Fault:
-        result = dict(pairs)
-        if len(result) == len(pairs):
-            return result
-        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
-        return self.fault(lambda at: InputError(f"{at}: duplicate key {describe(twice)}"))
-
 
 def read_json(path: FilePath) -> Any:
     """The document in a file."""
-    name = os.fspath(path)
-    return parse_json(decode(read_bytes(path), name), name)
+    return parse_json(read_text(path), os.fspath(path))
 
 
 @collector_paused()
@@ -82,12 +39,12 @@ def parse_json(text: str, name: str) -> Any:
             f"{name}: the limit is {MAX_CONTAINERS:,} lists and objects; "
             "keep the weights in a file of their own, as one flat list"
         )
-    decoder = _Decoder()
+    if long := re.search(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}", text):  # it would crash ijson
+        raise too_long(f"{name}, line {len(text[: long.end()].splitlines())}")
     try:
-        try:
-            document = decoder.decode(text)
-        except RecursionError:
-            document = _decode_deep(text, decoder, name)
+        return json.loads(
+            text, object_pairs_hook=_object, parse_float=_decimal, parse_constant=_decimal
+        )
     except json.JSONDecodeError as error:
         rest = text[error.pos : error.pos + 20].split("\n")[0]
         found = describe(rest) if error.pos < len(text) else "the end of the file"
@@ -95,68 +52,61 @@ def parse_json(text: str, name: str) -> Any:
             f"{name}, line {error.lineno}, column {error.colno}: not valid JSON: "
             f"{error.msg.removesuffix(' at').lower()}, found {found}"
         ) from None
-    if decoder.faulty:
-        _raise_first_fault(document, Place(name))
-    return document
+    except (RecursionError, KeyError, InvalidOperation):
+        return _parse_events(text, name)
 
 
-def _raise_first_fault(document: object, root: Place) -> None:
-    stack = [(document, root)]
-    while stack:
-        value, place = stack.pop()
-        if isinstance(value, _Fault):
-            raise value.error(place)
-        if isinstance(value, dict | list):
-            items = value.items() if isinstance(value, dict) else enumerate(value)
-            inner = [(v, place / k) for k, v in items if isinstance(v, dict | list | _Fault)]
-            stack += reversed(inner)
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(result := dict(pairs)) < len(pairs):
+        raise KeyError
+    return result
 
 
-def _decode_deep(text: str, decoder: _Decoder, name: str) -> object:
-    """What `json` does, with a stack of our own. It still reads the scalars and the flat lists."""
+def _decimal(text: str) -> Decimal:
+    if (value := short_decimal(text)) is None:
+        raise InvalidOperation
+    return value
 
-    def peek(at: int) -> tuple[str, int]:
-        match: Any = _NEXT.match(text, at)
-        return match[1], match.start(1)
 
-    def take(at: int, signs: str) -> tuple[str, int]:
-        sign, at = peek(at)
-        if not sign or sign not in signs:
-            raise json.JSONDecodeError("expecting " + " or ".join(map(repr, signs)), text, at)
-        return sign, at + 1
+def _parse_events(text: str, name: str) -> object:
+    """Collect ijson's events. Its own builder would let a duplicate key pass."""
+    import ijson
 
-    def close() -> object:
-        closer, items = opened.pop()
-        if closer == "]":
-            return items
-        return decoder.mapping(list(zip(items[::2], items[1::2], strict=True)))
+    holder: Any = []  # the innermost open list or object; this first one receives the document
+    key = ""  # the latest key in it
+    outer: list[tuple[Any, str]] = []  # the same for those around it
 
-    opened: list[tuple[str, list[Any]]] = []  # an object's items are keys and values in turn
-    at = 0
-    while True:
-        if opened and opened[-1][0] == "}":
-            key, at = decoder.raw_decode(text, take(at, '"')[1] - 1)
-            opened[-1][1].append(key)
-            _, at = take(at, ":")
-        sign, at = peek(at)
-        if sign == "{" or (sign == "[" and not _FLAT_LIST.match(text, at)):
-            opened.append(("}" if sign == "{" else "]", []))
-            if len(opened) > MAX_NESTING:
-                raise LimitError(f"{name}: the limit is {MAX_NESTING:,} levels of nesting")
-            sign, at = peek(at + 1)
-            if sign != opened[-1][0]:
-                continue
-            value, at = close(), at + 1
-        else:
-            value, at = decoder.raw_decode(text, at)
-        while opened:
-            opened[-1][1].append(value)
-            sign, at = take(at, "," + opened[-1][0])
-            if sign == ",":
-                break
-            value = close()
-        else:
-            sign, at = peek(at)
-            if sign:
-                raise json.JSONDecodeError("extra data", text, at)
-            return value
+    def place(of_value: bool = True) -> Place:
+        steps = [key if isinstance(each, dict) else len(each) - 1 for each, key in outer[1:]]
+        last = [key if isinstance(holder, dict) else len(holder)] if outer and of_value else []
+        return reduce(Place.__truediv__, steps + last, Place(name))
+
+    try:  # without the line end, ijson overlooks an unclosed string after the document
+        for event, value in ijson.basic_parse(text.encode() + b"\n"):
+            if event == "map_key":
+                if (key := value) in holder:
+                    raise InputError(f"{place(of_value=False)}: duplicate key {describe(key)}")
+            elif event in ("end_map", "end_array"):
+                holder, key = outer.pop()
+            else:
+                if opens := event in ("start_map", "start_array"):
+                    value = {} if event == "start_map" else []
+                elif isinstance(value, Decimal):
+                    _decimal(str(value))
+                if isinstance(holder, dict):
+                    holder[key] = value
+                else:
+                    holder.append(value)
+                if opens:
+                    if len(outer) == MAX_NESTING:
+                        raise LimitError(f"{name}: the limit is {MAX_NESTING:,} levels of nesting")
+                    outer.append((holder, key))
+                    holder = value
+    except InvalidOperation:
+        raise too_long(place()) from None
+    except (ijson.JSONError, UnicodeError) as error:
+        reason, _, excerpt = str(error).partition("\n")  # with the fault in column 40
+        if constant := re.match(".{38,40}?(NaN|-?Infinity)", excerpt):
+            raise InputError(f"{place()}: expected a finite number, found {constant[1]}") from None
+        raise InputError(f"{place()}: not valid JSON: {reason:.100}") from None
+    return holder[0]

@@ -14,12 +14,12 @@ from cacsym.files.jsonfile import read_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
 from cacsym.files.numbers import to_integer
-from cacsym.files.places import describe, unexpected
+from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.regions import read_region_graph
-from cacsym.files.tree import Tree, assemble, convnet_nodes
+from cacsym.files.tree import Builder, written_nodes
 from cacsym.files.weights import read_weights, share
 from cacsym.network.circuit import Network, as_network
-from cacsym.network.convnet import Conv, Convnet, distinct_nodes
+from cacsym.network.convnet import Conv, Convnet, Input, distinct_nodes
 from cacsym.network.models import MAX_DEPTH, check_rs, deep_model
 
 _RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
@@ -74,22 +74,16 @@ def load_network(
         input_size = to_integer(input_size, "--input-size", least=1)
     if isinstance(source, Network):
         _refuse_options("a Network", count, width, input_size)
-        shared, y = shared or source.shared, y or source.y
-        tree = Tree(source.shape, source.variables, source.weights)
-        if (shared, y, weights is None) == (source.shared, source.y, True):
-            return source
+        network = source if y in (0, source.y) else replace(source, y=y)
     else:
-        tree = _tree(source, count, width, input_size)
-    if tree.matrices is not None and weights is not None:
+        network = _unshared(source, y, count, width, input_size)
+    if network.weights is not None and weights is not None:
         raise InputError("the network already holds its weights; leave out --weights")
-    if not shared and weights is None:
-        return Network(tree.shape, shared, y, tree.variables, tree.matrices)
-    network, matrices = Network(tree.shape, shared, y, tree.variables), tree.matrices
-    if weights is not None:
-        matrices = read_weights(weights, network)
-    elif matrices is not None and not (isinstance(source, Network) and source.shared):
-        matrices = share(matrices, network)
-    return network if matrices is None else replace(network, weights=matrices)
+    if shared and not network.shared:
+        matrices, network = network.weights, replace(network, shared=True, weights=None)
+        if matrices is not None:
+            return replace(network, weights=share(matrices, network))
+    return network if weights is None else replace(network, weights=read_weights(weights, network))
 
 
 def save_network(network: Network | Sequence[int], path: FilePath) -> None:
@@ -100,39 +94,35 @@ def save_network(network: Network | Sequence[int], path: FilePath) -> None:
     write_atomically(path, network_text(as_network(network)))
 
 
-def _tree(source: Any, inputs: int | None, width: int | None, input_size: int | None) -> Tree:
+def _unshared(
+    source: Any, y: int, inputs: int | None, width: int | None, input_size: int | None
+) -> Network:
     if source is None:
-        return Tree(_full_depth(inputs, width, input_size))
+        return Network(_full_depth(inputs, width, input_size), y=y)
     if isinstance(source, Convnet):
         _refuse_options("a convnet", inputs, width, input_size)
-        if any(isinstance(n, Conv) and n.matrix is not None for n in distinct_nodes(source)):
-            return assemble(convnet_nodes(source))
-        return Tree(source)
+        return _from_convnet(source, y)
     if isinstance(source, str) and _RS_LIKE.fullmatch(source) and not os.path.exists(source):
         source = _parse_rs(source)
-    elif getattr(source, "ndim", None) == 1:
+    elif getattr(source, "ndim", None) == 1 and hasattr(source, "tolist"):
         source = source.tolist()
     if is_list(source):
         _refuse_options("an rs list", None, width, input_size)
         check_rs(source, inputs)
-        return Tree(deep_model([to_integer(r, "rs", least=1) for r in source], inputs))
+        return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
-        return _read_document(read_json(source), os.fspath(source), inputs, width, input_size)
-    if isinstance(source, Mapping):
-        return _read_document(source, "network", inputs, width, input_size)
-    raise unexpected("network", "an rs list, a path, parsed JSON, a convnet or a Network", source)
-
-
-def _read_document(
-    document: object, name: str, inputs: int | None, width: int | None, input_size: int | None
-) -> Tree:
-    """The network in a parsed network file or region graph."""
+        name, document = os.fspath(source), read_json(source)
+    elif isinstance(source, Mapping):
+        name, document = "network", source
+    else:
+        expected = "an rs list, a path, parsed JSON, a convnet or a Network"
+        raise unexpected("network", expected, source)
     keys = document if isinstance(document, Mapping) else {}
     if "regions" in keys:
         _refuse_options("a region graph", inputs, None, None)
         if width is None:
             raise InputError(f"{name}: a region graph has no sizes; give --width K")
-        return read_region_graph(keys, name, width, input_size or width)
+        return read_region_graph(keys, name, width, input_size or width, y)
     if "layers" in keys or keys.get("kind") in ("approximation", "pieces"):
         raise FeedForwardError(
             f"{name}: expected a network file or a region graph, found a feed-forward network; "
@@ -142,7 +132,22 @@ def _read_document(
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")
     _refuse_options("a network file", inputs, width, input_size)
-    return read_network(document, name)
+    return read_network(document, name, y)
+
+
+def _from_convnet(net: Convnet, y: int) -> Network:
+    if not any(isinstance(n, Conv) and n.matrix is not None for n in distinct_nodes(net)):
+        return Network(net, y=y)
+    builder = Builder(Place("network"))
+    for number, (node, children) in enumerate(written_nodes(net)):
+        place = Place(f"network, node {number} in pre-order")
+        if isinstance(node, Input):
+            builder.input(node.size, None, place)
+        elif isinstance(node, Conv):
+            builder.conv(node.shape if node.matrix is None else node.matrix, place)
+        else:
+            builder.pool(children, place)
+    return builder.network(y)
 
 
 def _refuse_options(what: str, *values: int | None) -> None:

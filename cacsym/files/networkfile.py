@@ -1,7 +1,6 @@
 """Network files: a tree of `input`, `conv` and `pool` nodes in JSON."""
 
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
 from math import gcd
 from typing import Any
@@ -9,27 +8,34 @@ from typing import Any
 from cacsym.errors import InputError
 from cacsym.files.arrays import is_list
 from cacsym.files.memory import collector_paused
+from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
-from cacsym.files.tree import Node, Tree, assemble, network_nodes
+from cacsym.files.tree import Builder, written_nodes
 from cacsym.network.circuit import Network
+from cacsym.network.convnet import Conv, Input
 from cacsym.network.matrices import RationalMatrix
 
 _KEYS = {"input": ("input", "variable"), "conv": ("conv", "of"), "pool": ("pool",)}
 _DEEPEST_INDENT = 16
 
 
-def read_network(document: object, name: str) -> Tree:
+def read_network(document: Any, name: str, y: int = 0) -> Network:
     """The network in a parsed network file."""
-    return assemble(_nodes(document, Place(name)))
-
-
-def _nodes(document: object, root: Place) -> Iterator[Node]:
-    stack: list[tuple[Any, Place]] = [(document, root)]
+    builder = Builder(Place(name))
+    stack = [(document, Place(name))]
     while stack:
         fields, place = stack.pop()
-        children = _children(fields, place)
-        yield Node(fields, len(children), place)
-        stack += reversed(children)
+        stack += reversed(children := _children(fields, place))
+        if "input" in fields:
+            size, variable = to_integer(fields["input"], place / "input", least=1), None
+            if "variable" in fields:
+                variable = to_integer(fields["variable"], place / "variable", least=0)
+            builder.input(size, variable, place)
+        elif "conv" in fields:
+            builder.conv(fields["conv"], place)
+        else:
+            builder.pool(len(children), place)
+    return builder.network(y)
 
 
 def _children(fields: Any, place: Place) -> list[tuple[Any, Place]]:
@@ -66,17 +72,19 @@ def network_text(network: Network) -> str:
     parts: list[str] = []
     unclosed: list[list[str]] = []  # for each open node, what follows each child still to come
     pools = 0
-    for fields, children, _ in network_nodes(network):
-        if "conv" in fields:
-            parts.append(f'{{"conv": {_conv_text(fields["conv"])}, "of": ')
+    variables = iter(network.variables or ())
+    for node, children in written_nodes(network.convnet()):
+        if isinstance(node, Conv):
+            parts.append(f'{{"conv": {_conv_text(node)}, "of": ')
             unclosed.append(["}"])
-        elif children:
+        elif not isinstance(node, Input):
             pools += 1
             line = "\n" + "  " * min(pools, _DEEPEST_INDENT)
             parts.append('{"pool": [' + line)
             unclosed.append(["]}", *["," + line] * (children - 1)])
         else:
-            parts.append(json.dumps(fields))
+            variable = f', "variable": {next(variables)}' if network.variables else ""
+            parts.append(f'{{"input": {node.size}{variable}}}')
             while unclosed:
                 parts.append(unclosed[-1].pop())
                 if unclosed[-1]:
@@ -86,16 +94,17 @@ def network_text(network: Network) -> str:
     return "".join(parts) + "\n"
 
 
-def _conv_text(conv: RationalMatrix | tuple[int, int]) -> str:
-    if not isinstance(conv, RationalMatrix):
-        return json.dumps(conv)
+def _conv_text(conv: Conv) -> str:
+    if conv.matrix is None:
+        return str(list(conv.shape))
+    matrix = RationalMatrix.of(conv.matrix)
 
     @cache
     def entry(numerator: int) -> str:
-        common = gcd(numerator, conv.denominator)
-        above, below = numerator // common, conv.denominator // common
+        common = gcd(numerator, matrix.denominator)
+        above, below = numerator // common, matrix.denominator // common
         if below > 1:
             return f'"{above}/{below}"'
         return str(above) if abs(above) <= 2**53 else f'"{above}"'  # other readers would round it
 
-    return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in conv.numerators) + "]"
+    return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in matrix.numerators) + "]"

@@ -1,18 +1,21 @@
 """Region graphs, as cirkit's `RegionGraph.dump` writes them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import is_list
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
-from cacsym.files.tree import Node, Tree, assemble
+from cacsym.files.tree import Builder
+from cacsym.network.circuit import Network
 
 _NOT_A_TREE = "so this region graph is not a tree; cacsym takes only trees"
 
 
-def read_region_graph(document: Mapping[str, Any], name: str, width: int, input_size: int) -> Tree:
+def read_region_graph(
+    document: Mapping[str, Any], name: str, width: int, input_size: int, y: int = 0
+) -> Network:
     """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
 
     The cost is linear in the size of the file.
@@ -30,24 +33,20 @@ def read_region_graph(document: Mapping[str, Any], name: str, width: int, input_
         raise unexpected(place / "roots", "a list of one region, the root of a tree", roots)
     children = _partitions(document["graph"], scopes, place / "graph")
     order = _preorder(_region(roots[0], scopes, place / "roots" / 0), children, scopes, place)
-
-    def nodes() -> Iterator[Node]:
-        for region in order:
-            here, rows = place / "regions" / region, 1 if region == order[0] else width
-            if region in children:
-                yield Node({"conv": (rows, width)}, 1, here)
-                if len(children[region]) > 1:
-                    yield Node({}, len(children[region]), here)
-            elif len(scopes[region]) == 1:
-                yield Node({"conv": (rows, input_size)}, 1, here)
-                yield Node({"input": input_size, "variable": scopes[region][0]}, 0, here)
-            else:
+    builder = Builder(place)
+    for region in order:
+        here, rows = place / "regions" / region, 1 if region == order[0] else width
+        builder.conv((rows, width if region in children else input_size), here)
+        if len(children.get(region, ())) > 1:
+            builder.pool(len(children[region]), here)
+        elif region not in children:
+            if len(scopes[region]) != 1:
                 expected = "one variable, since no partition splits this region"
                 raise unexpected(here / "scope", expected, scopes[region])
-
-    tree = assemble(nodes())
+            builder.input(input_size, scopes[region][0], here)
+    network = builder.network(y)
     _check_scopes(order, children, scopes, place / "regions")
-    return tree
+    return network
 
 
 def _scope(fields: object, place: Place) -> list[int]:

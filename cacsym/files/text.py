@@ -1,173 +1,177 @@
-"""A flat list of weights in a `.txt` or `.csv` file, as people and spreadsheets save it.
+"""A flat list of weights in a `.txt` or `.csv` file, as people and their programs save it.
 
-The numbers are read line by line. Titles and headers above them, `#` comments, empty cells and
-a column or row that only numbers the weights are left out.
+The layout alone decides what is a title, a header or an index; docs/weight-files.md has the rules.
+The network's number of weights settles one thing only: whether a bare `3,5` is one number or two.
 """
 
+import csv
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import Array
+from cacsym.files.layout import Layout, Row, counts_up, find_layout
 from cacsym.files.numbers import to_ratio
 from cacsym.files.places import Place, describe
 
 #: Words allowed for titles and comments, beyond a few for each weight.
 SPARE_WORDS = 2**20
 
-_CELL = re.compile(r'"[^"]*"|[^\s,;"]+')
-_CELL_WITH_COMMAS = re.compile(r'"[^"]*"|[^\s;"]+')
-_NUMERIC = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity)$)", re.IGNORECASE)
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,5}[!?]).*")  # but not a spreadsheet's #N/A or #DIV/0!
+_TOKEN = re.compile(r'[^\s,;"]+')
+_VALUE = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity|n/?a|null|none)$)|#", re.IGNORECASE)
 _WORD = re.compile(r"\b[^\W\d]{2,}\b")
-_LABEL = re.compile(r"[wW]?([0-9]{1,9})")
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
-_LEADING_ZERO = re.compile(r",0[0-9]")
+_LAYER_NAME = re.compile(r"\b(?:W_?|[Ll]ayer[ _]?)[0-9]+\b")
+
+
+class Heading(NamedTuple):
+    """A layer's name, such as W0, in a comment, a title or the index."""
+
+    name: str
+    line: int
+    start: int  #: how many weights come before it
 
 
 @dataclass(frozen=True)
-class _Cells(Array):
-    """Entries that know their line."""
+class Table(Array):
+    """The weights of a text file, not yet read as numbers."""
 
-    lines: Sequence[int] = ()
+    layout: Layout
+    starts: list[int]  #: for each row, how many weights come before it
+    headings: list[Heading] = field(default_factory=list)
 
     def place_of(self, index: int) -> Place:
-        return Place(f"{self.place}, line {self.lines[index]}, weight {index}")
+        row = bisect(self.starts, index) - 1
+        columns = self.layout.columns
+        column = f", column {columns[index - self.starts[row]] + 1}" if columns != [0] else ""
+        return Place(f"{self.place}, line {self.layout.rows[row].line}{column}, weight {index}")
 
-    def only(self, kept: slice) -> "_Cells":
-        entries = self.entries[kept]
-        return replace(self, shape=(len(entries),), entries=entries, lines=self.lines[kept])
 
-
-def read_text(text: str, name: str, count: int) -> Array:
+def read_table(text: str, name: str, count: int) -> Table:
     """The weights in some text, for a network that has `count` of them.
 
-    >>> read_text("first;second\\n0,5;1/3\\n", "w.csv", 2).entries
+    >>> read_table(";first;second\\n0;0,5;1/3\\n", "w.csv", 2).entries
     ['0.5', '1/3']
     """
-    _refuse_surplus(text, name, count)
-    lines = [line.partition("#")[0] for line in text.replace("\x1a", "").splitlines()]
-    first = next((i for i, line in enumerate(lines) if _is_data(line)), len(lines))
-    cells = _with_points(_without_labels(_split(lines, first, name, count), count), lines)
-    if len(cells.entries) == count:
-        return cells
-    for index, entry in enumerate(cells.entries):  # a stray word explains more than a count does
-        if not _NUMERIC.match(entry):
-            to_ratio(entry, cells.place_of(index))
-    if header := [i for i in range(first) if _CELL.search(lines[i])]:
-        last = f"line {header[-1] + 1}, {describe(lines[header[-1]])},"
-        return replace(cells, note=f"{last} is not just numbers, and was taken for a header")
-    if len(cells.entries) == count + 1 and cells.entries[0] == "0" and len(set(cells.lines)) > 1:
-        return replace(cells, note="if the first 0 is a column's name, remove it")
-    return cells
-
-
-def _refuse_surplus(text: str, name: str, count: int) -> None:
-    """A file that is far too long is refused before it is cut up, which multiplies its size."""
-    most = 4 * count + SPARE_WORDS
-    if len(text) > 8 * most and next(islice(_CELL.finditer(text), most, None), None):
+    most = 4 * count + SPARE_WORDS  # checked first, since cutting text up multiplies its size
+    if len(text) > 8 * most and next(islice(_TOKEN.finditer(text), most, None), None):
         raise InputError(f"{name}: expected {count:,} weights, found over {most:,} words")
+    whole = text.replace("\x1a", "").splitlines()
+    lines = [_COMMENT.sub("", line) if "#" in line else line for line in whole]
+    first = _first_data_line(lines)
+    body = "\n".join(lines[first:])
+    if ";" in body or "," not in body:
+        table = _table(lines, first, ";" if ";" in body else None, name)
+    else:
+        table = _table_with_commas(lines, first, name, count)
+    _replace_decimal_commas(table, may_group=";" not in body)
+    if len(table.entries) != count:  # a stray word explains more than the count does
+        for index, entry in enumerate(table.entries):
+            if not _VALUE.match(entry) or not entry[-1].isdigit():
+                to_ratio(entry, table.place_of(index))
+    if _LAYER_NAME.search(text):
+        numbers = [row.line for row in table.layout.rows]
+        starts = [*table.starts, len(table.entries)]
+        for number, line in enumerate(whole, 1):
+            if len(names := _LAYER_NAME.findall(line)) == 1:
+                start = starts[bisect(numbers, number - 1)]
+                table.headings.append(Heading(names[0].replace("W_", "W"), number, start))
+    return table
 
 
-def _is_data(line: str) -> bool:
-    cells = [cell.strip('" ') for cell in _CELL.findall(line)]
-    cells = [cell for cell in cells if cell]
-    if len(cells) > 1 and _LABEL.fullmatch(cells[0]):
-        del cells[0]
-    words = (word for word in _WORD.findall(line) if not _NUMERIC.match(word))
-    return bool(cells and _NUMERIC.match(cells[0])) and not any(words)
+def _first_data_line(lines: Sequence[str]) -> int:
+    """Where the titles end: at a line that begins with a value and has no words."""
+    for index, line in enumerate(lines):
+        tokens = _TOKEN.findall(line)
+        if len(tokens) > 1 and re.fullmatch("[wW][0-9]+", tokens[0]):
+            del tokens[0]
+        if tokens and _VALUE.match(tokens[0]):
+            is_row = re.match(r"[-+]?[0-9]*\.[0-9]+[,;\t]", line)  # then a word is a bad cell
+            if is_row or all(map(_VALUE.match, _WORD.findall(line))) or tokens[0][0] == "#":
+                return index
+    # Every row has a name, or no cell is a plain number. A header may begin with an empty cell.
+    rows = (i for i, line in enumerate(lines) if re.match(r'(?!""|[,;\t]).*[0-9]', line))
+    return next(rows, len(lines))
 
 
-def _cells(lines: list[str], first: int, name: str, pattern: re.Pattern[str]) -> _Cells:
+def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) -> Table:
+    """Commas separate cells, unless each one could be a decimal sign."""
+    words = " ".join(lines[first:]).split()
+    commas = [word for word in words if "," in word]
+    two_names = first and re.fullmatch(r"[^\s,]*,[^\s,]+", lines[first - 1])
+    if two_names or any("." in w for w in words) or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
+        return _table(lines, first, ",", name)
+    joined = _table(lines, first, None, name)
+    no_integers = any(re.search(",0[0-9]", word) for word in commas)  # nobody writes 5 as 05
+    indexed = len(words) > 2 and counts_up([word.partition(",")[0] for word in words])
+    if no_integers or (len(joined.entries) == count and not indexed):
+        joined.layout.doubts.append(
+            f"{describe(commas[0])} was read as one number, with a decimal comma; "
+            "decimal points or semicolons leave no doubt"
+        )
+        return joined
+    apart = _table(lines, first, ",", name)
+    apart.layout.notes.append(f"there are {len(joined.entries):,} if the commas are decimal signs")
+    return apart
+
+
+def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> Table:
+    """The table whose cells are separated by `delimiter`, and by white space."""
+    tabs = {line.count("\t") for line in lines[first:] if line.strip()}
+    if delimiter is None and len(tabs) == 1 and tabs != {0} and any(lines[first + 1 :]):
+        delimiter = "\t"  # otherwise tabs only align the numbers, and two in a row are no hole
+    titles = [Row(i, [line]) for i, line in enumerate(lines[:first], 1) if _TOKEN.search(line)]
+    layout = find_layout(_rows(lines, first, delimiter, name), titles, delimiter, name)
     entries: list[str] = []
-    numbers: list[int] = []
-    for number, line in enumerate(islice(lines, first, None), first + 1):
-        found = pattern.findall(line)
-        if '"' in line:
-            found = [bare for cell in found if (bare := cell.strip('" '))]
-        entries += found
-        numbers += [number] * len(found)
-    return _Cells((len(entries),), entries, Place(name), lines=numbers)
+    starts = []
+    for row in layout.rows:
+        starts.append(len(entries))
+        entries += row.cells
+    return Table((len(entries),), entries, Place(name), layout, starts)
 
 
-def _split(lines: list[str], first: int, name: str, count: int) -> _Cells:
-    """Beside semicolons a comma is a decimal sign. Otherwise the count must settle what it is."""
-    if any(";" in line for line in islice(lines, first, None)):
-        return _cells(lines, first, name, _CELL_WITH_COMMAS)
-    apart = _cells(lines, first, name, _CELL)
-    if any("." in entry for entry in apart.entries) or not any("," in line for line in lines):
-        return apart
-    joined = _cells(lines, first, name, _CELL_WITH_COMMAS)
-    commas = [entry for entry in joined.entries if "," in entry]
-    if not commas or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
-        return apart
-    if any(map(_LEADING_ZERO.search, commas)):  # nobody writes the integer 5 as 05
-        return joined
-    if len(joined.entries) == count and not _counts_up(e.split(",")[0] for e in joined.entries):
-        return joined
-    if len(apart.entries) == count or _is_labelled(apart.only(slice(-2 * count, None))):
-        return apart
-    raise InputError(
-        f"{name}: expected {count:,} weights, found {len(apart.entries):,} if commas separate "
-        f"them and {len(joined.entries):,} if they are decimal commas"
+def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> list[Row]:
+    """The cells of each line from `first` on. `csv` takes one delimiter, so spaces become it."""
+    sign = delimiter or ";"
+    space = rf"[^\S{sign}]"
+    gap = re.compile(rf'("[^"]*")|^{space}+|{space}+$|({space}*{sign}{space}*|{space}+)')
+    spaced = re.compile(space).search
+    tidy = (
+        (gap.sub(lambda m: m[1] or (sign if m[2] else ""), line) if spaced(line) else line) + "\n"
+        for line in lines[first:]
     )
+    reader = csv.reader(tidy, delimiter=sign, strict=True)
+    try:
+        return [Row(first + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
+    except csv.Error as error:
+        raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 
 
-def _counts_up(entries: Iterable[str]) -> bool:
-    """Whether these are at least three labels in a row from 0 or 1, such as w0, w1, w2."""
-    numbers: list[int] = []
-    for entry in entries:
-        if not (label := _LABEL.fullmatch(entry)):
-            return False
-        numbers.append(int(label[1]))
-    return len(numbers) > 2 and any(numbers == list(range(s, s + len(numbers))) for s in (0, 1))
-
-
-def _is_labelled(cells: _Cells) -> bool:
-    """Whether each line holds a label and one weight."""
-    starts = cells.lines[::2]
-    paired = starts == cells.lines[1::2] and len(set(starts)) == len(starts)
-    return paired and _counts_up(cells.entries[::2])
-
-
-def _without_labels(cells: _Cells, count: int) -> _Cells:
-    found = len(cells.entries)
-    named = found % 2 == 1 and cells.entries[0] == "0"  # pandas calls an unnamed column 0
-    body = cells.only(slice(1, None)) if named else cells
-    if _is_labelled(body):
-        if found == count:
-            raise InputError(
-                f"{cells.place}: the first column counts up, so it may be weights or their "
-                f"numbers; write the {count:,} weights one on each line"
-            )
-        return body.only(slice(1, None, 2))
-    in_two_lines = found == 2 * count and cells.lines[0] == cells.lines[count - 1]
-    if in_two_lines and cells.lines[0] != cells.lines[count] and _counts_up(cells.entries[:count]):
-        return cells.only(slice(count, None))
-    return cells
-
-
-def _with_points(cells: _Cells, lines: list[str]) -> _Cells:
+def _replace_decimal_commas(table: Table, may_group: bool) -> None:
     """Decimal commas become points, unless they or the points may be grouping thousands."""
-    entries: list[str] = cells.entries
+    entries: list[str] = table.entries
     commas = [index for index, entry in enumerate(entries) if "," in entry]
     if not commas:
-        return cells
+        return
     point = next((entry for entry in entries if "." in entry), None)
     odd = next((index for index in commas if not _DECIMAL_COMMA.fullmatch(entries[index])), None)
-    grouped = all(_THOUSANDS.fullmatch(entries[index]) for index in commas)
     if odd is not None:
         cause = "is not one number with a decimal comma"
     elif point is not None:
         cause = f"has a comma and {describe(point)} a point, and either may group thousands"
-    elif grouped and not any(";" in line for line in lines):
+    elif may_group and all(_THOUSANDS.fullmatch(entries[index]) for index in commas):
         cause = "has a comma that may be a decimal sign or group thousands"
     else:
-        return replace(cells, entries=[entry.replace(",", ".") for entry in entries])
+        entries[:] = [entry.replace(",", ".") for entry in entries]
+        return
     index = commas[0] if odd is None else odd
     raise InputError(
-        f"{cells.place_of(index)}: {describe(entries[index])} {cause}; "
+        f"{table.place_of(index)}: {describe(entries[index])} {cause}; "
         "use one decimal sign and one separator, and no grouping"
     )

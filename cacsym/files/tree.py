@@ -1,9 +1,9 @@
-"""A network as a list of nodes in pre-order: what every reader makes, and every writer takes."""
+"""Making a `Network` node by node, as every reader does, and listing its nodes for writing."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import MatrixReader, as_array, is_list
@@ -16,126 +16,106 @@ from cacsym.network.matrices import RationalMatrix, Shape
 MAX_NODES = 2**20
 
 
-class Node(NamedTuple):
-    """`fields` are those of a network file's node. Its children follow it in the list."""
+class Builder:
+    """Takes a tree's nodes in pre-order. Errors name the place of the node at fault."""
 
-    fields: Mapping[str, Any]
-    children: int
-    place: Place
+    def __init__(self, place: Place) -> None:
+        self._place = place
+        self._reader = MatrixReader()
+        #: An input, a convolution's shape, or a pool's number of children.
+        self._nodes: list[tuple[Input | Shape | int, Place]] = []
+        self._variables: list[tuple[int | None, Place]] = []
+        self._matrices: list[tuple[RationalMatrix | None, Place]] = []
+
+    def input(self, size: int, variable: int | None, place: Place) -> None:
+        self._variables.append((variable, place))
+        self._add(Input(size), place)
+
+    def conv(self, shape_or_matrix: Any, place: Place) -> None:
+        shape, matrix = self._read_conv(shape_or_matrix, place / "conv")
+        self._matrices.append((matrix, place))
+        self._add(shape, place)
+
+    def pool(self, children: int, place: Place) -> None:
+        if children < 2:
+            raise InputError(f"{place}: a pool needs at least 2 children, found {children}")
+        self._add(children, place)
+
+    def network(self, y: int = 0) -> Network:
+        """The unshared network. Equal subnetworks are built once."""
+        if variables := _all_or_none(self._variables, "variable"):
+            self._check_variables()
+        made: dict[object, Convnet] = {}
+        stack: list[Convnet] = []
+        for node, place in reversed(self._nodes):
+            if isinstance(node, Input):
+                stack.append(made.setdefault(node.size, node))
+                continue
+            below = [stack.pop() for _ in range(1 if isinstance(node, Shape) else node)]
+            if (key := (node, *map(id, below))) not in made:
+                made[key] = _parent(node, below, place)
+            stack.append(made[key])
+        return Network(stack[0], False, y, variables, _all_or_none(self._matrices, "matrix"))
+
+    def _add(self, node: Input | Shape | int, place: Place) -> None:
+        self._nodes.append((node, place))
+        _require_few_nodes(len(self._nodes), self._place)
+
+    def _read_conv(self, value: Any, place: Place) -> tuple[Shape, RationalMatrix | None]:
+        if isinstance(value, RationalMatrix):
+            return Shape(len(value), len(value.numerators[0])), value
+        if is_list(value) or hasattr(value, "shape"):
+            array = as_array(value, place)
+            if array.shape == (2,):
+                sizes = (to_integer(array.entries[i], place / i, least=1) for i in (0, 1))
+                return Shape(*sizes), None
+            if len(array.shape) == 2 and 0 not in array.shape:
+                return Shape(*array.shape), self._reader.read(array, Shape(*array.shape))
+        raise unexpected(place, "a shape [rows, columns] or a matrix as a list of rows", value)
+
+    def _check_variables(self) -> None:
+        variables = range(len(self._variables))
+        seen: dict[object, Place] = {}
+        for number, place in self._variables:
+            if number not in variables:
+                raise unexpected(place, f"a variable from 0 to {variables[-1]}", number)
+            if number in seen:
+                raise InputError(f"{place}: variable {number} is already read at {seen[number]}")
+            seen[number] = place
 
 
-class Tree(NamedTuple):
-    """A checked network. `matrices` has one matrix for each convolution, shared or not."""
-
-    shape: Convnet
-    variables: tuple[int, ...] | None = None
-    matrices: tuple[RationalMatrix, ...] | None = None
-
-
-def _too_many_nodes(what: object) -> LimitError:
-    return LimitError(
-        f"{what}: the limit for a network written out node by node is {MAX_NODES:,} nodes; "
-        "an rs list describes a layered network of any size"
-    )
+def _require_few_nodes(count: int, place: object) -> None:
+    if count > MAX_NODES:
+        raise LimitError(
+            f"{place}: the limit for a network written out node by node is {MAX_NODES:,} nodes; "
+            "an rs list describes a layered network of any size"
+        )
 
 
-def assemble(nodes: Iterable[Node]) -> Tree:
-    """Check each node, and that its size suits its parent. Errors name the node's place."""
-    reader = MatrixReader()
-    sized: list[tuple[Node, Input | Shape | None]] = []
-    variables: list[tuple[Place, int | None]] = []
-    matrices: list[tuple[Place, RationalMatrix | None]] = []
-    for node in nodes:
-        fields, place = node.fields, node.place
-        if len(sized) == MAX_NODES:
-            raise _too_many_nodes(sized[0][0].place)
-        if "input" in fields:
-            sized.append((node, Input(to_integer(fields["input"], place / "input", least=1))))
-            variable = None
-            if "variable" in fields:
-                variable = to_integer(fields["variable"], place / "variable", least=0)
-            variables.append((place, variable))
-        elif "conv" in fields:
-            shape, matrix = _read_conv(fields["conv"], place / "conv", reader)
-            sized.append((node, shape))
-            matrices.append((place, matrix))
-        elif node.children < 2:
-            raise InputError(f"{place}: a pool needs at least 2 children, found {node.children}")
-        else:
-            sized.append((node, None))
-    order = _all_or_none(variables, "variable")
-    if order is not None:
-        check_variables(order, [place for place, _ in variables])
-    return Tree(_join(sized), order, _all_or_none(matrices, "matrix"))
-
-
-def _read_conv(
-    value: Any, place: Place, reader: MatrixReader
-) -> tuple[Shape, RationalMatrix | None]:
-    if isinstance(value, RationalMatrix):
-        return Shape(len(value), len(value.numerators[0])), value
-    if is_list(value) or hasattr(value, "shape"):
-        array = as_array(value, place)
-        if array.shape == (2,):
-            sizes = (to_integer(array.entries[i], place / i, least=1) for i in (0, 1))
-            return Shape(*sizes), None
-        if len(array.shape) == 2 and 0 not in array.shape:
-            return Shape(*array.shape), reader.read(array, Shape(*array.shape))
-    raise unexpected(place, "a shape [rows, columns] or a matrix as a list of rows", value)
-
-
-def _all_or_none(values: list[tuple[Place, Any]], what: str) -> tuple[Any, ...] | None:
-    lacking = [place for place, value in values if value is None]
-    if len(lacking) == len(values):
-        return None
-    if lacking:
+def _all_or_none(values: Sequence[tuple[Any, Place]], what: str) -> tuple[Any, ...] | None:
+    lacking = [place for value, place in values if value is None]
+    if 0 < len(lacking) < len(values):
         raise InputError(
             f"{lacking[0]}: no {what} here, though other nodes have one; give every {what} or none"
         )
-    return tuple(value for _, value in values)
+    return tuple(value for value, _ in values if value is not None) or None
 
 
-def check_variables(variables: tuple[int, ...], places: list[Place]) -> None:
-    """The variables must be 0 to N - 1, each once."""
-    seen: dict[int, Place] = {}
-    for variable, place in zip(variables, places, strict=True):
-        if variable >= len(variables):
-            raise unexpected(place, f"a variable from 0 to {len(variables) - 1}", variable)
-        if variable in seen:
-            raise InputError(f"{place}: variable {variable} is already read at {seen[variable]}")
-        seen[variable] = place
-
-
-def _join(sized: list[tuple[Node, Input | Shape | None]]) -> Convnet:
-    """Build from the last node to the first. Equal subnetworks are built once."""
-    made: dict[object, Convnet] = {}
-    stack: list[Convnet] = []
-    for node, size in reversed(sized):
-        below = [stack.pop() for _ in range(node.children)]
-        key = (size.size if isinstance(size, Input) else size, *map(id, below))
-        if key not in made:
-            made[key] = size if isinstance(size, Input) else _parent(size, below, node.place)
-        stack.append(made[key])
-    return stack[0]
-
-
-def _parent(shape: Shape | None, below: list[Convnet], place: Place) -> Convnet:
+def _parent(node: Shape | int, below: list[Convnet], place: Place) -> Convnet:
     size = below[0].output_size
-    if shape is None:
-        for index, child in enumerate(below):
-            if child.output_size != size:
-                raise InputError(
-                    f"{place}: a pool needs vectors of one size, found size {size} from child 0 "
-                    f"and size {child.output_size} from child {index}"
-                )
-        return pool(*below)
-    if shape.columns != size:
-        raise InputError(
-            f"{place}: a {shape.rows}x{shape.columns} convolution needs a vector of size "
-            f"{shape.columns}, found size {size}"
-            + ("; is it transposed?" if shape.rows == size else "")
-        )
-    return Conv(shape, below[0])
+    if isinstance(node, Shape):
+        try:
+            return Conv(node, below[0])
+        except InputError as error:
+            hint = "; is it transposed?" if node.rows == size else ""
+            raise InputError(f"{place}: {error}{hint}") from None
+    for index, child in enumerate(below):
+        if child.output_size != size:
+            raise InputError(
+                f"{place}: a pool needs vectors of one size, found size {size} from child 0 "
+                f"and size {child.output_size} from child {index}"
+            )
+    return pool(*below)
 
 
 def factors(net: Convnet) -> list[Convnet]:
@@ -151,31 +131,17 @@ def factors(net: Convnet) -> list[Convnet]:
     return found
 
 
-def convnet_nodes(net: Convnet, variables: Iterable[int] | None = None) -> Iterator[Node]:
-    """The nodes of a convnet. Pools directly inside one another become one."""
+def written_nodes(net: Convnet) -> Iterator[tuple[Convnet, int]]:
+    """Each node in pre-order, with its number of children. Pools inside pools become one."""
 
-    def count(node: Convnet, below: Any) -> int:
+    def count(node: Convnet, below: Sequence[int]) -> int:
         inner = sum(isinstance(child, Pool) for child in node.children)
-        return int(1 + sum(below) - (inner if isinstance(node, Pool) else 0))
+        return 1 + sum(below) - (inner if isinstance(node, Pool) else 0)
 
-    if fold(net, count) > MAX_NODES:
-        raise _too_many_nodes("network")
-    order = None if variables is None else iter(variables)
-    stack = [(net, Place("network"))]
+    _require_few_nodes(fold(net, count), "network")
+    stack = [net]
     while stack:
-        node, place = stack.pop()
-        if isinstance(node, Input):
-            variable = {} if order is None else {"variable": next(order)}
-            yield Node({"input": node.size, **variable}, 0, place)
-        elif isinstance(node, Conv):
-            yield Node({"conv": node.shape if node.matrix is None else node.matrix}, 1, place)
-            stack.append((node.of, place / "of"))
-        else:
-            below = factors(node)
-            yield Node({}, len(below), place)
-            stack += reversed([(child, place / "pool" / i) for i, child in enumerate(below)])
-
-
-def network_nodes(network: Network) -> Iterator[Node]:
-    """The nodes of a network, with its weights and variables if it has them."""
-    return convnet_nodes(network.convnet(), network.variables)
+        node = stack.pop()
+        children = factors(node) if isinstance(node, Pool) else node.children
+        yield node, len(children)
+        stack += reversed(children)

@@ -1,18 +1,21 @@
 """Weights, as a flat list in the AFP's order or as one named array for each layer."""
 
 import os
+import re
+import warnings
+from bisect import bisect
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import prod
 from typing import Any
 
-from cacsym.errors import InputError
+from cacsym.errors import InputError, InputWarning
 from cacsym.files.arrays import Array, MatrixReader, as_array
 from cacsym.files.binary import read_binary
 from cacsym.files.disk import FilePath, decode, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.places import Place, listed
-from cacsym.files.text import read_text
+from cacsym.files.text import Table, read_table
 from cacsym.network.circuit import Layer, Network
 from cacsym.network.convnet import Conv, distinct_nodes, preorder
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -28,9 +31,19 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
     if isinstance(weights, str | os.PathLike):
         place = Place(os.fspath(weights))
         weights = _read_file(weights, sum(map(prod, shapes)))
+    if isinstance(weights, Mapping) and len(weights) == 1:
+        [(key, lone)] = weights.items()  # a lone array is the flat list, unless it is a layer's
+        array = as_array(lone, place / str(key))
+        if len(array.shape) == 1 or not re.fullmatch("W[0-9]+", str(key)):
+            weights = array
     if isinstance(weights, Mapping):
         return _from_named(weights, network, place)
-    return _from_flat(as_array(weights, place), network, shapes)
+    matrices = _from_flat(as_array(weights, place), network, shapes)
+    if isinstance(weights, Table):
+        _check_headings(weights, network, shapes)
+        for doubt in weights.layout.doubts:
+            warnings.warn(f"{place}: {doubt}", InputWarning, stacklevel=4)
+    return matrices
 
 
 def _read_file(path: FilePath, count: int) -> object:
@@ -42,7 +55,31 @@ def _read_file(path: FilePath, count: int) -> object:
     text = decode(data, name)
     if name.lower().endswith(".json") or text.lstrip().startswith(("[", "{")):
         return parse_json(text, name)
-    return read_text(text, name, count)
+    return read_table(text, name, count)
+
+
+def _check_headings(table: Table, network: Network, shapes: Sequence[Shape]) -> None:
+    """A table is one flat list, so headings that name the layers must agree with its order."""
+    depth = len(network.layers or ())
+    names = [heading.name for heading in table.headings]
+    if depth < 2 or len(set(names)) != depth or len(names) == len(table.entries):
+        return
+    order = "a flat list runs from the root down, in the AFP's order"
+    if set(names) != {f"W{l}" for l in range(depth)}:  # the user's own names, in either direction
+        if names == sorted(set(names)):
+            table.layout.doubts.append(
+                f"the block headed {names[0]} was taken for the root; {order}"
+            )
+        return
+    layers = reversed(range(depth)) if network.shared else layer_numbers(network)
+    starts = [heading.start for heading in table.headings]
+    for layer, start in zip(layers, accumulate(map(prod, shapes), initial=0), strict=False):
+        heading = table.headings[max(bisect(starts, start) - 1, 0)]
+        if heading.start <= start and heading.name != f"W{layer}":
+            raise InputError(
+                f"{table.place}, line {heading.line}: the block headed {heading.name} stands where "
+                f"W{layer} belongs; {order}. Save named arrays as .npz, .safetensors or .json"
+            )
 
 
 def _from_flat(
@@ -56,9 +93,10 @@ def _from_flat(
             f"..., found one array of shape {array.shape}"
         )
     if found != count:
-        hint = array.note and f"; {array.note}"
+        notes = array.layout.notes if isinstance(array, Table) else []
+        hint = "".join(f"; {note}" for note in notes)
         if network.layers and found == count_weights(not network.shared, network.shape):
-            hint = f"; that is the number {'without' if network.shared else 'with'} --shared"
+            hint += f"; that is the number {'without' if network.shared else 'with'} --shared"
         raise InputError(f"{array.place}: expected {count:,} weights, found {found:,}{hint}")
     reader = MatrixReader()
     return tuple(reader.read(array, *where) for where in zip(shapes, starts, strict=True))
@@ -92,6 +130,7 @@ def _from_named(
 
 
 def _layer(array: Array, layer: Layer, shared: bool, reader: MatrixReader) -> list[RationalMatrix]:
+    """A layer's matrices, from left to right."""
     (rows, columns), positions = layer.shape, 1 if shared else layer.positions
     expected = (rows, columns) if shared else (positions, rows, columns)
     found = (1, *array.shape) if len(array.shape) == 2 else array.shape

@@ -57,14 +57,14 @@ def test_the_count_settles_what_a_comma_is(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("3,5\n" * 7, "14 if commas separate them and 7 if they are decimal commas"),
+        ("3,5\n" * 7, "found 14; there are 7 if the commas are decimal signs"),
         ("3,05\n" * 5, "expected 10 weights, found 5"),
         ("1,234\n" * 10, "decimal sign or group thousands"),
         ("1.234;" + "0,5;" * 9, "either may group thousands"),
         ("1.234,5;" * 10, "not one number"),
-        ("".join(f"{i},0.5\n" for i in range(5)), "first column counts up"),
-        ("0\n" + "0.5\n" * 10, "column's name"),
-        ("N/A\n" + "1\n" * 9, 'found 9; line 1, "N/A", .* taken for a header'),
+        ("".join(f"{i},0.5\n" for i in range(5)), "found 5; column 1 was taken for an index"),
+        ("0\n" + "0.5\n" * 10, "found 11; line 1 .* pandas's header"),
+        ("one\n" + "1\n" * 9, 'found 9; line 1, "one", was taken for a header'),
         ("nan\n" + "1\n" * 9, 'line 1, weight 0: .*"nan"'),
         ("1\n" * 4 + "\n-inf\n" + "1\n" * 5, 'line 6, weight 4: .*"-inf"'),
         ("1\n" * 9 + "0.5x", "line 10, weight 9"),

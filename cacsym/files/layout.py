@@ -1,0 +1,168 @@
+"""Which cells of a table hold weights. Nothing here knows how many weights are wanted."""
+
+import csv
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from cacsym.errors import InputError
+from cacsym.files.places import describe
+
+_LABEL = re.compile(r"[wW]?([0-9]{1,9})")
+_FLOAT = re.compile(r"[-+−]?[0-9]*[.,eE][-+0-9eE]+")
+_INDEX_NAME = re.compile(r"index|idx|id|row|unnamed: 0", re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+
+class Layout(NamedTuple):
+    rows: list[Row]  #: with only the cells that hold weights
+    columns: list[int]  #: the file's columns that these come from
+    notes: list[str]  #: what was left out, which may explain a wrong number of weights
+    doubts: list[str]  #: what to warn of, if the weights are taken
+
+
+def counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
+    """Whether these are 0, 1, 2, ... or w0, w1, w2, ..., from one of the `starts`."""
+    return bool(cells) and any(
+        all((m := _LABEL.fullmatch(cell)) and int(m[1]) == n for n, cell in enumerate(cells, start))
+        for start in starts
+    )
+
+
+def find_layout(lines: list[Row], titles: list[Row], delimiter: str | None, name: str) -> Layout:
+    """Leave out the header, the index and the padding. Any other empty cell is an error."""
+    rows = [row for row in lines if any(row.cells) or row.cells == [""]]  # "" is a missing value
+    title = titles[-1].cells[0] if titles else ""
+    notes, doubts = [], []
+    if titles:
+        notes.append(f"line {titles[-1].line}, {describe(title)}, was taken for a header")
+    if not rows:
+        return Layout([], [], notes, doubts)
+    width = max(len(row.cells) for row in rows)
+    header = next(csv.reader([title[:65536].replace("\r", "")], delimiter=delimiter or " "))
+    header = [cell.strip() for cell in header]
+    columns = _used_columns(rows, width, header if len(header) == width and header[-1] else [])
+    empty = _first_empty(lines, rows)
+    if len(columns) < width:
+        rows = [Row(line, [cells[c] for c in columns if c < len(cells)]) for line, cells in rows]
+        header = [header[c] for c in columns if c < len(header)]
+    if numbered := _numbers_the_columns(rows):
+        notes = [f"line {rows[0].line} counts up, and was taken for a header"]
+        header = rows.pop(0).cells
+    elif len(rows) > 2 and _may_be_a_header(rows):
+        doubts.append(
+            f"line {rows[0].line} was read as weights; if it is pandas's header, save the table "
+            "with header=False"
+        )
+    short_header = len(header) == len(columns) - 1 and (numbered or title.startswith('"'))
+    if index := _index_width(rows, header, len(columns), short_header):
+        notes.append(f"column {columns[0] + 1} was taken for an index")
+        labels = [row.cells[0] for row in rows]
+        if index == 1 and all(map(str.isdigit, labels)) and not counts_up(labels):
+            doubts.append("the index does not count up; the rows were read in the file's order")
+        rows, columns = [Row(line, cells[index:]) for line, cells in rows], columns[index:]
+    _refuse_holes(rows, columns, name, ragged=not (numbered or index))
+    return Layout(rows, columns, [*empty, *notes, *doubts], doubts)
+
+
+def _used_columns(rows: list[Row], width: int, names: list[str]) -> list[int]:
+    """All but the margins and spacers: columns with no name and no entry."""
+    if all(all(row.cells) for row in rows):
+        return list(range(width))
+    used = sorted({c for cells in (names, *(r.cells for r in rows)) for c in _filled(cells)})
+    if len(rows) == 1:  # a gap in the only row is a hole
+        return list(range(used[0], used[-1] + 1))
+    if used == [0] and counts_up([row.cells[0] for row in rows]):  # an index without its weights
+        return list(range(width))
+    return used
+
+
+def _filled(cells: list[str]) -> list[int]:
+    return [column for column, cell in enumerate(cells) if cell]
+
+
+def _first_empty(lines: list[Row], rows: list[Row]) -> list[str]:
+    """A note on the first empty cell or line within the table, in case it is no padding."""
+    for line, cells in lines:
+        if line < rows[-1].line and not cells:
+            return [f"line {line} is empty"]
+        if line <= rows[-1].line and not all(cells):
+            return [f"line {line}, column {cells.index('') + 1} is empty"]
+    return []
+
+
+def _numbers_the_columns(rows: list[Row]) -> bool:
+    """Whether the first row is 0, 1, 2, ... and the rest of the table sets it apart."""
+    top, body = rows[0].cells, rows[1:]
+    names = top[_corner(top) :]
+    if not counts_up(names) or len(widths := {len(row.cells) for row in body}) != 1:
+        return False
+    labels = [row.cells[0] for row in body]
+    if widths != {len(top)}:  # with spaces between the cells, the empty corner is lost
+        return widths == {len(top) + 1} and counts_up(top, [0]) and counts_up(labels, [0])
+    if _corner(top):
+        return len(set(labels)) == len(labels) and not any(map(_FLOAT.fullmatch, labels))
+    if len(body) == 1 and len(top) > 2:
+        return not counts_up(top + body[0].cells)
+    # One 0 is set apart only by a writer that would have spelled the weight 0.0.
+    apart = len(top) > 1 or any(re.search("[.,]0$", label) for label in labels)
+    return counts_up(top, [0]) and apart and _all_floats(body)
+
+
+def _may_be_a_header(rows: list[Row]) -> bool:
+    """Whether pandas could have written this table with its first row as the header."""
+    top, body = rows[0].cells, rows[1:]
+    if not counts_up(top, [0]) or any(len(row.cells) != len(top) for row in body):
+        return False
+    cells = [cell for row in body for cell in row.cells]
+    integers = all(cell.lstrip("-").isdigit() for cell in cells)
+    return _all_floats(body) or (integers and not counts_up(top + cells))
+
+
+def _index_width(rows: list[Row], header: list[str], width: int, short_header: bool) -> int:
+    """How many columns on the left only name the rows."""
+    if width < 2:
+        return 0
+    if len(header) == width and header[-1]:
+        if _corner(header) and all(header[_corner(header) :]):
+            return _corner(header)
+        if _INDEX_NAME.fullmatch(header[0]):
+            return 1
+    labels = [row.cells[0] for row in rows]
+    if all(label[:1] in ("w", "W") and _LABEL.fullmatch(label) for label in labels):
+        return int(counts_up(labels) or width > 2)
+    set_apart = len(rows) > 2 and (width == 2 or _all_floats(rows, start=1))
+    return int(counts_up(labels) and (short_header or set_apart))
+
+
+def _corner(cells: list[str]) -> int:
+    """How many empty cells a row begins with."""
+    return len([*takewhile("".__eq__, cells)])
+
+
+def _all_floats(rows: list[Row], start: int = 0) -> bool:
+    """Whether each entry from column `start` on has a decimal sign or an exponent."""
+    return all(_FLOAT.fullmatch(cell) for row in rows for cell in row.cells[start:] if cell)
+
+
+def _refuse_holes(rows: list[Row], columns: list[int], name: str, ragged: bool) -> None:
+    """Where rows may be `ragged`, the empty cells that end one are padding, and are removed."""
+    holes: list[tuple[int, int]] = []
+    for line, cells in rows:
+        while ragged and len(cells) > 1 and not cells[-1]:
+            cells.pop()
+        if not all(cells) or not (ragged or len(cells) == len(columns)):
+            filled = set(_filled(cells))
+            span = len(cells) if ragged else len(columns)
+            holes += [(line, columns[c] + 1) for c in range(span) if c not in filled]
+            if len(holes) > 4:
+                break
+    if holes:
+        first, *others = (f"line {line}, column {column}" for line, column in holes[:4])
+        more = f" (so are {'; '.join(others)}{'; ...' * (len(holes) > 4)})" if others else ""
+        raise InputError(f"{name}, {first}: the cell is empty{more}; write 0 for a weight of zero")
