@@ -75,8 +75,8 @@ def from_networkx(graph: networkx.DiGraph[Any]) -> Network:
         raise InputError(
             f"graph: expected one root, with no outgoing edge, found {listed(roots) or 'none'}"
         )
-    downwards = networkx.DiGraph((name, c) for name in graph for c in _children(graph, name))
-    downwards.add_node(roots[0])
+    downwards: networkx.DiGraph[Any] = networkx.DiGraph({roots[0]: []})
+    downwards.add_edges_from((name, child) for name in graph for child in _children(graph, name))
     order = list(networkx.dfs_preorder_nodes(downwards, roots[0]))
     if len(order) < len(graph):
         raise InputError(f"{_place(networkx.find_cycle(graph)[0][0])} lies on a cycle")

@@ -39,11 +39,13 @@ def parse_json(text: str, name: str) -> Any:
             f"{name}: the limit is {MAX_CONTAINERS:,} lists and objects; "
             "keep the weights in a file of their own, as one flat list"
         )
-    if long := re.search(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}", text):  # it would crash ijson
-        raise too_long(f"{name}, line {len(text[: long.end()].splitlines())}")
     try:
         return json.loads(
-            text, object_pairs_hook=_object, parse_float=_decimal, parse_constant=_decimal
+            text,
+            object_pairs_hook=_object,
+            parse_int=_integer,
+            parse_float=_decimal,
+            parse_constant=_decimal,
         )
     except json.JSONDecodeError as error:
         rest = text[error.pos : error.pos + 20].split("\n")[0]
@@ -62,6 +64,10 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
+def _integer(text: str) -> int:
+    return int(text if len(text) <= MAX_DIGITS else _decimal(text))
+
+
 def _decimal(text: str) -> Decimal:
     if (value := short_decimal(text)) is None:
         raise InvalidOperation
@@ -72,6 +78,8 @@ def _parse_events(text: str, name: str) -> object:
     """Collect ijson's events. Its own builder would let a duplicate key pass."""
     import ijson
 
+    if long := re.search(rf"(?<![0-9])[0-9]{{{MAX_DIGITS + 1}}}", text):  # it would crash ijson
+        raise too_long(f"{name}, line {len(text[: long.end()].splitlines())}")
     holder: Any = []  # the innermost open list or object; this first one receives the document
     key = ""  # the latest key in it
     outer: list[tuple[Any, str]] = []  # the same for those around it

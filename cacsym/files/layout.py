@@ -47,7 +47,7 @@ def find_layout(lines: list[Row], titles: list[Row], delimiter: str | None, name
     header = next(csv.reader([title[:65536].replace("\r", "")], delimiter=delimiter or " "))
     header = [cell.strip() for cell in header]
     columns = _used_columns(rows, width, header if len(header) == width and header[-1] else [])
-    empty = _first_empty(lines, rows)
+    empty = _first_empty(lines, rows[-1].line)
     if len(columns) < width:
         rows = [Row(line, [cells[c] for c in columns if c < len(cells)]) for line, cells in rows]
         header = [header[c] for c in columns if c < len(header)]
@@ -86,13 +86,12 @@ def _filled(cells: list[str]) -> list[int]:
     return [column for column, cell in enumerate(cells) if cell]
 
 
-def _first_empty(lines: list[Row], rows: list[Row]) -> list[str]:
-    """A note on the first empty cell or line within the table, in case it is no padding."""
+def _first_empty(lines: list[Row], last: int) -> list[str]:
+    """A note on the first empty cell or line up to line `last`, in case it is no padding."""
     for line, cells in lines:
-        if line < rows[-1].line and not cells:
-            return [f"line {line} is empty"]
-        if line <= rows[-1].line and not all(cells):
-            return [f"line {line}, column {cells.index('') + 1} is empty"]
+        if not (cells and all(cells)) and line <= last:
+            column = f", column {cells.index('') + 1}" if cells else ""
+            return [f"line {line}{column} is empty"]
     return []
 
 

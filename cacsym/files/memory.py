@@ -8,8 +8,8 @@ from contextlib import contextmanager
 @contextmanager
 def collector_paused() -> Iterator[None]:
     """Large trees hold no cycles, and searching them for some doubles the time to build them."""
-    running = gc.isenabled()
-    gc.disable()
+    if running := gc.isenabled():  # only the thread that stops it starts it again
+        gc.disable()
     try:
         yield
     finally:

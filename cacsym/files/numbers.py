@@ -15,6 +15,8 @@ TOO_LARGE = 10**MAX_DIGITS
 
 _DECIMAL = r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"
 _NUMBER = re.compile(rf"\s*+({_DECIMAL})(?:\s*+/\s*+([0-9]++))?\s*+")
+#: The usual case, which is far from every limit.
+_PLAIN = re.compile(r"-?[0-9]{1,99}(?:\.[0-9]{1,99})?(?:[eE][+-]?[0-9]{1,3})?").fullmatch
 _A_NUMBER = 'a finite number such as 2, 0.25, 1e-3 or "1/3"'
 
 
@@ -64,7 +66,9 @@ def _exact_ratio(value: Any) -> Any:
 
 
 def _text_ratio(value: str | Decimal, place: object) -> tuple[int, int]:
-    match = _NUMBER.fullmatch(str(value).replace("−", "-"))
+    if _PLAIN(text := str(value)):
+        return Decimal(text).as_integer_ratio()
+    match = _NUMBER.fullmatch(text.replace("−", "-"))
     if match is None:
         raise unexpected(place, _A_NUMBER, value)
     decimal, divisor = short_decimal(match[1]), match[2]

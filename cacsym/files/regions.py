@@ -86,6 +86,7 @@ def _partitions(graph: Any, scopes: Mapping[str, object], place: Place) -> dict[
 def _preorder(
     root: str, children: Mapping[str, list[str]], scopes: Mapping[str, object], place: Place
 ) -> list[str]:
+    """Not NetworkX's: importing it takes 0.33 s, and all of a small `certify` 0.46 s."""
     reached: dict[str, None] = {}
     stack = [root]
     while stack:

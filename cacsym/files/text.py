@@ -123,8 +123,8 @@ def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) 
 
 def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> Table:
     """The table whose cells are separated by `delimiter`, and by white space."""
-    tabs = {line.count("\t") for line in lines[first:] if line.strip()}
-    if delimiter is None and len(tabs) == 1 and tabs != {0} and any(lines[first + 1 :]):
+    tabs = [line.count("\t") for line in lines[first:] if line.strip()]
+    if delimiter is None and len(tabs) > 1 and min(tabs) == max(tabs) > 0:
         delimiter = "\t"  # otherwise tabs only align the numbers, and two in a row are no hole
     titles = [Row(i, [line]) for i, line in enumerate(lines[:first], 1) if _TOKEN.search(line)]
     layout = find_layout(_rows(lines, first, delimiter, name), titles, delimiter, name)
@@ -140,15 +140,16 @@ def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) ->
     """The cells of each line from `first` on. `csv` takes one delimiter, so spaces become it."""
     sign = delimiter or ";"
     space = rf"[^\S{sign}]"
-    gap = re.compile(rf'("[^"]*")|^{space}+|{space}+$|({space}*{sign}{space}*|{space}+)')
+    gap = re.compile(rf'"([^"]*)"|^{space}+|{space}++$|({space}*+{sign}{space}*|{space}+)')
     spaced = re.compile(space).search
-    tidy = (
-        (gap.sub(lambda m: m[1] or (sign if m[2] else ""), line) if spaced(line) else line) + "\n"
-        for line in lines[first:]
-    )
+
+    def closed(match: re.Match[str]) -> str:
+        return sign if match[2] else "" if match[1] is None else f'"{match[1].strip()}"'
+
+    tidy = ((gap.sub(closed, line) if spaced(line) else line) + "\n" for line in lines[first:])
     reader = csv.reader(tidy, delimiter=sign, strict=True)
     try:
-        return [Row(first + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
+        return [Row(first + reader.line_num, cells) for cells in reader]
     except csv.Error as error:
         raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 
