@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -63,7 +63,7 @@ def as_array(value: Any, place: Place) -> Array:
 
 
 def _has_axis(value: object) -> bool:
-    return is_list(value) or getattr(value, "ndim", 0) > 0
+    return is_list(value) or (isinstance(value, Sized) and bool(getattr(value, "ndim", 0)))
 
 
 def _from_lists(value: Sequence[Any], place: Place) -> Array:

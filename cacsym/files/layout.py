@@ -34,40 +34,54 @@ def counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
     )
 
 
-def find_layout(lines: list[Row], titles: list[Row], delimiter: str | None, name: str) -> Layout:
-    """Leave out the header, the index and the padding. Any other empty cell is an error."""
+def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name: str) -> Layout:
+    """Leave out the header, the index and the padding. Any other empty cell is an error.
+
+    `title` is the last line of text above the `lines`, as one cell.
+    """
     rows = [row for row in lines if any(row.cells) or row.cells == [""]]  # "" is a missing value
-    title = titles[-1].cells[0] if titles else ""
-    notes, doubts = [], []
-    if titles:
-        notes.append(f"line {titles[-1].line}, {describe(title)}, was taken for a header")
     if not rows:
-        return Layout([], [], notes, doubts)
+        return Layout([], [], [], [])
+    notes, header = _first_empty(lines, rows[-1].line), []
+    doubts = []
     width = max(len(row.cells) for row in rows)
-    header = next(csv.reader([title[:65536].replace("\r", "")], delimiter=delimiter or " "))
-    header = [cell.strip() for cell in header]
-    columns = _used_columns(rows, width, header if len(header) == width and header[-1] else [])
-    empty = _first_empty(lines, rows[-1].line)
+    if title:
+        notes.append(f"line {title.line}, {describe(title.cells[0])}, was taken for a header")
+        header = _header(title.cells[0], delimiter, rows, width)
+    columns = _used_columns(rows, width, header)
     if len(columns) < width:
         rows = [Row(line, [cells[c] for c in columns if c < len(cells)]) for line, cells in rows]
-        header = [header[c] for c in columns if c < len(header)]
+        header = header and [header[c] for c in columns]
     if numbered := _numbers_the_columns(rows):
-        notes = [f"line {rows[0].line} counts up, and was taken for a header"]
-        header = rows.pop(0).cells
+        notes.append(f"line {rows[0].line} counts up, and was taken for a header")
+        header = ["", *rows.pop(0).cells][-len(columns) :]
     elif len(rows) > 2 and _may_be_a_header(rows):
         doubts.append(
             f"line {rows[0].line} was read as weights; if it is pandas's header, save the table "
             "with header=False"
         )
-    short_header = len(header) == len(columns) - 1 and (numbered or title.startswith('"'))
-    if index := _index_width(rows, header, len(columns), short_header):
+    labels = [row.cells[0] for row in rows]
+    if index := _index_width(rows, header, len(columns)):
         notes.append(f"column {columns[0] + 1} was taken for an index")
-        labels = [row.cells[0] for row in rows]
         if index == 1 and all(map(str.isdigit, labels)) and not counts_up(labels):
             doubts.append("the index does not count up; the rows were read in the file's order")
         rows, columns = [Row(line, cells[index:]) for line, cells in rows], columns[index:]
+    elif len(columns) > 2 and len(rows) > 2 and counts_up(labels):
+        doubts.append('the first column was read as weights; if it is an index, name it "index"')
     _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return Layout(rows, columns, [*empty, *notes, *doubts], doubts)
+    return Layout(rows, columns, notes + doubts, doubts)
+
+
+def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:
+    """The name of each column, or none if the title does not name them."""
+    cells = csv.reader([title[: csv.field_size_limit()]], delimiter=delimiter or " ")
+    names = [cell.strip() for cell in next(cells)]
+    no_prose = title.startswith('"') or (len(names) > 1 and " " not in title)
+    if no_prose and len(names) == width - 1 and counts_up([row.cells[0] for row in rows]):
+        closing_delimiters = not any(row.cells[-1] for row in rows)
+        if not closing_delimiters or (width > 3 and _all_floats(rows, start=1)):
+            names.insert(0, "")  # R's write.table leaves out the cell above the index
+    return names if len(names) == width and names[-1] else []
 
 
 def _used_columns(rows: list[Row], width: int, names: list[str]) -> list[int]:
@@ -103,11 +117,13 @@ def _numbers_the_columns(rows: list[Row]) -> bool:
         return False
     labels = [row.cells[0] for row in body]
     if widths != {len(top)}:  # with spaces between the cells, the empty corner is lost
-        return widths == {len(top) + 1} and counts_up(top, [0]) and counts_up(labels, [0])
+        fits = widths == {len(top) + 1} and len(top) + len(body) > 2
+        return fits and counts_up(top, [0]) and counts_up(labels, [0])
     if _corner(top):
-        return len(set(labels)) == len(labels) and not any(map(_FLOAT.fullmatch, labels))
+        distinct = len({tuple(row.cells[: _corner(top)]) for row in body}) == len(body)
+        return distinct and not any(map(_FLOAT.fullmatch, labels))
     if len(body) == 1 and len(top) > 2:
-        return not counts_up(top + body[0].cells)
+        return not counts_up([*filter(None, top + body[0].cells)])
     # One 0 is set apart only by a writer that would have spelled the weight 0.0.
     apart = len(top) > 1 or any(re.search("[.,]0$", label) for label in labels)
     return counts_up(top, [0]) and apart and _all_floats(body)
@@ -123,20 +139,18 @@ def _may_be_a_header(rows: list[Row]) -> bool:
     return _all_floats(body) or (integers and not counts_up(top + cells))
 
 
-def _index_width(rows: list[Row], header: list[str], width: int, short_header: bool) -> int:
+def _index_width(rows: list[Row], header: list[str], width: int) -> int:
     """How many columns on the left only name the rows."""
     if width < 2:
         return 0
-    if len(header) == width and header[-1]:
-        if _corner(header) and all(header[_corner(header) :]):
-            return _corner(header)
-        if _INDEX_NAME.fullmatch(header[0]):
-            return 1
+    if _corner(header) and all(header[_corner(header) :]):
+        return _corner(header)
+    if header and _INDEX_NAME.fullmatch(header[0]):
+        return 1
     labels = [row.cells[0] for row in rows]
     if all(label[:1] in ("w", "W") and _LABEL.fullmatch(label) for label in labels):
         return int(counts_up(labels) or width > 2)
-    set_apart = len(rows) > 2 and (width == 2 or _all_floats(rows, start=1))
-    return int(counts_up(labels) and (short_header or set_apart))
+    return int(counts_up(labels) and len(rows) > 2 and (width == 2 or _all_floats(rows, start=1)))
 
 
 def _corner(cells: list[str]) -> int:

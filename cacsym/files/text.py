@@ -109,7 +109,7 @@ def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) 
         return _table(lines, first, ",", name)
     joined = _table(lines, first, None, name)
     no_integers = any(re.search(",0[0-9]", word) for word in commas)  # nobody writes 5 as 05
-    indexed = len(words) > 2 and counts_up([word.partition(",")[0] for word in words])
+    indexed = len(commas) >= max(3, len(words) - 1) and counts_up([w.split(",")[0] for w in commas])
     if no_integers or (len(joined.entries) == count and not indexed):
         joined.layout.doubts.append(
             f"{describe(commas[0])} was read as one number, with a decimal comma; "
@@ -123,11 +123,9 @@ def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) 
 
 def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> Table:
     """The table whose cells are separated by `delimiter`, and by white space."""
-    tabs = [line.count("\t") for line in lines[first:] if line.strip()]
-    if delimiter is None and len(tabs) > 1 and min(tabs) == max(tabs) > 0:
-        delimiter = "\t"  # otherwise tabs only align the numbers, and two in a row are no hole
-    titles = [Row(i, [line]) for i, line in enumerate(lines[:first], 1) if _TOKEN.search(line)]
-    layout = find_layout(_rows(lines, first, delimiter, name), titles, delimiter, name)
+    delimiter = delimiter or _blank_delimiter(lines, first)
+    titles = (Row(i + 1, [lines[i]]) for i in reversed(range(first)) if _TOKEN.search(lines[i]))
+    layout = find_layout(_rows(lines, first, delimiter, name), next(titles, None), delimiter, name)
     entries: list[str] = []
     starts = []
     for row in layout.rows:
@@ -136,20 +134,34 @@ def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -
     return Table((len(entries),), entries, Place(name), layout, starts)
 
 
+def _blank_delimiter(lines: Sequence[str], first: int) -> str | None:
+    """A tab or a space, if each one ends a cell. Otherwise they only align the numbers."""
+    body = [line for line in lines[first:] if line.strip()]
+    for blank in "\t ":
+        headed = first > 0 and re.match(rf"{blank}\S", lines[first - 1])
+        table = [lines[first - 1], *body] if headed else body
+        if len(table) < 2 or (blank == " " and (table[0][:1], table[1][:2]) != (" ", "0 ")):
+            continue  # spaces count only in pandas's layout, with a corner and an index
+        if len({line.count(blank) for line in table}) == 1 and blank in table[0]:
+            return blank
+    return None
+
+
 def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> list[Row]:
     """The cells of each line from `first` on. `csv` takes one delimiter, so spaces become it."""
     sign = delimiter or ";"
     space = rf"[^\S{sign}]"
-    gap = re.compile(rf'"([^"]*)"|^{space}+|{space}++$|({space}*+{sign}{space}*|{space}+)')
+    text = rf'|[^\W\d]{{2}}[^{sign}"]*' if delimiter else ""  # a row's name may hold spaces
+    gap = re.compile(rf'("[^"]*"{text})|^{space}+|{space}++$|({space}*+{sign}{space}*|{space}+)')
     spaced = re.compile(space).search
 
     def closed(match: re.Match[str]) -> str:
-        return sign if match[2] else "" if match[1] is None else f'"{match[1].strip()}"'
+        return match[1] or (sign if match[2] else "")
 
     tidy = ((gap.sub(closed, line) if spaced(line) else line) + "\n" for line in lines[first:])
     reader = csv.reader(tidy, delimiter=sign, strict=True)
     try:
-        return [Row(first + reader.line_num, cells) for cells in reader]
+        return [Row(first + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
     except csv.Error as error:
         raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 

@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from cacsym import InputError
+from cacsym.errors import InputWarning
 from cacsym.files import text as reader
 from tests.files.trees import read_weights
 
@@ -39,15 +40,17 @@ def read(tmp_path):
         "[" + ", ".join(f'"{x}"' for x in POINTS) + "]",
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*decimal comma")
 def test_files_as_people_save_them(read, text):
     assert read(text) == EXACT
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_encodings(read, encoding):
     assert read("Größe\r\n" + "\r\n".join(POINTS), encoding) == EXACT
 
 
+@pytest.mark.filterwarnings("ignore:.*decimal comma")
 def test_the_count_settles_what_a_comma_is(read):
     assert read("3,5\n" * 5) == [3, 5] * 5
     assert read("3,5\n" * 10) == [Fraction(7, 2)] * 10
@@ -70,7 +73,7 @@ def test_the_count_settles_what_a_comma_is(read):
         ("1\n" * 9 + "0.5x", "line 10, weight 9"),
         ("1\n" * 10 + "Total 10", 'line 11.*"Total"'),
         ("", "found 0"),
-        ("1\0002", "binary data"),
+        ("12\0003", "binary data"),
     ],
 )
 def test_the_message_names_the_cause(read, text, message):
@@ -85,3 +88,103 @@ def test_a_file_that_is_far_too_long_is_not_cut_up(tmp_path, monkeypatch):
     path.write_text("1 " * 10 + "#" + " commentary" * 35)
     with pytest.raises(InputError, match="expected 10 weights, found over 45 words"):
         read_weights(path)
+
+
+FLOATS = ["0.5", "-1.25", "2.0", "0.75", "-3.0", "1.5", "0.25", "4.0", "-0.5", "2.5"]
+#: The header for some column numbers, and a row for its number and cells.
+WRITERS = {
+    "pandas": (lambda n: ",".join(["", *map(str, n)]), lambda i, c: ",".join([str(i), *c])),
+    "pandas, names": (lambda n: "," + ",".join("abcdefghij"[: len(n)]), "{0},{1}"),
+    "pandas, text index": (lambda n: ",".join(["", *map(str, n)]), "row {0},{1}"),
+    "pandas, named index": (lambda n: ",".join(["index", *map(str, n)]), "{0},{1}"),
+    "pandas, two indices": (lambda n: ",".join(["", "", *map(str, n)]), "0,{0},{1}"),
+    "pandas, no index": (lambda n: ",".join(map(str, n)), lambda i, c: ",".join(c) or '""'),
+    "pandas, tabs": (lambda n: "\t".join(["", *map(str, n)]), lambda i, c: "\t".join([str(i), *c])),
+    "pandas, spaces": (lambda n: " ".join(["", *map(str, n)]), lambda i, c: " ".join([str(i), *c])),
+    "R write.csv": (
+        lambda n: ",".join(['""', *(f'"V{j + 1}"' for j in n)]),
+        lambda i, c: ",".join([f'"{i + 1}"', *c]),
+    ),
+    "R write.csv2": (
+        lambda n: ";".join(['""', *(f'"V{j + 1}"' for j in n)]),
+        lambda i, c: ";".join([f'"{i + 1}"', *c]).replace(".", ","),
+    ),
+    "R write.table": (
+        lambda n: " ".join(f'"V{j + 1}"' for j in n),
+        lambda i, c: " ".join([f'"{i + 1}"', *(x or "NA" for x in c)]),
+    ),
+}
+
+
+def written(writer, cells, width):
+    header, row = WRITERS[writer]
+    rows = enumerate(cells[at : at + width] for at in range(0, len(cells), width))
+    lines = [row(i, c) if callable(row) else row.format(i, ",".join(c)) for i, c in rows]
+    return "\n".join([header(range(width)), *lines])
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("width", [1, 2, 5, 10])
+@pytest.mark.parametrize("writer", WRITERS)
+def test_a_header_or_an_index_is_never_a_weight(read, writer, width):
+    assert read(written(writer, FLOATS, width)) == list(map(Fraction, FLOATS))
+    for hole in range(10):
+        with pytest.raises(InputError, match=rf"line {2 + hole // width}, .*(empty|NA)"):
+            read(written(writer, [*FLOATS[:hole], "", *FLOATS[hole + 1 :]], width))
+    for rows in range(1, 12):
+        if rows * width != 10:
+            with pytest.raises(InputError, match=f"found {rows * width}"):
+                read(written(writer, (FLOATS[2:] * 14)[: rows * width], width))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,2,,3,4,5,6,7,8,9,1", "line 1, column 3: the cell is empty"),
+        (",5\n" + "7,8\n" * 4 + "9,", "line 1, column 1: the cell is empty"),
+        ("7\t8\t9\n7\t\t9\n7\t8\t9\n7\t8\t", "line 2, column 2: the cell is empty"),
+        ("".join(f"{i},\n" for i in range(10)), "line 1, column 2: the cell is empty"),
+        ("7,8\n" * 4 + "7,\n", "found 9; line 5, column 2 is empty"),
+        ("7\n" * 4 + "\n" + "7\n" * 5, "found 9; line 5 is empty"),
+        *((f"{x}\n" + "1\n" * 10, f'line 1, .*"{x}"') for x in ["NA", "None", "#N/A", "#DIV/0!"]),
+        ("0.5,oops\n" + "0.5,1.5\n" * 5, 'line 1, column 2, .*"oops"'),
+        ('"1\n2"\n' + "1\n" * 9, "line 2"),
+        ('"1 234",' * 10, '"1 234"'),
+        ("W0,2,3,4,5,6,7,8,9\nW1,1,2,,,,,,", "cell is empty"),
+        ("W0\n" + "1 2\n" * 4 + "# W1\n1 2", "headed W0 stands where W1 belongs"),
+    ],
+)
+def test_a_missing_or_misplaced_value_is_named(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0 1 2 3 4\n5 6 7 8 9",
+        "0,1\n2,3,4,5\n6,7,8,9",
+        "\n".join("0123456789"),
+        "Run 7,,,,\n,0,1,,\n,2,3,4,5\n,6,7,8,9",
+        "0\t1\n\t2\t3\t\t4\t5\n\t6\t7\t\t8\t9",
+        "0,1\n2 3, 4 5\n6 7, 8 9",
+        "# W1\n0 1\n# W0\n2 3 4 5\n6 7 8 9",
+    ],
+)
+def test_weights_that_look_like_labels_or_padding(read, text):
+    assert read(text) == list(range(10))
+
+
+@pytest.mark.parametrize(
+    ("text", "doubt"),
+    [
+        ("3,5\n" * 10, '"3,5" was read as one number'),
+        ("0\n" + "0.5\n" * 9, "line 1 was read as weights"),
+        (",w\n" + "".join(f"{9 - i},0.5\n" for i in range(10)), "index does not count up"),
+        ("# layer 0\n" + "1 2\n" * 4 + "# layer 1\n1 2", "layer 0 was taken for the root"),
+    ],
+)
+def test_a_doubtful_reading_is_warned_of(read, text, doubt):
+    with pytest.warns(InputWarning, match=doubt):
+        assert len(read(text)) == 10
