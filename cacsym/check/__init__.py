@@ -1,10 +1,16 @@
-"""The independent checker. It imports nothing else of cacsym; docs/certificates.md specifies it."""
+"""The independent checker. It imports nothing else of cacsym; docs/certificates.md specifies it.
 
-from cacsym.check.envelope import Proof, check_text
-from cacsym.check.reading import OverLimit, Refusal, Rejected, Unreadable
-from cacsym.check.verdicts import Verdict, certificate_files, exit_code, read_text, render, verify
+To read it, start at `envelope.py`, take one file of `kinds/`, and follow it into `rules/`.
+"""
+
+from cacsym.check.envelope import Proof, check_text, complete
+from cacsym.check.read.documents import read_text
+from cacsym.check.refusals import OverLimit, Refusal, Rejected, Unreadable
+from cacsym.check.verdicts import Verdict, certificate_files, exit_code, render, verify
+from cacsym.check.wording.lemmas import Lemma
 
 __all__ = [
+    "Lemma",
     "OverLimit",
     "Proof",
     "Refusal",
@@ -13,6 +19,7 @@ __all__ = [
     "Verdict",
     "certificate_files",
     "check_text",
+    "complete",
     "exit_code",
     "read_text",
     "render",

@@ -1,6 +1,7 @@
 """`python -m cacsym.check PATH...`, which needs nothing installed."""
 
 import argparse
+import errno
 import sys
 from contextlib import suppress
 from io import TextIOWrapper
@@ -29,7 +30,7 @@ def _show(text: str) -> bool:
     except OSError as error:
         with suppress(OSError):
             sys.stdout.close()  # or Python would try again as it exits
-        if not isinstance(error, BrokenPipeError):
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # the second is Windows's closed pipe
             print(f"cacsym.check: output: {error.strerror}", file=sys.stderr)
             return False
     return True

@@ -1,67 +1,96 @@
-"""From text to verdict. `check_text` has the only path to success."""
+"""From text to proof, in three stages: read, derive, word. `_prove` is the only path to success."""
 
-import json
-from importlib import import_module
-from typing import NamedTuple, NoReturn
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from cacsym.check.chain import Conclusion, check_lemmas
-from cacsym.check.reading import Field, OverLimit, Unreadable, brief
+from cacsym.check import version_1
+from cacsym.check.arithmetic.meter import metering
+from cacsym.check.kinds import stages_for
+from cacsym.check.read.documents import parse
+from cacsym.check.read.fields import NUMBER, Field, brief
+from cacsym.check.refusals import Unreadable
+from cacsym.check.values.facts import Fact, derivation
+from cacsym.check.wording.lemmas import Lemma, lemmas
 
-MAX_BYTES = 400_000_000
-MAX_VALUES = 12_000_000
-
-#: Each is a module here, with a function `check(certificate) -> Conclusion`.
-KINDS = ("capacity", "rank", "precision", "approximation", "pieces")
+VERSION = 2
+_FIELDS = ("format", "version", "kind", "parameters", "claim", "evidence")
 
 
 class Proof(NamedTuple):
-    """What was proved, and how many lemmas of each status it rests on."""
+    """What a certificate proves, and how."""
 
     statement: str
-    checked: int
-    afp: int
-    argued: int
+    lemmas: tuple[Lemma, ...]  #: the derivation, in the current wording whatever the file's version
+    work: int  #: what checking it cost, at the prices in `prices`
 
 
 def check_text(text: str) -> Proof:
     """Verify one certificate, or raise a `Refusal`."""
-    certificate = Field(_parse(text))
-    _require_version_1(certificate.data)
-    certificate.only("format", "version", "kind", "parameters", "claim", "lemmas", "evidence")
+    certificate = parse(text)
+    version = _version(certificate, 1, VERSION)
+    listed = certificate.only(*_FIELDS, "lemmas")["lemmas"]
+    proof, facts = _prove(certificate)
+    _require_lemmas(listed, version_1.lemmas(certificate, facts) if version == 1 else proof.lemmas)
+    return proof
+
+
+def complete(text: str) -> Proof:
+    """Verify a prover's certificate that has no `lemmas` yet. The proof has those to put in."""
+    certificate = parse(text)
+    _version(certificate, VERSION)
+    return _prove(certificate.only(*_FIELDS))[0]
+
+
+def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
     certificate["format"].equals("cacsym-certificate")
-    kind = certificate["kind"].choice(*KINDS)
-    rules = import_module(f"cacsym.check.{kind.replace('precision', 'grid')}")
-    conclusion: Conclusion = rules.check(certificate)
-    count = check_lemmas(certificate["lemmas"], conclusion)
-    return Proof(conclusion.statement, count["checked"], count["afp"], count["argued"])
+    stages = stages_for(certificate["kind"])
+    values, budget = stages.read(certificate)
+    with metering(budget) as meter:
+        result = stages.derive(values)
+    wording = stages.word(values, result)
+    certificate["claim"].equals(wording.claim)
+    for key, description in wording.described.items():
+        certificate["evidence"][key].equals(description)
+    facts = derivation(wording.conclusions)
+    return Proof(" ".join(wording.sentences), lemmas(facts), meter.spent), facts
 
 
-def _require_version_1(data: object) -> None:
+def _version(certificate: Field, *known: int) -> int:
+    data = certificate.data
     if not isinstance(data, dict) or "version" not in data:
         raise Unreadable('not a cacsym certificate: expected an object with the field "version"')
-    if type(data["version"]) is not int or data["version"] != 1:
-        raise Unreadable(f"version: this release reads version 1, found {brief(data['version'])}")
+    version = data["version"]
+    if type(version) is not int or version not in known:
+        versions = " or ".join(map(str, known))
+        raise Unreadable(f"version: this release reads version {versions}, found {brief(version)}")
+    return version
 
 
-def _parse(text: str) -> object:
-    if len(text) > MAX_BYTES or sum(map(text.count, ",:[{")) > MAX_VALUES:
-        raise OverLimit(f"past the limit of {MAX_BYTES:,} bytes and {MAX_VALUES:,} JSON values")
-    try:
-        return json.loads(text, object_pairs_hook=_no_duplicates, parse_constant=_no_constant)
-    except RecursionError:
-        raise Unreadable("malformed JSON: nested too deeply") from None
-    except ValueError as error:
-        raise Unreadable(f"malformed JSON: {error}") from None
+def _require_lemmas(listed: Field, expected: Sequence[Lemma]) -> None:
+    names = [entry["name"].data for entry in listed.items()]
+    for lemma in expected:
+        if lemma.name not in names:
+            listed.reject(f"the lemma {lemma.name} is missing")
+    for entry, lemma in zip(listed.items(len(expected)), expected, strict=True):
+        fields = lemma.to_json()
+        entry.only(*fields)
+        del fields["statement"]
+        for key, value in fields.items():
+            entry[key].equals(value)
+        _require_statement(entry["statement"], lemma)
 
 
-def _no_duplicates(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    fields: dict[str, object] = {}
-    for key, value in pairs:
-        if key in fields:
-            raise ValueError(f"duplicate key {brief(key)}")
-        fields[key] = value
-    return fields
-
-
-def _no_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not a JSON value")
+def _require_statement(statement: Field, lemma: Lemma) -> None:
+    """Read it from left to right. Words must be the lemma's, and numbers must have its values."""
+    rest = statement.text()
+    for part in lemma.parts:
+        if not isinstance(part, str) and (number := re.match(NUMBER, rest[:5000])):
+            Field(number[0], statement.parent, statement.key).equals(part)
+            rest = rest[number.end() :]
+        elif isinstance(part, str) and rest.startswith(part):
+            rest = rest[len(part) :]
+        else:
+            statement.reject(f"expected {brief(str(part))}, found {brief(rest)}")
+    if rest:
+        statement.reject(f"unexpected text {brief(rest)}")

@@ -7,6 +7,9 @@ A price may fall and an allowance may grow, but not the reverse: accepted files 
 
 from cacsym.check import limits
 
+#: From this many bits on, a fraction costs more than a small one.
+LONG_FRACTION = 512
+
 
 def allowance(weights: int, steps: int) -> int:
     """What a lower bound may spend, with this many given weights and rows in its table of steps."""
@@ -101,7 +104,7 @@ def span(inputs: int, units: int) -> int:
 
 def long_fraction(bits: int) -> int:
     """What a value on a span costs beyond that, for its numerator and denominator together."""
-    return (bits // 512) ** 2
+    return (bits // LONG_FRACTION) ** 2
 
 
 def box(units: int, operations: int, powers: int) -> int:

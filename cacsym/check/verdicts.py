@@ -2,21 +2,19 @@
 
 import json
 import os
-import re
-from codecs import BOM_UTF8
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, NoReturn
 
-from cacsym.check.envelope import MAX_BYTES, check_text
-from cacsym.check.reading import OverLimit, Refusal, Unreadable
+from cacsym.check.envelope import check_text
+from cacsym.check.read.documents import read_text
+from cacsym.check.refusals import Refusal, Unreadable
 
 PathLike = str | os.PathLike[str]
 
-#: One wide character, escaped or not, makes Python use four bytes for all those beside it.
-MAX_WIDE_BYTES = 40_000_000
-
 #: In order of precedence.
 _EXIT_CODES = {"fault": 4, "rejected": 1, "unreadable": 2, "over-limit": 3, "verified": 0}
+_STATUSES = {"checked": "checked here", "afp": "proved in the AFP", "argued": "argued on paper"}
 
 
 class Verdict(NamedTuple):
@@ -56,25 +54,6 @@ def certificate_files(path: PathLike) -> list[str]:
     return sorted(found)
 
 
-def read_text(path: PathLike) -> str:
-    try:
-        with open(path, "rb") as file:
-            data = bytearray()
-            while chunk := file.read(2**20):
-                data += chunk
-                if len(data) > MAX_BYTES:
-                    raise OverLimit(f"past the limit of {MAX_BYTES:,} bytes")
-        if data.startswith(BOM_UTF8):
-            del data[: len(BOM_UTF8)]
-        if len(data) > MAX_WIDE_BYTES and (not data.isascii() or re.search(rb"\\u(?!00)", data)):
-            raise OverLimit(f"past the limit of {MAX_WIDE_BYTES:,} bytes for text beyond ASCII")
-        return data.decode()
-    except OSError as error:
-        raise Unreadable(f"cannot read it: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        raise Unreadable(f"expected UTF-8 text, found a bad byte at {error.start}") from None
-
-
 def _cannot_list(error: OSError) -> NoReturn:
     raise Unreadable(f"cannot list the folder {error.filename!r}: {error.strerror}") from None
 
@@ -84,13 +63,13 @@ def _verify_file(path: str) -> Verdict:
         proof = check_text(read_text(path))
     except Refusal as refusal:
         return Verdict(path, refusal.verdict, str(refusal))
+    except MemoryError:
+        return Verdict(path, "over-limit", "out of memory; verify it on a larger machine")
     except Exception as error:  # a fault in the checker must not pass for a verdict on the claim
         return Verdict(path, "fault", f"a fault in cacsym: {error!r}")
-    basis = (
-        f"Lemmas relied on: {proof.checked} checked here, {proof.afp} proved in the AFP, "
-        f"{proof.argued} argued on paper."
-    )
-    return Verdict(path, "verified", f"{proof.statement} {basis}")
+    count = Counter(lemma.status for lemma in proof.lemmas)
+    basis = ", ".join(f"{count[status]} {words}" for status, words in _STATUSES.items())
+    return Verdict(path, "verified", f"{proof.statement} Lemmas relied on: {basis}.")
 
 
 def exit_code(verdicts: Iterable[Verdict]) -> int:

@@ -1,0 +1,138 @@
+"""Linear algebra on sparse matrices: over the integers, or modulo a small prime."""
+
+import struct
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+
+from cacsym.check import limits, prices
+from cacsym.check.arithmetic import meter
+from cacsym.check.arithmetic.matrices import Row
+
+#: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
+MODULUS_BELOW = 2**24
+_A_PRIME = 2**24 - 3
+
+#: A matrix: its nonzero entries by (row, column).
+Sparse = dict[tuple[int, int], int]
+
+
+def words(numbers: Iterable[int]) -> int:
+    """How many small integers the longest of these counts for."""
+    return prices.words(max(map(int.bit_length, numbers), default=0))
+
+
+def reduced(matrix: Sparse, modulus: int | None) -> Sparse:
+    if modulus is None:
+        return {at: x for at, x in matrix.items() if x}
+    return {at: residue for at, x in matrix.items() if (residue := x % modulus)}
+
+
+def combine(
+    rows: Iterable[Row], matrices: Sequence[Sparse], modulus: int | None
+) -> Iterator[Sparse]:
+    """For each row of coefficients, that linear combination of the matrices."""
+    sizes = [len(matrix) for matrix in matrices]
+    meter.spend(prices.gathering(len(sizes), sum(sizes)))
+    positions = list(set[tuple[int, int]]().union(*matrices))
+    if modulus is not None and prices.packs(len(sizes), sum(sizes), len(positions)):
+        packed = [_pack([matrix.get(at, 0) for at in positions]) for matrix in matrices]
+        for row in rows:
+            meter.spend(prices.packed_combination(len(row), len(positions)))
+            sums = _unpack(sum(x % modulus * packed[c] for c, x in row), len(positions))
+            yield {at: r for at, x in zip(positions, sums, strict=True) if (r := x % modulus)}
+        return
+    longest = words(x for matrix in matrices for x in matrix.values())
+    for row in rows:
+        entries = sum(sizes[c] for c, _ in row)
+        length = longest * words(x for _, x in row)
+        meter.spend(prices.sparse_combination(len(row), entries, length))
+        total: Sparse = defaultdict(int)
+        for c, x in row:
+            for at, entry in matrices[c].items():
+                total[at] += x * entry
+        yield reduced(total, modulus)
+
+
+def rank(matrix: Sparse, modulus: int | None) -> int:
+    """The rank modulo the prime, or over the rationals if there is none."""
+    lines = len({i for i, _ in matrix}) + len({j for _, j in matrix})
+    meter.limit(lines, limits.MAX_LINES, "nonzero rows and columns")
+    meter.spend(prices.splitting(len(matrix), lines))
+    total = 0
+    for rows, columns in _blocks(matrix):
+        full = min(len(rows), len(columns))
+        meter.limit(full, limits.MAX_MINOR, "rows in a dense minor")
+        if full == 1:
+            total += 1
+            continue
+        meter.spend(prices.elimination(len(rows), len(columns)))
+        block = [[matrix.get((i, j), 0) for j in columns] for i in rows]
+        found = _rank_modulo(block, modulus or _A_PRIME)
+        total += found if modulus or found == full else _rank_of_integers(block)
+    return total
+
+
+def independent(vectors: list[list[int]]) -> bool:
+    """Whether these integer vectors are linearly independent over the rationals."""
+    entries = {(i, j): x for i, row in enumerate(vectors) for j, x in enumerate(row) if x}
+    return rank(entries, None) == len(vectors)
+
+
+def _pack(numbers: Sequence[int]) -> int:
+    """One big integer with a 64-bit slot for each number, so that one operation serves a row."""
+    return int.from_bytes(struct.pack(f"<{len(numbers)}Q", *numbers), "little")
+
+
+def _unpack(packed: int, slots: int) -> tuple[int, ...]:
+    return struct.unpack(f"<{slots}Q", packed.to_bytes(8 * slots, "little"))
+
+
+def _blocks(matrix: Sparse) -> Iterator[tuple[Collection[int], Collection[int]]]:
+    """The rows and columns of each connected block. The ranks of the blocks add up."""
+    in_row: dict[int, list[int]] = defaultdict(list)
+    in_column: dict[int, list[int]] = defaultdict(list)
+    for i, j in matrix:
+        in_row[i].append(j)
+        in_column[j].append(i)
+    while in_row:
+        first, reached = in_row.popitem()
+        rows, columns = [first], []
+        while reached:
+            column = reached.pop()
+            if column in in_column:
+                columns.append(column)
+                for row in in_column.pop(column):
+                    if row in in_row:
+                        rows.append(row)
+                        reached += in_row.pop(row)
+        yield rows, columns
+
+
+def _rank_modulo(block: list[list[int]], prime: int) -> int:
+    """Gaussian elimination. The lowest slot of each packed row is the current column."""
+    rows = [_pack([x % prime for x in row]) for row in block]
+    for remaining in reversed(range(len(block[0]))):
+        leading = [(row & (2**64 - 1)) % prime for row in rows]
+        rows = [row >> 64 for row in rows]
+        chosen = next((i for i, x in enumerate(leading) if x), None)
+        if chosen is not None:
+            scale = pow(-leading.pop(chosen), -1, prime)
+            pivot = _pack([x * scale % prime for x in _unpack(rows.pop(chosen), remaining)])
+            rows = [row + x * pivot for row, x in zip(rows, leading, strict=True)]
+    return len(block) - len(rows)
+
+
+def _rank_of_integers(block: list[list[int]]) -> int:
+    """Bareiss's elimination, in which every division is exact."""
+    found, divisor = 0, 1
+    while block := [row for row in block if any(row)]:
+        longest = words(x for row in block for x in row)
+        meter.spend(prices.integer_pivot(len(block), len(block[0]), longest))
+        top = block.pop()
+        j, pivot = next((j, x) for j, x in enumerate(top) if x)
+        block = [
+            [(pivot * x - row[j] * t) // divisor for x, t in zip(row, top, strict=True)]
+            for row in block
+        ]
+        found, divisor = found + 1, pivot
+    return found

@@ -1,1 +1,0 @@
-"""What only the kinds `approximation` and `pieces` need. Only the former reaches Arb."""

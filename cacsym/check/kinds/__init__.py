@@ -1,0 +1,26 @@
+"""One file for each kind of certificate, which takes it through the three stages."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from cacsym.check.arithmetic.meter import Budget
+from cacsym.check.read.fields import Field
+from cacsym.check.wording import Wording
+
+#: Each is a module here, with a `Stages` named STAGES. It loads when a file needs it.
+KINDS = ("capacity", "rank", "precision", "approximation", "pieces")
+
+Values = TypeVar("Values")
+Facts = TypeVar("Facts")
+
+
+class Stages(NamedTuple, Generic[Values, Facts]):
+    read: Callable[[Field], tuple[Values, Budget]]
+    derive: Callable[[Values], Facts]
+    word: Callable[[Values, Facts], Wording]
+
+
+def stages_for(kind: Field) -> Stages[Any, Any]:
+    stages: Stages[Any, Any] = import_module(f"{__name__}.{kind.choice(*KINDS)}").STAGES
+    return stages

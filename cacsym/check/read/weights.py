@@ -1,0 +1,100 @@
+"""Reading given weights: each matrix as integers over one denominator, in decimal or in binary."""
+
+import binascii
+import hashlib
+import re
+import struct
+from collections.abc import Iterable, Iterator
+
+from cacsym.check import limits, prices
+from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.read.fields import INTEGER, Field
+from cacsym.check.values.circuits import Weights
+
+_BYTES = {"float16": 2, "bfloat16": 2, "float32": 4, "float64": 8}
+_STRUCT_CODES = {"float16": "e", "bfloat16": "f", "float32": "f", "float64": "d"}
+
+
+def read_weights(field: Field) -> Weights:
+    """The digest is that of the numerators in decimal, however the file holds them."""
+    matrices, digest, characters = [], hashlib.sha256(), 0
+    for entry in field.items():
+        denominator = entry["denominator"].natural(1)
+        matrix, lines = _binary(entry, denominator) if "shape" in entry else _decimal(entry)
+        matrices.append(matrix)
+        digest.update(f"/{denominator}\n".encode())
+        for line in lines:
+            characters += len(line)
+            entry.limit(characters, limits.MAX_WEIGHT_CHARACTERS, "characters of weights")
+            digest.update(f"{line}\n".encode())
+    return Weights(tuple(matrices), digest.hexdigest())
+
+
+def _decimal(entry: Field) -> tuple[Matrix, Iterable[str]]:
+    """The matrix, and its rows as the digest takes them."""
+    lines = [_decimal_row(row) for row in entry.only("denominator", "rows")["rows"].items()]
+    if len({line.count(" ") for line in lines}) != 1:
+        entry["rows"].expected("rows of one length")
+    matrix = Matrix(
+        (len(lines), lines[0].count(" ") + 1),
+        lambda: (list(enumerate(map(int, line.split()))) for line in lines),
+        range(len(lines)),
+        prices.parsing(sum(map(len, lines))),
+    )
+    return matrix, lines
+
+
+def _decimal_row(row: Field) -> str:
+    text = row.text(f"{INTEGER}(?: {INTEGER})*+", "integers with one space between them")
+    if len(text) > limits.MAX_DIGITS:
+        longest = max(len(digits[0]) for digits in re.finditer("[0-9]+", text))
+        row.limit(longest, limits.MAX_DIGITS, "digits")
+    return text
+
+
+def _binary(entry: Field, denominator: int) -> tuple[Matrix, Iterable[str]]:
+    """As `_decimal`. A float times a power of two is exact, or else infinite and so refused."""
+    kind = next((kind for kind in _BYTES if kind in entry), "float32")
+    entry.only("denominator", "shape", kind)
+    if denominator.bit_count() != 1 or denominator > 2**1023:
+        entry["denominator"].expected("a power of two up to 2^1023")
+    rows, columns = (size.integer(1) for size in entry["shape"].items(2))
+    entry["shape"].limit(max(rows, columns), limits.MAX_WIDTH, "channels")
+    data = _bytes(entry[kind], rows * columns * _BYTES[kind])
+
+    def numerators() -> Iterator[tuple[float, ...]]:
+        floats = _bfloat16_as_float32(data) if kind == "bfloat16" else data
+        for row in struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", floats):
+            yield tuple(map(float(denominator).__mul__, row))
+
+    def lines() -> Iterator[str]:
+        in_decimal = " ".join(["%d"] * columns)
+        for row in numerators():
+            if not all(map(float.is_integer, row)):
+                entry[kind].reject("an entry times the denominator is not an integer below 2^1024")
+            yield in_decimal % row
+
+    matrix = Matrix(
+        (rows, columns),
+        lambda: (list(enumerate(map(int, row))) for row in numerators()),
+        range(rows),
+        prices.copying(rows * columns),
+    )
+    return matrix, lines()
+
+
+def _bytes(field: Field, length: int) -> bytes:
+    try:
+        data = binascii.a2b_base64(field.text(), strict_mode=True)
+    except ValueError:
+        field.expected("base64")
+    if len(data) != length:
+        field.reject(f"expected {length} bytes, found {len(data)}")
+    return data
+
+
+def _bfloat16_as_float32(data: bytes) -> bytearray:
+    """A bfloat16 is the upper half of a float32."""
+    wide = bytearray(2 * len(data))
+    wide[2::4], wide[3::4] = data[0::2], data[1::2]
+    return wide

@@ -1,0 +1,46 @@
+"""The phrases that all sentences about circuits share."""
+
+from cacsym.check.arithmetic.products import Product
+from cacsym.check.values.circuits import Circuit, Depth, Partition
+
+NOT_BEST = "From this evidence, the lower bound is not known to be the best."
+
+
+def scope(circuit: Circuit) -> str:
+    """The claim's field `for`."""
+    return "almost-all-weights" if circuit.weights is None else "given-weights"
+
+
+def quantifier(circuit: Circuit) -> str:
+    if circuit.weights is None:
+        return "For almost all weights"
+    return f"For the given weights (SHA-256 {circuit.weights.digest[:32]}...)"
+
+
+def subject(circuit: Circuit) -> str:
+    rs = circuit.rs
+    name = f" rs = {','.join(map(str, rs))}" if rs else ""
+    if rs and len(rs) > 8 and len(set(rs[1:])) == 1:
+        name = f" of depth {len(rs) - 2} and width {rs[1]}"
+    inputs = f"{circuit.inputs} input{'s' * (circuit.inputs > 1)}"
+    sharing = "shared" if circuit.shared else "unshared"
+    return f"output {circuit.y} of the network{name} ({inputs}, {sharing} weights)"
+
+
+def needs(depth: Depth, width: Product, circuit: Circuit) -> str:
+    """The bound holds only against a network whose last pool joins consecutive blocks."""
+    if depth.value == 1:
+        return f"a shallow network needs width at least {width} to compute {subject(circuit)}"
+    return (
+        f"a network of depth {depth.value} that pools consecutive variables, in blocks of "
+        f"{2 ** (depth.value - 1)}, needs width r_{depth.value - 1} at least {width} in its last "
+        f"hidden layer to compute {subject(circuit)}"
+    )
+
+
+def rows(partition: Partition) -> str:
+    text = partition.spelling
+    if len(text) <= 80:
+        return text
+    first = text[:60].rpartition(",")[0]
+    return f"{first},... ({text.count(',') + 1} variables, in {partition.place})"
