@@ -14,8 +14,8 @@ from cacsym.afp.sources import Record, Source, Theories
 from cacsym.afp.statements import compare_statements, known_statements
 from cacsym.afp.values import Plain
 from cacsym.certificate import Json
-from cacsym.check.numbers import Product, read_number
-from cacsym.check.reading import Field
+from cacsym.check.arithmetic.products import Product
+from cacsym.check.read.fields import Field
 from cacsym.errors import CacsymError
 
 FilePath = str | os.PathLike[str]
@@ -86,7 +86,7 @@ def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tu
     if outcome is None:
         return "not-recorded", f"{compared} but no value, which needs --afp DIR; {beyond}"
     for name, own, theirs in _own_values(instance, outcome.answers):
-        if not read_number(Field(own)).equals(theirs):
+        if Field(own).number() != theirs:
             return "differs", f"a different value: {name} is {theirs} in the AFP and {own} here"
     compared += ", r, N_half, weight_space_dim, the bound"
     if not instance.case.is_small:

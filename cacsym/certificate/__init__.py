@@ -6,7 +6,7 @@ docs/certificates.md specifies the format. The types here have its fields, under
 from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Rank
 from cacsym.certificate.codec import Document, decode, differences, kind_of, to_json
 from cacsym.certificate.feedforward import Approximation, Pieces
-from cacsym.certificate.sealed import Certificate, Json, Plan, lemma_family, seal
+from cacsym.certificate.sealed import Certificate, Json, Plan, seal
 
 __all__ = [
     "Approximation",
@@ -22,7 +22,6 @@ __all__ = [
     "decode",
     "differences",
     "kind_of",
-    "lemma_family",
     "seal",
     "to_json",
 ]

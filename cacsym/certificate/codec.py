@@ -19,7 +19,7 @@ from cacsym.network.convnet import NodeTable
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
-VERSION = 1
+VERSION = 2
 Document = Capacity | Rank | Precision | Approximation | Pieces
 
 

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from cacsym import check, notebook
@@ -122,34 +120,9 @@ def seal(document: Document) -> Certificate:
     """Have the checker verify a prover's work, and write in the lemmas that it derives."""
     text = encode(document)
     try:
-        proof, lemmas = _complete(text())
+        proof = check.complete(text())
     except check.OverLimit as refusal:
         raise CheckerLimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
     except check.Refusal as refusal:
         raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
-    return Certificate._accepted(text(*lemmas), proof)
-
-
-def _complete(text: str) -> tuple[check.Proof, list[Json]]:
-    """The stand-in for `check.complete`."""
-    from importlib import import_module
-
-    from cacsym.check.chain import _catalogue
-    from cacsym.check.reading import Field
-
-    data = json.loads(text)
-    module = data["kind"].replace("precision", "grid")
-    statement, names, values = import_module(f"cacsym.check.{module}").check(Field(data))
-    lemmas = []
-    for name in names:
-        entry = _catalogue()[name]
-        uses = [used for used in entry["uses"] if used in names]
-        wording = entry["statement"].format_map(values)
-        lemmas.append({"name": name, **entry, "uses": uses, "statement": wording})
-    counts = (sum(x["status"] == status for x in lemmas) for status in ("checked", "afp", "argued"))
-    return check.Proof(statement, *counts), lemmas
-
-
-def lemma_family(family: str) -> dict[str, Json]:
-    file = Path(check.__file__).with_name("lemmas") / f"{family}.toml"
-    return tomllib.loads(file.read_text("utf-8"))
+    return Certificate._accepted(text(*(lemma.to_json() for lemma in proof.lemmas)), proof)

@@ -1,21 +1,13 @@
 """Certificates about circuits, written from docs/certificates.md without the prover.
 
 A tree is made of `row`, `column`, `conv` and `pool`, whose keywords are the notes of the steps.
-The lemmas always match the claim, true or false, so that only the evidence can refuse it.
 """
 
 import hashlib
-import json
-import tomllib
 from fractions import Fraction
-from pathlib import Path
 from typing import NamedTuple
 
-from cacsym import check
-
-FOLDER = Path(check.__file__).with_name("lemmas")
-AFP, CIRCUITS = (tomllib.loads((FOLDER / f"{n}.toml").read_text()) for n in ("afp", "circuits"))
-CATALOGUE = AFP | CIRCUITS
+from tests.feedforward.forgery import envelope
 
 
 class Tree(NamedTuple):
@@ -121,9 +113,7 @@ def digest(weights):
 class Draft:
     """What the three kinds have in common. Other keywords are fields of `evidence.lower`."""
 
-    def __init__(
-        self, tree, bound, *, given=False, shared=False, y=0, partition=None, rs=None, **lower
-    ):
+    def __init__(self, tree, *, given=False, shared=False, y=0, partition=None, rs=None, **lower):
         self.tables = tables = Tables(tree, given, shared)
         self.rows = partition or ",".join(str(i) for i, s in enumerate(sides(tree)) if s == "row")
         shape = {"rs": rs, "inputs": str(tables.inputs)} if rs else {"network": tables.network}
@@ -141,69 +131,39 @@ class Draft:
         else:
             self.evidence["lower"]["matrices"] = [*map(_sparse, tables.matrices)]
 
-        self.lemmas = ["network_is_valid", "positive_diagonal", "weights_are_positive"]
-        if lower.get("rule") != "positivity":
-            modular = ["minor_modulo_prime"] * ("modulus" in lower)
-            self.lemmas[1:] = ["structural_evaluation", *modular, "rank_at_weights"]
-        self.generic = [] if given else ["lebesgue_mpoly_zero_set", "generic_rank"]
-        self.values = {
-            "N": tables.inputs,
-            "y": y,
-            "bound": bound,
-            "modulus": lower.get("modulus"),
-            "point": "given" if given else "witness's",
-            "scope": "the given weights" if given else "almost all weights",
-        }
-
     def against(self, depth):
         self.parameters["against_depth"], self.claim["rows"] = depth, self.rows
-        self.values |= {"depth": depth, "layer": depth - 1}
-        self.lemmas += ["tensors_from_net_eqI", "matrix_rank_le_cp_rank", "rank_le_width"]
 
     def seal(self, kind):
-        lemmas = [
-            {
-                "name": name,
-                **CATALOGUE[name],
-                "uses": [used for used in CATALOGUE[name]["uses"] if used in self.lemmas],
-                "statement": CATALOGUE[name]["statement"].format_map(self.values),
-            }
-            for name in self.lemmas
-        ]
-        parts = {"parameters": self.parameters, "claim": self.claim, "evidence": self.evidence}
-        envelope = {"format": "cacsym-certificate", "version": 1, "kind": kind, "lemmas": lemmas}
-        return json.loads(json.dumps(envelope | parts))
+        return envelope(kind, self.parameters, self.claim, self.evidence)
 
 
-def rank(tree, low, high=None, **options):
+def rank(*arguments, **options):
+    return rank_draft(*arguments, **options).seal("rank")
+
+
+def rank_draft(tree, low, high=None, **options):
     """Without `high`, the evaluation is said to be lossless. With it, that is the cut's cost."""
-    draft = Draft(tree, low, **options)
-    most = draft.values["most"] = low if high is None else high
+    draft = Draft(tree, **options)
+    most = low if high is None else high
     draft.parameters["rows"] = draft.rows
     draft.claim |= {"rank_at_least": str(low), "rank_at_most": str(most), "exact": low == most}
     if high is None:
         draft.evidence["upper"] = {"rule": "evaluation"}
-        draft.lemmas += [*draft.generic, "evaluation_is_lossless"]
     else:
         draft.evidence["upper"] = {"rule": "cut", "steps": draft.tables.cut}
-        draft.lemmas += [*draft.generic, "cut_bound", "cut_cost"]
-    return draft.seal("rank")
+    return draft
 
 
 def _capacity(tree, low, most=None, upper="terms", depth=1, paper=None, **options):
-    draft = Draft(tree, low, **options)
-    draft.lemmas += draft.generic
+    draft = Draft(tree, **options)
     draft.against(depth)
-    draft.lemmas.append("width_lower_bound")
     draft.claim["width_at_least"] = str(low)
-    draft.values |= {"most": most, "paper": paper}
     if paper is not None:
         draft.claim["paper_width_at_least"] = str(paper)
-        draft.lemmas.append("generalized_theorem_network_capacity")
     if most is not None:
         draft.claim |= {"width_at_most": str(most), "exact": low == most}
         draft.evidence["upper"] = {"rule": upper}
-        draft.lemmas.append(f"shallow_from_{upper}")
     return draft
 
 
@@ -212,7 +172,7 @@ def capacity(*arguments, **options):
 
 
 def precision(tree, low, bits, loss="1/2", depth=1, **options):
-    draft = Draft(tree, low, **options)
+    draft = Draft(tree, **options)
     convolutions, delta = draft.tables.convolutions, Fraction(loss)
     width, ratio = str((1 - delta) * low), convolutions / delta
     fraction = f"{ratio.numerator}*{ratio.denominator}^-1*2^{-bits}" if ratio else "0"
@@ -220,8 +180,6 @@ def precision(tree, low, bits, loss="1/2", depth=1, **options):
     draft.parameters |= {"bits": bits, "loss": loss}
     draft.claim |= {"for": "grid", "width_at_least": width, "except_fraction": fraction}
     draft.claim["vacuous"] = ratio >= 2**bits
-    draft.lemmas += ["mean_corank", "grid_width"]
-    draft.values |= {"D": convolutions, "bits": bits, "width": width, "fraction": fraction}
     return draft.seal("precision")
 
 
@@ -259,7 +217,7 @@ def fundamental(rs, tree=None, bound=None, **options):
     layers = [(rs[-2 - l], rs[-1 - l], N >> l) for l in range(len(rs) - 1)]
     shared = draft.parameters["shared_weights"]
     weights = sum(k * m * (1 if shared else n) for k, m, n in layers)
-    polynomial = draft.evidence["polynomial"] = {
+    draft.evidence["polynomial"] = {
         "form": "product" if r_0 <= M else "determinant",
         "size": size,
         "degree": f"{2 * N - 1}*{size}",
@@ -268,8 +226,4 @@ def fundamental(rs, tree=None, bound=None, **options):
         **({"determinant_power": f"{r}^{N // 2 - 1}"} if r_0 <= M else {}),
         "layers": [{"shape": [k, m], "positions": str(n)} for k, m, n in layers],
     }
-    draft.lemmas = [*AFP, f"polynomial_{polynomial['form']}_form", draft.lemmas[-1]]
-    draft.values |= {**polynomial, "rs": rs, "M": M, "r_0": r_0, "r": r, "N_half": N // 2}
-    sharing = "shared" if shared else "unshared"
-    draft.values |= {"weights": weights, "side": f"{M}^{N // 2}", "sharing": sharing}
     return draft.seal("capacity")

@@ -1,12 +1,17 @@
 """What the checker makes of a certificate, in a form that a test can compare."""
 
+import json
+
 import pytest
 
-from cacsym.check import Refusal
-from cacsym.check.lower import lower_bound
-from cacsym.check.problem import read_problem
-from cacsym.check.reading import Field
-from tests.check.builder import rank
+from cacsym.check import Refusal, limits
+from cacsym.check.arithmetic.meter import metering
+from cacsym.check.kinds import rank
+from cacsym.check.read.fields import Field
+from cacsym.check.rules.network_is_valid import network_is_valid
+from cacsym.check.rules.rank_at_weights import rank_at_weights
+from cacsym.check.rules.structural_evaluation import structural_evaluation
+from tests.check.builder import rank_draft
 from tests.feedforward.forgery import changed, verdict
 
 
@@ -27,26 +32,35 @@ def refusal(function, *arguments):
     return f"{caught.value.verdict}: {caught.value}"
 
 
-def lower(tree, **options):
-    certificate = Field(rank(tree, 1, 1, **options))
-    problem = read_problem(certificate, "rows")
-    return lower_bound(certificate["evidence"], problem, certificate["parameters"]["rows"])
+def read(tree, **options):
+    """The values of a certificate about this tree's rank, and its budget."""
+    draft = rank_draft(tree, 1, **options)
+    parts = {"parameters": draft.parameters, "evidence": draft.evidence}
+    return rank.read(Field(json.loads(json.dumps(parts))))
+
+
+def evaluated(tree, **options):
+    values, budget = read(tree, **options)
+    with metering(budget):
+        return structural_evaluation(values.lower, values.circuit.y)
 
 
 def bound(tree, **options):
     """The lower bound that a tree's notes prove, or the reason why they prove none."""
     try:
-        text = str(lower(tree, **options).rank)
+        (circuit, _, lower, _), budget = read(tree, **options)
+        with metering(budget):
+            text = str(rank_at_weights(circuit, lower, network_is_valid(circuit)).rank.bound)
     except Refusal as refused:
         return f"{refused.verdict}: {refused}"
     return int(text) if text.isdigit() else text
 
 
-def assert_limit(monkeypatch, module, name, needed, certificate, place, what):
+def assert_limit(monkeypatch, name, needed, certificate, place, what):
     """The certificate is verified if the limit is `needed`, and not if it is one less."""
-    monkeypatch.setattr(module, name, needed)
+    monkeypatch.setattr(limits, name, needed)
     assert verified(certificate), verdict(certificate)
-    monkeypatch.setattr(module, name, needed - 1)
+    monkeypatch.setattr(limits, name, needed - 1)
     assert verdict(certificate) == past(place, needed - 1, what)
 
 

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from cacsym.check import approximation, check_text
+from cacsym.check import check_text, limits
 from tests.check.outcomes import assert_limit
 from tests.feedforward.forgery import approximation_certificate as certificate
 from tests.feedforward.forgery import changed, grid, layer, malformed_copies, verdict
@@ -191,9 +191,9 @@ def test_each_limit_just_inside_and_outside(inside, outside, reason):
 def test_the_steps_are_counted_before_any_is_taken(monkeypatch):
     assert verdict(certificate("1/x", 1, covering=grid("x" * 18))).endswith("10,000,000 steps")
     needed = 64 * (40 + 2 + 10 * 7)
-    monkeypatch.setattr(approximation, "MAX_STEPS", needed)
+    monkeypatch.setattr(limits, "MAX_APPROXIMATION_STEPS", needed)
     assert verdict(ARCH).startswith("verified")
-    monkeypatch.setattr(approximation, "MAX_STEPS", needed - 1)
+    monkeypatch.setattr(limits, "MAX_APPROXIMATION_STEPS", needed - 1)
     assert verdict(ARCH).startswith("over-limit: evidence.covering")
 
 
@@ -201,7 +201,7 @@ def test_a_power_costs_four_operations(monkeypatch):
     needed = 40 + 1 + 10 * (3 + 2 * 4)
     powers = certificate("(x^2)**3", 2)
     assert_limit(
-        monkeypatch, approximation, "MAX_STEPS", needed, powers, "evidence.covering", "steps"
+        monkeypatch, limits, "MAX_APPROXIMATION_STEPS", needed, powers, "evidence.covering", "steps"
     )
 
 
@@ -211,7 +211,7 @@ def test_the_deepest_nesting_does_not_overflow_the_stack():
 
 def test_without_arb_there_is_no_verdict_on_the_claim(monkeypatch):
     monkeypatch.setitem(sys.modules, "flint", None)
-    monkeypatch.delitem(sys.modules, "cacsym.check.feedforward.error", raising=False)
+    monkeypatch.delitem(sys.modules, "cacsym.check.arithmetic.errors", raising=False)
     assert verdict(ARCH) == (
         "unreadable: kind: an approximation is checked with Arb; install python-flint to verify it"
     )

@@ -2,16 +2,16 @@
 
 import pytest
 
-from cacsym.check.matrices import seeded
+from cacsym.check.arithmetic.matrices import seeded_rows
 from tests.check.builder import column, conv, pair, pool, rank, row
-from tests.check.outcomes import bound, lower, verified
+from tests.check.outcomes import bound, evaluated, verified
 
 TOP = "rejected: evidence.lower.steps[3]"
 
 
 def left(tree, **options):
     """What the evaluation leaves, as rows."""
-    last = lower(tree, **options).outcome.last
+    last = evaluated(tree, **options).left
     height, width = (max(indices) + 1 for indices in zip(*last, strict=True))
     return [[last.get((i, j), 0) for j in range(width)] for i in range(height)]
 
@@ -56,13 +56,13 @@ def test_products_are_reduced_before_they_are_packed():
 
 @pytest.mark.parametrize("modulus", [{}, {"modulus": 101}])
 def test_probes_are_the_rows_of_a_seeded_matrix(modulus):
-    rows = [[x % modulus.get("modulus", 2**24) for _, x in r] for r in seeded(0, 3, 2)]
+    rows = [[x % modulus.get("modulus", 2**24) for _, x in r] for r in seeded_rows(0, 3, 2)]
     assert left(row(3, probes=2, seed=0), y=1, **modulus) == [[x] for x in rows[1]]
     assert left(column(3, probes=2, seed=0), y=2, partition="first-half", **modulus) == [rows[2]]
 
 
 def test_a_probe_that_is_zero_modulo_the_prime_counts_for_nothing():
-    seed = next(seed for seed in range(9) if seeded(seed, 1, 1)[0][0][1] % 2 == 0)
+    seed = next(seed for seed in range(9) if next(seeded_rows(seed, 1, 1))[0][1] % 2 == 0)
     for side, partition in (row, "0"), (column, "first-half"):
         assert bound(side(1, probes=1, seed=seed), partition=partition, modulus=2) == 0
 
@@ -106,9 +106,9 @@ def test_what_is_kept_has_its_new_shape():
     [
         ([], ": expected distinct indices, at least one, found []"),
         ([0, 1, 0], ": expected distinct indices, at least one, found [0, 1, 0]"),
-        ([-1, 0, 1], "[0]: expected an integer from 0 to 2, found -1"),
-        ([0, 3, 1], "[1]: expected an integer from 0 to 2, found 3"),
-        ([0, 1, 3], "[2]: expected an integer from 0 to 2, found 3"),
+        ([-1, 0, 1], f"[0]: expected an integer from 0 to {2**53}, found -1"),
+        ([0, 3, 1], ": expected indices from 0 to 2, found 3"),
+        ([0, 1, 3], ": expected indices from 0 to 2, found 3"),
     ],
 )
 def test_a_bad_selection(key, indices, reason):
@@ -136,7 +136,7 @@ def test_the_sizes_of_a_product_multiply(key, centre):
 )
 def test_a_vector_has_one_index_on_its_other_side(tree, key):
     found = bound(tree, partition="0" if key == "columns" else "first-half", **{key: [1]})
-    assert found.endswith("expected an integer from 0 to 0, found 1")
+    assert found.endswith("expected indices from 0 to 0, found 1")
 
 
 @pytest.mark.parametrize(("fast", "slow"), [(A, B), (B, A)])
@@ -243,7 +243,7 @@ def test_a_span_keeps_coordinates_and_the_rank(side, other):
         ([1, 3], {"modulus": 2}, LOSES),
         ([], {}, ": expected distinct indices, at least one, found []"),
         ([0, 3, 0], {}, ": expected distinct indices, at least one, found [0, 3, 0]"),
-        ([0, 4], {}, "[1]: expected an integer from 0 to 3, found 4"),
+        ([0, 4], {}, ": expected indices from 0 to 3, found 4"),
         (True, {}, ": expected a list, found true"),
     ],
 )

@@ -8,12 +8,12 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cacsym.check.feedforward.enclosures import Box
-from cacsym.check.feedforward.error import Network, error_bound
-from cacsym.check.feedforward.expression import read_expression
-from cacsym.check.feedforward.intervals import Undefined, hull
-from cacsym.check.feedforward.layers import read_layers
-from cacsym.check.reading import Field
+from cacsym.check.arithmetic.enclosures import Box
+from cacsym.check.arithmetic.errors import Network, error_bound
+from cacsym.check.arithmetic.intervals import Undefined, hull
+from cacsym.check.read.expressions import read_expression
+from cacsym.check.read.fields import Field
+from cacsym.check.read.layers import read_layers
 from cacsym.feedforward import FeedForward, Layer, jets
 from cacsym.feedforward.covering import Shallow
 from cacsym.feedforward.expression import parse
@@ -60,7 +60,7 @@ def _precision():
 
 
 def program(expression):
-    return read_expression(Field(expression))
+    return read_expression(Field(expression)).program
 
 
 def checker_network(network):

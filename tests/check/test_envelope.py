@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from cacsym.check import check_text, envelope
+from cacsym.check import check_text, limits
 from tests.check.outcomes import refusal
 from tests.check.samples import TINY
 from tests.feedforward.forgery import changed, verdict
@@ -43,10 +43,10 @@ def test_unreadable(text, reason):
     assert refusal(check_text, text).startswith(f"unreadable: {reason}")
 
 
-@pytest.mark.parametrize("version", [0, 2, "1", 1.0, True, None])
+@pytest.mark.parametrize("version", [0, 3, "1", 1.0, True, None])
 def test_an_unknown_version_is_unreadable_whatever_else_it_has(version):
     assert verdict({"version": version, "proof": []}) == (
-        f"unreadable: version: this release reads version 1, found {json.dumps(version)}"
+        f"unreadable: version: this release reads version 1 or 2, found {json.dumps(version)}"
     )
 
 
@@ -68,10 +68,10 @@ def test_rejected(path, value, reason):
 @pytest.mark.parametrize(("name", "needed"), [("MAX_BYTES", 23), ("MAX_VALUES", 7)])
 def test_the_limits_just_inside_and_outside(monkeypatch, name, needed):
     text = '[1, {"X": 2}, [3], "X"]'
-    monkeypatch.setattr(envelope, name, needed)
+    monkeypatch.setattr(limits, name, needed)
     assert refusal(check_text, text) == f"unreadable: {NO_CERTIFICATE}"
-    monkeypatch.setattr(envelope, name, needed - 1)
+    monkeypatch.setattr(limits, name, needed - 1)
     assert refusal(check_text, text) == (
-        f"over-limit: past the limit of {envelope.MAX_BYTES:,} bytes "
-        f"and {envelope.MAX_VALUES:,} JSON values"
+        f"over-limit: past the limit of {limits.MAX_BYTES:,} bytes "
+        f"and {limits.MAX_VALUES:,} JSON values"
     )

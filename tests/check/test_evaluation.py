@@ -2,9 +2,9 @@
 
 import pytest
 
-from cacsym.check import evaluation
+from cacsym.check.arithmetic import store
 from tests.check.builder import column, conv, named, pair, pool, rank, row
-from tests.check.outcomes import bound, lower
+from tests.check.outcomes import bound, evaluated
 from tests.feedforward.forgery import verdict
 
 
@@ -15,14 +15,14 @@ def nested(top=(), middle=(), inner=()):
 
 
 def test_what_comes_down_has_the_fast_index():
-    assert lower(nested(), y=1, centre=3).outcome.last == {
+    assert evaluated(nested(), y=1, centre=3).left == {
         (0, 0): 1, (0, 1): 30, (1, 3): 2, (1, 4): 40, (1, 5): 500,
     }  # fmt: skip
 
 
 def test_notes_above_the_centre_apply_on_the_way_down():
-    found = lower(nested(top={"rows": [0]}, middle={"columns": [2, 1]}), y=1, centre=3)
-    assert found.outcome.last == {(0, 1): 30, (1, 2): 500, (1, 3): 40}
+    found = evaluated(nested(top={"rows": [0]}, middle={"columns": [2, 1]}), y=1, centre=3)
+    assert found.left == {(0, 1): 30, (1, 2): 500, (1, 3): 40}
     for key in ("rows", "columns"):
         assert bound(nested(top={key: [1]}), centre=3).endswith("from 0 to 0, found 1")
 
@@ -36,7 +36,8 @@ def test_a_matrix_with_few_distinct_rows_is_transposed_whole():
 @pytest.mark.parametrize(("key", "value"), [("close", [1, 1]), ("span", [0]), ("basis", True)])
 def test_nothing_is_closed_above_the_centre(key, value):
     assert bound(nested(top={key: value}), centre=5) == (
-        f'rejected: evidence.lower.steps[6]: unexpected field "{key}"'
+        f"rejected: evidence.lower.steps[6].{key}: "
+        "a step above the centre may only keep rows and columns"
     )
 
 
@@ -49,7 +50,7 @@ def test_the_centre_is_a_step(centre):
 
 @pytest.mark.parametrize("remembered", [0, 2**19])
 def test_steps_that_differ_in_one_thing_do_not_share_a_result(monkeypatch, remembered):
-    monkeypatch.setattr(evaluation, "_MAX_REMEMBERED", remembered)
+    monkeypatch.setattr(store, "_MAX_REMEMBERED", remembered)
     full = pair([[1, 1, 1]])
     others = [
         (pair([[1, 1, 0]]), 2),

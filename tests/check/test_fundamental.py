@@ -2,7 +2,7 @@
 
 import pytest
 
-from cacsym.check import matrices
+from cacsym.check.read import witnesses
 from tests.check.builder import capacity, column, conv, fundamental, model, named, pool, row
 from tests.check.literal import is_true
 from tests.check.outcomes import verified
@@ -78,14 +78,14 @@ def test_another_evaluation(notes, options, reason):
 )
 def test_the_witness_is_really_evaluated(monkeypatch, name, reason):
     """Were the checker wrong about a named matrix, the AFP's lemmas would not check."""
-    read = matrices._named
+    read = witnesses._named
 
     def doubled(*arguments):
         matrix = read(*arguments)
         rows = [[(j, 2 * x) for j, x in entries] for entries in matrix.distinct()]
         return matrix._replace(distinct=lambda: rows) if matrix.name == name else matrix
 
-    monkeypatch.setattr(matrices, "_named", doubled)
+    monkeypatch.setattr(witnesses, "_named", doubled)
     assert verdict(fundamental(RS)) == f"rejected: evidence.lower{reason}"
 
 

@@ -1,16 +1,18 @@
-"""The budgets of work and memory. They are part of the format: a verdict must not depend on the
-release, so the cost of each operation is pinned here."""
+"""The limits. What a release accepted stays accepted: a cost may fall, and may not rise."""
 
-import pkgutil
+import json
 import re
 from pathlib import Path
 
 import pytest
 
-from cacsym.check import channels, evaluation, linear
+from cacsym.check import check_text, limits
+from cacsym.check.arithmetic import store
+from cacsym.check.rules.uniform_error import PRECISION
 from tests.check.builder import column, conv, model, named, pair, pool, row, seeded
 from tests.check.literal import number
-from tests.check.outcomes import bound, lower, past
+from tests.check.outcomes import assert_limit, bound, past
+from tests.check.samples import TINY
 
 LOWER = "evidence.lower"
 LONG = 2**1023  # a product with it costs five units
@@ -39,7 +41,7 @@ def chain(links):
 
 
 SIXTEEN = pool(spread(16, column), row(1))
-#: A tree and its options; the work that it takes, and the most entries that it holds at a time.
+#: A tree and its options; the work and the entries at a time that release 1.0.0 needed for it.
 COSTS = {
     "units": (row(5), {}, 88, 18),
     "probes": (row(5, probes=3, seed=0), {}, 182, 32),
@@ -68,42 +70,56 @@ COSTS = {
 }
 
 
-def assert_needs(monkeypatch, module, name, needed, tree, options, what):
-    monkeypatch.setattr(module, name, needed)
-    lower(tree, **options)
-    monkeypatch.setattr(module, name, needed - 1)
+def assert_needs(monkeypatch, name, needed, tree, options, what):
+    monkeypatch.setattr(limits, name, needed)
+    assert isinstance(bound(tree, **options), int)
+    monkeypatch.setattr(limits, name, needed - 1)
     assert bound(tree, **options) == past(LOWER, needed - 1, what)
 
 
+@pytest.fixture
+def fixed_allowance(monkeypatch):
+    monkeypatch.setattr(limits, "WORK_FOR_EACH_WEIGHT", 0)
+    monkeypatch.setattr(limits, "WORK_FOR_EACH_STEP", 0)
+
+
 @pytest.mark.parametrize("name", COSTS)
-def test_the_work_of_each_operation(monkeypatch, name):
-    tree, options, work, _ = COSTS[name]
-    monkeypatch.setattr(linear, "WORK_FOR_EACH_WEIGHT", 0)
-    monkeypatch.setattr(linear, "WORK_FOR_EACH_STEP", 0)
-    assert_needs(monkeypatch, linear, "MAX_WORK", work, tree, options, "units of work")
+def test_what_fitted_the_limits_in_version_1_still_fits(monkeypatch, fixed_allowance, name):
+    tree, options, work, entries = COSTS[name]
+    monkeypatch.setattr(limits, "MAX_WORK", work)
+    monkeypatch.setattr(limits, "MAX_ENTRIES", entries or 0)
+    assert isinstance(bound(tree, **options), int)
 
 
-@pytest.mark.parametrize("name", [name for name in COSTS if COSTS[name][3] is not None])
-def test_the_memory_of_each_operation(monkeypatch, name):
-    tree, options, _, entries = COSTS[name]
-    what = "matrix entries at a time"
-    assert_needs(monkeypatch, channels, "MAX_ENTRIES", entries, tree, options, what)
+@pytest.mark.parametrize("name", COSTS)
+def test_no_operation_is_free(monkeypatch, fixed_allowance, name):
+    tree, options, work, entries = COSTS[name]
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "MAX_WORK", work * 2 // 3)
+        assert bound(tree, **options) == past(LOWER, work * 2 // 3, "units of work")
+    if entries:
+        monkeypatch.setattr(limits, "MAX_ENTRIES", entries * 2 // 3)
+        assert bound(tree, **options) == past(LOWER, entries * 2 // 3, "matrix entries at a time")
 
 
-def test_only_so_much_is_remembered(monkeypatch):
+def test_the_proof_says_what_it_cost(monkeypatch, fixed_allowance):
+    work = check_text(json.dumps(TINY)).work
+    assert_limit(monkeypatch, "MAX_WORK", work, TINY, LOWER, "units of work")
+
+
+def test_only_so_much_is_remembered(monkeypatch, fixed_allowance):
     """The links of a chain are free while their results fit in the room for remembering."""
     tree, _, work, _ = COSTS["a chain"]
-    monkeypatch.setattr(linear, "WORK_FOR_EACH_STEP", 0)
-    monkeypatch.setattr(linear, "MAX_WORK", work)
-    monkeypatch.setattr(evaluation, "_MAX_REMEMBERED", 89)
+    monkeypatch.setattr(limits, "MAX_WORK", work)
+    monkeypatch.setattr(store, "_MAX_REMEMBERED", 89)
     assert bound(tree) == 1
-    monkeypatch.setattr(evaluation, "_MAX_REMEMBERED", 88)
+    monkeypatch.setattr(store, "_MAX_REMEMBERED", 40)
     assert bound(tree) == past(LOWER, work, "units of work")
 
 
 def test_a_longer_file_has_a_larger_budget(monkeypatch):
-    allowance = 3 * 5 * linear.WORK_FOR_EACH_WEIGHT + 2 * linear.WORK_FOR_EACH_STEP
-    monkeypatch.setattr(linear, "MAX_WORK", 1 - allowance)
+    allowance = 3 * 5 * limits.WORK_FOR_EACH_WEIGHT + 2 * limits.WORK_FOR_EACH_STEP
+    monkeypatch.setattr(limits, "MAX_WORK", 1 - allowance)
     assert bound(conv([[1] * 5] * 3, row(5)), given=True) == past(LOWER, 1, "units of work")
 
 
@@ -112,12 +128,12 @@ def test_the_limit_on_an_index(monkeypatch, side):
     tree = pool(conv([[1, 1]], side(2)), conv([[1, 1, 1]], side(3)))
     for centre in {}, {"centre": 1}:
         whole = pool(tree, row(1))
-        assert_needs(monkeypatch, channels, "MAX_INDEX", 6, whole, centre, "rows or columns")
+        assert_needs(monkeypatch, "MAX_INDEX", 6, whole, centre, "rows or columns")
 
 
 def test_the_limit_on_lines(monkeypatch):
     tree = matrix([[1, 0, 0, 2], [0, 0, 0, 0], [0, 0, 3, 0]])
-    assert_needs(monkeypatch, linear, "MAX_LINES", 5, tree, {}, "nonzero rows and columns")
+    assert_needs(monkeypatch, "MAX_LINES", 5, tree, {}, "nonzero rows and columns")
 
 
 def squared(tree, times):
@@ -139,7 +155,7 @@ EXPENSIVE = {
 @pytest.mark.parametrize("name", EXPENSIVE)
 def test_a_short_file_that_asks_for_too_much(monkeypatch, name):
     tree, what = EXPENSIVE[name]
-    monkeypatch.setattr(channels, "MAX_ENTRIES", 2**16)
+    monkeypatch.setattr(limits, "MAX_ENTRIES", 2**16)
     found = bound(tree, partition="even")
     assert found.startswith(f"over-limit: {LOWER}")
     assert found.endswith(what)
@@ -153,16 +169,17 @@ def test_the_widest_matrix_is_not_transposed():
 MANUAL = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text("utf-8")
 #: How each row of the manual's table starts, and the constants that it states.
 STATED = {
-    "File": "envelope.MAX_BYTES verdicts.MAX_WIDE_BYTES envelope.MAX_VALUES",
-    "Inputs": "problem.MAX_INPUTS problem.MAX_WIDTH",
-    "Rows in a table": "problem.MAX_TABLE steps.MAX_PLACES",
-    "Digits": "reading.MAX_DIGITS numbers.MAX_CHARACTERS numbers.MAX_FACTORS",
-    "Entries in seeded": "matrices.MAX_WITNESS_ENTRIES",
-    "Matrix entries": "channels.MAX_ENTRIES",
-    "Rows or columns": "channels.MAX_INDEX",
-    "Nonzero rows": "linear.MAX_LINES linear.MAX_MINOR",
-    "Work": "linear.MAX_WORK linear.WORK_FOR_EACH_WEIGHT linear.WORK_FOR_EACH_STEP",
-    "`bits`": "grid.MAX_BITS",
+    "File": "MAX_BYTES MAX_WIDE_CHARACTERS MAX_VALUES",
+    "Inputs": "MAX_INPUTS MAX_WIDTH",
+    "Rows in a table": "MAX_TABLE MAX_PLACES",
+    "Digits": "MAX_DIGITS MAX_CHARACTERS MAX_FACTORS",
+    "Characters in all given": "MAX_WEIGHT_CHARACTERS",
+    "Entries in seeded": "MAX_WITNESS_ENTRIES",
+    "Matrix entries": "MAX_ENTRIES",
+    "Rows or columns": "MAX_INDEX",
+    "Nonzero rows": "MAX_LINES MAX_MINOR",
+    "Work": "MAX_WORK WORK_FOR_EACH_WEIGHT WORK_FOR_EACH_STEP",
+    "`bits`": "MAX_GRID_BITS",
 }
 
 
@@ -170,21 +187,24 @@ STATED = {
 def test_the_limits_are_those_that_the_manual_states(start):
     [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)\|$", MANUAL.partition("\n## Limits\n")[2])
     stated = [number(text.replace(",", "")) for text in re.findall(r"\d[\d,^]*", cell)]
-    assert stated == [pkgutil.resolve_name(f"cacsym.check.{n}") for n in STATED[start].split()]
+    assert stated == [getattr(limits, n) for n in STATED[start].split()]
 
 
 @pytest.mark.parametrize(
     ("name", "what"),
     [
-        ("feedforward.layers.MAX_WEIGHTS", "weights and biases"),
-        ("pieces.MAX_STEPS", "steps. A span"),
-        ("pieces.MAX_BITS", "bits in a value"),
-        ("approximation.MAX_STEPS", "steps, counted"),
-        ("approximation.MAX_HALVINGS", "halvings"),
-        ("feedforward.expression.MAX_CHARACTERS", "characters in the expression"),
-        ("feedforward.expression.MAX_EXPONENT_DIGITS", "digits in the exponent"),
-        ("feedforward.error.PRECISION", "bits. Each operation"),
+        ("MAX_FEEDFORWARD_WEIGHTS", "weights and biases"),
+        ("MAX_PIECES_STEPS", "steps. A span"),
+        ("MAX_VALUE_BITS", "bits in a value"),
+        ("MAX_APPROXIMATION_STEPS", "steps, counted"),
+        ("MAX_HALVINGS", "halvings"),
+        ("MAX_EXPRESSION", "characters in the expression"),
+        ("MAX_EXPONENT_DIGITS", "digits in the exponent"),
     ],
 )
 def test_so_are_those_of_the_feed_forward_kinds(name, what):
-    assert f" {pkgutil.resolve_name(f'cacsym.check.{name}'):,} {what}" in MANUAL
+    assert f" {getattr(limits, name):,} {what}" in MANUAL
+
+
+def test_and_so_is_the_precision():
+    assert f" {PRECISION} bits. Each operation" in MANUAL

@@ -7,9 +7,12 @@ from flint import fmpz, fmpz_mat, nmod_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym.check import linear
-from cacsym.check.linear import Budget, combine, independent, rank, read_modulus
-from cacsym.check.reading import Field
+from cacsym.check import limits
+from cacsym.check.arithmetic import linear
+from cacsym.check.arithmetic.linear import combine, independent, rank
+from cacsym.check.arithmetic.meter import Budget, metering
+from cacsym.check.read.evidence import read_modulus
+from cacsym.check.read.fields import Field
 from tests.check.outcomes import past, refusal
 
 LARGEST = 2**24 - 3
@@ -17,8 +20,10 @@ MODULI = [None, 2, 7, LARGEST]
 entries = st.sampled_from([0, 0, 0, 1, -1, 2, 7, LARGEST, LARGEST - 1, -(2**70), 2**300 + 1])
 
 
-def budget():
-    return Budget(Field({}), 0, 0)
+@pytest.fixture(autouse=True)
+def metered():
+    with metering(Budget(Field({}), limits.MAX_WORK)):
+        yield
 
 
 def sparse(rows, modulus=None):
@@ -49,7 +54,7 @@ def factors(draw):
 def test_rank_is_flints(modulus, pair):
     for matrix in (*pair, pair[0] * pair[1]):
         rows = matrix.tolist()
-        assert rank(sparse(rows, modulus), modulus, budget()) == flint_rank(rows, modulus)
+        assert rank(sparse(rows, modulus), modulus) == flint_rank(rows, modulus)
 
 
 @pytest.mark.parametrize("modulus", MODULI)
@@ -59,7 +64,7 @@ def test_combinations_are_a_matrix_product(modulus, pair):
     rows = [[(c, int(x)) for c, x in enumerate(row) if x] for row in coefficients.tolist()]
     below = [sparse([vector], modulus) for vector in vectors.tolist()]
     expected = [sparse([row], modulus) for row in (coefficients * vectors).tolist()]
-    assert list(combine(rows, below, modulus, budget())) == expected
+    assert list(combine(rows, below, modulus)) == expected
 
 
 @pytest.mark.parametrize("modulus", MODULI)
@@ -71,7 +76,7 @@ def test_rank_of_larger_matrices_in_shuffled_blocks(modulus):
             for _ in range(2)
         )
         rows = (fmpz_mat(size, inner, a) * fmpz_mat(inner, size, b)).tolist()
-        assert rank(sparse(rows, modulus), modulus, budget()) == flint_rank(rows, modulus)
+        assert rank(sparse(rows, modulus), modulus) == flint_rank(rows, modulus)
 
 
 @pytest.mark.parametrize(
@@ -88,26 +93,26 @@ def test_rank_of_larger_matrices_in_shuffled_blocks(modulus):
     ],
 )
 def test_no_prime_or_rounding_decides_a_rank_over_the_integers(rows, modulus, expected):
-    assert rank(sparse(rows, modulus), modulus, budget()) == expected
+    assert rank(sparse(rows, modulus), modulus) == expected
 
 
 def test_the_widest_sum_does_not_overflow_its_slot():
     width, top = 2**14, LARGEST - 1
     below = [{(0, 0): top, (0, 1): top}] * width
-    [total] = combine([[(c, -1) for c in range(width)]], below, LARGEST, budget())
+    [total] = combine([[(c, -1) for c in range(width)]], below, LARGEST)
     assert total == {(0, 0): width, (0, 1): width}
 
 
 def test_sparse_channels_are_combined_modulo_the_prime_too():
     below = [{(c, c): 3} for c in range(9)]
-    assert list(combine([[(0, 5), (4, 7)]], below, 7, budget())) == [{(0, 0): 1}]
+    assert list(combine([[(0, 5), (4, 7)]], below, 7)) == [{(0, 0): 1}]
 
 
 def test_independence():
-    assert independent([[1, 0, 2], [0, 0, 1]], budget())
-    assert not independent([[1, 0, 2], [-2, 0, -4]], budget())
-    assert not independent([[1, 0], [0, 0]], budget())
-    assert not independent([[0, 0]], budget())
+    assert independent([[1, 0, 2], [0, 0, 1]])
+    assert not independent([[1, 0, 2], [-2, 0, -4]])
+    assert not independent([[1, 0], [0, 0]])
+    assert not independent([[0, 0]])
 
 
 def test_the_checkers_own_prime_would_be_allowed_in_a_file():
@@ -129,8 +134,8 @@ def test_a_modulus_out_of_range(modulus):
 
 
 def test_the_limit_on_a_minor_is_on_the_short_side_of_one_block(monkeypatch):
-    monkeypatch.setattr(linear, "MAX_MINOR", 3)
-    assert rank(sparse([[1] * 9] * 3), None, budget()) == 1
-    assert rank({(i, i): 1 for i in range(9)}, None, budget()) == 9
-    found = refusal(rank, sparse([[1] * 4] * 4), None, budget())
+    monkeypatch.setattr(limits, "MAX_MINOR", 3)
+    assert rank(sparse([[1] * 9] * 3), None) == 1
+    assert rank({(i, i): 1 for i in range(9)}, None) == 9
+    found = refusal(rank, sparse([[1] * 4] * 4), None)
     assert found == past("the certificate", 3, "rows in a dense minor")

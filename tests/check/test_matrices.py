@@ -2,15 +2,17 @@ import hashlib
 
 import pytest
 
-from cacsym.check.matrices import read_weights, read_witness, seeded
-from cacsym.check.reading import Field
+from cacsym.check.arithmetic.matrices import seeded_rows
+from cacsym.check.read.fields import Field
+from cacsym.check.read.weights import read_weights
+from cacsym.check.read.witnesses import read_witness
 from tests.check import builder
 from tests.check.outcomes import past, refusal
 
 
 def dense(matrix):
     height, width = matrix.shape
-    distinct = [dict(row) for row in matrix.distinct()]
+    distinct = [dict(row) for row in matrix.make_rows()]
     assert all(0 <= j < width for row in distinct for j in row)
     rows = [distinct[i] for i in matrix.pick] + [{}] * (height - len(matrix.pick))
     return [[row.get(j, 0) for j in range(width)] for row in rows]
@@ -50,7 +52,7 @@ def test_a_seeded_matrix_is_as_specified(seed):
     stream = hashlib.shake_256(b"%d" % seed).digest(24)
     words = [int.from_bytes(stream[i + 1 : i + 4], "little") for i in range(0, 24, 4)]
     assert [*map(dense, witness(builder.seeded(seed, 2, 3)))] == [[words[:3], words[3:]]]
-    assert seeded(seed, 6, 1) == [[(0, word)] for word in words]
+    assert [*seeded_rows(seed, 6, 1)] == [[(0, word)] for word in words]
 
 
 PICK = "m[1].pick: expected at most 3 entries, which name every distinct row, found"

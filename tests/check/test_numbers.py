@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym.check.numbers import Product, read_number, require_number
-from cacsym.check.reading import Field, brief
+from cacsym.check.arithmetic.products import Product
+from cacsym.check.read.fields import Field, brief
 from tests.check.literal import number
 from tests.check.outcomes import past, refusal
 
@@ -36,7 +36,7 @@ def test_a_product_differs_from_its_multiples(pairs, ratio):
 def test_what_is_printed_reads_back(pairs):
     text = str(Product(pairs))
     assert number(text) == value(pairs)
-    assert read_number(field(text)).equals(Product(pairs))
+    assert field(text).number().equals(Product(pairs))
 
 
 @pytest.mark.parametrize(
@@ -60,7 +60,7 @@ def test_what_is_printed_reads_back(pairs):
     ],
 )
 def test_numbers_are_compared_by_value(a, b, equal):
-    a, b = read_number(field(a)), read_number(field(b))
+    a, b = field(a).number(), field(b).number()
     assert a.equals(b) == b.equals(a) == equal
 
 
@@ -93,26 +93,28 @@ def test_zero_times_anything_is_zero():
     ["", "-1", "01", "0^1", "2*0", "2^", "2^-0", "2**2", "2^2^2", "2*", "1/2^2", "0/1", "2 "],
 )
 def test_a_malformed_number_is_rejected(text):
-    assert refusal(read_number, field(text)) == (
+    assert refusal(Field.number, field(text)) == (
         f'rejected: n: expected a number such as "3/8" or "100^32768", found {brief(text)}'
     )
 
 
 def test_another_number_is_rejected():
-    assert refusal(require_number, field("2^3"), Product.of(4)) == (
+    assert refusal(Field.equals, field("2^3"), Product.of(4)) == (
         'rejected: n: expected 4, found "2^3"'
     )
 
 
 def test_the_limits_just_inside_and_outside():
-    require_number(field("1" + "0" * 3999), Product([(10, 3999)]))
-    found = refusal(read_number, field("1" + "0" * 4000))
+    field("1" + "0" * 3999).equals(Product([(10, 3999)]))
+    found = refusal(Field.number, field("1" + "0" * 4000))
     assert found == past("n", 4000, "characters in a number")
 
-    require_number(field("*".join("2" * 512)), Product([(2, 512)]))
-    assert refusal(read_number, field("*".join("2" * 513))) == past("n", 512, "factors in a number")
+    field("*".join("2" * 512)).equals(Product([(2, 512)]))
+    assert refusal(Field.number, field("*".join("2" * 513))) == past(
+        "n", 512, "factors in a number"
+    )
 
     cancelling = [(2**k, (-1) ** k) for k in range(1, 513)]
-    require_number(field("2^256"), Product(cancelling))
-    found = refusal(require_number, field("2^256*3"), Product([*cancelling, (3, 1)]))
+    field("2^256").equals(Product(cancelling))
+    found = refusal(Field.equals, field("2^256*3"), Product([*cancelling, (3, 1)]))
     assert found == past("n", 512, "factors in a number")

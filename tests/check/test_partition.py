@@ -3,15 +3,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from cacsym.check.partition import name_rows, read_partition
-from cacsym.check.reading import Field
+from cacsym.check.read.fields import Field
+from cacsym.check.read.partitions import read_partition
+from cacsym.check.wording import circuits
 from tests.check.literal import is_row
 from tests.check.outcomes import refusal
 
 
 def partition(text, inputs, variables=None):
     problem = SimpleNamespace(inputs=inputs, variables=variables)
-    return read_partition(Field({"rows": text})["rows"], problem)
+    return read_partition(Field({"rows": text})["rows"], problem).pattern
 
 
 @pytest.mark.parametrize("variables", [None, [3, 1, 4, 10, 5, 9, 2, 6, 0, 8, 7, 12, 11]])
@@ -55,7 +56,8 @@ def test_variables_out_of_order_or_range(text):
 
 def test_a_long_list_is_shortened_in_a_sentence():
     def name(rows):
-        return name_rows(Field({"rows": ",".join(map(str, rows))})["rows"])
+        field = Field({"rows": ",".join(map(str, rows))})["rows"]
+        return circuits.rows(read_partition(field, SimpleNamespace(inputs=999, variables=None)))
 
     assert name(range(10, 37)) == ",".join(map(str, range(10, 37)))
     start = ",".join(map(str, range(10, 30)))

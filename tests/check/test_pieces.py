@@ -5,8 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cacsym.check import check_text, pieces
-from cacsym.check.feedforward import layers
+from cacsym.check import check_text, limits
 from tests.feedforward.forgery import changed, layer, malformed_copies, pieces_certificate, verdict
 
 
@@ -107,25 +106,25 @@ LONG = [layer([[2**1100]], [0], "linear")]
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "needed", "network", "count", "what"),
+    ("limit", "needed", "network", "count", "what"),
     [
-        (layers, "MAX_WEIGHTS", 13, teeth(2), 4, "weights and biases"),
-        (layers, "MAX_WEIGHTS", 4 * 2 + 5, shallow(*[(1, 1, 0)] * 4), 1, "weights and biases"),
-        (pieces, "MAX_STEPS", 2 * (6 + 8 + 4) + 2 * (8 + 4), teeth(2), 4, "steps"),
-        (pieces, "MAX_STEPS", 3 + 2**2, LONG, 1, "steps"),
-        (pieces, "MAX_STEPS", 3 + 1, [layer([[1]], [2**510], "linear")], 1, "steps"),
-        (pieces, "MAX_STEPS", 3, [layer([[1]], [2**509], "linear")], 1, "steps"),
-        (pieces, "MAX_STEPS", 3 + 2 * 2**2, [layer([[2**1100]], [0], "relu")], 1, "steps"),
-        (pieces, "MAX_BITS", 1102, LONG, 1, "bits in a value"),
+        ("MAX_FEEDFORWARD_WEIGHTS", 13, teeth(2), 4, "weights and biases"),
+        ("MAX_FEEDFORWARD_WEIGHTS", 4 * 2 + 5, shallow(*[(1, 1, 0)] * 4), 1, "weights and biases"),
+        ("MAX_PIECES_STEPS", 2 * (6 + 8 + 4) + 2 * (8 + 4), teeth(2), 4, "steps"),
+        ("MAX_PIECES_STEPS", 3 + 2**2, LONG, 1, "steps"),
+        ("MAX_PIECES_STEPS", 3 + 1, [layer([[1]], [2**510], "linear")], 1, "steps"),
+        ("MAX_PIECES_STEPS", 3, [layer([[1]], [2**509], "linear")], 1, "steps"),
+        ("MAX_PIECES_STEPS", 3 + 2 * 2**2, [layer([[2**1100]], [0], "relu")], 1, "steps"),
+        ("MAX_VALUE_BITS", 1102, LONG, 1, "bits in a value"),
     ],
 )
 def test_each_limit_just_inside_and_outside(
     monkeypatch, module, limit, needed, network, count, what
 ):
     certificate = pieces_certificate(network, count)
-    monkeypatch.setattr(module, limit, needed)
+    monkeypatch.setattr(limits, limit, needed)
     assert verdict(certificate).startswith("verified")
-    monkeypatch.setattr(module, limit, needed - 1)
+    monkeypatch.setattr(limits, limit, needed - 1)
     assert verdict(certificate).startswith("over-limit: parameters.network")
     assert verdict(certificate).endswith(f"limit of {needed - 1:,} {what}")
 

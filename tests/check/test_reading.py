@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from cacsym.check.reading import Field, brief
+from cacsym.check.read.fields import Field, brief
 from tests.check.outcomes import refusal
 
 

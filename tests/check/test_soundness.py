@@ -8,7 +8,7 @@ import pytest
 
 from tests.check.builder import capacity, column, conv, pool, rank, row, sides
 from tests.check.literal import largest_rank, true_rank
-from tests.check.outcomes import bound, lower
+from tests.check.outcomes import bound, evaluated
 from tests.feedforward.forgery import verdict
 
 SELECTIONS = [{"rows": [0]}, {"columns": [1, 0]}, {"rows": [2, 0], "columns": [0, 1]}]
@@ -82,7 +82,7 @@ def test_every_centre_gives_the_rank(seed):
     places = Counter()
     for tree, options in Trees(seed).cases(8):
         true = true_rank(rank(tree, 1, **options))
-        for centre, step in enumerate(lower(tree, **options).steps):
+        for centre, step in enumerate(evaluated(tree, **options).evaluation.steps):
             places[step.places == 1] += 1
             assert bound(tree, centre=centre, **options) == (
                 true

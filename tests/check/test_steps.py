@@ -1,6 +1,5 @@
 import pytest
 
-from cacsym.check import steps
 from tests.check.builder import column, conv, digest, model, pair, pool, rank, row
 from tests.check.outcomes import assert_limit, bound, edited, verified
 from tests.check.samples import TINY
@@ -107,11 +106,11 @@ def test_a_step_cannot_stand_for_places_with_different_weights():
 
 
 def test_the_limit_on_the_table(monkeypatch):
-    assert_limit(monkeypatch, steps, "MAX_TABLE", 4, TINY, STEPS, "rows in a table")
+    assert_limit(monkeypatch, "MAX_TABLE", 4, TINY, STEPS, "rows in a table")
 
 
 @pytest.mark.parametrize(("partition", "needed"), [("even", 10), ("0,2,4,6", 18)])
 def test_the_limit_on_places(monkeypatch, partition, needed):
     certificate = rank(model([1, 2, 2, 2, 2]), 16, 16, partition=partition)
     what = "differently partitioned subnetworks"
-    assert_limit(monkeypatch, steps, "MAX_PLACES", needed, certificate, STEPS, what)
+    assert_limit(monkeypatch, "MAX_PLACES", needed, certificate, STEPS, what)

@@ -5,7 +5,7 @@ from itertools import combinations
 import pytest
 
 from cacsym import check
-from cacsym.check import Verdict, check_text, exit_code, render, verdicts, verify
+from cacsym.check import Verdict, check_text, exit_code, limits, render, verdicts, verify
 from tests.check.samples import TINY
 from tests.feedforward.forgery import changed
 
@@ -116,9 +116,9 @@ def test_a_file_is_read_whole_as_utf_8(tmp_path, content, verdict, reason):
 
 def test_the_limit_on_bytes(tmp_path, monkeypatch):
     path = write(tmp_path / "a.json")
-    monkeypatch.setattr(verdicts, "MAX_BYTES", len(TEXT))
+    monkeypatch.setattr(limits, "MAX_BYTES", len(TEXT))
     assert verify(path)[0].verdict == "verified"
-    monkeypatch.setattr(verdicts, "MAX_BYTES", len(TEXT) - 1)
+    monkeypatch.setattr(limits, "MAX_BYTES", len(TEXT) - 1)
     assert verify(path) == [(path, "over-limit", f"past the limit of {len(TEXT) - 1:,} bytes")]
 
 
@@ -134,9 +134,9 @@ def test_the_limit_on_bytes(tmp_path, monkeypatch):
 )
 def test_the_limit_on_text_that_is_large_in_memory(tmp_path, monkeypatch, text, wide):
     path, size = write(tmp_path / "a.json", text.encode("utf-8-sig")), len(text.encode())
-    monkeypatch.setattr(verdicts, "MAX_WIDE_BYTES", size)
+    monkeypatch.setattr(limits, "MAX_WIDE_CHARACTERS", size)
     assert check.read_text(path) == text
-    monkeypatch.setattr(verdicts, "MAX_WIDE_BYTES", size - 1)
+    monkeypatch.setattr(limits, "MAX_WIDE_CHARACTERS", size - 1)
     refused = (path, "over-limit", f"past the limit of {size - 1} bytes for text beyond ASCII")
     assert (verify(path) == [refused]) == wide
 

@@ -1,16 +1,9 @@
-"""Certificates written without the provers, so that a false claim has lemmas that match it."""
+"""Certificates written without the provers, true or false."""
 
 import json
-import tomllib
 from fractions import Fraction
-from pathlib import Path
 
 from cacsym import check
-
-CATALOGUE = tomllib.loads(
-    Path(check.__file__).with_name("lemmas").joinpath("feedforward.toml").read_text("utf-8")
-)
-NAMES = list(CATALOGUE)
 
 
 def layer(weights, biases, activation):
@@ -21,23 +14,25 @@ def layer(weights, biases, activation):
     }
 
 
-def envelope(kind, parameters, claim, evidence, names, **values):
-    lemmas = [{"name": name, **CATALOGUE[name]} for name in names]
-    return {
-        "format": "cacsym-certificate",
-        "version": 1,
-        "kind": kind,
-        "parameters": parameters,
-        "claim": {"for": "given-weights", **claim},
-        "lemmas": [{**l, "statement": l["statement"].format(**values)} for l in lemmas],
-        "evidence": evidence,
-    }
+def envelope(kind, parameters, claim, evidence):
+    """A claim that the checker accepts gets its lemmas, so only the evidence can refuse one."""
+    parts = {"kind": kind, "parameters": parameters, "claim": claim, "evidence": evidence}
+    return with_lemmas({"format": "cacsym-certificate", "version": 2, **parts})
+
+
+def with_lemmas(certificate):
+    text = json.dumps({key: value for key, value in certificate.items() if key != "lemmas"})
+    try:
+        lemmas = [lemma.to_json() for lemma in check.complete(text).lemmas]
+    except check.Refusal:
+        lemmas = []
+    return json.loads(text) | {"lemmas": lemmas}
 
 
 def pieces_certificate(layers, count, y=0):
     parameters = {"y": y, "network": {"layers": layers}}
-    claim = {"pieces": str(count), "width_at_least": str(count - 1)}
-    return envelope("pieces", parameters, claim, {}, NAMES[5:], y=y, pieces=count, kinks=count - 1)
+    claim = {"for": "given-weights", "pieces": str(count), "width_at_least": str(count - 1)}
+    return envelope("pieces", parameters, claim, {})
 
 
 def approximation_certificate(expression, epsilon, layers=None, covering=".", n=1):
@@ -49,10 +44,9 @@ def approximation_certificate(expression, epsilon, layers=None, covering=".", n=
         "activation": layers[0]["activation"],
     }
     units = len(layers[0]["biases"])
-    claim = {"error_at_most": parameters["epsilon"], "units": str(units)}
+    claim = {"for": "given-weights", "error_at_most": parameters["epsilon"], "units": str(units)}
     evidence = {"network": {"layers": layers}, "covering": covering}
-    values = {**parameters, "units": units, "n": n, "boxes": covering.count(".")}
-    return envelope("approximation", parameters, claim, evidence, NAMES[:5], **values)
+    return envelope("approximation", parameters, claim, evidence)
 
 
 def grid(axes):

@@ -10,8 +10,7 @@ import pytest
 
 import cacsym
 from cacsym import feedforward
-from cacsym.certificate import lemma_family
-from cacsym.check.envelope import KINDS
+from cacsym.check.wording.lemmas import catalogue
 from cacsym.network import Conv, Input, Pool
 from tests.check.samples import SCHEMA
 from tests.feedforward.forgery import paths
@@ -19,6 +18,19 @@ from tests.feedforward.forgery import paths
 FROZEN = Path(__file__).with_name("v1")
 CERTIFICATES = sorted((FROZEN / "certificates").iterdir())
 NETWORKS = FROZEN / "networks"
+#: The fields of version 1, and the values that they choose from.
+WORDS = """
+    activation afp against_depth all1_matrix almost-all-weights approximation argued basis biases
+    bits cacsym-certificate capacity centre checked claim close column columns conv
+    copy_first_matrix covering cut degree denominator determinant determinant_power distinct entries
+    epsilon error_at_most evaluation evidence exact except_fraction expression for form format
+    given-weights grid id_matrix input inputs kind layers lemmas linear logistic loss lower matrices
+    matrix modulus name network node of paper paper_width_at_least parameters pick pieces polynomial
+    pool positions positivity precision probes product rank rank_at_least rank_at_most relu row rows
+    rs rule seed shape shared_weights side size span statement status steps tanh terms theory units
+    upper uses vacuous value_at_witness variables version weights weights_sha256 width_at_least
+    width_at_most y
+"""
 
 
 def test_no_file_has_changed():
@@ -40,7 +52,7 @@ def test_a_certificate_opens_whole(file, tmp_path, cli):
 
 
 def test_the_certificates_have_every_kind_rule_field_and_lemma():
-    """That is, every word that the schema or the catalogue of lemmas knows."""
+    """That is, every word that version 1 knows."""
     used = {
         word
         for file in CERTIFICATES
@@ -48,14 +60,7 @@ def test_the_certificates_have_every_kind_rule_field_and_lemma():
         for word in (path.rpartition(".")[2], value)
         if isinstance(word, str)
     }
-    known = {*KINDS}
-    for family in "afp", "circuits", "feedforward":
-        known |= set(lemma_family(family))
-    for path, value in paths(SCHEMA.schema):
-        if path.endswith(("properties", "enum")):
-            known |= set(value)
-        elif path.endswith("const") and isinstance(value, str):
-            known.add(value)
+    known = {*catalogue("version-1"), *WORDS.split()} - {"chains"}
     assert known - used == set()
 
 

@@ -114,7 +114,7 @@ def test_the_sufficient_width_is_at_least_every_rank(network, values):
 def test_evidence_past_a_limit_of_the_checker_gives_way_to_a_weaker_bound(monkeypatch):
     network = gaussian(load_network("1,20,20,13"))
     assert bounds(rank(network, "even")) == (169, 169)
-    monkeypatch.setattr("cacsym.check.linear.MAX_MINOR", 150)
+    monkeypatch.setattr("cacsym.check.limits.MAX_MINOR", 150)
     assert bounds(rank(network, "even")) == (128, 169)
 
 

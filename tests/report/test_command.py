@@ -1,7 +1,7 @@
 import pytest
 
 from cacsym import Certificate, InputError, NoProofError, explain
-from cacsym.check import envelope
+from cacsym.check import limits
 from cacsym.report import certificate_html
 from tests.report.samples import report, sample
 
@@ -44,7 +44,7 @@ def test_the_extension_decides_unless_a_format_is_given(cli, path, name, options
         (lambda path, _: path.write_text(overclaimed()), 1),
         (lambda path, _: path.write_text(path.read_text()[:500]), 2),
         (lambda path, _: path.unlink(), 2),
-        (lambda _, patch: patch.setattr(envelope, "MAX_VALUES", 10), 3),
+        (lambda _, patch: patch.setattr(limits, "MAX_VALUES", 10), 3),
     ],
 )
 def test_it_refuses_as_verify_does(cli, path, monkeypatch, damage, code):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from flint import arb
 
+from cacsym.check.arithmetic.feedforward import Program
 from cacsym.check.arithmetic.intervals import ONE, ZERO, Interval, Undefined, hull
-from cacsym.check.values.feedforward import Program
 
 MAX_WHOLE_POWER = 2**32
 

@@ -8,8 +8,8 @@ from flint import arb, arb_mat
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.enclosures import Box, Form, add, ball, negative
+from cacsym.check.arithmetic.feedforward import Layer, Program, Sides
 from cacsym.check.arithmetic.intervals import ONE, ZERO, Undefined, hull
-from cacsym.check.values.feedforward import Layer, Program, Sides
 
 
 def error_bounds(

@@ -24,8 +24,10 @@ class Product:
     def times(self, other: Product) -> Product:
         return Product([*self.powers.items(), *other.powers.items()])
 
-    def equals(self, other: Product) -> bool:
+    def __eq__(self, other: object) -> bool:
         """Split the quotient's bases until they are coprime: it is 1 only if none is left."""
+        if not isinstance(other, Product):
+            return False
         if 0 in self.powers or 0 in other.powers:
             return 0 in self.powers and 0 in other.powers
         pending = [*self.powers.items(), *((b, -e) for b, e in other.powers.items())]

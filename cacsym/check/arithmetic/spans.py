@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.values.feedforward import Layer
+from cacsym.check.arithmetic.feedforward import Layer
 
 Line = tuple[Fraction, Fraction]  # slope and intercept
 ZERO, ONE = Fraction(0), Fraction(1)

@@ -4,6 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cacsym.check import limits
+from cacsym.check.arithmetic.feedforward import Layer
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.kinds import Stages
@@ -13,7 +14,7 @@ from cacsym.check.read.layers import read_layers
 from cacsym.check.refusals import Unreadable
 from cacsym.check.rules.covering import covering
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.feedforward import Expression, Halvings, Layer
+from cacsym.check.values.targets import Expression, Halvings
 from cacsym.check.wording import Wording
 
 

@@ -108,7 +108,7 @@ def word(capacity: Capacity, widths: Widths) -> Wording:
         sentences.append(f"The paper's bound is {widths.papers.bound}.")
     if widths.most:
         most = widths.most.bound
-        claim |= {"width_at_most": most, "exact": (exact := most.equals(least))}
+        claim |= {"width_at_most": most, "exact": (exact := most == least)}
         enough = f"needs exactly {most}." if exact else f"of width {most} suffices. {NOT_BEST}"
         sentences.append(f"For those weights, an unshared shallow network {enough}")
     elif circuit.weights is not None:

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cacsym.check import limits
+from cacsym.check.arithmetic.feedforward import Layer
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.kinds import Stages
@@ -11,7 +12,6 @@ from cacsym.check.read.layers import read_layers
 from cacsym.check.rules.one_kink_per_unit import one_kink_per_unit
 from cacsym.check.rules.piece_count import Pieces, piece_count
 from cacsym.check.values.facts import AtLeast
-from cacsym.check.values.feedforward import Layer
 from cacsym.check.wording import Wording
 
 

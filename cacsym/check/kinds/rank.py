@@ -49,7 +49,7 @@ def derive(rank: Rank) -> tuple[AtLeast, AtMost]:
 
 def word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
     least, most = (fact.bound for fact in bounds)
-    exact = least.equals(most)
+    exact = least == most
     value = f"exactly {most}" if exact else f"from {least} to {most}"
     sentence = (
         f"{quantifier(rank.circuit)}, the matricization with rows {rows(rank.partition)} of "

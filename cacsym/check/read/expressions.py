@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from cacsym.check import limits
 from cacsym.check.read.fields import Field, brief
-from cacsym.check.values.feedforward import Expression
+from cacsym.check.values.targets import Expression
 
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?([0-9]+))?"
 _TOKEN = rf"{_NUMBER}|[a-z]+|\*\*|[^ ]"

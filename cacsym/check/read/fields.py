@@ -118,7 +118,7 @@ class Field(Place):
                 item.equals(entry)
         elif isinstance(value, Product):
             self.limit(len(value.powers), limits.MAX_FACTORS, "factors in a number")
-            if not self.number().equals(value):
+            if self.number() != value:
                 self.expected(str(value))
         elif type(self.data) is not type(value) or self.data != value:
             self.expected(brief(value))

@@ -1,8 +1,8 @@
 """Reading a feed-forward network."""
 
 from cacsym.check import limits
+from cacsym.check.arithmetic.feedforward import Layer, Unit
 from cacsym.check.read.fields import Field
-from cacsym.check.values.feedforward import Layer, Unit
 
 
 def read_layers(network: Field, inputs: int, *activations: str) -> tuple[Layer, ...]:

@@ -5,8 +5,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cacsym.check import limits
+from cacsym.check.arithmetic.feedforward import Sides
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.feedforward import Halvings, Sides
+from cacsym.check.values.targets import Halvings
 
 
 class Covering(NamedTuple):

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from cacsym.check.arithmetic.feedforward import Layer
 from cacsym.check.arithmetic.spans import spans_of
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.feedforward import Layer
 
 
 class Pieces(NamedTuple):

@@ -7,11 +7,12 @@ from fractions import Fraction
 
 from cacsym.check.arithmetic.enclosures import ball
 from cacsym.check.arithmetic.errors import error_bounds
+from cacsym.check.arithmetic.feedforward import Layer, Sides
 from cacsym.check.arithmetic.intervals import Undefined
 from cacsym.check.precision import working_precision
 from cacsym.check.rules.covering import Covering
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.feedforward import Expression, Layer, Sides
+from cacsym.check.values.targets import Expression
 
 PRECISION = 128
 

@@ -1,8 +1,7 @@
 import pytest
 
-from cacsym.check import problem
-from cacsym.check.problem import read_problem
-from cacsym.check.reading import Field
+from cacsym.check.read.circuits import read_circuit
+from cacsym.check.read.fields import Field
 from tests.check.builder import pair, rank
 from tests.check.outcomes import assert_limit, past, refusal
 from tests.check.samples import TINY
@@ -15,7 +14,7 @@ CONVOLVED = [{"input": 2}, {"conv": [2, 2], "of": 0}]
 
 def read(parameters):
     parameters = {"shared_weights": False, "y": 0, **parameters}
-    return read_problem(Field({"parameters": parameters, "evidence": {}}))
+    return read_circuit(Field({"parameters": parameters, "evidence": {}}))
 
 
 def model(rs, inputs, **more):
@@ -121,9 +120,7 @@ def test_just_past_a_limit(parameters, place, most, what):
 
 
 def test_the_limit_on_the_table(monkeypatch):
-    assert_limit(
-        monkeypatch, problem, "MAX_TABLE", 3, TINY, "parameters.network", "rows in a table"
-    )
+    assert_limit(monkeypatch, "MAX_TABLE", 3, TINY, "parameters.network", "rows in a table")
 
 
 @pytest.mark.parametrize(
