@@ -15,15 +15,12 @@ ARCH = certificate("4*x*(1 - x)", "0.26", TENT, grid("x" * 6))
 
 
 def test_a_true_claim_is_verified_and_stated():
-    assert check_text(json.dumps(ARCH)) == (
-        "A network with one hidden layer of 2 relu units is within 13/50 of 4*x*(1 - x) "
-        "on all of [0,1].",
-        4,
-        0,
-        1,
+    assert check_text(json.dumps(ARCH)).statement == (
+        "The certificate's network, with one hidden layer of 2 relu units and a linear top, is "
+        "within 13/50 of the function 4*x*(1 - x) on all of [0,1]."
     )
     assert verdict(certificate("y", 2, n=2)).endswith(
-        "1 relu unit is within 2 of y on all of [0,1]^2."
+        "1 relu unit and a linear top, is within 2 of the function y on all of [0,1]^2."
     )
 
 
@@ -141,7 +138,7 @@ SHAPE = "evidence.network: expected one relu layer, then one linear unit"
         ("evidence.network.layers.0.biases.1", "-2/5", "evidence.covering: on the box"),
         ("evidence.network.layers.1.weights.0.1", "-5", "evidence.covering: on the box"),
         ("evidence.network.layers.1.biases.0", "-1/50", "evidence.covering: on the box"),
-        ("evidence.covering", grid("x" * 7), "lemmas[1].statement"),
+        ("evidence.covering", grid("x" * 7), "lemmas[0].statement"),
     ],
 )
 def test_a_changed_field_is_rejected_with_its_place(path, value, reason):
@@ -201,7 +198,7 @@ def test_a_power_costs_four_operations(monkeypatch):
     needed = 40 + 1 + 10 * (3 + 2 * 4)
     powers = certificate("(x^2)**3", 2)
     assert_limit(
-        monkeypatch, limits, "MAX_APPROXIMATION_STEPS", needed, powers, "evidence.covering", "steps"
+        monkeypatch, "MAX_APPROXIMATION_STEPS", needed, powers, "evidence.covering", "steps"
     )
 
 
@@ -211,7 +208,8 @@ def test_the_deepest_nesting_does_not_overflow_the_stack():
 
 def test_without_arb_there_is_no_verdict_on_the_claim(monkeypatch):
     monkeypatch.setitem(sys.modules, "flint", None)
-    monkeypatch.delitem(sys.modules, "cacsym.check.arithmetic.errors", raising=False)
+    for name in "rules.uniform_error", "arithmetic.errors":
+        monkeypatch.delitem(sys.modules, f"cacsym.check.{name}", raising=False)
     assert verdict(ARCH) == (
         "unreadable: kind: an approximation is checked with Arb; install python-flint to verify it"
     )

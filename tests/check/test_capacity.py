@@ -30,12 +30,13 @@ def bare(depth, inputs, given=False):
             SAMPLES["capacity-entries"],
             "For almost all weights, a shallow network needs width at least 2 to compute output 0 "
             "of the network (3 inputs, unshared weights). The partition has "
-            "rows 0,1. An unshared one of width 4 suffices. From this evidence, the "
-            "lower bound is not known to be the best.",
+            "rows 0,1. For those weights, an unshared shallow network of width 4 suffices. "
+            "From this evidence, the lower bound is not known to be the best.",
         ),
         (
             SAMPLES["capacity-against-depth-2"],
-            "For almost all weights, a network of depth 2 needs width r_1 at least 4 to compute "
+            "For almost all weights, a network of depth 2 that pools consecutive variables, in "
+            "blocks of 2, needs width r_1 at least 4 in its last hidden layer to compute "
             "output 0 of the network rs = 1,2,2,2,2 (8 inputs, unshared weights). "
             "The paper's bound is 4.",
         ),
@@ -43,13 +44,14 @@ def bare(depth, inputs, given=False):
             against(1, [1, 3, 3], 3, 3, inputs=4, shared=True, partition="even"),
             "For almost all weights, a shallow network needs width at least 3 to compute output 0 "
             "of the network rs = 1,3,3 (4 inputs, shared weights). "
-            "An unshared shallow network needs exactly 3.",
+            "For those weights, an unshared shallow network needs exactly 3.",
         ),
         (
             bare(2, 4, given=True),
-            "For the given weights (SHA-256 0b05373ffbb8875f6f53228642b8ec50), "
-            "a network of depth 2 needs width r_1 at "
-            "least 1 to compute output 0 of the network (4 inputs, unshared "
+            "For the given weights (SHA-256 0b05373ffbb8875f6f53228642b8ec50...), "
+            "a network of depth 2 that pools consecutive variables, in blocks of 2, needs width "
+            "r_1 at least 1 in its last hidden layer "
+            "to compute output 0 of the network (4 inputs, unshared "
             "weights). The partition has rows blocks:2. From this evidence, the "
             "lower bound is not known to be the best.",
         ),
@@ -124,7 +126,7 @@ def test_a_depth_out_of_range(depth):
 def test_a_partition_that_splits_the_blocks_says_nothing_of_a_deeper_network():
     """Else a network of depth 2 and width 2 would need width 4 to compute itself."""
     certificate = capacity(model([1, 2, 2, 2]), 4, depth=2, partition="even")
-    assert verdict(certificate) == 'rejected: claim.rows: expected "blocks:2", found "even"'
+    assert verdict(certificate) == 'rejected: claim.rows: against depth 2, expected "blocks:2"'
 
 
 THREE = [[1, 0, 0], [0, 1, 0]]

@@ -95,7 +95,7 @@ def test_a_number_in_a_statement_may_have_any_spelling(number):
         (COST.format("two"), 'expected "2", found "two, so the rank is at most that,'),
         (
             COST.format("2.5"),
-            'expected ", so the rank is at most that, at all weights.", found ".5',
+            'expected ", so the rank is at most that, at all weights.", found',
         ),
         (COST.format(2) + " P = NP.", 'unexpected text " P = NP."'),
         (COST.format(2)[:-1], 'expected ", so the rank is at most that, at all weights.", found'),

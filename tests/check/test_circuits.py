@@ -1,10 +1,11 @@
 import pytest
 
+from cacsym.check import limits
 from cacsym.check.read.circuits import read_circuit
 from cacsym.check.read.fields import Field
+from cacsym.check.wording.circuits import subject
 from tests.check.builder import pair, rank
-from tests.check.outcomes import assert_limit, past, refusal
-from tests.check.samples import TINY
+from tests.check.outcomes import past, refusal
 from tests.feedforward.forgery import changed, verdict
 
 TWO = [{"input": 2}, {"pool": [0, 0]}]
@@ -32,7 +33,7 @@ def test_rs_stands_for_a_table():
     ]
     nodes = read(model([2, 3, 4, 5], 8)).nodes
     assert nodes == read({"network": table}).nodes
-    assert nodes[-1] == (2, (5,), 8, 13)
+    assert nodes[-1] == ("conv", 2, (5,), 8, 13)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,8 @@ def test_rs_stands_for_a_table():
 )
 def test_accepted(parameters):
     found = read(parameters)
-    assert (found.y, found.variables) == (parameters.get("y", 0), parameters.get("variables"))
+    assert found.y == parameters.get("y", 0)
+    assert list(found.variables or ()) == parameters.get("variables", [])
     assert found.shared == parameters.get("shared_weights", False)
 
 
@@ -120,7 +122,9 @@ def test_just_past_a_limit(parameters, place, most, what):
 
 
 def test_the_limit_on_the_table(monkeypatch):
-    assert_limit(monkeypatch, "MAX_TABLE", 3, TINY, "parameters.network", "rows in a table")
+    monkeypatch.setattr(limits, "MAX_TABLE", 3)
+    assert len(read(table(*doublings(2))).nodes) == 3
+    assert refusal(read, table(*doublings(3))) == past("parameters.network", 3, "rows in a table")
 
 
 @pytest.mark.parametrize(
@@ -133,8 +137,8 @@ def test_the_limit_on_the_table(monkeypatch):
     ],
 )
 def test_a_long_rs_is_shortened_only_if_nothing_is_lost(rs, name):
-    subject = read(model(rs, 256, shared_weights=True)).subject
-    assert subject == f"output 0 of the network {name} (256 inputs, shared weights)"
+    found = subject(read(model(rs, 256, shared_weights=True)))
+    assert found == f"output 0 of the network {name} (256 inputs, shared weights)"
 
 
 GIVEN = rank(pair([[1, 2], [3, 4], [5, 6]]), 2, given=True)

@@ -60,7 +60,7 @@ def _precision():
 
 
 def program(expression):
-    return read_expression(Field(expression)).program
+    return list(read_expression(Field(expression)).program)
 
 
 def checker_network(network):

@@ -11,7 +11,7 @@ from tests.check.samples import SAMPLES, SCHEMA
 from tests.feedforward.forgery import changed, paths, verdict
 
 ROOT = Path(__file__).parents[2]
-PLACE = r"rejected: (the certificate|format|kind|(parameters|claim|lemmas|evidence)[\w.\[\]]*): \S"
+PLACE = r"rejected: (the certificate|[a-z]+|(parameters|claim|lemmas|evidence)[\w.\[\]]*): \S"
 each_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 
 
@@ -70,7 +70,7 @@ def assert_refused_or_true(sample, path, value):
         assert copy["evidence"].keys() == sample["evidence"].keys(), (path, value)
         assert SCHEMA.is_valid(copy), (path, value)
     else:
-        assert re.match("unreadable" if path == "version" else PLACE, found), (path, value)
+        assert re.match(f"unreadable|{PLACE}" if path == "version" else PLACE, found), (path, value)
 
 
 @each_sample

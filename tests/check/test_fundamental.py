@@ -1,5 +1,7 @@
 """The AFP's case: a certificate that names the AFP's lemmas must use the AFP's witness."""
 
+from dataclasses import replace
+
 import pytest
 
 from cacsym.check.read import witnesses
@@ -9,6 +11,7 @@ from tests.check.outcomes import verified
 from tests.feedforward.forgery import changed, verdict
 
 RS = [1, 2, 2, 2, 2]
+NOTES = "the AFP's witness has close [1, 1] in layer 1, and no other note"
 WHOLE = "evidence.lower: the AFP's witness is evaluated whole, upwards and over the integers"
 
 
@@ -27,7 +30,7 @@ def test_the_most_inputs():
     assert verdict(fundamental(rs)) == (
         f"verified: For almost all weights, a shallow network needs width at least 2^{2**127} to "
         f"compute output 0 of the network of depth 128 and width 2 ({2**128} inputs, unshared "
-        f"weights). An unshared shallow network needs exactly 2^{2**127}."
+        f"weights). For those weights, an unshared shallow network needs exactly 2^{2**127}."
     )
 
 
@@ -55,14 +58,14 @@ def test_another_witness(layer, matrix, bound, reason):
 @pytest.mark.parametrize(
     ("notes", "options", "reason"),
     [
-        ({}, {"partition": "0,2,4,6"}, 'claim.rows: expected "even", found "0,2,4,6"'),
+        ({}, {"partition": "0,2,4,6"}, 'claim.rows: in the AFP\'s case, expected "even"'),
         ({}, {"modulus": 7}, WHOLE),
         ({}, {"rows": [0]}, WHOLE),
-        ({}, {"centre": 9}, WHOLE),
-        ({1: {}}, {}, 'evidence.lower.steps[5]: the field "close" is missing'),
-        ({1: {"close": [2, 2]}}, {}, "evidence.lower.steps[5].close[0]: expected 1, found 2"),
-        ({0: {"basis": True}}, {}, 'evidence.lower.steps[1]: unexpected field "basis"'),
-        ({2: {"close": [1, 1]}}, {}, 'evidence.lower.steps[7]: unexpected field "close"'),
+        ({}, {"centre": 8}, WHOLE),
+        ({1: {}}, {}, f"evidence.lower.steps[5]: {NOTES}"),
+        ({1: {"close": [2, 2]}}, {}, f"evidence.lower.steps[5]: {NOTES}"),
+        ({0: {"basis": True}}, {}, f"evidence.lower.steps[1]: {NOTES}"),
+        ({2: {"close": [1, 1]}}, {}, f"evidence.lower.steps[7]: {NOTES}"),
     ],
 )
 def test_another_evaluation(notes, options, reason):
@@ -82,8 +85,8 @@ def test_the_witness_is_really_evaluated(monkeypatch, name, reason):
 
     def doubled(*arguments):
         matrix = read(*arguments)
-        rows = [[(j, 2 * x) for j, x in entries] for entries in matrix.distinct()]
-        return matrix._replace(distinct=lambda: rows) if matrix.name == name else matrix
+        rows = [[(j, 2 * x) for j, x in entries] for entries in matrix.make_rows()]
+        return replace(matrix, make_rows=lambda: rows) if matrix.name == name else matrix
 
     monkeypatch.setattr(witnesses, "_named", doubled)
     assert verdict(fundamental(RS)) == f"rejected: evidence.lower{reason}"

@@ -21,7 +21,7 @@ from tests.feedforward.forgery import changed
 
 FOLDER = Path(check.__file__).parent
 SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
-WITH_ARB = {f"feedforward/{name}.py" for name in ("enclosures", "error", "intervals")}
+WITH_ARB = {"precision.py", *(f"arithmetic/{n}.py" for n in ("enclosures", "errors", "intervals"))}
 
 
 @pytest.fixture

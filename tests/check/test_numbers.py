@@ -23,20 +23,20 @@ def field(text):
 
 @given(factors, factors)
 def test_products_compare_and_multiply_as_fractions_do(a, b):
-    assert Product(a).equals(Product(b)) == (value(a) == value(b))
-    assert Product(a).times(Product(b)).equals(Product.of(value(a) * value(b)))
+    assert (Product(a) == Product(b)) == (value(a) == value(b))
+    assert Product(a).times(Product(b)) == Product.of(value(a) * value(b))
 
 
 @given(factors, st.sampled_from([2, 6, Fraction(1, 2), Fraction(6, 35)]))
 def test_a_product_differs_from_its_multiples(pairs, ratio):
-    assert not Product(pairs).equals(Product.of(value(pairs) * ratio))
+    assert Product(pairs) != Product.of(value(pairs) * ratio)
 
 
 @given(factors)
 def test_what_is_printed_reads_back(pairs):
     text = str(Product(pairs))
     assert number(text) == value(pairs)
-    assert field(text).number().equals(Product(pairs))
+    assert field(text).number() == Product(pairs)
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_what_is_printed_reads_back(pairs):
 )
 def test_numbers_are_compared_by_value(a, b, equal):
     a, b = field(a).number(), field(b).number()
-    assert a.equals(b) == b.equals(a) == equal
+    assert (a == b) == (b == a) == equal
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_only_short_numbers_are_multiplied_out(pairs, text):
 
 
 def test_zero_times_anything_is_zero():
-    assert Product([(0, 2), (3, 1)]).equals(Product.of(0))
+    assert Product([(0, 2), (3, 1)]) == Product.of(0)
 
 
 @pytest.mark.parametrize(

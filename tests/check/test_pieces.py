@@ -56,12 +56,9 @@ def test_only_the_true_count_is_verified(network, count):
 
 def test_the_claim_is_about_output_y():
     proof = check_text(json.dumps(pieces_certificate(TWO_OUTPUTS, 2, y=1)))
-    assert proof == (
+    assert proof.statement == (
         "Output 1 of this network has exactly 2 linear pieces on [0,1], so one hidden ReLU layer "
-        "needs width at least 1 to equal it there.",
-        2,
-        0,
-        1,
+        "with a linear top needs width at least 1 to equal it there."
     )
     assert "exactly 1 linear piece on" in verdict(pieces_certificate(TWO_OUTPUTS, 1, y=0))
     assert verdict(pieces_certificate(TWO_OUTPUTS, 2, y=0)).startswith("rejected: claim.pieces")
@@ -118,9 +115,7 @@ LONG = [layer([[2**1100]], [0], "linear")]
         ("MAX_VALUE_BITS", 1102, LONG, 1, "bits in a value"),
     ],
 )
-def test_each_limit_just_inside_and_outside(
-    monkeypatch, module, limit, needed, network, count, what
-):
+def test_each_limit_just_inside_and_outside(monkeypatch, limit, needed, network, count, what):
     certificate = pieces_certificate(network, count)
     monkeypatch.setattr(limits, limit, needed)
     assert verdict(certificate).startswith("verified")

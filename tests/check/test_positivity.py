@@ -72,7 +72,10 @@ def test_a_step_counts_once_for_each_place():
         (joined(left=leaf(GOOD, span=[0, 1])), '[1]: unexpected field "span"'),
         (joined(left=leaf(GOOD, rows=[0])), '[1]: unexpected field "rows"'),
         (joined(left=row(2, probes=1, seed=0)), '[0]: unexpected field "probes"'),
-        (conv(GOOD, pool(row(2), row(2)), basis=True), '[2]: unexpected field "basis"'),
+        (
+            conv(GOOD, pool(row(2), row(2)), basis=True),
+            "[2].basis: only a convolution of one input may have this note",
+        ),
         (
             joined(left=conv(GOOD, leaf(SINGULAR), basis=True)),
             "[2]: the rule allows one convolution between an input and its pool",

@@ -13,8 +13,9 @@ SUBJECT = "to compute output 0 of the network (4 inputs, unshared weights)."
 
 def test_the_statement():
     assert verdict(precision(TREE, 9, 6, "1/4")) == (
-        "verified: On any grid of 2^6 values for each weight, for all but a fraction 7/16 (below "
-        f"5e-1) of the weights, a shallow network needs width at least 27/4 {SUBJECT}"
+        "verified: On any grid of 2^6 values for each weight, for all but at most a fraction 7/16 "
+        "(below 5e-1) of its points, a shallow network needs "
+        f"width at least 27/4 {SUBJECT}"
     )
 
 
@@ -23,7 +24,7 @@ def test_a_vacuous_bound_says_so(loss, enough):
     remark = f"{SUBJECT} This is vacuous: the fraction is below 1 only from {enough} bits on."
     for bits in (1, enough - 1):
         assert verdict(precision(TREE, 9, bits, loss)).endswith(remark)
-        assert re.search(r"a fraction [\d/]+ of the", verdict(precision(TREE, 9, bits, loss)))
+        assert re.search(r"a fraction [\d/]+ of its", verdict(precision(TREE, 9, bits, loss)))
     assert verdict(precision(TREE, 9, enough, loss)).endswith(SUBJECT)
 
 
@@ -42,16 +43,16 @@ def test_a_vacuous_bound_says_so(loss, enough):
     ],
 )
 def test_the_short_form_of_the_fraction_is_strictly_above_it(bits, loss, above):
-    assert f" (below {above}) of the weights" in verdict(precision(TREE, 9, bits, loss))
+    assert f" (below {above}) of its points" in verdict(precision(TREE, 9, bits, loss))
 
 
 def test_against_a_depth():
     certificate = precision(model([1, 2, 2, 2, 2], depth=2), 4, 9, depth=2, partition="blocks:2")
-    assert "a network of depth 2 needs width r_1 at least 2 to" in verdict(certificate)
+    assert "in blocks of 2, needs width r_1 at least 2 in" in verdict(certificate)
 
 
 def test_without_weights_there_is_no_exception():
-    assert "for all but a fraction 0 " in verdict(precision(pool(row(2), column(2)), 1, 1))
+    assert "at most a fraction 0 " in verdict(precision(pool(row(2), column(2)), 1, 1))
 
 
 BETWEEN = "parameters.loss: expected a rational strictly between 0 and 1,"

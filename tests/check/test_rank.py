@@ -16,7 +16,7 @@ def test_the_statements():
     )
     assert verdict(rank(pair([[1, 0, -3]]), 2, given=True)) == (
         "verified: For the given weights (SHA-256 "
-        "cbef29695b473c9f2cabfe4b915374dd), "
+        "cbef29695b473c9f2cabfe4b915374dd...), "
         "the matricization with rows 0 of "
         "output 0 of the network (2 inputs, unshared weights) has rank "
         "exactly 2."

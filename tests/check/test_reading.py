@@ -14,7 +14,7 @@ def test_a_place_is_a_path_from_the_top():
     top = Field({"a": [0, {"b": [[1]]}]})
     _, second = top["a"].items()
     [inner] = second["b"].items()
-    assert [f.place for f in (top, top["a"], inner)] == ["the certificate", "a", "a[1].b[0]"]
+    assert [str(f) for f in (top, top["a"], inner)] == ["the certificate", "a", "a[1].b[0]"]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import json
 import os
 from itertools import combinations
+from unittest.mock import Mock
 
 import pytest
 
@@ -104,12 +105,13 @@ def test_linked_folders_are_searched_once_each(tmp_path):
         (b" " * 2**20 + TEXT.encode(), "verified", "For almost all weights"),
         (TEXT.encode() + b" " * 2**20 + b"]", "unreadable", "malformed JSON: Extra data"),
         (b"", "unreadable", "malformed JSON"),
-        (TEXT.encode("utf-16"), "unreadable", "expected UTF-8 text, found a bad byte at 0"),
+        (TEXT.encode("utf-16"), "verified", "For almost all weights"),
+        (TEXT.encode("utf-16")[:-1], "unreadable", "expected UTF-16-LE text, found a bad byte"),
         (b'{"\xff": 1}', "unreadable", "expected UTF-8 text, found a bad byte at 2"),
     ],
-    ids=["mark", "long", "long tail", "empty", "UTF-16", "Latin-1"],
+    ids=["mark", "long", "long tail", "empty", "UTF-16", "cut UTF-16", "Latin-1"],
 )
-def test_a_file_is_read_whole_as_utf_8(tmp_path, content, verdict, reason):
+def test_a_file_is_read_whole(tmp_path, content, verdict, reason):
     [found] = verify(write(tmp_path / "a.json", content))
     assert (found.verdict, found.reason[: len(reason)]) == (verdict, reason)
 
@@ -133,11 +135,11 @@ def test_the_limit_on_bytes(tmp_path, monkeypatch):
     ],
 )
 def test_the_limit_on_text_that_is_large_in_memory(tmp_path, monkeypatch, text, wide):
-    path, size = write(tmp_path / "a.json", text.encode("utf-8-sig")), len(text.encode())
+    path, size = write(tmp_path / "a.json", text.encode("utf-8-sig")), len(text)
     monkeypatch.setattr(limits, "MAX_WIDE_CHARACTERS", size)
-    assert check.read_text(path) == text
+    assert verify(path)[0].verdict == "unreadable"
     monkeypatch.setattr(limits, "MAX_WIDE_CHARACTERS", size - 1)
-    refused = (path, "over-limit", f"past the limit of {size - 1} bytes for text beyond ASCII")
+    refused = (path, "over-limit", f"past the limit of {size - 1} characters for text beyond ASCII")
     assert (verify(path) == [refused]) == wide
 
 
@@ -145,6 +147,12 @@ def test_a_fault_in_the_checker_is_no_verdict_on_the_claim(tmp_path, monkeypatch
     path = write(tmp_path / "a.json")
     monkeypatch.setattr(verdicts, "check_text", lambda text: {}["bug"])
     assert verify(path) == [(path, "fault", "a fault in cacsym: KeyError('bug')")]
+
+
+def test_short_memory_is_a_limit_and_no_fault(tmp_path, monkeypatch):
+    monkeypatch.setattr(verdicts, "check_text", Mock(side_effect=MemoryError))
+    [found] = verify(write(tmp_path / "a.json"))
+    assert (exit_code([found]), found.reason[:13]) == (3, "out of memory")
 
 
 def test_rendering():
