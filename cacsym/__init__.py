@@ -81,17 +81,31 @@ _HOMES = {
     "verify": "check",
 }
 
+
+def _load(module: str) -> object:
+    """Load the packages that others reach into first, from the bottom up.
+
+    Python fails an import if one thread starts at a package while another starts at a module that
+    the package imports. In this order, the second thread waits.
+    """
+    for package in ("check", "network", "files", "certificate", "feedforward"):
+        import_module(f"cacsym.{package}")
+        if module in (package, "errors"):
+            break
+    return import_module(f"cacsym.{module}")
+
+
 if not TYPE_CHECKING:
     __all__ = list(_HOMES)
 
     def __getattr__(name: str) -> object:
         if name in ("check", "feedforward", "network", "report"):
-            return import_module(f"cacsym.{name}")
+            return _load(name)
         if name == "__version__":
             return import_module("importlib.metadata").version("cacsym")
         if name not in _HOMES:
             raise AttributeError(f"module 'cacsym' has no attribute {name!r}")
-        return getattr(import_module(f"cacsym.{_HOMES[name]}"), name)
+        return getattr(_load(_HOMES[name]), name)
 
     def __dir__() -> list[str]:
         return __all__

@@ -4,6 +4,7 @@ import pickle
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path, PureWindowsPath
@@ -19,6 +20,7 @@ CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
 
 #: A Dask worker may run several threads, but sets would only compete for its memory and its GIL.
+_PART_BYTES = 8_000_000  # Dask warns about a task of over 10 MB
 _ONE_AT_A_TIME = Lock()
 
 
@@ -90,7 +92,10 @@ class Cluster:
         """Each file travels once. As a task's result, it outlasts the worker that holds it."""
         with self._sending:
             if path not in self._files:
-                self._files[path] = self._client.submit(bytes, read_bytes(path), pure=False)
+                data, submit = read_bytes(path), partial(self._client.submit, pure=False)
+                starts = range(0, len(data), _PART_BYTES)
+                parts = [submit(bytes, data[start : start + _PART_BYTES]) for start in starts]
+                self._files[path] = submit(bytes.join, b"", parts)
             return self._files[path]
 
 
