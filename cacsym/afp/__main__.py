@@ -8,6 +8,7 @@ from cacsym.afp.entry import read_entry
 from cacsym.afp.instances import case_of
 from cacsym.afp.values import Undefined
 from cacsym.atomic import write_atomically
+from cacsym.check import Refusal
 from cacsym.errors import CacsymError
 
 
@@ -19,7 +20,7 @@ def main(arguments: list[str] | None = None) -> None:
     given = parser.parse_args(arguments)
     cases = []
     for path, certificate in read_certificates(given.paths):
-        if not isinstance(certificate, dict):
+        if isinstance(certificate, Refusal):
             parser.error(f"{path}: {certificate.verdict}: {certificate}")
         cases.append(case_of(certificate))
     try:

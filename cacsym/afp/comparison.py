@@ -1,10 +1,8 @@
 """`crosscheck`: the statements, then the values, then each certificate."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
-from cacsym import check
 from cacsym.afp.entry import read_entry
 from cacsym.afp.findings import Crosscheck, Finding
 from cacsym.afp.instances import Instance, case_of, instance_of, lemmas_beyond, what_is_beyond
@@ -13,10 +11,10 @@ from cacsym.afp.probes import BUILT_IN, case_batch, general_batch
 from cacsym.afp.sources import Record, Source, Theories
 from cacsym.afp.statements import compare_statements, known_statements
 from cacsym.afp.values import Plain
-from cacsym.certificate import Json
-from cacsym.check.arithmetic.products import Product
-from cacsym.check.read.fields import Field
+from cacsym.certificate import Certificate
+from cacsym.check import Refusal, certificate_files
 from cacsym.errors import CacsymError
+from cacsym.powers import Powers
 
 FilePath = str | os.PathLike[str]
 
@@ -39,34 +37,34 @@ def crosscheck(*paths: FilePath, afp: FilePath | None = None) -> Crosscheck:
             raise CacsymError(f"the record lacks the built-in case {batch.name}; record it again")
     faults = [f for f in (*statements, *meaning.findings()) if f.verdict != "agrees"]
     certificates = [
-        Finding(path, *_judge(certificate, faults, meaning))
-        if isinstance(certificate, dict)
-        else Finding(path, certificate.verdict, str(certificate))
-        for path, certificate in read_certificates(paths)
+        Finding(path, *_judge(found, faults, meaning))
+        if isinstance(found, Certificate)
+        else Finding(path, found.verdict, str(found))
+        for path, found in read_certificates(paths)
     ]
     return Crosscheck(source.description, statements, meaning.findings(), certificates)
 
 
-def read_certificates(paths: Sequence[FilePath]) -> Iterator[tuple[str, Json | check.Refusal]]:
-    """Each file with its contents if the checker verifies it, and the refusal if not."""
+def read_certificates(paths: Sequence[FilePath]) -> Iterator[tuple[str, Certificate | Refusal]]:
+    """Each file as a certificate if the checker verifies it, and the checker's refusal if not."""
     for path in paths:
         try:
-            files = check.certificate_files(path)
-        except check.Refusal as refusal:
+            files = certificate_files(path)
+        except Refusal as refusal:
             yield os.fspath(path), refusal
             continue
         for file in files:
             try:
-                check.check_text(text := check.read_text(file))
-            except check.Refusal as refusal:
-                yield file, refusal
-            else:
-                yield file, json.loads(text)
+                yield file, Certificate.load(file)
+            except CacsymError as error:
+                if not isinstance(error.__cause__, Refusal):
+                    raise
+                yield file, error.__cause__
 
 
-def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tuple[str, str]:
+def _judge(certificate: Certificate, faults: list[Finding], meaning: Meaning) -> tuple[str, str]:
     """The verdict on a verified certificate, and exactly what was compared for it."""
-    cited = {lemma["name"]: lemma["theory"] for lemma in certificate["lemmas"] if "theory" in lemma}
+    cited = {lemma.name: lemma.theory for lemma in certificate.proof.lemmas if lemma.theory}
     if not cited:
         return "no-counterpart", what_is_beyond(certificate)
     for name, theory in cited.items():
@@ -82,11 +80,11 @@ def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tu
     if instance is None:
         compared += " and the definitions at its rs" if outcome and case and case.is_small else ""
         return "no-counterpart", f"{compared}; {what_is_beyond(certificate)}"
-    beyond = f"no AFP counterpart: {', '.join(lemmas_beyond(certificate))}"
+    beyond = f"no AFP counterpart: {lemmas_beyond(certificate)}"
     if outcome is None:
         return "not-recorded", f"{compared} but no value, which needs --afp DIR; {beyond}"
     for name, own, theirs in _own_values(instance, outcome.answers):
-        if Field(own).number() != theirs:
+        if own != theirs:
             return "differs", f"a different value: {name} is {theirs} in the AFP and {own} here"
     compared += ", r, N_half, weight_space_dim, the bound"
     if not instance.case.is_small:
@@ -95,16 +93,14 @@ def _judge(certificate: Json, faults: Sequence[Finding], meaning: Meaning) -> tu
 
 
 def _own_values(
-    instance: Instance, answers: Mapping[str, Plain]
-) -> Iterator[tuple[str, str, Product]]:
-    """Each value that the certificate states, beside the AFP's."""
-
-    def number(term: str) -> int:
-        return int(str(answers[term]))
-
-    for name in ("r", "N_half", "weight_space_dim"):
-        yield name, getattr(instance, name), Product.of(number(name))
-    yield "the bound r^N_half", instance.bound, Product([(number("r"), number("N_half"))])
-    if instance.case.is_small:
-        value = Product.of(number("polynomial_f witness_weights"))
-        yield "p at the witness", instance.p_at_witness, value
+    own: Instance, answers: Mapping[str, Plain]
+) -> Iterator[tuple[str, object, object]]:
+    """Each value that the certificate states, by name, and then the AFP's."""
+    r, N_half = (int(str(answers[name])) for name in ("r", "N_half"))
+    yield "r", own.r, r
+    yield "N_half", own.N_half, N_half
+    yield "weight_space_dim", own.weight_space_dim, int(str(answers["weight_space_dim"]))
+    yield "the bound r^N_half", own.bound, Powers.of(r, N_half)
+    if own.case.is_small:
+        value = int(str(answers["polynomial_f witness_weights"]))
+        yield "p at the witness", own.p_at_witness, value

@@ -9,6 +9,7 @@ from typing import Any
 
 from cacsym.afp.theories import Declaration, Scope, past_limit, read_theory
 from cacsym.errors import InputError, LimitError
+from cacsym.files.disk import read_text
 
 SESSION = "Deep_Learning"
 MAIN_THEORY = "DL_Fundamental_Theorem_Network_Capacity"
@@ -127,7 +128,7 @@ def read_entry(directory: str | os.PathLike[str]) -> Entry:
                 f"{directory}: the theories pass the limit of {MAX_BYTES:,} bytes; "
                 f"name a folder that holds {SESSION} alone"
             )
-        entry = Entry({file.stem: file.read_text("utf-8-sig", "replace") for file in files})
+        entry = Entry({file.stem: read_text(file) for file in files})
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from error
     _require_shared_weights(entry)

@@ -14,7 +14,6 @@ from cacsym.afp.probes import Case
 from cacsym.atomic import refuse_overwriting, write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError
-from cacsym.network import Network, deep_model
 
 _MARK = "(* Written by cacsym export isabelle. *)"
 
@@ -86,10 +85,10 @@ def export_isabelle(
     read = [] if isinstance(certificate, Certificate) else [certificate]
     if not isinstance(certificate, Certificate):
         certificate = Certificate.load(certificate)
-    instance = instance_of(certificate.data)
+    instance = instance_of(certificate)
     if instance is None:
         raise InputError(
-            f"nothing to export: {what_is_beyond(certificate.data)}\n"
+            f"nothing to export: {what_is_beyond(certificate)}\n"
             "Its theorem is about a full-depth rs, against depth 1, for almost all weights."
         )
     name = _name(instance.case)
@@ -136,5 +135,5 @@ def _theory(name: str, instance: Instance) -> str:
         y=y,
         r=instance.r,
         N_half=instance.N_half,
-        dim=Network(deep_model(rs), shared).weight_space_dim,  # as a numeral, however large
+        dim=int(instance.weight_space_dim),  # as a numeral, however large
     )

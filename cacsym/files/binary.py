@@ -72,10 +72,11 @@ def _reporting_damage(place: Place) -> Iterator[None]:
 
 def _npy(file: IO[bytes], place: Place, room: int) -> Any:
     """One array of at most `room` entries. Its header is judged before memory is set aside."""
-    from numpy.lib import format as npy
+    import numpy  # not numpy.lib, whose import can fail while another thread imports numpy
 
     with _reporting_damage(place):
         head = io.BytesIO(file.read(_LONGEST_HEADER))
+        npy = numpy.lib.format
         old = npy.read_magic(head) == (1, 0)
         shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(head)
         if dtype.hasobject:

@@ -1,4 +1,6 @@
 import json
+import os
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -137,11 +139,27 @@ def test_what_is_compared_for_each_certificate(toy, saved, tmp_path):
         assert words in finding.reason
 
 
+@pytest.mark.parametrize(
+    "afp", dict.fromkeys([None, os.environ.get("CACSYM_AFP") or None]), ids=str
+)
+def test_both_versions_get_the_same_findings_and_exports(saved, tmp_path, afp):
+    frozen = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
+    old = [frozen / "figure-2_shared.json", frozen / "realistic.json"]
+    new = [saved("2,3,2,2", shared=True), saved(None, inputs=65536, width=100, name="big.json")]
+    assert [json.loads(path.read_text())["version"] for path in (*old, *new)] == [1, 1, 2, 2]
+    findings = [finding[1:] for finding in crosscheck(*old, *new, afp=afp).certificates]
+    assert findings[:2] == findings[2:]
+    assert [verdict for verdict, _ in findings[:2]] == ["agrees", "too-large"]
+    assert "structural_evaluation" in findings[1][1].partition("no AFP counterpart: ")[2]
+    exports = [cacsym.export_isabelle(path, tmp_path)[0].read_text() for path in (*old, *new)]
+    assert exports[:2] == exports[2:]
+
+
 @pytest.mark.parametrize("field", ["r", "N_half", "weight_space_dim", "bound", "p_at_witness"])
 def test_the_certificates_own_values_are_compared(saved, monkeypatch, field):
     """As if prover and checker shared a misreading."""
     read = comparison.instance_of
-    monkeypatch.setattr(comparison, "instance_of", lambda c: read(c)._replace(**{field: "7"}))
+    monkeypatch.setattr(comparison, "instance_of", lambda c: read(c)._replace(**{field: 7}))
     (finding,) = crosscheck(saved("2,3,2,2")).certificates
     assert finding.verdict == "differs"
     assert finding.reason.endswith("in the AFP and 7 here")

@@ -70,6 +70,13 @@ def test_a_false_certificate_is_not_exported(cli, saved, tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+def test_a_certificate_made_from_any_text_is_verified_too(tmp_path):
+    forged = cacsym.certify([2, 3, 2, 2]).text.replace('"variables": "34"', '"variables": "35"')
+    with pytest.raises(cacsym.NoProofError, match="rejected"):
+        export_isabelle(cacsym.Certificate(forged, "anything"), tmp_path / "out")
+    assert not (tmp_path / "out").exists()
+
+
 def test_only_cacsyms_own_files_are_replaced(cli, saved, tmp_path):
     path, out = saved("2,3,2,2"), tmp_path / "my proofs"
     for _ in range(2):
