@@ -1,28 +1,27 @@
-"""Ranks of explicit matrices, by FLINT."""
-
-from __future__ import annotations
+"""Ranks of explicit matrices, by FLINT. A meter pays for each what it will cost the checker."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
 
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
-MAX_MINOR = 1280
 
 #: A sparse matrix: its nonzero entries by (row, column).
 Entries = dict[tuple[int, int], int]
+Dense = Sequence[Sequence[int]]
 
 
-def rank_modulo(rows: Sequence[Sequence[int]], prime: int = PRIMES[0]) -> int:
+def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
     """At most the rank over the rationals."""
     from flint import nmod_mat
 
     return nmod_mat([[x % prime for x in row] for row in rows], prime).rank()
 
 
-def pivots(rows: Sequence[Sequence[int]], prime: int) -> list[int]:
+def pivots(rows: Dense, prime: int) -> list[int]:
     """The first columns that span the others, modulo the prime."""
     from flint import nmod_mat
 
@@ -34,23 +33,85 @@ def pivots(rows: Sequence[Sequence[int]], prime: int) -> list[int]:
     return found
 
 
-def block_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:
+def sparse_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:
     """The rank of a sparse matrix, one connected block at a time."""
-    in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
-    tangled = [at for at in entries if in_row[at[0]] > 1 or in_column[at[1]] > 1]
-    rank = len(entries) - len(tangled)
-    for block in _connected(tangled):
-        rows, columns = sorted({i for i, _ in block}), sorted({j for _, j in block})
-        if min(len(rows), len(columns)) > MAX_MINOR:
-            raise TooCostly
-        meter.pay(len(rows) * len(columns) * (2 + len(columns) // 100))
-        rank += dense_rank(
-            [[entries.get((i, j), 0) for j in columns] for i in rows], modulus, meter
-        )
+    rank, blocks = _pay_for_blocks(entries, meter)
+    for rows, columns in blocks:
+        block = [[entries.get((i, j), 0) for j in columns] for i in rows]
+        rank += dense_rank(block, modulus, meter)
     return rank
 
 
+def dense_rank(rows: Dense, modulus: int | None, meter: Meter) -> int:
+    """The rank modulo the prime, or over the rationals if there is none.
+
+    The meter pays for an elimination over the integers, which only a deficient rank needs.
+    """
+    height, width = len(rows), len(rows[0])
+    if min(height, width) == 1:
+        return int(any(map(any, rows)))
+    rank = rank_modulo(rows, modulus or PRIMES[0])
+    if modulus or rank == min(height, width):
+        return rank
+    from flint import fmpz_mat
+
+    # After i pivots the entries are minors of size i + 1, which Hadamard's inequality bounds.
+    bits = max(x.bit_length() for row in rows for x in row) + height.bit_length() // 2 + 1
+
+    def price(pivots: range) -> int:
+        lengths = ((i, prices.words((i + 1) * bits)) for i in pivots)
+        return sum(prices.integer_pivot(height - i, width, words) for i, words in lengths)
+
+    meter.pay(price(range(rank)))
+    exact: int = fmpz_mat([list(row) for row in rows]).rank()
+    meter.pay(price(range(rank, exact)))
+    return exact
+
+
+def pay_for_block(rows: int, columns: int, meter: Meter) -> None:
+    """For the rank of a full matrix modulo a prime."""
+    meter.pay(prices.splitting(rows * columns, rows + columns))
+    _pay_for_elimination(rows, columns, meter)
+
+
+def pay_for_independence(rows: Dense, meter: Meter) -> None:
+    """For showing that rows are independent, if they are so modulo the first prime."""
+    if any(map(all, rows)):  # a row without a zero connects the whole matrix
+        pay_for_block(len(rows), len(rows[0]), meter)
+    else:
+        _pay_for_blocks(nonzero_entries(rows), meter)
+
+
+def nonzero_entries(rows: Dense) -> Entries:
+    return {(i, j): x for i, row in enumerate(rows) for j, x in enumerate(row) if x}
+
+
+def _pay_for_elimination(rows: int, columns: int, meter: Meter) -> None:
+    if min(rows, columns) > limits.MAX_MINOR:
+        raise TooCostly(meter.refusal)
+    meter.pay(prices.elimination(rows, columns) if min(rows, columns) > 1 else 0)
+
+
+def _pay_for_blocks(entries: Entries, meter: Meter) -> tuple[int, list[list[list[int]]]]:
+    """How many entries are alone in their row and column; the lines of each other block."""
+    in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
+    if len(in_row) + len(in_column) > limits.MAX_LINES:
+        raise TooCostly(meter.refusal)
+    meter.pay(prices.splitting(len(entries), len(in_row) + len(in_column)))
+    tangled = [(i, j) for i, j in entries if in_row[i] > 1 or in_column[j] > 1]
+    blocks = [
+        [sorted(set(lines)) for lines in zip(*block, strict=True)] for block in _connected(tangled)
+    ]
+    for rows, columns in blocks:
+        _pay_for_elimination(len(rows), len(columns), meter)
+    return len(entries) - len(tangled), blocks
+
+
 def _connected(positions: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+    """Group positions that share a row or a column, by union-find.
+
+    MEASURED
+    """
     leader: dict[int, int] = {}  # rows are i, columns are ~j
 
     def find(x: int) -> int:
@@ -61,23 +122,6 @@ def _connected(positions: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     for i, j in positions:
         leader[find(i)] = find(~j)
     blocks = defaultdict(list)
-    for at in positions:
-        blocks[find(at[0])].append(at)
+    for position in positions:
+        blocks[find(position[0])].append(position)
     return list(blocks.values())
-
-
-def dense_rank(rows: Sequence[Sequence[int]], modulus: int | None, meter: Meter) -> int:
-    """The rank modulo the prime, or over the rationals if there is none."""
-    full = min(len(rows), len(rows[0]))
-    if full == 1:
-        return int(any(map(any, rows)))
-    rank = rank_modulo(rows, modulus or PRIMES[0])
-    if modulus or rank == full:
-        return rank
-    from flint import fmpz_mat
-
-    bits = max(x.bit_length() for row in rows for x in row)
-    meter.pay(
-        sum(len(rows) * len(rows[0]) * (1 + i * bits // 256) ** 2 for i in range(1, rank + 2))
-    )
-    return fmpz_mat([list(row) for row in rows]).rank()

@@ -1,30 +1,37 @@
 """The best lower bound on one matricization's rank: cheap arguments first, until the cut is met."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from cacsym.bounds import diagonal, sparse
 from cacsym.bounds.cut import minimum_cut
 from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.partition import place
+from cacsym.bounds.positivity import positivity
 from cacsym.bounds.routing import route
 from cacsym.bounds.steps import Bound, Step
 from cacsym.bounds.trimming import trim
 from cacsym.bounds.witness import papers_witness, shared_witness
 from cacsym.errors import LimitError
+from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
 from cacsym.network.partition import Partition
+from cacsym.powers import Powers
 
 DEFAULT_BUDGET = 1024
+MAX_BUDGET = 1280
 _MAX_UNTRIMMED = 2**12
+#: A limit on the prover's own time for one sparse evaluation, with 2 more for each given weight.
+#: The checker's prices do not bound that time, since the checker packs 40 products into one.
+MAX_SPARSE_PRODUCTS = 8_000_000
 
-# What each method may spend: a fixed amount, and more for each given weight. These leave room
-# under the checker's limit on work, which counts the same products a little differently.
-_WITNESS_WORK = 20_000_000, 0
-_SPARSE_WORK = 8_000_000, 2
-_DENSE_WORK = 58_000_000, 21
+
+def read_budget(budget: object) -> int:
+    size = to_integer(budget, "budget", least=1)
+    if size > MAX_BUDGET:
+        raise LimitError(f"the limit on the budget is {MAX_BUDGET:,}, found {size:,}; lower it")
+    return size
 
 
 class Matricization:
@@ -34,6 +41,10 @@ class Matricization:
         self.network, self.rows, self.budget = network, rows, budget
         self.placed = place(network, rows)
         self.cut_cost, self.cut = minimum_cut(self.placed)
+        self.work = 0  #: of all the evidence that was found, in the checker's units
+        self._best: Bound | None = None
+        # A diagonal is cheap, so it may be a quarter as long as a dense minor has entries.
+        self._longest_diagonal = max(budget, budget**2 // 4)
 
     def afp_bound(self) -> Bound:
         """The AFP's witness, evaluated."""
@@ -45,80 +56,86 @@ class Matricization:
             return self._evaluate(shared_witness(self.network, self.placed))
         return self._evaluate(route(self.placed, self.network.y))
 
-    def lower_bound(self) -> Bound:
-        """Without weights: a witness, then minors. With: signs, a diagonal, minors, everything."""
-        if self.network.weights is None:
-            best = self.witness_bound()
-            return self._with_minors(best, self.placed) or best
-        weighted = place(self.network, self.rows, with_weights=True)
-        marked = diagonal.with_bases(weighted, self.network)
-        found = diagonal.positivity(marked, self.network)
-        if not self._is_best(found):
-            marked = diagonal.with_spans(marked, self.network)
-            found = _better(found, self._diagonal(weighted, marked))
-        if not self._is_best(found):
-            found = self._with_minors(found, weighted)
-        if not self._is_best(found) and self._fits(marked):
-            with suppress(TooCostly):
-                return sparse.evaluate(marked, self.network, self._meter(*_SPARSE_WORK))
-        if found is None:
-            raise LimitError("evaluating this network is past the limit on work; use fewer weights")
-        return found
+    def lower_bound(self, to_beat: Powers | int = -1) -> Bound:
+        """Without weights: a witness, then minors. With: signs, a diagonal, minors, everything.
 
-    def _is_best(self, bound: Bound | None) -> bool:
-        return bound is not None and bound.rank == self.cut_cost
+        No minor is tried that is too small to pass `to_beat`.
+        """
+        network = self.network
+        if network.weights is None:
+            self._best = self.witness_bound()
+            self._try_minors(self.placed, to_beat)
+        else:
+            weighted = place(network, self.rows, with_weights=True)
+            marked = diagonal.with_bases(weighted, network)
+            self._try(partial(positivity, marked, network))
+            if not self._reaches(self.cut_cost):
+                marked = diagonal.with_spans(marked, network)
+                self._try_diagonals(weighted, marked)
+                self._try_minors(weighted, to_beat)
+            if not self._reaches(self.cut_cost) and self._fits(marked):
+                self._try(partial(self._count, marked, None))
+        if self._best is None:
+            raise TooCostly("evaluating this network is past the limit on work; use fewer weights")
+        return self._best
+
+    def _try(self, argument: Callable[[], Bound | None]) -> bool:
+        """Keep its bound if that is the best so far. Returns whether it was affordable."""
+        try:
+            bound = argument()
+        except TooCostly:
+            return False
+        if bound is not None:
+            self.work += bound.work
+            if bound.entries is not None or not self._reaches(bound.rank):
+                self._best = bound
+        return True
+
+    def _reaches(self, rank: Powers | int) -> bool:
+        return self._best is not None and self._best.rank >= rank
 
     def _evaluate(self, witness: Step) -> Bound:
         try:
-            return sparse.evaluate(witness, self.network, self._meter(*_WITNESS_WORK))
+            return sparse.evaluate(witness, self.network)
         except TooCostly:
-            raise LimitError(
+            raise TooCostly(
                 "evaluating the witness is past the limit on work; use a narrower network, "
                 "or rows that repeat with it"
             ) from None
 
-    def _meter(self, fixed: int, for_each_weight: int) -> Meter:
-        weights = self.network.weight_space_dim if self.network.weights else 0
-        return Meter(fixed + for_each_weight * weights)
-
-    @cached_property
-    def _entries(self) -> int:
-        """A diagonal is cheap, so it may be a quarter as long as a dense minor has entries."""
-        return max(self.budget, self.budget**2 // 4)
-
     def _fits(self, marked: Step) -> bool:
-        return diagonal.entries_left(marked, self._entries + 1) <= self._entries
+        return diagonal.entries_left(marked, self._longest_diagonal + 1) <= self._longest_diagonal
 
-    def _diagonal(self, weighted: Step, marked: Step) -> Bound | None:
+    def _count(self, marked: Step, modulus: int | None) -> Bound:
+        products = Meter(MAX_SPARSE_PRODUCTS + 2 * self.network.weight_space_dim)
+        try:
+            return sparse.evaluate(marked, self.network, modulus, products)
+        finally:
+            self.work += min(products.spent, products.allowance)
+
+    def _try_diagonals(self, weighted: Step, marked: Step) -> None:
         """Count the nonzero entries of the diagonal, or of as much of it as the budget allows."""
-        goal = self._entries
-        while True:
-            if self._fits(marked):
-                with suppress(TooCostly):
-                    meter = self._meter(*_SPARSE_WORK)
-                    return sparse.evaluate(marked, self.network, meter, PRIMES[0])
+        goal = self._longest_diagonal
+        while not (self._fits(marked) and self._try(partial(self._count, marked, PRIMES[0]))):
             goal = self.cut_cost.at_most(goal) // 4
             if goal <= self.budget or not diagonal.is_worth_counting(marked):
-                return None
+                return
             trimmed = trim(weighted, goal, whole_inputs=True)
             marked = diagonal.with_spans(diagonal.with_bases(trimmed, self.network), self.network)
 
-    def _with_minors(self, best: Bound | None, placed: Step) -> Bound | None:
-        """Try dense minors until one has the size that the cut and the budget allow."""
+    def _try_minors(self, placed: Step, to_beat: Powers | int) -> None:
+        """Try dense minors until one has the size that the cut, the budget and the checker allow."""
         target = self.cut_cost.at_most(self.budget)
-        while target and (best is None or best.rank.at_most(target) < target):
+        while target and target > to_beat and not self._reaches(target):
             from cacsym.bounds.minor import dense_minor
 
             affordable = False
             for attempt, trimmed in enumerate(self._trimmings(placed, target)):
-                with suppress(TooCostly):
-                    meter, prime = self._meter(*_DENSE_WORK), PRIMES[attempt % 2]
-                    best = _better(best, dense_minor(trimmed, self.network, target, prime, meter))
-                    affordable = True
-                if best is not None and best.rank.at_most(target) == target:
+                prime = PRIMES[attempt % 2]
+                affordable |= self._try(partial(dense_minor, trimmed, self.network, target, prime))
+                if self._reaches(target):
                     break
             target = 0 if affordable else target // 2
-        return best
 
     def _trimmings(self, placed: Step, target: int) -> Iterator[Step]:
         """Ever more inputs, because a tightly trimmed network's rank may be below its cut."""
@@ -130,7 +147,3 @@ class Matricization:
                     yield trim(placed, goal, whole_inputs=True)
                 return
             yield trim(placed, goal, whole_inputs=False)
-
-
-def _better(first: Bound | None, second: Bound | None) -> Bound | None:
-    return second if first is None or (second is not None and second.rank > first.rank) else first

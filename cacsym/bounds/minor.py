@@ -8,59 +8,61 @@ are chosen by pivoting, at every step where some are redundant.
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import accumulate, count
+from itertools import count, pairwise
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cacsym.bounds.linear import pivots
+from cacsym.bounds import costs
+from cacsym.bounds.costs import Cost, Ledger, Size
+from cacsym.bounds.linear import pay_for_block, pivots
 from cacsym.bounds.steps import ROW, Bound, Step, given, places, postorder, upwards
+from cacsym.check import limits
 from cacsym.meter import Meter, TooCostly
-from cacsym.network import Network
-from cacsym.network.matrices import SeededMatrix, Shape
+from cacsym.network import Conv, Input, Network, Pool
+from cacsym.network.matrices import RationalMatrix, SeededMatrix
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 
+#: Indexed by channel, row and column. 2^14 products of residues fit an int64.
 Residues = NDArray[np.int64]
 
-_MAX_ARRAY = 3_500_000
-_MAX_LAST = 2**23
-_UNAFFORDABLE = 2**62
 _FIRST_SEED = 2**40  # well clear of the probes' seeds
 
-_Size = tuple[int, int]
 
+def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bound:
+    """The largest nonzero minor, up to this size.
 
-def dense_minor(trimmed: Step, network: Network, largest: int, prime: int, meter: Meter) -> Bound:
-    """The largest nonzero minor, up to this size. Raises `TooCostly` before any heavy work."""
+    Raises `TooCostly` before any heavy work if dense channels would be past the checker's limits.
+    """
     root = _own_copy(trimmed, network)
-    path = _path_to_centre(root, meter)
-    centre = path.pop()
-    engine = _Engine(network, prime)
-    inside: dict[Step, Residues] = {}
-    above = set(path)
+    ledger = Ledger(network, root)
+    path = _path_to_centre(root, network, largest, ledger)
+    engine, centre, above = _Engine(network, prime, ledger), path[-1], set(path[:-1])
+    inside: dict[Step, _Value] = {}
     for step in postorder(root):
         if step not in above:
             inside[step] = engine.upwards(step, [inside[child] for child in step.of])
+            ledger.keep(step, inside[step].size)
 
-    outside = np.zeros((root.width, 1, 1), np.int64)
-    outside[network.y] = 1
-    for step, child in zip(path, [*path[1:], centre], strict=False):
-        if len(step.of) == 1:
-            outside = engine.convolve(engine.matrix(step).T, outside)
+    outside = _Value.of(np.eye(1, root.width, network.y, np.int64).reshape(-1, 1, 1))
+    for step, child in pairwise(path):
+        if isinstance(step.node, Conv):
+            outside = engine.convolve(step, outside, downwards=True)
         else:
-            sibling = step.of[1] if step.of[0] is child else step.of[0]
-            outside = engine.pool(outside, inside[sibling])
+            outside = engine.pool(outside, inside[_sibling(step, child)])
         outside = engine.compress(outside, step)
 
-    (k, m, n), (_, m2, n2) = outside.shape, inside[centre].shape
-    blocks = engine.convolve(outside.reshape(k, -1).T, inside[centre]).reshape(m, n, m2, n2)
-    last = blocks.transpose(2, 0, 3, 1).reshape(m * m2, n * n2)
+    last = engine.contract(outside, inside[centre])
     columns = engine.pivots(last)[:largest]
     rows = engine.pivots(last[:, columns].T) if 0 < len(columns) < len(last) else []
+    pay_for_block(len(columns), len(columns), ledger)
     return Bound(
         Powers.of(len(columns)),
         root,
+        ledger.spent,
         modulus=prime,
         centre=centre,
         rows=rows or None,
@@ -70,122 +72,170 @@ def dense_minor(trimmed: Step, network: Network, largest: int, prime: int, meter
 
 def _own_copy(trimmed: Step, network: Network) -> Step:
     """Steps to write notes on. Without given weights, each convolution gets a seeded matrix."""
-    seeds = count(_FIRST_SEED)
-    Task = tuple[Step, int]
+    seeds, seeded = count(_FIRST_SEED), set()
+    StepAtDepth = tuple[Step, int]  # only shared weights count the depth, in convolutions
 
-    def copy(task: Task) -> Recursive[Task, Step]:
-        step, depth = task
+    def copy(place: StepAtDepth) -> Recursive[StepAtDepth, Step]:
+        step, depth = place
         new, below = replace(step), []
-        if len(step.of) == 1 and network.weights is None:
+        if isinstance(step.node, Conv) and network.weights is None:
             seed = _FIRST_SEED + depth if network.shared else next(seeds)
-            new.matrix = SeededMatrix(Shape(step.width, step.of[0].width), seed)
+            new.matrix = matrix = SeededMatrix(step.node.shape, seed)
+            seeded.add(matrix)
             depth += network.shared
         for child in step.of:
             below.append((yield child, depth))
         new.of = tuple(below)
         return new
 
-    return recurse(copy, (trimmed, 0))
+    root = recurse(copy, (trimmed, 0))
+    if (
+        sum(rows * columns for rows, columns in (m.shape for m in seeded))
+        > limits.MAX_WITNESS_ENTRIES
+    ):
+        raise TooCostly
+    return root
 
 
-def _path_to_centre(root: Step, meter: Meter) -> list[Step]:
-    """Follow the larger child down from the root, and stop where the estimated cost is least."""
+def _matrix(step: Step, network: Network) -> RationalMatrix | SeededMatrix:
+    return step.matrix if isinstance(step.matrix, SeededMatrix) else given(step, network)
 
-    def estimate(step: Step, below: list[tuple[_Size, int]]) -> tuple[_Size, int]:
-        if not below:
-            size = step.probes or step.width
-            return (size, 1) if step.side == ROW else (1, size), size * step.width * bool(
-                step.probes
-            )
-        if len(below) == 2:
-            return _pool_cost(step.width, below[0][0], below[1][0])
-        identity = not step.of[0].of and step.of[0].probes is None
-        return _conv_cost(step.of[0].width, step.width, below[0][0], identity)
 
-    inside, counts = upwards(root, estimate), places(root)
-    path, outside, changes, contractions = [root], (1, 1), [0], []
+def _sibling(pool: Step, child: Step) -> Step:
+    return pool.of[1] if pool.of[0] is child else pool.of[0]
+
+
+def _path_to_centre(root: Step, network: Network, largest: int, ledger: Ledger) -> list[Step]:
+    """Follow the larger child down from the root, and stop where the whole plan costs least."""
+
+    def planned(cost: Cost) -> tuple[float, Size]:
+        """The work, which is infinite if there is no room, and the size after `compress`."""
+        (m, n), channels = cost.result.shape, len(cost.result.entries)
+        work = cost.work if ledger.has_room_for(cost.result) else inf
+        if max(m, n) <= min(channels * min(m, n), limits.MAX_ENTRIES):
+            return work, cost.result
+        m, n = min(m, channels * n, limits.MAX_ENTRIES), min(n, channels * m, limits.MAX_ENTRIES)
+        entries = [min(m * n, filled) for filled in cost.result.entries]
+        size = Size((m, n), entries, min(m * n, cost.result.positions))
+        return work + costs.of_selection(cost.result), size
+
+    def plan(step: Step, below: list[tuple[float, Size]]) -> tuple[float, Size]:
+        match step.node:
+            case Input():
+                return planned(costs.of_input(step))
+            case Conv():
+                return planned(costs.of_convolution(_matrix(step, network), below[0][1], True))
+            case Pool():
+                return planned(costs.of_pool(below[0][1], below[1][1]))
+
+    inside, counts = upwards(root, plan), places(root)
+    path, outside = [root], Size((1, 1), [1] * root.width, 1)
+    contractions, descents = [], [0.0]
     while True:
         step = path[-1]
-        (m, n), cost = inside[step]
-        entries = m * n * outside[0] * outside[1]
-        fits = entries <= _MAX_LAST and step.width * outside[0] * outside[1] <= _MAX_ARRAY
-        contractions.append(entries * (3 + step.width // 40) if fits else _UNAFFORDABLE)
-        children = sorted(step.of, key=lambda child: inside[child][0][0] * inside[child][0][1])
-        if not children or counts[children[-1]] > 1:
+        contraction = costs.of_contraction(outside, inside[step][1], True)
+        contractions.append(contraction.work if ledger.has_room_for(contraction.result) else inf)
+        child = max(reversed(step.of), key=lambda s: inside[s][1].positions, default=None)
+        if child is None or counts[child] > 1:
             break
-        if len(children) == 1:
-            outside, downwards = _conv_cost(step.width, children[0].width, outside, False)
+        if isinstance(step.node, Conv):
+            cost = costs.of_convolution(_matrix(step, network), outside, True, downwards=True)
         else:
-            outside, downwards = _pool_cost(step.width, outside, inside[children[0]][0])
-        path.append(children[-1])
-        changes.append(downwards - cost)
-    totals = [a + b for a, b in zip(accumulate(changes), contractions, strict=True)]
-    meter.pay(sum(cost for _, cost in inside.values()) + min(totals))
-    return path[: totals.index(min(totals)) + 1]
+            cost = costs.of_pool(outside, inside[_sibling(step, child)][1])
+        work, outside = planned(cost)
+        path.append(child)
+        descents.append(descents[-1] + work)
+
+    on_path = set(path)
+    upward = sum(work for step, (work, _) in inside.items() if step not in on_path)
+    totals = []
+    for i in reversed(range(len(path))):
+        upward += inside[path[i]][0]
+        totals.append((upward + descents[i] + contractions[i], i))
+    least, centre = min(totals)
+    last_rank = Meter(ledger.allowance)
+    pay_for_block(largest, largest, last_rank)
+    if least > last_rank.left:
+        raise TooCostly
+    return path[: centre + 1]
 
 
-def _compressed(channels: int, m: int, n: int) -> _Size:
-    return min(m, channels * n, _MAX_LAST), min(n, channels * m, _MAX_LAST)
+class _Value(NamedTuple):
+    channels: Residues
+    size: Size
 
-
-def _pool_cost(channels: int, left: _Size, right: _Size) -> tuple[_Size, int]:
-    m, n = left[0] * right[0], left[1] * right[1]
-    entries = channels * m * n
-    return _compressed(channels, m, n), 4 * entries if entries <= _MAX_ARRAY else _UNAFFORDABLE
-
-
-def _conv_cost(before: int, after: int, size: _Size, identity: bool) -> tuple[_Size, int]:
-    entries = size[0] * size[1]
-    cost = before * after * (2 if identity else 2 + entries // 40) + 2 * after * entries
-    return _compressed(after, *size), cost if after * entries <= _MAX_ARRAY else _UNAFFORDABLE
+    @classmethod
+    def of(cls, channels: Residues) -> _Value:
+        k, m, n = channels.shape
+        if np.count_nonzero(channels) == channels.size:
+            return cls(channels, Size((m, n), [m * n] * k, m * n))
+        filled = channels != 0
+        return cls(channels, Size((m, n), filled.sum((1, 2)).tolist(), int(filled.any(0).sum())))
 
 
 class _Engine:
-    """Arrays are indexed by channel, row and column. 2^14 products of residues fit an int64."""
+    """The operations of the rule `evaluation` on dense arrays. The ledger pays for each."""
 
-    def __init__(self, network: Network, prime: int) -> None:
-        self.network, self.prime = network, prime
+    def __init__(self, network: Network, prime: int, ledger: Ledger) -> None:
+        self.network, self.prime, self.ledger = network, prime, ledger
 
-    def matrix(self, step: Step) -> Residues:
-        if isinstance(step.matrix, SeededMatrix):
-            if step.width * step.of[0].width > _MAX_ARRAY:
-                raise TooCostly
-            return step.matrix.array() % self.prime
-        rows = given(step, self.network).numerators
-        return np.array([[x % self.prime for x in row] for row in rows], np.int64)
+    def upwards(self, step: Step, below: list[_Value]) -> _Value:
+        match step.node:
+            case Input():
+                self.ledger.admit(costs.of_input(step))
+                if step.probes is None:
+                    vectors = np.identity(step.width, np.int64)
+                else:
+                    vectors = step.probe_vectors().array() % self.prime
+                return _Value.of(vectors[:, :, None] if step.side == ROW else vectors[:, None, :])
+            case Conv():
+                return self.compress(self.convolve(step, *below), step)
+            case Pool():
+                return self.compress(self.pool(*below), step)
 
-    def upwards(self, step: Step, below: list[Residues]) -> Residues:
-        if len(below) == 2:
-            channels = self.pool(*below)
-            return channels if min(b[0].size for b in below) == 1 else self.compress(channels, step)
-        if below:
-            channels = self.convolve(self.matrix(step), below[0])
-            return channels if len(channels) >= len(below[0]) else self.compress(channels, step)
-        if step.probes is None or step.seed is None:
-            vectors = np.identity(step.width, np.int64)
+    def convolve(self, step: Step, value: _Value, downwards: bool = False) -> _Value:
+        matrix = _matrix(step, self.network)
+        self.ledger.admit(costs.of_convolution(matrix, value.size, True, downwards))
+        if isinstance(matrix, SeededMatrix):
+            residues = matrix.array() % self.prime
         else:
-            vectors = SeededMatrix(Shape(step.width, step.probes), step.seed).array() % self.prime
-        return vectors[:, :, None] if step.side == ROW else vectors[:, None, :]
+            residues = np.array([[x % self.prime for x in r] for r in matrix.numerators], np.int64)
+        return _Value.of(self._combine(residues.T if downwards else residues, value.channels))
 
-    def convolve(self, matrix: Residues, channels: Residues) -> Residues:
-        fibres = np.ascontiguousarray(channels.reshape(len(channels), -1).T)
-        product: Residues = np.einsum("ic,jc->ij", np.ascontiguousarray(matrix), fibres)
-        return (product % self.prime).reshape(len(matrix), *channels.shape[1:])
+    def pool(self, left: _Value, right: _Value) -> _Value:
+        cost = costs.of_pool(left.size, right.size)
+        self.ledger.admit(cost)
+        product = right.channels[:, :, None, :, None] * left.channels[:, None, :, None, :]
+        return _Value.of(product.reshape(-1, *cost.result.shape) % self.prime)
 
-    def pool(self, left: Residues, right: Residues) -> Residues:
-        product = right[:, :, None, :, None] * left[:, None, :, None, :] % self.prime
-        return product.reshape(len(left), left.shape[1] * right.shape[1], -1)
+    def contract(self, outside: _Value, inside: _Value) -> Residues:
+        cost = costs.of_contraction(outside.size, inside.size, True)
+        self.ledger.admit(cost)
+        fibres = outside.channels.reshape(len(outside.channels), -1).T
+        blocks = self._combine(fibres, inside.channels).reshape(
+            outside.size.shape + inside.size.shape
+        )
+        return blocks.transpose(2, 0, 3, 1).reshape(cost.result.shape)
 
-    def compress(self, channels: Residues, step: Step) -> Residues:
+    def compress(self, value: _Value, step: Step) -> _Value:
         """Drop rows, or columns, where there are too many to be independent, and note the rest."""
+        channels = value.channels
         k, m, n = channels.shape
         if m > k * n:
             step.rows = self.pivots(channels.transpose(0, 2, 1).reshape(k * n, m)) or [0]
-            return channels[:, step.rows, :]
-        if n > k * m:
+            channels = channels[:, step.rows, :]
+        elif n > k * m:
             step.columns = self.pivots(channels.reshape(k * m, n)) or [0]
-            return channels[:, :, step.columns]
-        return channels
+            channels = channels[:, :, step.columns]
+        else:
+            return value
+        self.ledger.pay(costs.of_selection(value.size))
+        return _Value.of(channels)
 
     def pivots(self, matrix: Residues) -> list[int]:
         return pivots(matrix.tolist(), self.prime)
+
+    def _combine(self, matrix: Residues, channels: Residues) -> Residues:
+        fibres = np.ascontiguousarray(channels.reshape(len(channels), -1).T)
+        product: Residues = np.einsum("ic,jc->ij", np.ascontiguousarray(matrix), fibres)
+        return (product % self.prime).reshape(len(matrix), *channels.shape[1:])

@@ -5,16 +5,20 @@ nothing below it, so each subnetwork only needs the few best trades between what
 what it can still hand up.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from operator import floordiv
 from typing import NamedTuple
 
+from cacsym.bounds.linear import rank_modulo
 from cacsym.errors import LimitError
-from cacsym.network import Convnet, Network
+from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.convnet import distinct_nodes
+from cacsym.network.matrices import RationalMatrix
+from cacsym.network.partition import Partition
+from cacsym.network.weights import matrix_of
 
 MAX_INPUTS = 2**17
 _BEAM = 24
@@ -33,57 +37,87 @@ _Choice = tuple[tuple[int, bool], ...]
 _Options = tuple[_Option, ...]
 
 
-def good_partitions(network: Network) -> list[list[int]]:
-    """Row variables: those best for the routing, those best for the cut, and every other input."""
+def good_partitions(network: Network) -> list[Partition]:
+    """The best for the routing, the best for the cut, and that of every other input."""
     if network.inputs > MAX_INPUTS:
         raise LimitError(
             f"the search for a partition is limited to {MAX_INPUTS:,} inputs; "
             "rank takes a partition of your own"
         )
-    found = [_search(network.shape, divide) for divide in (floordiv, Fraction)]
-    found.append([i % 2 == 0 for i in range(network.inputs)])
-    variables = network.variables or range(network.inputs)
-    partitions = []
+    found = [_search(network.shape, divide, {}) for divide in (floordiv, Fraction)]
+    return _partitions(network, [*found, [i % 2 == 0 for i in range(network.inputs)]])
+
+
+def partitions_for_weights(network: Network) -> list[Partition]:
+    """The same search, on the widths that the given weights really use. Empty if they use all.
+
+    A convolution hands up no more than its rank, and a pool needs only the channels that are read.
+    """
+    net, widths = network.convnet(), {}
+    for node in reversed(distinct_nodes(net)):
+        if isinstance(node, Conv):
+            rows = RationalMatrix.of(matrix_of(node)).numerators
+            rows = rows[network.y : network.y + 1] if node is net else rows
+            if (rank := rank_modulo(rows)) < min(len(rows), len(rows[0])):
+                widths[id(node)] = max(1, rank)
+            read = sum(map(any, zip(*rows, strict=True)))
+            if read < node.shape.columns and isinstance(node.of, Pool):
+                widths[id(node.of)] = max(1, read)
+    if not widths:
+        return []
+    return _partitions(network, [_search(net, divide, widths) for divide in (floordiv, Fraction)])
+
+
+def _partitions(network: Network, found: Iterable[list[bool]]) -> list[Partition]:
+    """From the side of each input, left to right. Variable 0 is made a row."""
+    variables, partitions = network.variables or range(network.inputs), []
     for sides in found:
         zero = sides[variables.index(0)]
         rows = sorted(v for v, side in zip(variables, sides, strict=True) if side == zero)
-        if rows not in partitions:
-            partitions.append(rows)
-    return partitions
+        even = rows == list(range(0, network.inputs, 2))
+        partitions.append(Partition("even") if even else Partition.listing(rows))
+    return list(dict.fromkeys(partitions))
 
 
-def _search(net: Convnet, divide: Callable[[_Number, _Number], _Number]) -> list[bool]:
-    """Rounding each quotient down follows the routing; keeping it exact follows the cut."""
+def _search(
+    net: Convnet, divide: Callable[[_Number, _Number], _Number], widths: Mapping[int, int]
+) -> list[bool]:
+    """The side of each input. `widths` overrides those of some nodes, by `id`.
+
+    Rounding each quotient down follows the routing; keeping it exact follows the cut.
+    """
 
     @cache
-    def step(width: int, below: tuple[_Options, ...]) -> tuple[_Options, list[_Choice]]:
+    def step(kind: type, width: int, below: tuple[_Options, ...]) -> tuple[_Options, list[_Choice]]:
         found: list[tuple[_Option, _Choice]] = []
-        if not below:
+        if kind is Input:
             found.append((_Option(width, 1, Fraction(1)), ()))
-        elif len(below) == 1:
-            for i, (a, b, closed) in enumerate(below[0]):
-                found.append((_Option(min(width, divide(a, b)), 1, closed * b), ((i, False),)))
+        elif kind is Conv:
+            for i, (more, fewer, closed) in enumerate(below[0]):
+                option = _Option(min(width, divide(more, fewer)), 1, closed * fewer)
+                found.append((option, ((i, False),)))
         else:
-            for (i, x), (j, z), swap in product(
+            for (i, left), (j, right), swap in product(
                 enumerate(below[0]), enumerate(below[1]), (True, False)
             ):
-                a = min(width, x.more * (z.fewer if swap else z.more))
-                b = min(width, x.fewer * (z.more if swap else z.fewer))
-                option = _Option(max(a, b), min(a, b), x.closed * z.closed)
-                found.append((option, ((i, a < b), (j, swap != (a < b)))))
+                rows = min(width, left.more * (right.fewer if swap else right.more))
+                columns = min(width, left.fewer * (right.more if swap else right.fewer))
+                option = _Option(max(rows, columns), min(rows, columns), left.closed * right.closed)
+                found.append((option, ((i, rows < columns), (j, swap != (rows < columns)))))
         return _prune(found)
 
     options: dict[int, _Options] = {}
     choices: dict[int, list[_Choice]] = {}
     for node in distinct_nodes(net):
         below = tuple(options[id(child)] for child in node.children)
-        options[id(node)], choices[id(node)] = step(node.output_size, below)
+        width = widths.get(id(node), node.output_size)
+        options[id(node)], choices[id(node)] = step(type(node), width, below)
 
     best = max(range(len(options[id(net)])), key=lambda i: options[id(net)][i].closed)
     sides, stack = [], [(net, best, False)]
     while stack:
         node, taken, swapped = stack.pop()
-        if not node.children:
+        if isinstance(node, Input):
             sides.append(swapped)
         picks = zip(node.children, choices[id(node)][taken], strict=True)
         stack += reversed([(child, i, swapped != swap) for child, (i, swap) in picks])

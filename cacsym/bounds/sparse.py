@@ -4,136 +4,179 @@ Each subnetwork's outputs are K ⊗ E_c, with one sparse matrix E_c for each cha
 product of what was closed below, only the rank is kept.
 """
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from cacsym.bounds.linear import Entries, block_rank
+from cacsym.bounds import costs
+from cacsym.bounds.costs import Ledger, Size
+from cacsym.bounds.linear import Entries, nonzero_entries, pay_for_independence, sparse_rank
 from cacsym.bounds.steps import ROW, Bound, Step, given, places, upwards
+from cacsym.check import prices
 from cacsym.errors import CacsymError
-from cacsym.meter import Meter, TooCostly, words
-from cacsym.network import Network
-from cacsym.network.matrices import SeededMatrix, Shape, SparseMatrix
+from cacsym.meter import Meter
+from cacsym.network import Conv, Input, Network, Pool
+from cacsym.network.matrices import SparseMatrix
 from cacsym.powers import Powers
 
 _Row = Iterable[tuple[int, int]]
 _MAX_REMEMBERED = 4096
-_MAX_INDEX = 2**53
 
 
-class _State(NamedTuple):
-    shape: tuple[int, int]
+class _Value(NamedTuple):
     channels: list[Entries]
-    factor_rank: int = 1
+    size: Size
+    closed_rank: int = 1  #: of the factor that this step moved into K
+
+    @classmethod
+    def of(cls, shape: tuple[int, int], channels: list[Entries], closed_rank: int = 1) -> _Value:
+        numbers = chain.from_iterable(map(dict.values, channels))
+        words = prices.words(max(map(int.bit_length, numbers), default=0))
+        size = Size(shape, list(map(len, channels)), len(set().union(*channels)), words)
+        return cls(channels, size, closed_rank)
 
 
-def evaluate(root: Step, network: Network, meter: Meter, modulus: int | None = None) -> Bound:
-    """The rank that these steps prove. Raises `TooCostly` when the meter runs out."""
-    evaluator = _Evaluator(network, meter, modulus)
-    centre = root
-    outside: list[Entries] = [{(0, 0): 1} if c == network.y else {} for c in range(root.width)]
-    if network.weights is not None:
-        centre, outside = evaluator.descend(root, outside)
-    states = upwards(centre, evaluator.visit)
-    row = [(c, scalar[0, 0]) for c, scalar in enumerate(outside) if scalar]
-    last = evaluator.combination(row, states[centre].channels)
-    ranks = [(states[step].factor_rank, count) for step, count in places(centre).items()]
-    rank = Powers([*ranks, (block_rank(last, modulus, meter), 1)])
-    whole = network.weights is not None and modulus is None
+def evaluate(
+    root: Step, network: Network, modulus: int | None = None, products: Meter | None = None
+) -> Bound:
+    """The rank that these steps prove.
+
+    Raises `TooCostly` if the checker would refuse their cost, or if `products` runs out.
+    """
+    evaluator = _Evaluator(network, modulus, Ledger(network, root), products)
+    output = _Value.of((1, 1), [{(0, 0): 1} if c == network.y else {} for c in range(root.width)])
+    centre, outside = (root, output) if network.weights is None else evaluator.descend(root, output)
+    values = upwards(centre, evaluator.visit)
+    last = evaluator.contract(outside, values[centre])
+    ranks = [(values[step].closed_rank, count) for step, count in places(centre).items()]
     return Bound(
-        rank,
+        Powers([*ranks, (sparse_rank(last, modulus, evaluator.ledger), 1)]),
         root,
+        evaluator.ledger.spent,
         modulus=modulus,
         centre=None if centre is root else centre,
-        entries=len(last) if whole else None,
+        entries=len(last) if network.weights is not None and modulus is None else None,
     )
 
 
 class _Evaluator:
-    def __init__(self, network: Network, meter: Meter, modulus: int | None) -> None:
-        self.network, self.meter, self.modulus = network, meter, modulus
-        self.done: dict[object, _State] = {}
-        self.states: dict[object, _State] = {}
+    def __init__(
+        self, network: Network, modulus: int | None, ledger: Ledger, products: Meter | None
+    ) -> None:
+        self.network, self.modulus, self.ledger, self.products = network, modulus, ledger, products
+        self.by_operation: dict[object, _Value] = {}
+        self.by_content: dict[object, _Value] = {}
 
-    def descend(self, step: Step, outside: list[Entries]) -> tuple[Step, list[Entries]]:
+    def descend(self, step: Step, outside: _Value) -> tuple[Step, _Value]:
         """Carry the output down past convolutions and fixed subnetworks, while it is a vector."""
         fixed = upwards(step, lambda s, below: all(below) if below else s.probes == 1)
-        while step.of and not step.basis and not step.span:
-            if len(step.of) == 1:
-                columns = zip(*given(step, self.network).numerators, strict=True)
-                outside = [self.combination(enumerate(column), outside) for column in columns]
-                step = step.of[0]
-            elif fixed[step.of[0]] != fixed[step.of[1]]:
-                free, constant = sorted(step.of, key=fixed.__getitem__)
-                value = upwards(constant, self.visit)[constant]
-                step, outside = free, self._pool(step, _State((1, 1), outside), value).channels
-            else:
-                break
+        while not step.basis and not step.span:
+            match step.node:
+                case Conv():
+                    matrix = given(step, self.network)
+                    cost = costs.of_convolution(matrix, outside.size, bool(self.modulus), True)
+                    self.ledger.admit(cost)
+                    columns = map(enumerate, zip(*matrix.numerators, strict=True))
+                    step, outside = step.of[0], _Value.of((1, 1), self._sums(columns, outside))
+                case Pool() if fixed[step.of[0]] != fixed[step.of[1]]:
+                    free, constant = sorted(step.of, key=fixed.__getitem__)
+                    value = upwards(constant, self.visit)[constant]
+                    step, outside = free, self._pool(step, outside, value)
+                case _:
+                    break
         return step, outside
 
-    def visit(self, step: Step, below: list[_State]) -> _State:
-        """A witness repeats itself along a chain, so equal work on equal states is done once."""
-        if self.network.weights is not None:
-            return self._compute(step, below)
+    def contract(self, outside: _Value, inside: _Value) -> Entries:
+        self.ledger.admit(costs.of_contraction(outside.size, inside.size, bool(self.modulus)))
+        row = [(c, scalar[0, 0]) for c, scalar in enumerate(outside.channels) if scalar]
+        return self._sums([row], inside)[0]
+
+    def visit(self, step: Step, below: list[_Value]) -> _Value:
+        value = (self._compute if self.network.weights else self._compute_once)(step, below)
+        self.ledger.keep(step, value.size)
+        return value
+
+    def _compute_once(self, step: Step, below: list[_Value]) -> _Value:
+        """A witness repeats itself along a chain, so equal work on equal values is done once."""
         kept = step.rows and tuple(step.rows), step.columns and tuple(step.columns)
         key = (step.width, step.side, id(step.matrix), step.close, kept, *map(id, below))
-        if key not in self.done:
-            state = self._compute(step, below)
-            if sum(map(len, state.channels)) <= 8 * max(step.width, _MAX_REMEMBERED):
-                content = (
-                    state.shape,
-                    state.factor_rank,
-                    *(tuple(e.items()) for e in state.channels),
-                )
-                state = self.states.setdefault(content, state)
-            self.done[key] = state
-        return self.done[key]
+        if key not in self.by_operation:
+            value = self._compute(step, below)
+            if sum(value.size.entries) <= 8 * max(step.width, _MAX_REMEMBERED):
+                entries = (tuple(channel.items()) for channel in value.channels)
+                content = (value.size.shape, value.closed_rank, *entries)
+                value = self.by_content.setdefault(content, value)
+            self.by_operation[key] = value
+        return self.by_operation[key]
 
-    def _compute(self, step: Step, below: list[_State]) -> _State:
-        if len(below) == 2:
-            return self._pool(step, *below)
-        if not below:
-            if step.probes is None or step.seed is None:
-                return _units(step.width, step.side == ROW)
-            probes = SeededMatrix(Shape(step.width, step.probes), step.seed).array().tolist()
-            return _vectors(map(enumerate, probes), step.probes, step.side == ROW)
-        if step.basis:
-            return _units(step.width, step.of[0].side == ROW)
-        if step.span:
-            kept = (
-                enumerate(row[j] for j in step.span) for row in given(step, self.network).numerators
-            )
-            state = _vectors(kept, len(step.span), step.of[0].side == ROW)
-            return state._replace(channels=list(map(self._nonzero, state.channels)))
-        shape, channels, _ = below[0]
-        rows: Iterable[_Row]
-        if isinstance(step.matrix, SparseMatrix):
-            rows, pick = step.matrix.distinct, step.matrix.pick
-        else:
-            rows = map(enumerate, given(step, self.network).numerators)
-            pick = tuple(range(step.width))
-        distinct, factor_rank = [self.combination(row, channels) for row in rows], 1
+    def _compute(self, step: Step, below: list[_Value]) -> _Value:
+        match step.node:
+            case Input():
+                self.ledger.admit(costs.of_input(step))
+                if step.probes is None:
+                    return _units(step.width, step.side)
+                return self._vectors(step.probe_vectors().array().tolist(), step.side)
+            case Conv() if isinstance(step.matrix, SparseMatrix):
+                return self._witness_convolution(step, step.matrix, *below)
+            case Conv():
+                return self._given_convolution(step, *below)
+            case Pool():
+                return self._pool(step, *below)
+
+    def _witness_convolution(self, step: Step, matrix: SparseMatrix, below: _Value) -> _Value:
+        self.ledger.admit(costs.of_sparse_convolution(matrix.distinct, below.size))
+        shape, distinct, closed_rank = below.size.shape, self._sums(matrix.distinct, below), 1
         if step.close:
-            shape = step.close
-            distinct, factor = _close(distinct, *shape)
-            factor_rank = block_rank(factor, self.modulus, self.meter)
-        spread = [distinct[i] for i in pick] + [{}] * (step.width - len(pick))
-        return _State(shape, spread, factor_rank)
+            self.ledger.pay(sum(prices.factoring(len(e), below.size.words) for e in distinct))
+            shape, (distinct, factor) = step.close, _close(distinct, *step.close)
+            closed_rank = sparse_rank(factor, None, self.ledger)
+        self.ledger.pay(prices.copying(step.width))
+        channels = [distinct[i] for i in matrix.pick] + [{}] * (step.width - len(matrix.pick))
+        return _Value.of(shape, channels, closed_rank)
 
-    def combination(self, row: _Row, channels: Sequence[Entries]) -> Entries:
-        total: Entries = defaultdict(int)
-        for c, weight in row:
-            channel = channels[c]
-            if weight and channel:
-                self.meter.pay(len(channel) * words(weight) * words(next(iter(channel.values()))))
-                for at, x in channel.items():
-                    total[at] += weight * x
-        return self._nonzero(total)
+    def _given_convolution(self, step: Step, below: _Value) -> _Value:
+        """Only a convolution that reads a whole input has `basis` or `span`."""
+        matrix, side = given(step, self.network), step.of[0].side
+        cost = costs.of_convolution(matrix, below.size, bool(self.modulus))
+        self.ledger.admit(cost)
+        if step.basis:
+            pay_for_independence(matrix.numerators, self.ledger)
+            self.ledger.pay(prices.unit_vectors(step.width))
+            return _units(step.width, side)
+        if step.span:
+            kept = [[row[j] for j in step.span] for row in matrix.numerators]
+            self.ledger.pay(costs.of_selection(cost.result))
+            for vectors in (matrix.numerators, kept):  # the checker compares these two ranks
+                sparse_rank(self._nonzero(nonzero_entries(vectors)), self.modulus, self.ledger)
+            return self._vectors(kept, side)
+        return _Value.of(below.size.shape, self._sums(map(enumerate, matrix.numerators), below))
 
-    def _pool(self, step: Step, left: _State, right: _State) -> _State:
-        m, n = left.shape
-        if max(m * right.shape[0], n * right.shape[1]) > _MAX_INDEX:
-            raise TooCostly
+    def _sums(self, rows: Iterable[_Row], below: _Value) -> list[Entries]:
+        """For each row of coefficients, that linear combination of the channels."""
+        sums = []
+        for row in rows:
+            terms = [(weight, below.channels[c]) for c, weight in row if weight]
+            if self.products:
+                count = sum(len(e) * prices.words(weight.bit_length()) for weight, e in terms)
+                self.products.pay(count * below.size.words)
+            total: Entries = defaultdict(int)
+            for weight, channel in terms:
+                for position, x in channel.items():
+                    total[position] += weight * x
+            sums.append(self._nonzero(total))
+        return sums
+
+    def _pool(self, step: Step, left: _Value, right: _Value) -> _Value:
+        cost = costs.of_pool(left.size, right.size)
+        self.ledger.admit(cost)
+        if self.products:
+            self.products.pay(sum(cost.result.entries) * cost.result.words)
+        if step.rows or step.columns:
+            self.ledger.pay(costs.of_selection(cost.result))
+        (m, n), (height, width) = left.size.shape, cost.result.shape
         rows = step.rows and {index: new for new, index in enumerate(step.rows)}
         columns = step.columns and {index: new for new, index in enumerate(step.columns)}
         channels: list[Entries] = []
@@ -141,7 +184,6 @@ class _Evaluator:
             if not a or not b:
                 channels.append({})
                 continue
-            self.meter.pay(len(a) * len(b) * words(max(a.values())) * words(max(b.values())))
             product = {
                 (i + m * k, j + n * l): x * z for (i, j), x in a.items() for (k, l), z in b.items()
             }
@@ -150,8 +192,14 @@ class _Evaluator:
             if columns:
                 product = {(i, columns[j]): x for (i, j), x in product.items() if j in columns}
             channels.append(self._nonzero(product) if self.modulus else product)
-        shape = len(rows or ()) or m * right.shape[0], len(columns or ()) or n * right.shape[1]
-        return _State(shape, channels)
+        return _Value.of((len(rows or ()) or height, len(columns or ()) or width), channels)
+
+    def _vectors(self, vectors: Sequence[Sequence[int]], side: int | None) -> _Value:
+        channels = [
+            self._nonzero({_oriented(i, 0, side): x for i, x in enumerate(vector)})
+            for vector in vectors
+        ]
+        return _Value.of(_oriented(len(vectors[0]), 1, side), channels)
 
     def _nonzero(self, entries: Entries) -> Entries:
         if self.modulus:
@@ -159,13 +207,14 @@ class _Evaluator:
         return {at: x for at, x in entries.items() if x}
 
 
-def _vectors(vectors: Iterable[_Row], size: int, rows: bool) -> _State:
-    channels = [{(i, 0) if rows else (0, i): x for i, x in vector} for vector in vectors]
-    return _State((size, 1) if rows else (1, size), channels)
+def _oriented(along: int, across: int, side: int | None) -> tuple[int, int]:
+    """A vector on the row side is a column."""
+    return (along, across) if side == ROW else (across, along)
 
 
-def _units(size: int, rows: bool) -> _State:
-    return _vectors(([(c, 1)] for c in range(size)), size, rows)
+def _units(length: int, side: int | None) -> _Value:
+    channels = [{_oriented(c, 0, side): 1} for c in range(length)]
+    return _Value(channels, Size(_oriented(length, 1, side), [1] * length, length))
 
 
 def _close(channels: list[Entries], m: int, n: int) -> tuple[list[Entries], Entries]:

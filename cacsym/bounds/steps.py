@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from cacsym.network import Convnet, Network
-from cacsym.network.matrices import RationalMatrix, SeededMatrix, SparseMatrix
+from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
 from cacsym.powers import Powers
 
 T = TypeVar("T")
@@ -39,6 +39,10 @@ class Step:
     def width(self) -> int:
         return self.node.output_size
 
+    def probe_vectors(self) -> SeededMatrix:
+        """The channels of an input that has probes."""
+        return SeededMatrix(Shape(self.width, self.probes or 0), self.seed or 0)
+
 
 @dataclass(frozen=True)
 class Bound:
@@ -46,6 +50,7 @@ class Bound:
 
     rank: Powers
     root: Step
+    work: int  #: at most what the checker will spend on it
     rule: Literal["evaluation", "positivity"] = "evaluation"
     modulus: int | None = None
     centre: Step | None = None

@@ -20,10 +20,6 @@ Json = dict[str, Any]
 _ERRORS = {"rejected": NoProofError, "unreadable": InputError, "over-limit": LimitError}
 
 
-class CheckerLimitError(LimitError):
-    """The evidence was found, but the checker would not accept its cost."""
-
-
 class Claim(dict[str, Any]):
     """The `claim` object as the file spells it. Its attributes are the same fields as numbers.
 
@@ -122,7 +118,7 @@ def seal(document: Document) -> Certificate:
     try:
         proof = check.complete(text())
     except check.OverLimit as refusal:
-        raise CheckerLimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
+        raise LimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
     except check.Refusal as refusal:
         raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
     return Certificate._accepted(text(*(lemma.to_json() for lemma in proof.lemmas)), proof)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization
+from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
 from cacsym.certificate import Certificate, Plan, Rank, seal
 from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
 from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import GivenWeights, store
-from cacsym.claims.budget import within_budget
 from cacsym.network import Network
 from cacsym.network.circuit import as_network
 from cacsym.network.partition import Partition, Rows
@@ -33,9 +32,7 @@ def plan(network: Network, rows: Rows, budget: int = DEFAULT_BUDGET) -> Plan:
     partition = Partition.parse(rows, network.inputs)
     weights = store(network.weights)
     parameters = RankParameters.about(network, weights.digest, rows=partition)
-    return Plan(
-        parameters, partial(within_budget, partial(_prove, network, parameters, weights), budget)
-    )
+    return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
 
 
 def _prove(

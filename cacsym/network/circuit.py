@@ -61,7 +61,7 @@ class Network:
         if self.rs is not None:  # one nesting of the last pool, whichever a file used
             object.__setattr__(self, "shape", deep_model(self.rs, self.inputs))
         if self.weights is not None:
-            found = [(len(m.numerators), len(m.numerators[0])) for m in self.weights]
+            found = [matrix.shape for matrix in self.weights]
             if found != self.matrix_shapes():
                 raise InputError("the matrices do not have the shapes of the convolutions")
 

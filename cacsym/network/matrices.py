@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from math import gcd, lcm
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
@@ -55,6 +56,15 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
             tuple(int(x.numerator) * (over // int(x.denominator)) for x in row) for row in matrix
         )
         return cls(tuple(scaled), over)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(len(self.numerators), len(self.numerators[0]))
+
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest numerator."""
+        return max(*map(max, self.numerators), -min(map(min, self.numerators))).bit_length()
 
     def __len__(self) -> int:
         return len(self.numerators)

@@ -1,0 +1,90 @@
+"""Choosing the partition for a shallow network's width: any will do, so the highest rank is best.
+
+The partitions that the shape suggests come first. If their bound is below a width that suffices,
+the search goes on: to those that the ranks of the given matrices suggest, then to every partition
+where the inputs are few, and otherwise to moving one variable at a time.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import combinations
+
+from cacsym.bounds import search
+from cacsym.bounds.matricization import Matricization
+from cacsym.bounds.steps import Bound
+from cacsym.bounds.terms import sufficient_width
+from cacsym.meter import Meter, TooCostly
+from cacsym.network import Network
+from cacsym.network.partition import Partition
+
+FEW_INPUTS = 10
+MAX_SEARCH_WORK = 60_000_000
+#: What it counts for, in the checker's units, to place a partition and to try its arguments.
+_PLACING, _TRYING = 500, 4000
+
+
+def best_partition(network: Network, budget: int) -> tuple[Matricization, Bound]:
+    few = network.inputs <= FEW_INPUTS
+    first, *others = [Partition("even")] if network.rs else search.good_partitions(network)
+    contest = _Contest(Matricization(network, first, budget))
+    for rows in others:
+        # At given weights and past the budget, another of these would stop at the same budget.
+        if network.weights is None or contest.bound.rank < budget:
+            contest.enter([rows])
+    if contest.is_decided() or network.inputs > search.MAX_INPUTS:
+        return contest.best, contest.bound
+    contest.meter = Meter(MAX_SEARCH_WORK)
+    if network.weights is not None:
+        contest.enter(search.partitions_for_weights(network))
+    if few:
+        rest = range(1, network.inputs)
+        subsets = (rows for size in range(len(rest)) for rows in combinations(rest, size))
+        contest.enter(Partition.listing([0, *rows]) for rows in subsets)
+    elif network.weights is not None:
+        contest.climb()
+    return contest.best, contest.bound
+
+
+class _Contest:
+    """The best partition so far. Once there is a meter, rivals are tried while it lasts."""
+
+    def __init__(self, first: Matricization) -> None:
+        self.network, self.meter = first.network, Meter(2**63)
+        self.tried = {first.rows}
+        self._crown(first, first.lower_bound())
+
+    def _crown(self, best: Matricization, bound: Bound) -> None:
+        self.best, self.bound = best, bound
+        self.ceiling = sufficient_width(self.network, bound).width
+
+    def is_decided(self) -> bool:
+        return self.bound.rank == self.ceiling or self.meter.left <= 0
+
+    def enter(self, partitions: Iterable[Partition]) -> None:
+        """Try those whose cut leaves room for a higher rank, the highest cut first."""
+        rivals = []
+        for rows in partitions:
+            if rows not in self.tried and not self.is_decided():
+                self.tried.add(rows)
+                self.meter.charge(_PLACING * self.network.inputs)
+                rivals.append(Matricization(self.network, rows, self.best.budget))
+        for rival in sorted(rivals, key=lambda rival: rival.cut_cost, reverse=True):
+            if self.is_decided() or rival.cut_cost <= self.bound.rank:
+                break
+            with suppress(TooCostly):
+                if (bound := rival.lower_bound(self.bound.rank)).rank > self.bound.rank:
+                    self._crown(rival, bound)
+            self.meter.charge(rival.work + _TRYING * self.network.inputs)
+
+    def climb(self) -> None:
+        """Move single variables while that helps, if it is the weights that hold the rank down."""
+        inputs, start = self.network.inputs, None
+        while start is not self.best and self.bound.rank < min(
+            self.best.cut_cost, self.best.budget
+        ):
+            start = self.best
+            for variable in range(inputs):
+                if self.is_decided():
+                    return
+                if rows := set(self.best.rows.variables(inputs)) ^ {variable}:
+                    self.enter([Partition.listing(rows)])

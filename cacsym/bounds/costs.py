@@ -1,0 +1,139 @@
+"""What a lower bound's evidence will cost the checker, at the checker's own prices.
+
+Each function here prices one operation of the rule `evaluation`, from the sizes of its operands.
+An argument enters these costs in a `Ledger` before it does the work, so it gives up on evidence
+that the checker would refuse. Where a size is not known in advance, the larger one is taken.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from cacsym.bounds.steps import ROW, Step, postorder
+from cacsym.check import limits, prices
+from cacsym.meter import Meter, TooCostly
+from cacsym.network import Input, Network
+from cacsym.network.matrices import RationalMatrix, SeededMatrix, SparseRow
+
+
+class Size(NamedTuple):
+    """How large the channels of one step are."""
+
+    shape: tuple[int, int]
+    entries: Sequence[int]  #: the nonzero ones, in each channel
+    positions: int  #: where any channel is not zero
+    words: int = 1  #: the length of the longest entry
+
+    @property
+    def room(self) -> int:
+        channels = len(self.entries)
+        return channels + prices.room(channels + sum(self.entries) * self.words, *self.shape)
+
+
+class Cost(NamedTuple):
+    work: int
+    result: Size
+
+
+def of_input(step: Step) -> Cost:
+    length = step.probes or step.width
+    shape = (length, 1) if step.side == ROW else (1, length)
+    if step.probes is None:
+        return Cost(prices.unit_vectors(length), Size(shape, [1] * length, length))
+    return Cost(prices.probing(step.width, length), Size(shape, [length] * step.width, length))
+
+
+def of_pool(left: Size, right: Size) -> Cost:
+    pairs, words = list(zip(left.entries, right.entries, strict=True)), left.words * right.words
+    shape = left.shape[0] * right.shape[0], left.shape[1] * right.shape[1]
+    entries = [a * b for a, b in pairs]
+    positions = min(left.positions * right.positions, sum(entries))
+    work = sum(count * prices.kronecker(*pair, words) for pair, count in Counter(pairs).items())
+    return Cost(work, Size(shape, entries, positions, words))
+
+
+def of_reading(matrix: RationalMatrix | SeededMatrix) -> int:
+    """Making the rows of a matrix, in whichever way the certificate will hold them."""
+    entries = matrix.shape.rows * matrix.shape.columns
+    if isinstance(matrix, SeededMatrix):
+        return prices.copying(entries)
+    characters = 3 + matrix.bits * 302 // 1000  # with a sign and a space
+    return max(prices.copying(entries), prices.parsing(entries * characters))
+
+
+def of_convolution(
+    matrix: RationalMatrix | SeededMatrix, below: Size, modular: bool, downwards: bool = False
+) -> Cost:
+    """Applying a dense matrix or, on the way down, its transpose."""
+    rows, columns = matrix.shape
+    words = prices.words(matrix.bits) if isinstance(matrix, RationalMatrix) else 1
+    work, result = _of_sums(columns if downwards else rows, below, modular, words)
+    copied = rows * columns if downwards else rows
+    return Cost(of_reading(matrix) + work + prices.copying(copied), result)
+
+
+def of_sparse_convolution(rows: Iterable[SparseRow], below: Size) -> Cost:
+    """Applying the distinct rows of a witness's matrix, over the integers."""
+    work, entries = prices.gathering(len(below.entries), sum(below.entries)), []
+    for row in rows:
+        read = sum([below.entries[column] for column, _ in row])
+        work += prices.sparse_combination(len(row), read, below.words)
+        entries.append(min(read, below.positions))
+    return Cost(work, below._replace(entries=entries))
+
+
+def _of_sums(count: int, below: Size, modular: bool, words: int) -> Cost:
+    """This many linear combinations of all the channels, with coefficients of this length."""
+    channels, entries = len(below.entries), sum(below.entries)
+    if modular and prices.packs(channels, entries, below.positions):
+        each = prices.packed_combination(channels, below.positions)
+    else:
+        each = prices.sparse_combination(channels, entries, below.words * words)
+    longest = 1 if modular else below.words + words
+    result = Size(below.shape, [below.positions] * count, below.positions, longest)
+    return Cost(prices.gathering(channels, entries) + count * each, result)
+
+
+def of_contraction(outside: Size, inside: Size, modular: bool) -> Cost:
+    """Pooling the two values at the centre, and summing over the channels."""
+    work, sums = _of_sums(outside.positions, inside, modular, outside.words)
+    entries = outside.positions * inside.positions
+    shape = outside.shape[0] * inside.shape[0], outside.shape[1] * inside.shape[1]
+    return Cost(
+        work + prices.copying(sum(outside.entries) + entries),
+        Size(shape, [entries], entries, sums.words),
+    )
+
+
+def of_selection(size: Size) -> int:
+    return prices.copying(size.room)
+
+
+class Ledger(Meter):
+    """The checker's work and memory for the steps below one root. Raises `TooCostly` at a limit."""
+
+    def __init__(self, network: Network, root: Step) -> None:
+        steps = [step for step in postorder(root) if not isinstance(step.node, Input)]
+        weights = network.weight_space_dim if network.weights else 0
+        super().__init__(prices.allowance(weights, len(steps)))
+        self._readers = Counter(child for step in steps for child in step.of)
+        self._waiting: dict[Step, int] = {}
+        self._held = 0
+
+    def admit(self, cost: Cost) -> None:
+        """Pay for an operation, whose result must fit beside the values that are waiting."""
+        if not self.has_room_for(cost.result):
+            raise TooCostly(self.refusal)
+        self.pay(cost.work)
+
+    def has_room_for(self, size: Size) -> bool:
+        return self._held + size.room <= limits.MAX_ENTRIES and max(size.shape) <= limits.MAX_INDEX
+
+    def keep(self, step: Step, size: Size) -> None:
+        """A step's value waits until the last step that reads it has been evaluated."""
+        self._held += size.room - self._waiting.get(step, 0)
+        self._waiting[step] = size.room
+        for child in step.of:
+            self._readers[child] -= 1
+            if self._readers[child] == 0:
+                self._held -= self._waiting.pop(child)
