@@ -79,8 +79,8 @@ class _Contest:
     def climb(self) -> None:
         """Move single variables while that helps, if it is the weights that hold the rank down."""
         inputs, start = self.network.inputs, None
-        while start is not self.best and self.bound.rank < min(
-            self.best.cut_cost, self.best.budget
+        while start is not self.best and self.bound.rank < self.best.cut_cost.at_most(
+            self.best.budget
         ):
             start = self.best
             for variable in range(inputs):

@@ -1,54 +1,66 @@
-"""The upper bound: a cheapest cut between the row inputs and the column inputs."""
+"""The upper bound: a cheapest cut between the row inputs and the column inputs.
+
+The *factors* of a vector are the inputs and convolutions whose outputs its pools multiply. A
+convolution costs its number of columns, unless all the factors that it reads are on its own side.
+"""
 
 from fractions import Fraction
 from functools import lru_cache
 
 from cacsym.bounds.steps import COLUMN, ROW, Step, places, upwards
+from cacsym.network import Conv, Input, Pool
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 
-#: How many times dearer than its best a subnetwork is when every writer of its vector is on the
-#: row side, or on the column side. Beyond the vector's width it is cheaper to cut the vector.
-Excess = tuple[Fraction | int, Fraction | int]
+#: How many times dearer than its cheapest cut a subnetwork is when all factors of its vector are on
+#: the row side, and when all are on the column side. It stops at the vector's width, where it is
+#: cheaper to cut the vector.
+_Excess = tuple[Fraction | int, Fraction | int]
+#: A step, and the side for all its factors; or None, which leaves each on its own best side.
+_Demand = tuple[Step, int | None]
 
 
 def minimum_cut(placed: Step) -> tuple[Powers, Step]:
     """The cost of a cheapest cut, and steps with each convolution's side. Linear in the steps."""
     excess = upwards(placed, _excess)
     paid: set[Step] = set()
-    Task = tuple[Step, int | None]
 
-    def assign(task: Task) -> Recursive[Task, Step]:
-        """Put the vector's writers on this side, or each on its own best side."""
-        step, side = task
-        if not step.of:
+    def assign(demand: _Demand) -> Recursive[_Demand, Step]:
+        step, side = demand
+        if isinstance(step.node, Input):
             return step
-        if len(step.of) == 2:
+        if isinstance(step.node, Pool):
             return Step(step.node, ((yield step.of[0], side), (yield step.of[1], side)))
         child, options = step.of[0], excess[step.of[0]]
         if side is None:
             side = ROW if options[ROW] <= options[COLUMN] else COLUMN
-        whole = options[side] < child.width
-        conv = Step(step.node, ((yield child, side if whole else None),), side=side)
-        if not whole:
+        uncut = options[side] < child.width
+        conv = Step(step.node, ((yield child, side if uncut else None),), side=side)
+        if not uncut:
             paid.add(conv)
         return conv
 
-    free: Task = placed, None
+    free: _Demand = placed, None
     cut = recurse(assign, free)
     return Powers((step.of[0].width, n) for step, n in places(cut).items() if step in paid), cut
 
 
-def _excess(step: Step, below: list[Excess]) -> Excess:
-    if not below:
-        return (1, step.width) if step.side == ROW else (step.width, 1)
-    return _combine(step.width, *below)
+def _excess(step: Step, below: list[_Excess]) -> _Excess:
+    match step.node:
+        case Input():
+            return (1, step.width) if step.side == ROW else (step.width, 1)
+        case Conv():
+            return _above_convolution(step.width, below[0])
+        case Pool():
+            return _above_pool(step.width, below[0], below[1])
 
 
 @lru_cache(maxsize=4096)
-def _combine(width: int, first: Excess, second: Excess | None = None) -> Excess:
-    if second is not None:
-        return min(width, first[0] * second[0]), min(width, first[1] * second[1])
-    best = min(first)
-    cap = Fraction(width)
-    return min(cap, Fraction(first[0], best)), min(cap, Fraction(first[1], best))
+def _above_convolution(width: int, below: _Excess) -> _Excess:
+    best, cap = min(below), Fraction(width)
+    return min(cap, Fraction(below[ROW], best)), min(cap, Fraction(below[COLUMN], best))
+
+
+@lru_cache(maxsize=4096)
+def _above_pool(width: int, left: _Excess, right: _Excess) -> _Excess:
+    return min(width, left[ROW] * right[ROW]), min(width, left[COLUMN] * right[COLUMN])

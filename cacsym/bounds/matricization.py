@@ -124,7 +124,7 @@ class Matricization:
             marked = diagonal.with_spans(diagonal.with_bases(trimmed, self.network), self.network)
 
     def _try_minors(self, placed: Step, to_beat: Powers | int) -> None:
-        """Try dense minors until one has the size that the cut, the budget and the checker allow."""
+        """Try minors until one is as large as the cut, the budget and the checker allow."""
         target = self.cut_cost.at_most(self.budget)
         while target and target > to_beat and not self._reaches(target):
             from cacsym.bounds.minor import dense_minor

@@ -189,7 +189,7 @@ class _Engine:
                     vectors = step.probe_vectors().array() % self.prime
                 return _Value.of(vectors[:, :, None] if step.side == ROW else vectors[:, None, :])
             case Conv():
-                return self.compress(self.convolve(step, *below), step)
+                return self.compress(self.convolve(step, below[0]), step)
             case Pool():
                 return self.compress(self.pool(*below), step)
 

@@ -22,7 +22,7 @@ class _Vector(NamedTuple):
 
 
 def positivity(root: Step, network: Network) -> Bound | None:
-    """None if the signs do not allow it. Raises `TooCostly` if the checker would refuse the cost."""
+    """None if the signs do not allow it. Raises `TooCostly` past the checker's allowance."""
     vectors: dict[Step, _Vector] = {}
     widths: dict[Step, int] = {}
     for step in postorder(root):

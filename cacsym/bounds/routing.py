@@ -1,13 +1,15 @@
 """A witness for unshared weights on any tree: 0/1 matrices that route indices to where they meet.
 
-A subnetwork hands up row channels or column channels. A pool merges them into a of one side and
-b of the other, the convolution above it closes min(a, b), and the quotient goes on upwards.
+Each channel of a subnetwork carries an index on the row side or on the column side. A pool merges
+its children's into a row indices and b column indices. The convolution above it pairs min(a, b) of
+them, which closes a factor of that rank, and hands the quotient upwards.
 """
 
 from functools import cache
 from typing import NamedTuple
 
 from cacsym.bounds.steps import COLUMN, ROW, Step, upwards
+from cacsym.network import Conv, Input, Pool
 from cacsym.network.matrices import Shape, SparseMatrix, ones
 from cacsym.recursion import Recursive, recurse
 
@@ -16,7 +18,9 @@ class _Offer(NamedTuple):
     """The most row and column indices that a vector can carry."""
 
     indices: tuple[int, int]
-    bare: tuple[bool, bool]  #: an input writes it directly, so channel c has index c on that side
+    bare: tuple[
+        bool, bool
+    ]  #: an input is pooled in directly, so channel c has index c on that side
 
 
 class _Digit(NamedTuple):
@@ -28,10 +32,17 @@ class _Digit(NamedTuple):
 
 _NONE = _Digit(1, 1)
 
-#: A step, how many of its channels are read, and what they carry on each side.
-_Order = tuple[Step, int, tuple[_Digit, _Digit]]
-#: The step that fills an order, and the shape of its channels.
-_Filled = tuple[Step, tuple[int, int]]
+
+class _Request(NamedTuple):
+    """What a parent needs of a step: so many channels, with these indices on the two sides."""
+
+    step: Step
+    channels: int
+    digits: tuple[_Digit, _Digit]
+
+
+#: The step with the matrices that meet a request, and the shape of its channels.
+_Answer = tuple[Step, tuple[int, int]]
 
 
 def route(placed: Step, y: int) -> Step:
@@ -39,23 +50,23 @@ def route(placed: Step, y: int) -> Step:
     offers = upwards(placed, _offer)
     matrix = cache(_matrix)
 
-    def fill(order: _Order) -> Recursive[_Order, _Filled]:
-        step, used, digits = order
-        if not step.of:
+    def meet(request: _Request) -> Recursive[_Request, _Answer]:
+        step, used, digits = request
+        if isinstance(step.node, Input):
             return step, (step.width, 1) if step.side == ROW else (1, step.width)
-        if len(step.of) == 1:
+        if isinstance(step.node, Conv):
             a, b = offers[step.of[0]].indices
             closed, handed = min(a, b), digits[ROW if a >= b else COLUMN]
             more, fewer = _digit(1, closed * handed.base), _digit(handed.base, closed)
             wanted = (more, fewer) if a >= b else (fewer, more)
-            child, _ = yield step.of[0], closed * handed.base, wanted
+            child, _ = yield _Request(step.of[0], closed * handed.base, wanted)
             shape = digits[ROW].base, digits[COLUMN].base
-            sums = matrix(Shape(step.width, child.width), used, handed, closed)
+            sums = matrix(step.node.shape, used, handed, closed)
             return Step(step.node, (child,), matrix=sums, close=shape), shape
         first, second = (offers[child] for child in step.of)
-        (r1, r2), (c1, c2) = (_split(digits[s], s, first, second) for s in (ROW, COLUMN))
-        left, (m1, n1) = yield step.of[0], used, (r1, c1)
-        right, (m2, n2) = yield step.of[1], used, (r2, c2)
+        rows, columns = (_split(digits[side], side, first, second) for side in (ROW, COLUMN))
+        left, (m1, n1) = yield _Request(step.of[0], used, (rows[0], columns[0]))
+        right, (m2, n2) = yield _Request(step.of[1], used, (rows[1], columns[1]))
         pool, m, n = Step(step.node, (left, right)), m1 * m2, n1 * n2
         if first.bare[ROW] and second.bare[ROW]:
             pool.rows, m = diagonal(m1, used), used
@@ -63,7 +74,7 @@ def route(placed: Step, y: int) -> Step:
             pool.columns, n = diagonal(n1, used), used
         return pool, (m, n)
 
-    return recurse(fill, (placed, y + 1, (_NONE, _NONE)))[0]
+    return recurse(meet, _Request(placed, y + 1, (_NONE, _NONE)))[0]
 
 
 def diagonal(left_size: int, count: int) -> range:
@@ -72,14 +83,20 @@ def diagonal(left_size: int, count: int) -> range:
 
 
 def _offer(step: Step, below: list[_Offer]) -> _Offer:
-    k = step.width
-    if not below:
-        return _Offer((k, 1), (True, False)) if step.side == ROW else _Offer((1, k), (False, True))
-    a, b = below[0].indices
-    if len(below) == 1:
-        return _Offer((min(k, a // b), 1) if a >= b else (1, min(k, b // a)), (False, False))
-    (c, d), (p, q), (s, t) = below[1].indices, below[0].bare, below[1].bare
-    return _Offer((min(k, a * c), min(k, b * d)), (p or s, q or t))
+    width = step.width
+    match step.node:
+        case Input():
+            is_row = step.side == ROW
+            return _Offer((width, 1) if is_row else (1, width), (is_row, not is_row))
+        case Conv():
+            a, b = below[0].indices
+            quotient = (min(width, a // b), 1) if a >= b else (1, min(width, b // a))
+            return _Offer(quotient, (False, False))
+        case Pool():
+            left, right = below
+            a, b = (min(width, left.indices[side] * right.indices[side]) for side in (ROW, COLUMN))
+            bare = left.bare[ROW] or right.bare[ROW], left.bare[COLUMN] or right.bare[COLUMN]
+            return _Offer((a, b), bare)
 
 
 def _digit(unit: int, base: int) -> _Digit:
@@ -95,5 +112,6 @@ def _split(digit: _Digit, side: int, left: _Offer, right: _Offer) -> tuple[_Digi
 
 
 def _matrix(shape: Shape, used: int, handed: _Digit, closed: int) -> SparseMatrix:
+    """Row c sums the `closed` channels below that agree with channel c's digit."""
     sums = tuple(ones(range(t, closed * handed.base, handed.base)) for t in range(handed.base))
     return SparseMatrix(shape, sums, tuple(c // handed.unit % handed.base for c in range(used)))

@@ -5,7 +5,7 @@ nothing below it, so each subnetwork only needs the few best trades between what
 what it can still hand up.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -88,7 +88,9 @@ def _search(
     """
 
     @cache
-    def step(kind: type, width: int, below: tuple[_Options, ...]) -> tuple[_Options, list[_Choice]]:
+    def step(
+        kind: Hashable, width: int, below: tuple[_Options, ...]
+    ) -> tuple[_Options, list[_Choice]]:
         found: list[tuple[_Option, _Choice]] = []
         if kind is Input:
             found.append((_Option(width, 1, Fraction(1)), ()))
@@ -111,7 +113,7 @@ def _search(
     for node in distinct_nodes(net):
         below = tuple(options[id(child)] for child in node.children)
         width = widths.get(id(node), node.output_size)
-        options[id(node)], choices[id(node)] = step(type(node), width, below)
+        options[id(node)], choices[id(node)] = step(node.__class__, width, below)
 
     best = max(range(len(options[id(net)])), key=lambda i: options[id(net)][i].closed)
     sides, stack = [], [(net, best, False)]

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from cacsym.bounds.routing import diagonal
 from cacsym.bounds.steps import ROW, Step, places, upwards
-from cacsym.network import Network
+from cacsym.network import Conv, Input, Network
 from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
 from cacsym.network.models import witness_matrix
 from cacsym.powers import Powers
@@ -32,11 +33,11 @@ def shared_witness(network: Network, placed: Step) -> Step:
     height = upwards(placed, _height)
     mixed: dict[int, int] = defaultdict(int)  # for each layer, its convolutions that see both sides
     for step, count in places(placed).items():
-        if len(step.of) == 1 and len(sides[step]) == 2:
+        if isinstance(step.node, Conv) and len(sides[step]) == 2:
             mixed[height[step] - 1] += count
 
     def sizes(depth: int) -> list[int] | None:
-        """e_0, ..., e_{depth-1}, where the sharper witness applies."""
+        """How many independent channels `_sharper` has in each lower layer, where it applies."""
         if network.rs is None or depth < 2 or mixed[depth - 1]:
             return None
         e = [min(shapes[0])]
@@ -58,7 +59,8 @@ def shared_witness(network: Network, placed: Step) -> Step:
 
 
 def _height(step: Step, below: list[int]) -> int:
-    return (below[0] if below else 0) + (len(below) == 1)
+    """How many convolutions stand at or below this step, on the way to any one input."""
+    return max(below, default=0) + isinstance(step.node, Conv)
 
 
 def _sharper(placed: Step, shapes: list[Shape], e: list[int]) -> Step:
@@ -88,31 +90,36 @@ def _add(first: SparseRow, second: SparseRow) -> SparseRow:
     return tuple(sorted((column, value) for column, value in total.items() if value))
 
 
+class _Built(NamedTuple):
+    step: Step
+    layer: int  #: of the next convolution above
+    shape: tuple[int, int]  #: of its channels
+
+
 def _assemble(
     placed: Step, matrices: list[SparseMatrix], depth: int, kept: dict[int, _Kept]
 ) -> Step:
     """Put the matrices in their layers, close at `depth`, and keep the indices small below it."""
-    Built = tuple[Step, int, int, int]  # with its layer, and the shape of its channels
 
-    def build(step: Step, below: list[Built]) -> Built:
-        if not below:
-            return (step, 0, step.width, 1) if step.side == ROW else (step, 0, 1, step.width)
-        child, layer, m, n = below[0]
-        if len(below) == 1:
-            conv = Step(step.node, (child,), matrix=matrices[layer])
-            if layer == depth:
-                conv.close = m, n = 1, 1
-            return conv, layer + 1, m, n
-        right, _, m2, n2 = below[1]
+    def build(step: Step, below: list[_Built]) -> _Built:
+        if isinstance(step.node, Input):
+            return _Built(step, 0, (step.width, 1) if step.side == ROW else (1, step.width))
+        child, layer, (m, n) = below[0]
+        if isinstance(step.node, Conv):
+            close = (1, 1) if layer == depth else None
+            conv = Step(step.node, (child,), matrix=matrices[layer], close=close)
+            return _Built(conv, layer + 1, close or (m, n))
+        right, _, (m2, n2) = below[1]
         pairs = kept.get(layer - 1)
         rows, columns = _keep(m, m2, pairs), _keep(n, n2, pairs)
         pool = Step(step.node, (child, right), rows=rows, columns=columns)
-        return pool, layer, len(rows) if rows else m * m2, len(columns) if columns else n * n2
+        return _Built(pool, layer, (len(rows or ()) or m * m2, len(columns or ()) or n * n2))
 
-    return upwards(placed, build)[placed][0]
+    return upwards(placed, build)[placed].step
 
 
 def _keep(left: int, right: int, pairs: _Kept) -> Sequence[int] | None:
+    """The indices of these pairs in a product of two sizes, or None if all are kept."""
     if left == 1 or right == 1:
         return None
     return diagonal(left, min(left, right)) if pairs is None else [i + left * j for i, j in pairs]

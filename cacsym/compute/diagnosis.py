@@ -7,7 +7,7 @@ from operator import mul
 
 from cacsym.bounds.linear import dense_rank
 from cacsym.meter import Meter, TooCostly, words
-from cacsym.network import Conv, Convnet, Network
+from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, is_pair, preorder
 from cacsym.network.matrices import RationalMatrix
@@ -48,7 +48,7 @@ def diagnose(network: Network | Sequence[int]) -> list[str]:
 def _paired(node: Convnet, below: Sequence[bool]) -> bool:
     """Whether the product form applies to this subnetwork."""
     if isinstance(node, Conv):
-        wide = not node.of.children and node.shape.rows <= node.shape.columns
+        wide = isinstance(node.of, Input) and node.shape.rows <= node.shape.columns
         return wide if node.inputs == 1 else below[0]
     if is_pair(node):
         return all(below)
@@ -86,7 +86,7 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
             return [k], [[int(a == c) for a in range(k)] for c in range(k)]
         (dims, left), (more, right) = below[0], below[-1]
         longest = max(words(x) for channel in (*left, *right) for x in channel)
-        meter.pay(longest**2 * k * len(left[0]) * len(left if len(below) == 1 else right[0]))
+        meter.pay(longest**2 * k * len(left[0]) * len(left if isinstance(node, Conv) else right[0]))
         meter.pay(len(dims))
         if isinstance(node, Conv):
             fibres = list(zip(*left, strict=True))
@@ -121,6 +121,6 @@ def _zero_columns(net: Convnet) -> Iterator[str]:
                         f"The entries of B with index {c} at lowest pool {start // 2} vanish: "
                         f"column {c} of the matrix above that pool is zero."
                     )
-        if len(node.children) == 2:
-            stack.append((node.children[1], start + node.children[0].inputs))
+        if isinstance(node, Pool):
+            stack.append((node.right, start + node.left.inputs))
         stack += [(child, start) for child in node.children[:1]]

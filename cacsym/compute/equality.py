@@ -11,8 +11,9 @@ leaf, and that number serves as the exponent of a single variable.
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from operator import add, mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
+from cacsym.compute.symbols import Symbols
 from cacsym.files.tree import factors
 from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, Pool, input_sizes
@@ -21,18 +22,6 @@ from cacsym.network.weights import matrix_of
 
 #: The digit of each of a leaf's symbols.
 Digits: TypeAlias = dict[tuple[Any, ...], int]
-
-
-class Symbols(NamedTuple):
-    """Which linear forms are the symbols. Leaves go by their position from the left.
-
-    The leaves in `coordinates` have their input's coordinates, and the others their own nonzero
-    channels. Each row of the shallow network is one symbol, except at the `free` leaf, which has
-    coordinates.
-    """
-
-    coordinates: frozenset[int]
-    free: int | None
 
 
 def same_function(network: Network, shallow: Network, symbols: Symbols) -> bool:

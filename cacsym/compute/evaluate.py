@@ -13,6 +13,7 @@ from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.jsonfile import read_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.places import Place, unexpected
+from cacsym.meter import Meter
 from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input, input_sizes, preorder
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -85,10 +86,12 @@ def _growth(matrix: RationalMatrix) -> int:
 
 
 def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> None:
+    """Follow the evaluation with each vector's length in bits in place of the vector."""
     unread = list(vectors)
     growth: dict[int, int] = {}
     bits: list[int] = []
-    steps = 0
+    refusal = f"evaluating exactly passes the limit of {MAX_STEPS:,} steps"
+    meter = Meter(MAX_STEPS, f"{refusal}; round the weights and inputs to fewer digits")
     for node in nodes:
         if isinstance(node, Input):
             bits.append(_growth(unread.pop()))
@@ -100,7 +103,7 @@ def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> 
         else:
             products, other = node.output_size, bits.pop()
         short, long = sorted((1 + other // 64, 1 + bits[-1] // 64))
-        steps += products * (_STEPS_FOR_A_CALL + long * min(short, 256))  # GMP is subquadratic
+        meter.pay(products * (_STEPS_FOR_A_CALL + long * min(short, 256)))  # GMP is subquadratic
         bits[-1] += other
         digits = bits[-1] / log2(10)
         if digits > MAX_VALUE_DIGITS or digits * node.output_size > MAX_VECTOR_DIGITS:
@@ -108,11 +111,6 @@ def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> 
                 f"the exact values may pass the limit of {MAX_VALUE_DIGITS:,} digits each, or "
                 f"{MAX_VECTOR_DIGITS:,} in a vector; round the weights and inputs to fewer digits"
             )
-    if steps > MAX_STEPS:
-        raise LimitError(
-            f"evaluating exactly takes about {steps:,} steps, past the limit of {MAX_STEPS:,}; "
-            "round the weights and inputs to fewer digits"
-        )
 
 
 def _outputs(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> list[Fraction]:

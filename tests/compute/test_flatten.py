@@ -10,12 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import LimitError, evaluate, flatten, load_network
-from cacsym.compute.equality import Symbols, same_function
+from cacsym.compute.equality import same_function
+from cacsym.compute.symbols import Symbols, fewest_terms
 from cacsym.network import circuit, evaluate_net, tensors_from_net, witness
 from cacsym.network.matrices import RationalMatrix
 from tests.files.trees import chain_text, documents, outputs, sizes
 
-MODULE = import_module("cacsym.compute.flatten")
+MODULE = import_module("cacsym.compute.expansion")
 
 
 def generic(source, **options):
@@ -82,7 +83,7 @@ def test_a_long_chain(tmp_path):
 @pytest.mark.parametrize("rs", ["2,3,2,2", "1,3,3,2"])
 def test_the_check_notices_a_change_to_any_weight(rs):
     network = generic(rs)
-    shallow, symbols = flatten(network), MODULE._plan(network.convnet())
+    shallow, symbols = flatten(network), fewest_terms(network.convnet())
     assert same_function(network, shallow, symbols)
     for m, matrix in enumerate(shallow.weights):
         for i, j in product(range(len(matrix)), range(len(matrix[0]))):

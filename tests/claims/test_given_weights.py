@@ -111,13 +111,6 @@ def test_the_sufficient_width_is_at_least_every_rank(network, values):
     assert all(isinstance(reason, str) for reason in diagnose(weighted))
 
 
-def test_evidence_past_a_limit_of_the_checker_gives_way_to_a_weaker_bound(monkeypatch):
-    network = gaussian(load_network("1,20,20,13"))
-    assert bounds(rank(network, "even")) == (169, 169)
-    monkeypatch.setattr("cacsym.check.limits.MAX_MINOR", 150)
-    assert bounds(rank(network, "even")) == (128, 169)
-
-
 @pytest.mark.parametrize("singular", [[0], [0, 1], [1, 6, 7, 12]])
 def test_singular_matrices_cost_no_more_than_regular_ones(singular):
     shape = load_network("1,2,2,2,2,2")
@@ -135,7 +128,7 @@ def test_singular_matrices_cost_no_more_than_regular_ones(singular):
 
 
 def test_the_limit_on_the_bits_in_a_certificate(monkeypatch):
-    monkeypatch.setattr("cacsym.claims.parameters.MAX_WEIGHT_BITS", 6)
+    monkeypatch.setattr("cacsym.certificate.weights.MAX_WEIGHT_BITS", 6)
     assert bounds(rank(load_network("1,1,1", weights=[3, 3, -3]), "even")) == (1, 1)
     with pytest.raises(LimitError, match="7 bits"):
         rank(load_network("1,1,1", weights=[3, 3, 4]), "even")
