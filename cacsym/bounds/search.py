@@ -5,9 +5,8 @@ nothing below it, so each subnetwork only needs the few best trades between what
 what it can still hand up.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import product
 from operator import floordiv
 from typing import NamedTuple
@@ -87,14 +86,13 @@ def _search(
     Rounding each quotient down follows the routing; keeping it exact follows the cut.
     """
 
-    @cache
     def step(
-        kind: Hashable, width: int, below: tuple[_Options, ...]
+        node: Convnet, width: int, below: tuple[_Options, ...]
     ) -> tuple[_Options, list[_Choice]]:
         found: list[tuple[_Option, _Choice]] = []
-        if kind is Input:
+        if isinstance(node, Input):
             found.append((_Option(width, 1, Fraction(1)), ()))
-        elif kind is Conv:
+        elif isinstance(node, Conv):
             for i, (more, fewer, closed) in enumerate(below[0]):
                 option = _Option(min(width, divide(more, fewer)), 1, closed * fewer)
                 found.append((option, ((i, False),)))
@@ -108,12 +106,15 @@ def _search(
                 found.append((option, ((i, rows < columns), (j, swap != (rows < columns)))))
         return _prune(found)
 
+    known: dict[object, tuple[_Options, list[_Choice]]] = {}
     options: dict[int, _Options] = {}
     choices: dict[int, list[_Choice]] = {}
     for node in distinct_nodes(net):
         below = tuple(options[id(child)] for child in node.children)
         width = widths.get(id(node), node.output_size)
-        options[id(node)], choices[id(node)] = step(node.__class__, width, below)
+        if (key := (type(node), width, below)) not in known:
+            known[key] = step(node, width, below)
+        options[id(node)], choices[id(node)] = known[key]
 
     best = max(range(len(options[id(net)])), key=lambda i: options[id(net)][i].closed)
     sides, stack = [], [(net, best, False)]
