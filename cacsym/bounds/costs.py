@@ -67,7 +67,9 @@ def of_convolution(
     """Applying a dense matrix or, on the way down, its transpose."""
     rows, columns = matrix.shape
     words = prices.words(matrix.bits) if isinstance(matrix, RationalMatrix) else 1
-    work, result = _of_sums(columns if downwards else rows, below, modular, words)
+    count = columns if downwards else rows
+    work, longest = _of_sums(count, below, modular, words)
+    result = Size(below.shape, [below.positions] * count, below.positions, longest)
     copied = rows * columns if downwards else rows
     return Cost(of_reading(matrix) + work + prices.copying(copied), result)
 
@@ -82,26 +84,25 @@ def of_sparse_convolution(rows: Iterable[SparseRow], below: Size) -> Cost:
     return Cost(work, below._replace(entries=entries))
 
 
-def _of_sums(count: int, below: Size, modular: bool, words: int) -> Cost:
-    """This many linear combinations of all the channels, with coefficients of this length."""
+def _of_sums(count: int, below: Size, modular: bool, words: int) -> tuple[int, int]:
+    """The work for this many linear combinations of all channels, and the length of an entry."""
     channels, entries = len(below.entries), sum(below.entries)
     if modular and prices.packs(channels, entries, below.positions):
         each = prices.packed_combination(channels, below.positions)
     else:
         each = prices.sparse_combination(channels, entries, below.words * words)
     longest = 1 if modular else below.words + words
-    result = Size(below.shape, [below.positions] * count, below.positions, longest)
-    return Cost(prices.gathering(channels, entries) + count * each, result)
+    return prices.gathering(channels, entries) + count * each, longest
 
 
 def of_contraction(outside: Size, inside: Size, modular: bool) -> Cost:
     """Pooling the two values at the centre, and summing over the channels."""
-    work, sums = _of_sums(outside.positions, inside, modular, outside.words)
+    work, longest = _of_sums(outside.positions, inside, modular, outside.words)
     entries = outside.positions * inside.positions
     shape = outside.shape[0] * inside.shape[0], outside.shape[1] * inside.shape[1]
     return Cost(
         work + prices.copying(sum(outside.entries) + entries),
-        Size(shape, [entries], entries, sums.words),
+        Size(shape, [entries], entries, longest),
     )
 
 

@@ -59,7 +59,7 @@ def test_nor_much_less(source):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_WORK", 300_000), ("MAX_ENTRIES", 30_000), ("MAX_MINOR", 150)]
+    ("limit", "value"), [("MAX_WORK", 100_000), ("MAX_ENTRIES", 30_000), ("MAX_MINOR", 150)]
 )
 def test_a_limit_of_the_checker_gives_a_weaker_bound(monkeypatch, limit, value):
     network = gaussian("1,20,20,13")
