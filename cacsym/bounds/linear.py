@@ -1,6 +1,6 @@
 """Ranks of explicit matrices, by FLINT. A meter pays for each what it will cost the checker."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
 from cacsym.check import limits, prices
@@ -92,36 +92,21 @@ def _pay_for_elimination(rows: int, columns: int, meter: Meter) -> None:
     meter.pay(prices.elimination(rows, columns) if min(rows, columns) > 1 else 0)
 
 
-def _pay_for_blocks(entries: Entries, meter: Meter) -> tuple[int, list[list[list[int]]]]:
-    """How many entries are alone in their row and column; the lines of each other block."""
+def _pay_for_blocks(
+    entries: Entries, meter: Meter
+) -> tuple[int, list[tuple[list[int], list[int]]]]:
+    """How many entries are alone in their row and column; the other blocks' lines."""
     in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
     if len(in_row) + len(in_column) > limits.MAX_LINES:
         raise TooCostly(meter.refusal)
     meter.pay(prices.splitting(len(entries), len(in_row) + len(in_column)))
-    tangled = [(i, j) for i, j in entries if in_row[i] > 1 or in_column[j] > 1]
-    blocks = [
-        [sorted(set(lines)) for lines in zip(*block, strict=True)] for block in _connected(tangled)
-    ]
-    for rows, columns in blocks:
-        _pay_for_elimination(len(rows), len(columns), meter)
+    tangled = [(i, ~j) for i, j in entries if in_row[i] > 1 or in_column[j] > 1]
+    blocks = []
+    if tangled:
+        import networkx as nx
+
+        for lines in nx.connected_components(nx.Graph(tangled)):  # row i is i, column j is ~j
+            rows, columns = sorted(i for i in lines if i >= 0), sorted(~j for j in lines if j < 0)
+            _pay_for_elimination(len(rows), len(columns), meter)
+            blocks.append((rows, columns))
     return len(entries) - len(tangled), blocks
-
-
-def _connected(positions: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
-    """Group positions that share a row or a column, by union-find.
-
-    MEASURED
-    """
-    leader: dict[int, int] = {}  # rows are i, columns are ~j
-
-    def find(x: int) -> int:
-        while leader.setdefault(x, x) != x:
-            leader[x] = x = leader[leader[x]]
-        return x
-
-    for i, j in positions:
-        leader[find(i)] = find(~j)
-    blocks = defaultdict(list)
-    for position in positions:
-        blocks[find(position[0])].append(position)
-    return list(blocks.values())

@@ -60,7 +60,7 @@ class Bound:
 
 
 def postorder(root: Step) -> list[Step]:
-    """Each step once, children first."""
+    """Each step once, children first. `distinct_nodes` says why this is not left to NetworkX."""
     order: dict[Step, None] = {}
     stack = [root]
     while stack:

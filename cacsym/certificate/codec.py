@@ -95,16 +95,20 @@ def encode(document: Document) -> Callable[..., str]:
 
 
 def _field(name: str, value: object, indent: str) -> str:
-    return f"{indent}{json.dumps(name)}: {_layout(value, indent)}"
+    return f'{indent}"{name}": {_layout(value, indent)}'
 
 
-def _layout(value: object, indent: str, in_table: bool = False) -> str:
+def _layout(value: object, indent: str) -> str:
     """JSON with one line for each field and each row of a table, so that diffs read well."""
     inner = indent + "  "
-    if isinstance(value, dict) and value and (not in_table or "statement" in value):
+    if isinstance(value, dict) and value:
         lines = [_field(name, entry, inner) for name, entry in value.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
-    if isinstance(value, list | tuple) and value and isinstance(value[0], dict) and not in_table:
-        lines = [inner + _layout(row, inner, in_table=True) for row in value]
-        return "[\n" + ",\n".join(lines) + f"\n{indent}]"
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+        rows = (_layout(row, inner) if "statement" in row else _line(row) for row in value)
+        return f"[\n{inner}" + f",\n{inner}".join(rows) + f"\n{indent}]"
     return json.dumps(value)
+
+
+def _line(row: object) -> str:
+    return msgspec.json.format(msgspec.json.encode(row), indent=0).decode()

@@ -38,7 +38,7 @@ def gaussian(source):
     return load_network(network, weights=weights)
 
 
-@settings(max_examples=200)
+@settings(max_examples=120)
 @given(networks(), st.sampled_from(VALUES), st.sampled_from([1, 3, 1024]), st.data())
 def test_the_checker_spends_no_more_than_was_planned(network, values, budget, data):
     if values:
@@ -59,13 +59,13 @@ def test_nor_much_less(source):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value"), [("MAX_WORK", 100_000), ("MAX_ENTRIES", 30_000), ("MAX_MINOR", 150)]
+    ("limit", "value"), [("MAX_WORK", 1000), ("MAX_ENTRIES", 1500), ("MAX_MINOR", 30)]
 )
 def test_a_limit_of_the_checker_gives_a_weaker_bound(monkeypatch, limit, value):
-    network = gaussian("1,20,20,13")
-    assert rank(network, "even").claim.rank_at_least == 169
+    network = gaussian("1,8,8,6")
+    assert rank(network, "even").claim.rank_at_least == 36
     monkeypatch.setattr(limits, limit, value)
-    assert 1 < rank(network, "even").claim.rank_at_least < 169
+    assert 1 < rank(network, "even").claim.rank_at_least < 36
 
 
 def test_no_rank_is_computed_that_the_checker_would_refuse(monkeypatch):

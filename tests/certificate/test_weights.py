@@ -43,10 +43,8 @@ def test_floats_take_about_their_own_size(dtype):
     last = certificate.data["evidence"]["weights"][-1]
     assert list(last) == ["denominator", "shape", np.dtype(dtype).name]
     assert certificate.document.evidence.weights[-1].matrix() == network.weights[-1]
-    assert (
-        getattr(certificate.document.evidence.weights[-1], np.dtype(dtype).name)
-        == array[-1024:].tobytes()
-    )
+    data = getattr(certificate.document.evidence.weights[-1], np.dtype(dtype).name)
+    assert np.array_equal(np.frombuffer(data, dtype), array[-1024:])
 
 
 def test_small_integers_stay_readable():
