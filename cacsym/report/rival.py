@@ -10,8 +10,8 @@ def width(depth: int) -> str:
 
 def purpose(depth: int, output: int) -> str:
     """What the width is needed for, and by whom."""
-    rival = f"for a network of depth {depth} that pools consecutive variables " * (depth > 1)
-    return f"{rival}to compute output {output} exactly"
+    rival = f" with a network of depth {depth} that pools consecutive variables"
+    return f"to compute output {output} exactly{rival if depth > 1 else ''}"
 
 
 def meaning(depth: int) -> list[str]:

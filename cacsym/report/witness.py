@@ -38,8 +38,9 @@ def weights_section(circuit: CircuitDocument) -> Section:
     given, method = circuit.evidence.weights, _method(circuit.evidence.lower)
     if given is None:
         opening = (
-            "The witness is one choice of weights with a high rank. A minor that is not 0 there "
-            f"is a nonzero polynomial in the weights, and the argument needs no more. {method}"
+            "The witness is one choice of weights at which the rank reaches the lower bound. A "
+            "minor that is not 0 there is a nonzero polynomial in the weights, so almost no "
+            f"weights make it 0. {method}"
         )
         return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
     opening = (

@@ -39,31 +39,31 @@ class _Scale(NamedTuple):
         unit = Fraction(10) ** self.exponent
         return [float((Fraction(value) - self.origin) / unit) for value in values]
 
-    def describe(self, name: str) -> str:
-        origin = f" less {short(self.origin)}" if self.origin else ""
-        unit = f" in units of 1e{self.exponent}" if self.exponent else ""
-        return name + origin + unit if origin or unit else ""
+    def describe(self, axis: str) -> str:
+        origin = [f"less {short(self.origin)}"] if self.origin else []
+        unit = [f"in units of 1e{self.exponent}"] if self.exponent else []
+        return f"{axis} axis: {', '.join(origin + unit)}" if origin or unit else ""
 
 
 def _scale(values: Sequence[Fraction | float]) -> _Scale:
     low, high = Fraction(min(values)), Fraction(max(values))
-    origin = low if 0 < 1000 * (high - low) < abs(low) else Fraction(0)
-    size = max(abs(low - origin), abs(high - origin)) or Fraction(1)
+    size = high - low or abs(low) or Fraction(1)
     exponent = floor(log10(size.numerator) - log10(size.denominator))
-    return _Scale(origin, 0 if -4 < exponent < 5 else exponent)
+    origin = low - low % Fraction(10) ** exponent if 1000 * size < abs(low) else Fraction(0)
+    return _Scale(origin, 0 if -4 < exponent < 4 else exponent)
 
 
 def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
     across = _scale([x for curve in curves for x in curve.x])
     up = _scale([y for curve in curves for y in curve.y])
-    note = ", ".join(filter(None, [across.describe("x"), up.describe("values")]))
+    note = "; ".join(filter(None, [across.describe("horizontal"), up.describe("vertical")]))
     axes = canvas(380, 268, (60, 42, 300, 194))
     for name, x, y, colour, width, style in curves:
         axes.plot(across(x), up(y), style, color=colour, linewidth=width, markersize=4, label=name)
     axes.margins(0, 0.05)
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
-        axis.set_major_formatter(lambda mark, _: f"{mark:g}".replace("-", "−"))
+        axis.set_major_formatter(lambda mark, _: f"{mark:.7g}".replace("-", "−"))
     axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
     axes.set_xlabel(note, color=INK, fontsize=min(11, 540 / max(1, len(note))))
     place: dict[str, Any] = {
