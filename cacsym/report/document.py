@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 if TYPE_CHECKING:
     from markupsafe import Markup
 
+    from cacsym.check import Lemma
     from cacsym.powers import Powers
     from cacsym.report.formulas import Term
-    from cacsym.report.standin import Lemma
 
 #: What each status of a lemma means.
 STATUSES = {

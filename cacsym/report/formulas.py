@@ -149,8 +149,8 @@ def product_form(pairs: int, power: str, size: str) -> list[Term]:
     determinants = _power(_times(det(U), det(V)), number(power))
     # `Product` would examine its limits, which here may not be evaluated.
     left, right = (
-        sympy.Expr.__new__(sympy.Product, factor, sympy.Tuple(index, 1, number(last)))
-        for factor, index, last in ((determinants, j, str(pairs)), (B, a, size))
+        sympy.Expr.__new__(sympy.Product, factor, sympy.Tuple(index, first, number(last)))
+        for factor, index, first, last in ((determinants, j, 0, str(pairs - 1)), (B, a, 1, size))
     )
     return _polynomial([Brackets(left), Brackets(right)])
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from importlib import import_module
 
 from cacsym.certificate import Certificate, kind_of
+from cacsym.check import Lemma
 from cacsym.kinds import KINDS
 from cacsym.report.document import (
     STATUSES,
@@ -17,7 +18,6 @@ from cacsym.report.document import (
     Section,
     counted,
 )
-from cacsym.report.standin import Lemma
 
 #: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 _TRUSTED = {
@@ -36,8 +36,8 @@ def outline(certificate: Certificate) -> Report:
     kind = import_module(f"cacsym.report.kinds.{name}")
     claim = kind.claim(document)
     lemmas = [
-        lemma._replace(statement=_quoted(lemma.statement, claim.expression))
-        for lemma in (Lemma(**entry) for entry in certificate.data["lemmas"])
+        lemma._replace(parts=(_quoted(lemma.statement, claim.expression),))
+        for lemma in proof.lemmas
     ]
     return Report(
         KINDS[name].title,

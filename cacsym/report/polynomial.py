@@ -37,12 +37,12 @@ def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
         return
     power, size = str(p.determinant_power), str(p.size)
     exponent = power if power.isdigit() else f"({power})"
-    line = f"p(w) = (prod(j = 1..{pairs}) (det U_j det V_j)^{exponent}) * (prod(a = 1..{size}) B_a)"
+    line = f"p(w) = (prod(j < {pairs}) (det U_j det V_j)^{exponent}) * (prod(a = 1..{size}) B_a)"
     yield Formula(lambda formulas: formulas.product_form(pairs, power, size), [Verbatim([line])])
     side = count(min(p.layers[0].shape))
     yield (
-        f"U_j and V_j are the leading {side}x{side} blocks of the two layer-0 matrices under the "
-        "j-th of the lowest pools. The B_a are the entries of the tensor of the layers above those "
+        f"U_j and V_j are the leading {side}x{side} blocks of the two layer-0 matrices under "
+        "lowest pool j, counted from 0. The B_a are the entries of the tensor of the layers above those "
         "pools, for this output."
     )
 

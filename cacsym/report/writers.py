@@ -1,4 +1,7 @@
-"""Fills the templates. Whatever a template inserts is escaped for its format, unless `Markup`."""
+"""Fills the templates. Whatever a template inserts is escaped for its format, unless `Markup`.
+
+Jinja escapes only HTML, so the escapes of Markdown and LaTeX are here.
+"""
 
 import re
 import textwrap
@@ -10,8 +13,8 @@ from typing import Any, get_args
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from cacsym.check import Lemma
 from cacsym.report.document import Block, Table, counted
-from cacsym.report.standin import Lemma
 
 _WIDTH = 88
 _NOTATION = re.compile(

@@ -6,10 +6,10 @@ from html import unescape
 from pathlib import Path
 
 from cacsym import approximate, certify, explain, load_network, pieces, precision, rank
+from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.report import document
-from cacsym.report.standin import Lemma
 
 DATA = Path(__file__).parents[1] / "data"
 
@@ -25,7 +25,7 @@ def report_of(text):
         document.Bullets([text]),
         document.Table(["head"], [[text], [f"`{text.replace('|', '')}`"]]),
         document.Verbatim([text]),
-        document.Lemmas([Lemma("a_name", "checked", [], text)]),
+        document.Lemmas([Lemma("a_name", "checked", (), (text,))]),
     ]
     claim = document.Claim("width", text, [text], least=1)
     section, empty = document.Section("Part", blocks), document.Section("End", [])

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cacsym import approximate, certify, explain, pieces, rank
+from cacsym import Certificate, approximate, certify, explain, pieces, rank
 from cacsym.certificate import Approximation, seal
 from cacsym.certificate.feedforward import (
     ApproximationClaim,
@@ -23,7 +23,7 @@ from cacsym.powers import Powers
 from cacsym.report import circuits, polynomial, witness
 from cacsym.report.kinds import approximation as approximation_kind
 from cacsym.report.kinds import pieces as pieces_kind
-from cacsym.report.pictures import approximation
+from cacsym.report.pictures import STATUS_COLOURS, approximation
 from cacsym.report.writers import render
 from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample, words
 from tests.strategies import networks, random_weights, row_sets, with_weights
@@ -89,6 +89,17 @@ def test_no_text_becomes_markup():
     assert words(rendered(markdown)).count(HOSTILE) == 9
 
 
+def test_a_lemma_proved_in_lean_has_its_badge_colour_and_line_of_trust():
+    certificate = Certificate(sample("bridge").text, "")
+    first, *others = certificate.proof.lemmas
+    lemmas = (first._replace(status="lean"), *others)
+    vars(certificate)["proof"] = certificate.proof._replace(lemmas=lemmas)
+    html = explain(certificate, "html")
+    assert '<span class="badge lean">lean</span>' in html
+    assert f".lean {{ background: {STATUS_COLOURS['lean']}" in html
+    assert f"Lean's kernel for {first.name}," in words(html)
+
+
 def test_an_expression_is_quoted_and_not_typeset_as_a_number():
     assert report("curve", "html").count("<code>sin(2*pi*x)*2^-1</code>") == 2
 
@@ -108,7 +119,7 @@ def test_the_matricization_is_the_one_that_the_claim_is_about(network, data, is_
         order = network.variables or range(network.inputs)
         modes = {mode for mode, variable in enumerate(order) if variable in rows}
         assert shown == matricize(modes, tensor[network.y])
-    assert explain(certificate, "html").count("<svg") >= 2
+        assert "<title>matricization" in explain(certificate, "html")
 
 
 def test_pieces_with_values_that_no_float_holds():

@@ -29,7 +29,6 @@ from cacsym.report.layers import MAX_LAYERS, bands
 from cacsym.report.pictures import BLUE, STATUS_COLOURS, circuit
 from cacsym.report.pictures.lemmas import draw_lemmas
 from cacsym.report.pictures.plots import Curve, draw_curves, draw_matrix
-from cacsym.report.standin import Lemma
 from tests.report.samples import SAMPLES, chain, report, sample
 from tests.strategies import networks, row_sets
 
@@ -92,7 +91,7 @@ def test_the_limits_of_a_drawing():
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_each_lemma_stands_below_those_it_uses(name):
-    lemmas = [Lemma(**lemma) for lemma in sample(name).data["lemmas"]]
+    lemmas = sample(name).proof.lemmas
     svg = draw_lemmas(lemmas)
     boxes = {"".join(t.text for t in node[2:]): node[1] for node in marked(svg, "lemma")}
     assert len(marked(svg, "arrow")) == sum(len(lemma.uses) for lemma in lemmas)

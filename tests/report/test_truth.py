@@ -19,6 +19,7 @@ from cacsym.kinds import KINDS
 from cacsym.report import kinds
 from tests.report.samples import DATA, chain, report, sample, words
 
+FROZEN = DATA.parent / "frozen/v1/certificates"
 FORMATS = ["text", "markdown", "html", "latex"]
 
 
@@ -106,12 +107,20 @@ def test_the_first_half_of_an_odd_number_of_variables_is_counted():
 
 
 def test_the_two_products_of_p_are_not_nested():
-    assert "(prod(j = 1..2) (det U_j det V_j)^2) * (prod(a = 1..4) B_a)" in report(
-        "figure-2", "text"
-    )
+    assert "(prod(j < 2) (det U_j det V_j)^2) * (prod(a = 1..4) B_a)" in report("figure-2", "text")
     assert "the leading 2x2 blocks" in own_words(sample("figure-2"), "text")
 
 
 def test_the_count_of_weights_is_not_called_the_variables_of_p():
     """Output 0 does not read the top matrix's second row, which is among the 34."""
     assert re.search(r"Degree +Weights .*\n +4 +28 +34 ", report("figure-2", "text"))
+
+
+def test_a_version_1_file_is_explained_by_the_checkers_lemmas_and_not_by_its_own():
+    certificate = Certificate.load(FROZEN / "figure-2_shared.json")
+    text = " ".join(explain(certificate).split())
+    derived = {lemma.statement for lemma in certificate.proof.lemmas}
+    outdated = {lemma["statement"] for lemma in certificate.data["lemmas"]} - derived
+    assert outdated
+    assert [statement for statement in outdated if statement in text] == []
+    assert all(statement in text for statement in derived)

@@ -9,19 +9,10 @@ BLUE, ORANGE, RED, GREY = "#2f74d0", "#c4590c", "#e23d6b", "#6e7681"
 INK = "#767f8b"  #: for text and lines, unless a page hands down its own colour
 STATUS_COLOURS = {"checked": "#1f7f4c", "lean": "#0e7490", "afp": "#7352c7", "argued": "#986200"}
 CHARACTER = 7.4  #: enough width for one at the usual size, in any common font
-
-_CONSTANTS = {
-    "BLUE": BLUE,
-    "RED": RED,
-    "GREY": GREY,
-    "INK": INK,
-    "ROW": ROW,
-    "COLUMN": COLUMN,
-    "SIDE_COLOURS": {ROW: BLUE, COLUMN: ORANGE, None: GREY},
-    "STATUS_COLOURS": STATUS_COLOURS,
-    "CHARACTER": CHARACTER,
-}
+SIDE_COLOURS = {ROW: BLUE, COLUMN: ORANGE, None: GREY}
 
 
 def draw(template: str, **values: object) -> Markup:
-    return render(template, **_CONSTANTS, **values)
+    """The filled template, which may also name any constant of this module."""
+    constants = {name: value for name, value in globals().items() if name.isupper()}
+    return render(template, **constants, **values)

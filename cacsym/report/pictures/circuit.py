@@ -1,4 +1,7 @@
-"""A circuit with its partition and cut: node by node if it is small, and otherwise by layer."""
+"""A circuit with its partition and cut: node by node if it is small, and otherwise by layer.
+
+It is laid out here since a graph library places every node, and a circuit may have 2^128.
+"""
 
 from __future__ import annotations
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import networkx as nx
 from markupsafe import Markup
 
+from cacsym.check import Lemma
 from cacsym.report.pictures import draw
-from cacsym.report.standin import Lemma
 
 _BOX_WIDTH, _LAYER_HEIGHT, _GAP = 152, 70, 12
 _LINE_OF_NAME = re.compile(r".{1,21}(?:_|$)|.{21}")
@@ -57,7 +57,7 @@ def _positions(graph: nx.DiGraph[_Spot], widths: dict[_Spot, int]) -> dict[_Spot
     """Sweep down and up, and sort each layer by where its neighbours are. Layers are centred on 0.
 
     NetworkX's `multipartite_layout` does not sort layers. For the paper's Figure 2 its arrows cross
-    53 times, and these 7 times.
+    59 times, and these 13 times.
     """
     depth = 1 + max(spot.layer for spot in graph)
     layers = [[spot for spot in graph if spot.layer == layer] for layer in range(depth)]
