@@ -42,8 +42,8 @@ def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
     side = count(min(p.layers[0].shape))
     yield (
         f"U_j and V_j are the leading {side}x{side} blocks of the two layer-0 matrices under "
-        "lowest pool j, counted from 0. The B_a are the entries of the tensor of the layers above those "
-        "pools, for this output."
+        "lowest pool j, counted from 0. The B_a are the entries of the tensor of the layers above "
+        "those pools, for this output."
     )
 
 
