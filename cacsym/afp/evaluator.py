@@ -1,6 +1,7 @@
 """Running a theory's defining equations, call by value.
 
-Terms become closures over a fixed table of primitives; no text of a theory is run as Python.
+Each term is compiled once to a Python closure, over a fixed table of primitives.
+No text of a theory is run as Python.
 """
 
 import operator
@@ -118,8 +119,8 @@ class Evaluator:
             pay = self._machine.pay
             return lambda xs, env: pay(len(xs)) or (len(xs) > 0 and inner((xs[0], xs[1:]), env))
         if name == "Suc":
-            read = self._machine.pay_for_number
-            return lambda n, env: read(bits(n)) or (n > 0 and inner((n - 1,), env))
+            pay_for = self._machine.pay_for_number
+            return lambda n, env: pay_for(bits(n)) or (n > 0 and inner((n - 1,), env))
         if name == "Pair" or (declared is not None and name in declared.constructors):
             return lambda data, env: data.constructor == name and inner(data.arguments, env)
         if parts or not name:

@@ -8,7 +8,6 @@ from hashlib import sha256
 from pathlib import Path
 from textwrap import fill
 
-from cacsym.afp.entry import BASE_LOCALE, LOCALE, MAIN_THEORY, SESSION
 from cacsym.afp.instances import Instance, instance_of, what_is_beyond
 from cacsym.afp.probes import Case
 from cacsym.atomic import refuse_overwriting, write_atomically
@@ -17,13 +16,7 @@ from cacsym.errors import InputError
 
 _MARK = "(* Written by cacsym export isabelle. *)"
 
-_ROOT = """\
-{mark}
-
-session {name} = {session} +
-  theories
-    {name}
-"""
+_ROOT = "{mark}\n\nsession {name} = Deep_Learning +\n  theories\n    {name}\n"
 
 # `unfolding` only rewrites, so simp never sees the power r ^ N_half. The two counting lemmas
 # keep it from unfolding both children of every pool, which would take N steps. The entry's
@@ -31,13 +24,13 @@ session {name} = {session} +
 _THEORY = r"""{mark}
 
 theory {name}
-  imports {session}.{main}
+  imports Deep_Learning.DL_Fundamental_Theorem_Network_Capacity
 begin
 
-interpretation {q}: {locale} {shared}
+interpretation {q}: deep_model_correct_params_y {shared}
 {rs} {y}
-  unfolding {locale}_def {locale}_axioms_def
-    {base}_def by auto
+  unfolding deep_model_correct_params_y_def deep_model_correct_params_y_axioms_def
+    deep_model_correct_params_def by auto
 
 lemma r_value: "{q}.r = {r}"
   unfolding {q}.r_def by simp
@@ -94,7 +87,7 @@ def export_isabelle(
     name = _name(instance.case)
     files = {
         Path(directory, f"{name}.thy"): _theory(name, instance),
-        Path(directory, "ROOT"): _ROOT.format(mark=_MARK, name=name, session=SESSION),
+        Path(directory, "ROOT"): _ROOT.format(mark=_MARK, name=name),
     }
     refuse_overwriting(files, read)
     try:
@@ -125,10 +118,6 @@ def _theory(name: str, instance: Instance) -> str:
     return _THEORY.format(
         mark=_MARK,
         name=name,
-        session=SESSION,
-        main=MAIN_THEORY,
-        locale=LOCALE,
-        base=BASE_LOCALE,
         q="example" if is_the_entrys_example else "network",
         shared=shared,
         rs=fill(f'"{list(rs)}"', 90, initial_indent="  ", subsequent_indent="    "),

@@ -102,7 +102,7 @@ def read_theory(name: str, text: str) -> TheoryFile:
         line = theory.lines.line(theory.tokens[-1].start)
         raise InputError(f"{name}.thy:{line}: a comment, string or cartouche is never closed")
     if theory.header is None:
-        raise InputError(f"{name}.thy: expected UTF-8 text with a theory header, found no header")
+        raise InputError(f"{name}.thy: expected text with a theory header, found no header")
     holes = [
         f"{name}.thy:{_line(theory, i)}: {decode(command.name)}"
         for i, command in enumerate(theory.commands)

@@ -19,6 +19,7 @@ Box = tuple[tuple[Fraction, Fraction], ...]
 Point = tuple[Fraction, ...]
 
 _LARGEST_WHOLE_EXPONENT = 2**32
+_BASE_OF_ZERO = "a base of 0 needs a positive exponent"
 _sine, _cosine = spans.periodic(arb.sin), spans.periodic(arb.cos)
 _tanh = spans.monotone(arb.tanh)
 
@@ -82,10 +83,10 @@ class Frame:
         left, right = u.base.ball, v.values.ball
         return self._combine(spans.times, u, v, lambda s, t: s * right + left * t)
 
-    def divide(self, u: Jet, v: Jet, rule: str = "the divisor must not be 0") -> Jet:
+    def divide(self, u: Jet, v: Jet) -> Jet:
         v = self.narrowed(v)
         if not v.values.signed:
-            raise DomainError(rule, v.values.low == v.values.high)
+            raise DomainError("the divisor must not be 0", v.values.low == v.values.high)
         ratio, divisor = spans.over(u.base, v.base).ball, v.values.ball
         return self._combine(spans.over, u, v, lambda s, t: (s - ratio * t) / divisor)
 
@@ -107,17 +108,17 @@ class Frame:
         if low > 0:
             return self._function("exp", self.multiply(v, self._function("log", u)))
         if least <= 0:
-            raise DomainError("a base of 0 needs a positive exponent", high == 0 and most <= 0)
+            raise DomainError(_BASE_OF_ZERO, high == 0 and most <= 0)
         return self._slopeless(spans.around([low, high**least, high**most]))
 
     def _whole_power(self, u: Jet, k: int) -> Jet:
         if k > 0:
             rate = k * spans.raised(u.values, k - 1).ball
             return self._compose(u, lambda a: spans.raised(a, k), rate)
-        one, rule = self._slopeless(spans.exactly(1)), "a base of 0 needs a positive exponent"
         if not u.values.signed:
-            raise DomainError(rule, u.values.low == u.values.high)
-        return self.divide(one, self._whole_power(u, -k), rule) if k < 0 else one
+            raise DomainError(_BASE_OF_ZERO, u.values.low == u.values.high)
+        one = self._slopeless(spans.exactly(1))
+        return self.divide(one, self._whole_power(u, -k)) if k < 0 else one
 
     def _leaf(self, operation: Operation) -> Jet:
         if operation.name in VARIABLES:

@@ -1,6 +1,5 @@
 """Fit, then try to prove. A point where the proof fails becomes a sample for the next fit."""
 
-from collections.abc import Iterator
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from math import inf
@@ -41,7 +40,9 @@ def search(
             ran_out = f"the budget of {steps:,} steps ran out"
             stop = ran_out if budget.left <= 0 else "the fit is at its limit"
             budget.allowance = max(budget.allowance, budget.spent) + steps // 8
-            covering = covering or Covering(expression, _best(fits), budget)
+            if covering is None:  # judge on all the samples, some of which the early fits never saw
+                best = min(fits, key=lambda fit: abs(fit.residuals()).max())
+                covering = Covering(expression, best.network, budget)
             while covering.bound > max(_PROVED * tolerance, _CLOSE * covering.seen):
                 if not covering.refine():
                     break
@@ -53,7 +54,8 @@ def search(
 def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None, list[Fit]]:
     """The first covering that finds no bad point, finished or not, and the fits that failed."""
     failed: list[Fit] = []
-    for fit in _fits(problem):
+    on_a_line = relu_chords if problem.activation == "relu" else sigmoid_ladder
+    for fit in on_a_line(problem) if problem.samples.dimension == 1 else greedy_descent(problem):
         if abs(fit.residuals()).max() <= problem.goal:
             covering = Covering(problem.samples.expression, fit.network, problem.budget)
             while covering.seen <= _HOPELESS * tolerance:
@@ -66,20 +68,9 @@ def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None,
     return None, failed
 
 
-def _best(fits: list[Fit]) -> FeedForward:
-    """Judged on all the samples, some of which the early fits never saw."""
-    return min(fits, key=lambda fit: abs(fit.residuals()).max()).network
-
-
 def _outcome(covering: Covering) -> str:
     if covering.bound == inf:
         return "No finite error was proved."
     bound = Context(3, ROUND_CEILING, traps=[]).create_decimal_from_float(covering.bound)
     units = counted(covering.shallow.units, "unit")
     return f"The best error proved is {float(bound):g}, with {units}."
-
-
-def _fits(problem: Problem) -> Iterator[Fit]:
-    if problem.samples.dimension > 1:
-        return greedy_descent(problem)
-    return relu_chords(problem) if problem.activation == "relu" else sigmoid_ladder(problem)

@@ -37,7 +37,11 @@ class Polynomial:
     network: Network
 
     def __post_init__(self) -> None:
-        pairs.require_pairs(self.network)
+        if found := pairs.obstacle(self.network):
+            raise InputError(
+                "p(w) needs the variables 2j and 2j+1 to meet in a pool of two that a convolution "
+                f"reads, found {found}; `cacsym rank` bounds the rank of any network"
+            )
 
     @property
     def size(self) -> str:

@@ -126,9 +126,10 @@ def _has_few_row_sets(shape: Convnet) -> bool:
     Those make about K/(K-R+1) terms for each one that does not cancel.
     """
     R = pairs.size(shape).at_most(MAX_DETERMINANT_SIZE)
-    channels = pairs.upper_size(shape).at_most(_MAX_ROW_SETS)
-    sets = sum(comb(channels, k) for k in range(R + 1))
-    return channels > 1.4 * (channels - R + 1) and sets <= _MAX_ROW_SETS
+    channels = Powers((pair.pool.output_size, pair.places) for pair in pairs.pairs(shape))
+    K = channels.at_most(_MAX_ROW_SETS)
+    sets = sum(comb(K, k) for k in range(R + 1))
+    return K > 1.4 * (K - R + 1) and sets <= _MAX_ROW_SETS
 
 
 def _split_by_symmetry(A: Matrix) -> list[Matrix]:

@@ -1,4 +1,4 @@
-"""The product form written out factor by factor. Each B[a] keeps the nesting of the network.
+"""p as text for Python: expanded, or factor by factor with each B[a] nested as the network is.
 
 The text is put together here, since SymPy took 1.4 s for what this writes in 0.01 s (1,2,2,2,2,2).
 """
@@ -10,14 +10,15 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import combinations, permutations
 from math import factorial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cacsym.network import Conv, Convnet, Network, insert_weights
 from cacsym.network.convnet import fold, is_pair
 from cacsym.network.matrices import Matrix, Scalar
-from cacsym.poly import notation, pairs, structure
+from cacsym.poly import pairs, structure
 
 MAX_LISTED = 1_000_000  #: occurrences of variables
+GROUP = 100  #: Python's compiler recurses once for each term of a flat sum or product
 _MAX_HEIGHT = 256  #: products are sorted at every level
 
 
@@ -39,21 +40,8 @@ class _Term(NamedTuple):
         return _Term(self.atoms, not self.negative)
 
     def __str__(self) -> str:
-        powers = [notation.raised(atom.text, n) for atom, n in Counter(self.atoms).items()]
-        return "-" * self.negative + notation.join(powers, "*")
-
-
-class _Variables(Sequence[_Term]):
-    """w0, w1, ..., made when they are read."""
-
-    def __init__(self, count: int) -> None:
-        self._indices = range(count)
-
-    def __len__(self) -> int:
-        return len(self._indices)
-
-    def __getitem__(self, part: Any) -> Any:
-        return [_Term((_Atom(False, i, f"w{i}"),)) for i in self._indices[part]]
+        powers = [raised(atom.text, n) for atom, n in Counter(self.atoms).items()]
+        return "-" * self.negative + join(powers, "*")
 
 
 class _Writing(structure.Ring):
@@ -66,7 +54,7 @@ class _Writing(structure.Ring):
         first, *others = terms
         if not others:
             return first
-        text = notation.join_sum([str(term) for term in (first, *others)])
+        text = join_sum([str(term) for term in (first, *others)])
         return _Term((_Atom(True, first.atoms[0].first_variable, f"({text})"),))
 
 
@@ -99,7 +87,8 @@ def length(network: Network) -> int:
 
 def factors(network: Network) -> list[tuple[str, int]]:
     """The distinct factors and their powers: the arms' determinants, then B's entries."""
-    net = insert_weights(network.shared, network.shape, _Variables(network.weight_space_dim))
+    variables = [_Term((_Atom(False, i, f"w{i}"),)) for i in range(network.weight_space_dim)]
+    net = insert_weights(network.shared, network.shape, variables)
     powers: Counter[_Atom] = Counter()
     for term, power in factors_in(_Writing(), net, network.y):
         for atom in term.atoms:
@@ -129,4 +118,33 @@ def _leibniz(matrix: Matrix, ring: structure.Ring) -> Scalar:
 
 def written(found: Sequence[tuple[str, int]]) -> list[str]:
     """Each factor with its brackets and its power."""
-    return [notation.raised(text if text.isalnum() else f"({text})", n) for text, n in found]
+    return [raised(text if text.isalnum() else f"({text})", n) for text, n in found]
+
+
+def join_sum(terms: Sequence[str]) -> str:
+    """Terms, of which the negative ones start with `-`, as a sum.
+
+    >>> join_sum(["w0*w3", "-w1*w2"])
+    'w0*w3 - w1*w2'
+    """
+    return join(terms, " + ").replace(" + -", " - ")
+
+
+def join(items: Sequence[str], separator: str) -> str:
+    """Like `separator.join`, but in nested brackets of at most GROUP items."""
+    while len(items) > GROUP:
+        items = [f"({separator.join(items[i : i + GROUP])})" for i in range(0, len(items), GROUP)]
+    return separator.join(items)
+
+
+def raised(base: str, power: int) -> str:
+    return base if power == 1 else f"{base}**{power}"
+
+
+def from_flint(text: str) -> str:
+    """FLINT's own text, regrouped for Python."""
+    terms = text.replace(" - ", " + -").split(" + ")
+    for i, term in enumerate(terms):
+        if term.count("*") >= GROUP:
+            terms[i] = join(term.split("*"), "*")
+    return join_sum(terms).replace("^", "**")

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple, TypeGuard
 
-from cacsym.errors import InputError
 from cacsym.network import Conv, Convnet, Network, Pool
 from cacsym.network.convnet import distinct_nodes, fold, is_pair
 from cacsym.powers import Powers
@@ -56,11 +55,6 @@ def size(net: Convnet) -> Powers:
     return Powers((pair.r, pair.places) for pair in pairs(net))
 
 
-def upper_size(net: Convnet) -> Powers:
-    """The number of entries of B."""
-    return Powers((pair.pool.output_size, pair.places) for pair in pairs(net))
-
-
 def convolutions(net: Convnet) -> int:
     return sum(places for node, places in occurrences(net) if isinstance(node, Conv))
 
@@ -79,17 +73,8 @@ def is_swapped(network: Network, j: int) -> bool:
     return network.variables is not None and network.variables[2 * j] % 2 == 1
 
 
-def require_pairs(network: Network) -> None:
-    """Refuse a network whose inputs do not meet two by two, each pair under a convolution."""
-    found = _obstacle(network)
-    if found:
-        raise InputError(
-            "p(w) needs the variables 2j and 2j+1 to meet in a pool of two that a convolution "
-            f"reads, found {found}; `cacsym rank` bounds the rank of any network"
-        )
-
-
-def _obstacle(network: Network) -> str | None:
+def obstacle(network: Network) -> str | None:
+    """What keeps the inputs from meeting two by two, each pair under a convolution."""
     if network.inputs % 2:
         return f"an odd number of inputs, {network.inputs}"
     if is_pair(network.shape):

@@ -2,13 +2,12 @@
 
 import json
 import textwrap
-from collections.abc import Sequence
 from typing import Any
 
 from flint import fmpq, fmpq_mpoly
 
 from cacsym.network import Network
-from cacsym.poly import indexed, layout, listing, notation, pairs
+from cacsym.poly import indexed, layout, listing, pairs
 from cacsym.powers import Powers
 
 READABLE = 50_000  #: variables in a closed form that is still written factor by factor
@@ -30,7 +29,7 @@ def closed_form(network: Network, format: str) -> str:
         return "\n".join([closed_form_in_latex(network, READABLE), *_notes(network, "%")])
     if is_listed(network, READABLE):
         factors = listing.written(listing.factors(network))
-        product = notation.join(factors, "\n  * ")
+        product = listing.join(factors, "\n  * ")
         lines = [f"(\n    {product}\n)"]
     else:
         head, *definitions = indexed.equations(network, indexed.TEXT)
@@ -40,20 +39,22 @@ def closed_form(network: Network, format: str) -> str:
 
 def closed_form_in_latex(network: Network, limit: int) -> str:
     """One `aligned` environment, with the factors written out if that takes at most `limit`."""
-    if not is_listed(network, limit):
-        return _aligned(indexed.equations(network, indexed.LATEX))
-    from cacsym.poly import latex
+    if is_listed(network, limit):
+        from cacsym.poly import symbolic
 
-    first, *others = latex.factors(network)
-    return _aligned([f"p(w) ={{}}& {first}", *(rf"& \cdot {factor}" for factor in others)])
+        first, *others = symbolic.factors_in_latex(network)
+        lines = [f"p(w) ={{}}& {first}", *(rf"& \cdot {factor}" for factor in others)]
+    else:
+        lines = indexed.equations(network, indexed.LATEX)
+    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 
 def expansion(network: Network, p: fmpq_mpoly, format: str) -> str:
     if format == "latex":
-        from cacsym.poly import latex
+        from cacsym.poly import symbolic
 
-        return latex.expansion(p)
-    text = notation.from_flint(str(p))
+        return symbolic.expansion_in_latex(p)
+    text = listing.from_flint(str(p))
     if format == "json":
         return _json(network, {"form": "expanded", "terms": len(p), "polynomial": text})
     return text
@@ -98,7 +99,3 @@ def _notes(network: Network, comment: str) -> list[str]:
         f"of degree {degree(network)} in {network.weight_space_dim} variables"
     )
     return [f"{comment} {line}" for line in (summary, *layout.legend(network))]
-
-
-def _aligned(lines: Sequence[str]) -> str:
-    return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"

@@ -11,7 +11,7 @@ from hypothesis import given, reject
 
 from cacsym import LimitError, polynomial
 from cacsym.network import Conv, Input, Network, Pool
-from cacsym.poly import bounded, expansion, notation, pairs
+from cacsym.poly import bounded, expansion, listing, pairs
 from cacsym.powers import Powers
 from tests.poly.reference import (
     literal_minor,
@@ -105,7 +105,7 @@ def test_another_process_reads_the_pickle():
 
 def test_no_bracket_holds_more_than_a_hundred_terms():
     counts, longest = [1], 0
-    for character in notation.join_sum(["w0", "-w1"] * 5001).replace("(-", "("):
+    for character in listing.join_sum(["w0", "-w1"] * 5001).replace("(-", "("):
         if character == "(":
             counts.append(1)
         elif character == ")":
