@@ -164,7 +164,7 @@ def test_the_command(cli, tmp_path):
     path = tmp_path / "certificate.json"
     done = cli("approximate", "-tanh(x)", "--epsilon", "1/100", "--activation", "tanh", "-o", path)
     assert done.code == 0
-    assert done.out.endswith("is within 1/100 of -tanh(x) on all of [0,1].\n")
+    assert done.out.endswith("is within 1/100 of the function -tanh(x) on all of [0,1].\n")
     assert cli("verify", path).code == 0
     assert json.loads(cli("approximate", "x", "--epsilon", "0.1", "-o", "-").out)["claim"]["units"]
 
