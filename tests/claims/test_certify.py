@@ -29,10 +29,10 @@ def test_the_fundamental_theorem_in_every_corner(shared, upper):
         assert claim["exact"] or r_0 > M
 
 
-def test_the_lemmas_are_the_afps_chain_in_order():
+def test_the_lemmas_are_the_afps_chain_each_after_those_it_uses():
     lemmas = certify([2, 3, 2, 2]).data["lemmas"]
     names = [lemma["name"] for lemma in lemmas]
-    assert [lemma["name"] for lemma in lemmas if "theory" in lemma] == AFP_CHAIN.split()
+    assert {lemma["name"] for lemma in lemmas if "theory" in lemma} == set(AFP_CHAIN.split())
     for i, lemma in enumerate(lemmas):
         assert set(lemma["uses"]) <= set(names[:i])
 
