@@ -14,7 +14,9 @@ def rank(
     rows: Annotated[
         str,
         typer.Option(
-            "--rows", metavar="ROWS", help="even, first-half, blocks:K, or variables such as 0,2,5."
+            "--rows",
+            metavar="ROWS",
+            help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0,2,5.",
         ),
     ],
     budget: options.Budget = 1024,
