@@ -42,8 +42,7 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
     rows = [row for row in lines if any(row.cells) or row.cells == [""]]  # "" is a missing value
     if not rows:
         return Layout([], [], [], [])
-    notes, header = _first_empty(lines, rows[-1].line), []
-    doubts = []
+    notes, doubts, header = [], [], []
     width = max(len(row.cells) for row in rows)
     if title:
         notes.append(f"line {title.line}, {describe(title.cells[0])}, was taken for a header")
@@ -69,7 +68,9 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
     elif len(columns) > 2 and len(rows) > 2 and counts_up(labels):
         doubts.append('the first column was read as weights; if it is an index, name it "index"')
     _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return Layout(rows, columns, notes + doubts, doubts)
+    return Layout(
+        rows, columns, _first_empty(lines[numbered:], rows[-1].line) + notes + doubts, doubts
+    )
 
 
 def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:
@@ -81,7 +82,8 @@ def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> l
         closing_delimiters = not any(row.cells[-1] for row in rows)
         if not closing_delimiters or (width > 3 and _all_floats(rows, start=1)):
             names.insert(0, "")  # R's write.table leaves out the cell above the index
-    return names if len(names) == width and names[-1] else []
+    last = max(len(row.cells) - _corner(row.cells[::-1]) for row in rows) - 1  # with an entry
+    return names if len(names) == width and any(names[last:]) else []
 
 
 def _used_columns(rows: list[Row], width: int, names: list[str]) -> list[int]:
@@ -141,13 +143,13 @@ def _may_be_a_header(rows: list[Row]) -> bool:
 
 def _index_width(rows: list[Row], header: list[str], width: int) -> int:
     """How many columns on the left only name the rows."""
+    labels = [row.cells[0] for row in rows]
+    if header and _INDEX_NAME.fullmatch(header[0]) and (width > 1 or counts_up(labels)):
+        return 1
     if width < 2:
         return 0
     if _corner(header) and all(header[_corner(header) :]):
         return _corner(header)
-    if header and _INDEX_NAME.fullmatch(header[0]):
-        return 1
-    labels = [row.cells[0] for row in rows]
     if all(label[:1] in ("w", "W") and _LABEL.fullmatch(label) for label in labels):
         return int(counts_up(labels) or width > 2)
     return int(counts_up(labels) and len(rows) > 2 and (width == 2 or _all_floats(rows, start=1)))

@@ -92,8 +92,12 @@ def _first_data_line(lines: Sequence[str]) -> int:
         if len(tokens) > 1 and re.fullmatch("[wW][0-9]+", tokens[0]):
             del tokens[0]
         if tokens and _VALUE.match(tokens[0]):
-            is_row = re.match(r"[-+]?[0-9]*\.[0-9]+[,;\t]", line)  # then a word is a bad cell
-            if is_row or all(map(_VALUE.match, _WORD.findall(line))) or tokens[0][0] == "#":
+            if all(map(_VALUE.match, _WORD.findall(line))) or tokens[0][0] == "#":
+                return index
+            # In a row with a float, or with as many cells as the line above, a word is a bad cell.
+            cell = re.match(r'"?[-+]?[0-9]*(\.)?[0-9]+"?([,;\t])', line)
+            above = lines[index - 1] if index else ""
+            if cell and (cell[1] or above.count(cell[2]) == line.count(cell[2])):
                 return index
     # Every row has a name, or no cell is a plain number. A header may begin with an empty cell.
     rows = (i for i, line in enumerate(lines) if re.match(r'(?!""|[,;\t]).*[0-9]', line))
