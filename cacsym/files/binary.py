@@ -135,6 +135,7 @@ def _safetensors(data: bytes, place: Place) -> dict[str, Any]:
     from safetensors import deserialize
 
     arrays: dict[str, Any] = {}
+    bytes(len(data) + 2**20)  # a MemoryError here, where safetensors would abort or hang
     with _reporting_damage(place):
         for key, tensor in sorted(deserialize(data)):  # type: ignore[no-untyped-call]
             if tensor["dtype"] not in _SAFETENSORS_TYPES:

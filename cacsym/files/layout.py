@@ -67,10 +67,9 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
         rows, columns = [Row(line, cells[index:]) for line, cells in rows], columns[index:]
     elif len(columns) > 2 and len(rows) > 2 and counts_up(labels):
         doubts.append('the first column was read as weights; if it is an index, name it "index"')
+    notes = _first_empty(lines[numbered:], rows[-1].line) + notes + doubts
     _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return Layout(
-        rows, columns, _first_empty(lines[numbered:], rows[-1].line) + notes + doubts, doubts
-    )
+    return Layout(rows, columns, notes, doubts)
 
 
 def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:

@@ -146,7 +146,7 @@ def _blank_delimiter(lines: Sequence[str], first: int) -> str | None:
         table = [lines[first - 1], *body] if headed else body
         if len(table) < 2 or (blank == " " and (table[0][:1], table[1][:2]) != (" ", "0 ")):
             continue  # spaces count only in pandas's layout, with a corner and an index
-        if len({line.count(blank) for line in table}) == 1 and blank in table[0]:
+        if blank in table[0] and len({line.count(blank) for line in table}) == 1:
             return blank
     return None
 
@@ -157,13 +157,12 @@ def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) ->
     space = rf"[^\S{sign}]"
     text = rf'|[^\W\d]{{2}}[^{sign}"]*' if delimiter else ""  # a row's name may hold spaces
     gap = re.compile(rf'("[^"]*"{text})|^{space}+|{space}++$|({space}*+{sign}{space}*|{space}+)')
-    spaced = re.compile(space).search
 
     def closed(match: re.Match[str]) -> str:
         return match[1] or (sign if match[2] else "")
 
-    tidy = ((gap.sub(closed, line) if spaced(line) else line) + "\n" for line in lines[first:])
-    reader = csv.reader(tidy, delimiter=sign, strict=True)
+    tidy = (line if line.split() == [line] else gap.sub(closed, line) for line in lines[first:])
+    reader = csv.reader((line + "\n" for line in tidy), delimiter=sign, strict=True)
     try:
         return [Row(first + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
     except csv.Error as error:
