@@ -47,9 +47,10 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
     if title:
         notes.append(f"line {title.line}, {describe(title.cells[0])}, was taken for a header")
         header = _header(title.cells[0], delimiter, rows, width)
-    columns = _used_columns(rows, width, header)
+    full = all(cells and "" not in cells for _, cells in lines)  # then nothing need be searched
+    columns = list(range(width)) if full else _used_columns(rows, width, header)
     if len(columns) < width:
-        rows = [Row(line, [cells[c] for c in columns if c < len(cells)]) for line, cells in rows]
+        rows = [Row(n, [cells[c] for c in columns if c < len(cells)] or [""]) for n, cells in rows]
         header = header and [header[c] for c in columns]
     if numbered := _numbers_the_columns(rows):
         notes.append(f"line {rows[0].line} counts up, and was taken for a header")
@@ -67,9 +68,10 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
         rows, columns = [Row(line, cells[index:]) for line, cells in rows], columns[index:]
     elif len(columns) > 2 and len(rows) > 2 and counts_up(labels):
         doubts.append('the first column was read as weights; if it is an index, name it "index"')
-    notes = _first_empty(lines[numbered:], rows[-1].line) + notes + doubts
-    _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return Layout(rows, columns, notes, doubts)
+    if index or not full:
+        notes = _first_empty(lines[numbered:], rows[-1].line) + notes
+        _refuse_holes(rows, columns, name, ragged=not (numbered or index))
+    return Layout(rows, columns, notes + doubts, doubts)
 
 
 def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:
@@ -87,8 +89,6 @@ def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> l
 
 def _used_columns(rows: list[Row], width: int, names: list[str]) -> list[int]:
     """All but the margins and spacers: columns with no name and no entry."""
-    if all(all(row.cells) for row in rows):
-        return list(range(width))
     used = sorted({c for cells in (names, *(r.cells for r in rows)) for c in _filled(cells)})
     if len(rows) == 1:  # a gap in the only row is a hole
         return list(range(used[0], used[-1] + 1))

@@ -159,12 +159,14 @@ def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) ->
     gap = re.compile(rf'("[^"]*"{text})|^{space}+|{space}++$|({space}*+{sign}{space}*|{space}+)')
 
     def closed(match: re.Match[str]) -> str:
-        return match[1] or (sign if match[2] else "")
+        if match[1]:
+            return '"' + match[1].strip('"').strip() + '"'
+        return sign if match[2] else ""
 
     tidy = (line if line.split() == [line] else gap.sub(closed, line) for line in lines[first:])
     reader = csv.reader((line + "\n" for line in tidy), delimiter=sign, strict=True)
     try:
-        return [Row(first + reader.line_num, [*map(str.strip, cells)]) for cells in reader]
+        return [Row(first + reader.line_num, cells) for cells in reader]
     except csv.Error as error:
         raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 

@@ -149,6 +149,7 @@ def test_a_header_or_an_index_is_never_a_weight(read, writer, width):
         *((f"{x}\n" + "1\n" * 10, f'line 1, .*"{x}"') for x in ["NA", "None", "#N/A", "#DIV/0!"]),
         (",a\n0,#DIV/0!\n" + "".join(f"{i + 1},7\n" for i in range(10)), "line 2, column 2"),
         ("index\n" + "\n".join("0123456789"), "found 0; .* taken for an index"),
+        (';7\n""\n;8', "line 2, column 2: the cell is empty"),
         ("0.5,oops\n" + "0.5,1.5\n" * 5, 'line 1, column 2, .*"oops"'),
         ('"1\n2"\n' + "1\n" * 9, "line 2"),
         ('"1 234",' * 10, '"1 234"'),
