@@ -2,8 +2,11 @@
 
 from cacsym.certificate.feedforward import DenseNetwork
 from cacsym.feedforward import FeedForward, Layer
-from cacsym.report.document import Drawn, Figure, Section, counted
-from cacsym.report.pictures.dense import draw_dense
+from cacsym.report.document import Drawn, Figure, Section, count, counted
+from cacsym.report.pictures import draw
+
+MAX_COLUMNS = 7  #: of the picture
+MAX_UNITS = 7  #: in a column
 
 
 def as_feedforward(network: DenseNetwork) -> FeedForward:
@@ -19,4 +22,19 @@ def network_section(network: FeedForward) -> Section:
         f"{counted(len(hidden), 'layer')}, and {outputs}. The certificate holds its weights, as "
         "exact rationals."
     )
-    return Section("The network", [words, Drawn(lambda: [Figure([draw_dense(network)])])])
+    return Section("The network", [words, Drawn(lambda: [_picture(network)])])
+
+
+def _picture(network: FeedForward) -> Figure:
+    columns = [_column(network.inputs, "input" if network.inputs == 1 else "inputs")]
+    columns += (_column(len(layer.biases), layer.activation) for layer in network.layers)
+    if len(columns) > MAX_COLUMNS:
+        columns[3:-3] = [(f"{count(len(columns) - 6)} more", [], "⋯")]
+    return Figure([draw("dense.svg", columns=columns)])
+
+
+def _column(units: int, name: str) -> tuple[str, list[float], str]:
+    """Its label, the drawn units' offsets from its middle, and the sign for any left out."""
+    shown = min(units, MAX_UNITS)
+    offsets = [i - (shown - 1) / 2 for i in range(shown) if shown == units or i != shown // 2]
+    return f"{count(units)} {name}", offsets, "" if shown == units else "⋮"

@@ -1,6 +1,7 @@
 """Formulas, as SymPy expressions for SymPy's printers. None is evaluated, and no text is run."""
 
 import re
+from functools import partial
 from typing import Any, TypeAlias
 
 import sympy
@@ -11,6 +12,10 @@ from cacsym.feedforward.expression import Expression, Operation
 from cacsym.report.document import Claim
 
 Term: TypeAlias = Any  #: a SymPy expression; SymPy has no type annotations
+
+_times, _power = partial(sympy.Mul, evaluate=False), partial(sympy.Pow, evaluate=False)
+#: Makes a relation, a product or an absolute value without SymPy's look at its parts.
+_untested = sympy.Basic.__new__
 
 
 class Token(sympy.Dummy):  # type: ignore[misc]
@@ -24,10 +29,12 @@ class Token(sympy.Dummy):  # type: ignore[misc]
         return super().__new__(cls, str(text), commutative=False)
 
     def _latex(self, _: Any) -> str:
-        return str(self.name) if self.name.isdigit() else rf"\text{{{self.name}}}"
+        return str(self.name) if self.name.lstrip("-").isdigit() else rf"\text{{{self.name}}}"
 
     def _mathml_presentation(self, printer: Any) -> Any:
-        return printer.leaf("mtext" if self.name[0].isalpha() else "mn", self.name)
+        return printer.leaf(
+            "mtext" if self.name[0].isalpha() else "mn", self.name.replace("-", "−")
+        )
 
 
 class Quotient(sympy.Expr):  # type: ignore[misc]
@@ -86,7 +93,7 @@ class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
 
 def mathml(term: Term) -> Markup:
     """MathML Core, which browsers typeset with no script and no download."""
-    text = _MathML(_settings(term)).doprint(term)
+    text = _MathML(_settings(term))._print(term).toxml()
     return Markup(text.replace("<mo>-</mo>", "<mo>&minus;</mo>"))
 
 
@@ -109,23 +116,23 @@ def number(spelling: str) -> Term:
     """A number as certificates spell it.
 
     >>> print(latex(number("2^-1*100^32768")), latex(number("3/8")))
-    2^{- 1} \\cdot 100^{32768} \\frac{3}{8}
+    2^{-1} \\cdot 100^{32768} \\frac{3}{8}
     """
     if "/" in spelling:
         return Quotient(*map(Token, spelling.split("/")))
     factors = (factor.partition("^") for factor in spelling.split("*"))
-    return _times(*(_power(Token(b), _signed(e)) if e else Token(b) for b, _, e in factors))
+    return _times(*(_power(Token(b), Token(e)) if e else Token(b) for b, _, e in factors))
 
 
 def headline(claim: Claim) -> Term:
     """The quantity between its bounds."""
     quantity, least, most = _quantity(claim.quantity), str(claim.least), str(claim.most)
     if claim.most is None:
-        return _relation(sympy.Ge, quantity, number(least))
+        return _untested(sympy.Ge, quantity, number(least))
     if claim.least == claim.most:
-        return _relation(sympy.Eq, quantity, number(least))
-    left = quantity if claim.least is None else _relation(sympy.Le, number(least), quantity)
-    return _relation(sympy.Le, left, number(most))
+        return _untested(sympy.Eq, quantity, number(least))
+    left = quantity if claim.least is None else _untested(sympy.Le, number(least), quantity)
+    return _untested(sympy.Le, left, number(most))
 
 
 def _quantity(name: str) -> Term:
@@ -139,7 +146,7 @@ def _quantity(name: str) -> Term:
 def target(expression: Expression) -> Term:
     """f(x, y) = the user's expression, with its terms in the order in which they were typed."""
     f = sympy.Function("f")(*sympy.symbols("x y z")[: expression.dimension])
-    return _relation(sympy.Eq, f, expression.fold(_apply))
+    return _untested(sympy.Eq, f, expression.fold(_apply))
 
 
 def product_form(pairs: int, power: str, size: str) -> list[Term]:
@@ -147,9 +154,8 @@ def product_form(pairs: int, power: str, size: str) -> list[Term]:
     U, V, B, j, a = sympy.symbols("U_j V_j B_a j a")
     det = sympy.Function("det")
     determinants = _power(_times(det(U), det(V)), number(power))
-    # `Product` would examine its limits, which here may not be evaluated.
     left, right = (
-        sympy.Expr.__new__(sympy.Product, factor, sympy.Tuple(index, first, number(last)))
+        _untested(sympy.Product, factor, sympy.Tuple(index, first, number(last)))
         for factor, index, first, last in ((determinants, j, 0, str(pairs - 1)), (B, a, 1, size))
     )
     return _polynomial([Brackets(left), Brackets(right)])
@@ -168,7 +174,7 @@ def written_out(product: Term) -> list[Term]:
 def _polynomial(factors: list[Term]) -> list[Term]:
     """p(w) = the product of the factors, in parts between which a line may break."""
     first, *others = (Brackets(factor) if factor.is_Add else factor for factor in factors)
-    return [_relation(sympy.Eq, sympy.Function("p")(sympy.Symbol("w")), first), *others]
+    return [_untested(sympy.Eq, sympy.Function("p")(sympy.Symbol("w")), first), *others]
 
 
 def _apply(operation: Operation, operands: list[Term]) -> Term:
@@ -193,7 +199,7 @@ def _apply(operation: Operation, operands: list[Term]) -> Term:
         case "sqrt", [operand]:
             return _power(operand, sympy.S.Half)
         case "abs", _:
-            return sympy.Expr.__new__(sympy.Abs, *operands)
+            return _untested(sympy.Abs, *operands)
         case name, _:
             return sympy.Function(name)(*operands)
 
@@ -205,20 +211,3 @@ def _factor(term: Term) -> Term:
 
 def _negative(term: Term) -> Term:
     return _times(-1, *sympy.Mul.make_args(_factor(term)))
-
-
-def _signed(integer: str) -> Term:
-    return _negative(Token(integer[1:])) if integer.startswith("-") else Token(integer)
-
-
-def _times(*factors: Term) -> Term:
-    return sympy.Mul(*factors, evaluate=False)
-
-
-def _power(base: Term, exponent: Term) -> Term:
-    return sympy.Pow(base, exponent, evaluate=False)
-
-
-def _relation(relation: Any, left: Term, right: Term) -> Term:
-    """Bypasses SymPy's test that both sides are real numbers."""
-    return sympy.Basic.__new__(relation, left, right)

@@ -20,8 +20,9 @@ from cacsym.certificate.feedforward import (
 from cacsym.feedforward import FeedForward, Layer, sawtooth
 from cacsym.network import insert_weights, matricize, tensors_from_net
 from cacsym.powers import Powers
-from cacsym.report import circuits, polynomial, witness
+from cacsym.report import circuits, witness
 from cacsym.report.kinds import approximation as approximation_kind
+from cacsym.report.kinds import capacity
 from cacsym.report.kinds import pieces as pieces_kind
 from cacsym.report.pictures import STATUS_COLOURS, approximation
 from cacsym.report.writers import render
@@ -158,7 +159,7 @@ def test_rounding_is_not_plotted_as_if_it_were_the_error(offset, epsilon, plots)
         (witness, "MAX_MATRIX_SIDE", 3, lambda: sample("figure-2"), "matrix 0"),
         (witness, "MAX_SIDE", 4, lambda: sample("figure-2"), "matricization, 4 by 4"),
         (witness, "MAX_PRODUCTS", 40, lambda: certify([1, 2, 2]), "matricization, 2 by 2"),
-        (polynomial, "MAX_WRITTEN", 10, lambda: certify([1, 2, 2]), "The same product"),
+        (capacity, "MAX_WRITTEN", 10, lambda: certify([1, 2, 2]), "The same product"),
         (approximation_kind, "MAX_OPERATIONS", 3, lambda: sample("square"), "<mi>y</mi>"),
         (pieces_kind, "MAX_PIECES", 4, lambda: pieces(sawtooth(2)), "<td>3/4</td><td>1</td>"),
         (

@@ -78,7 +78,7 @@ def test_a_typeset_expression_has_the_value_of_the_typed_one(typed):
         ("x-(y-z)", "x−(y−z)"),
         ("2*2*y*x", "2·2·y·x"),
         ("(x+1)*-y", "(x+1)·(−y)"),
-        ("(x/2)^3 + 1e-3^2", "(x2)3+(1e-3)2"),
+        ("(x/2)^3 + 1e-3^2", "(x2)3+(1e−3)2"),
         ("max(abs(-x), pi)", "max(|−x|,π)"),
         ("sin(0)*9^9^9^9", "sin(0)·9999"),
     ],

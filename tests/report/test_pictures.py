@@ -112,7 +112,7 @@ def test_a_plot_of_many_points_is_small_and_keeps_a_spike():
 
 def test_a_small_change_in_a_large_value_is_plotted_and_labelled():
     svg = draw_curves("", [Curve("f", [0, 1], [10**20, 10**20 + Fraction(1, 10**9)], BLUE)])
-    assert f"vertical axis: less {10**20}, in units of 1e-9" in svg
+    assert f"Vertical axis: less {10**20}, in units of 1e-9" in svg
 
 
 def test_only_zero_is_blank_in_a_matrix_and_its_first_row_is_on_top():

@@ -1,6 +1,6 @@
 """Graphs of functions, and matrices in colour. Exact values may be far outside a float's range."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import ceil, floor, log10
 from typing import Any, NamedTuple
@@ -14,6 +14,8 @@ from cacsym.report.document import rounded, short
 from cacsym.report.pictures import BLUE, INK, ORANGE
 from cacsym.report.pictures.canvas import canvas, svg
 
+Real = Fraction | float
+
 _SHADES = 16  #: on either side of zero, which is transparent
 _COLOURS = ListedColormap(
     [(BLUE if i > 0 else ORANGE, (abs(i) / _SHADES) ** 0.8) for i in range(-_SHADES, _SHADES + 1)]
@@ -22,44 +24,33 @@ _COLOURS = ListedColormap(
 
 class Curve(NamedTuple):
     name: str  #: for the legend, which skips an empty one
-    x: Sequence[Fraction | float]
-    y: Sequence[Fraction | float]
+    x: Sequence[Real]
+    y: Sequence[Real]
     colour: str
     width: float = 1.8
     style: str = "-"  #: in Matplotlib's notation, such as "--" or "o-"
 
 
-class _Scale(NamedTuple):
-    """An axis shows (value - origin) / 10^exponent, so that its marks are short floats."""
-
-    origin: Fraction
-    exponent: int
-
-    def __call__(self, values: Sequence[Fraction | float]) -> list[float]:
-        unit = Fraction(10) ** self.exponent
-        return [float((Fraction(value) - self.origin) / unit) for value in values]
-
-    def describe(self, axis: str) -> str:
-        origin = [f"less {short(self.origin)}"] if self.origin else []
-        unit = [f"in units of 1e{self.exponent}"] if self.exponent else []
-        return f"{axis} axis: {', '.join(origin + unit)}" if origin or unit else ""
-
-
-def _scale(values: Sequence[Fraction | float]) -> _Scale:
+def _scale(axis: str, values: list[Real]) -> tuple[Callable[[Real], float], str]:
+    """A shift and a unit that make an axis's marks short floats, and the note that says so."""
     low, high = Fraction(min(values)), Fraction(max(values))
     size = high - low or abs(low) or Fraction(1)
     exponent = floor(log10(size.numerator) - log10(size.denominator))
-    origin = low - low % Fraction(10) ** exponent if 1000 * size < abs(low) else Fraction(0)
-    return _Scale(origin, 0 if -4 < exponent < 4 else exponent)
+    origin = low - low % Fraction(10) ** exponent if 1000 * size < abs(low) else 0
+    unit = Fraction(10) ** (exponent if abs(exponent) > 3 else 0)
+    notes = [f"less {short(origin)}"] * (origin != 0) + [f"in units of 1e{exponent}"] * (unit != 1)
+    note = f"{axis} axis: {', '.join(notes)}. " if notes else ""
+    return lambda value: float((Fraction(value) - origin) / unit), note
 
 
 def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
-    across = _scale([x for curve in curves for x in curve.x])
-    up = _scale([y for curve in curves for y in curve.y])
-    note = "; ".join(filter(None, [across.describe("horizontal"), up.describe("vertical")]))
+    across, across_note = _scale("Horizontal", [x for curve in curves for x in curve.x])
+    up, up_note = _scale("Vertical", [y for curve in curves for y in curve.y])
+    note = (across_note + up_note).strip()
     axes = canvas(380, 268, (60, 42, 300, 194))
     for name, x, y, colour, width, style in curves:
-        axes.plot(across(x), up(y), style, color=colour, linewidth=width, markersize=4, label=name)
+        points = list(map(across, x)), list(map(up, y))
+        axes.plot(*points, style, color=colour, linewidth=width, markersize=4, label=name)
     axes.margins(0, 0.05)
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
