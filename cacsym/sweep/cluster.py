@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -18,9 +18,9 @@ from cacsym.sweep.job import Answer, Job, perform
 
 CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
-
-#: A Dask worker may run several threads, but sets would only compete for its memory and its GIL.
 _PART_BYTES = 8_000_000  # Dask warns about a task of over 10 MB
+
+#: A Dask worker may run several threads, and `perform` catches the warnings of the whole process.
 _ONE_AT_A_TIME = Lock()
 
 
@@ -79,7 +79,8 @@ class Cluster:
             future = self._executor.submit(self._task, pickle.dumps(portable), files)
             while not wait([future], _POLL_SECONDS).done and self._connected():
                 pass
-            if future.done() and (self._connected() or _succeeded(future)):
+            succeeded = future.done() and not future.cancelled() and not future.exception()
+            if succeeded or (future.done() and self._connected()):
                 if isinstance(result := future.result(), str):
                     raise InputError(f"a worker that joined late: {result}")
                 return cast(Answer, result)
@@ -97,10 +98,6 @@ class Cluster:
                 parts = [submit(bytes, data[start : start + _PART_BYTES]) for start in starts]
                 self._files[path] = submit(bytes.join, b"", parts)
             return self._files[path]
-
-
-def _succeeded(future: Future[Answer]) -> bool:
-    return not future.cancelled() and future.exception() is None
 
 
 def _task_for(release: str) -> Callable[..., object]:
@@ -132,5 +129,8 @@ def perform_with(job: Job, files: dict[str, bytes]) -> Answer:
             copy.write_bytes(files[key])
         answer = perform(replace(job, options=job.options | copies))
     for key, copy in copies.items():
-        answer = replace(answer, message=answer.message.replace(str(copy), names[key]))
+        message, *doubts = (
+            t.replace(str(copy), names[key]) for t in (answer.message, *answer.doubts)
+        )
+        answer = replace(answer, message=message, doubts=tuple(doubts))
     return answer

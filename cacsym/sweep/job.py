@@ -1,12 +1,13 @@
 """The work on one set, wherever it runs. Plain data goes in and comes out; nothing is written."""
 
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cacsym import check
 from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
-from cacsym.errors import as_cacsym_error
+from cacsym.errors import InputWarning, as_cacsym_error
 from cacsym.kinds import KINDS, Summary
 from cacsym.sweep.keys import Options
 
@@ -25,7 +26,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Answer:
-    """`text` is a verified certificate that is yet to be written."""
+    """`text` is a verified certificate that is yet to be written; `doubts` are about inputs."""
 
     status: str
     exit_code: int
@@ -33,6 +34,7 @@ class Answer:
     claim: Mapping[str, object] = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
     text: str | None = None
+    doubts: tuple[str, ...] = ()
 
 
 def failure(error: Exception) -> Answer:
@@ -48,14 +50,16 @@ def refusal(reason: check.Refusal) -> Answer:
 def perform(job: Job) -> Answer:
     """Judge the present file, and prove the set unless that file is up to date."""
     try:
-        parameters, prove = KINDS[job.kind].plan(job.options)
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            parameters, prove = KINDS[job.kind].plan(job.options)
         answer = _judge(job.present, job.kind, parameters)
-        if job.check_only or answer.exit_code == 0:
-            return answer
-        certificate = prove()
-        return _success("built", certificate, certificate.text)
+        if answer.exit_code and not job.check_only:
+            certificate = prove()
+            answer = _success("built", certificate, certificate.text)
     except Exception as error:
-        return failure(error)
+        answer = failure(error)
+    doubts = tuple(str(each.message) for each in caught if each.category is InputWarning)
+    return replace(answer, doubts=doubts)
 
 
 def _judge(text: str | None, kind: str, parameters: Part) -> Answer:

@@ -1,13 +1,14 @@
 """`build`: bring the certificates beside a manifest up to date, or check that they are."""
 
 import os
+import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from cacsym.atomic import write_atomically
 from cacsym.check import Refusal, read_text
-from cacsym.errors import InputError, LimitError
+from cacsym.errors import InputError, InputWarning, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.sweep.cluster import Cluster
 from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_replaceable
@@ -80,6 +81,8 @@ def _settle(
     try:
         require_replaceable(path)
         answer = run(Job(each.kind, options, None if force else _present(path, check), check))
+        for doubt in answer.doubts:
+            warnings.warn(doubt, InputWarning, stacklevel=1)
         if answer.text is not None:
             require_replaceable(path)  # the proof may have taken hours
             write_atomically(path, answer.text)

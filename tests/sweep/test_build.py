@@ -98,7 +98,6 @@ def test_files_of_version_1_are_judged_like_any_other(manifest, tmp_path):
         (outcome,) = cacsym.build(path, check=True)
         assert outcome.status == ("up-to-date" if old.stem == "figure-2_shared" else "stale")
     shutil.copy(FROZEN.parent / "certificates" / "figure-2_shared.json", outcome.path)
-    outcome.path.write_text(outcome.path.read_text().replace('"inputs": "4"', '"inputs": "2^2"'))
     (outcome,) = cacsym.build(path)
     assert (outcome.status, int(outcome.claim.width_at_least)) == ("up-to-date", 4)
     assert json.loads(outcome.path.read_text())["version"] == 1

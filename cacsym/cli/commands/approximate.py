@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import Annotated, Any
 
-import typer
+from typer import Argument, Option
 
 from cacsym.cli.guard import Guarded
 from cacsym.cli.options import Output, announce, working
@@ -23,17 +23,17 @@ class Command(Guarded):
 
 def approximate(
     expression: Annotated[
-        str, typer.Argument(metavar="EXPRESSION", help='A function of x, y and z: "sin(2*pi*x)".')
+        str, Argument(metavar="EXPRESSION", help='A function of x, y and z: "sin(2*pi*x)".')
     ],
     epsilon: Annotated[
-        str, typer.Option("--epsilon", metavar="E", help="The error allowed: 1e-4 or 1/100.")
+        str, Option("--epsilon", metavar="E", help="The error allowed: 1e-4 or 1/100.")
     ],
     activation: Annotated[
-        str, typer.Option("--activation", metavar="NAME", help="logistic, tanh or relu.")
+        str, Option("--activation", metavar="NAME", help="logistic, tanh or relu.")
     ] = "logistic",
     budget: Annotated[
         int | None,
-        typer.Option("--budget", metavar="STEPS", help="The work allowed; 6000000 if not given."),
+        Option("--budget", metavar="STEPS", help="The work allowed; 6000000 if not given."),
     ] = None,
     output: Output = None,
 ) -> None:

@@ -3,13 +3,11 @@
 import os
 import signal
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-from typer import Option
+from typer import Argument, Exit, Option
 
 import cacsym
 from cacsym.cli import options
@@ -22,9 +20,7 @@ _INTERRUPTED = 130
 
 
 def build(
-    manifest: Annotated[
-        str, typer.Argument(metavar="MANIFEST", help="A TOML file of parameter sets.")
-    ],
+    manifest: Annotated[str, Argument(metavar="MANIFEST", help="A TOML file of parameter sets.")],
     check: Annotated[
         bool,
         Option("--check", help="Only report files that are missing, stale, left over or rejected."),
@@ -80,7 +76,7 @@ def build(
         except cacsym.InputError as error:
             print(f"cacsym: {error}", file=sys.stderr)
             codes.append(error.exit_code)
-    raise typer.Exit(gravest(codes))
+    raise Exit(gravest(codes))
 
 
 @contextmanager
@@ -108,14 +104,13 @@ def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
 
     if not os.environ.get("CACSYM_DEBUG"):
         logging.disable()  # Dask logs a traceback for each connection that closes
-    warnings.filterwarnings("ignore", "Sending large graph")  # Dask, of an input file
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with bar:
             yield advance
     except KeyboardInterrupt:
         print("cacsym: interrupted; finished files are kept, so run it again", file=sys.stderr)
-        raise typer.Exit(_INTERRUPTED) from None
+        raise Exit(_INTERRUPTED) from None
     finally:
         signal.signal(signal.SIGTERM, before)
         logging.disable(logging.NOTSET)

@@ -3,7 +3,7 @@
 import json
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from cacsym.cli.options import working
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
@@ -11,16 +11,13 @@ from cacsym.cli.summaries import JUnit, Summary, write_summaries
 
 def crosscheck(
     paths: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="[PATH...]", help="Certificates, or folders of them."),
+        list[str] | None, Argument(metavar="[PATH...]", help="Certificates, or folders of them.")
     ] = None,
     afp: Annotated[
         str | None,
-        typer.Option(
-            "--afp", metavar="DIR", help="An AFP root, its thys folder, or thys/Deep_Learning."
-        ),
+        Option("--afp", metavar="DIR", help="An AFP root, its thys folder, or thys/Deep_Learning."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print every finding as JSON.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print every finding as JSON.")] = False,
     junit: JUnit = None,
     summary: Summary = None,
 ) -> None:
@@ -44,4 +41,4 @@ def crosscheck(
     else:
         print(result)
     write_summaries("cacsym crosscheck", result.findings, junit, summary, result.source)
-    raise typer.Exit(result.exit_code)
+    raise Exit(result.exit_code)

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
-import typer
+from typer import Option
 
 from cacsym.cli import options
 from cacsym.errors import InputError
@@ -19,10 +19,10 @@ Value: TypeAlias = "Fraction | tuple[Fraction, Fraction]"
 def evaluate(
     named: options.NetworkOptions,
     on: Annotated[
-        str, typer.Option("--on", metavar="FILE", help="A JSON list of input vectors, by variable.")
+        str, Option("--on", metavar="FILE", help="A JSON list of input vectors, by variable.")
     ],
     as_json: Annotated[
-        bool, typer.Option("--json", help="Print a list of rationals, or of [low, high] pairs.")
+        bool, Option("--json", help="Print a list of rationals, or of [low, high] pairs.")
     ] = False,
 ) -> None:
     """Compute all of a network's outputs exactly.

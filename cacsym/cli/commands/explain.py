@@ -3,7 +3,7 @@
 import os
 from typing import Annotated, Literal
 
-import typer
+from typer import Argument, Option
 
 from cacsym.cli.options import Output, working, write
 
@@ -18,12 +18,10 @@ _BY_EXTENSION: dict[str, Format] = {
 
 
 def explain(
-    certificate: Annotated[
-        str, typer.Argument(metavar="CERTIFICATE", help="A certificate of any kind.")
-    ],
+    certificate: Annotated[str, Argument(metavar="CERTIFICATE", help="A certificate of any kind.")],
     format: Annotated[
         Format | None,
-        typer.Option("--format", help="If not given: by the extension of -o, or else text."),
+        Option("--format", help="If not given: by the extension of -o, or else text."),
     ] = None,
     output: Output = None,
 ) -> None:

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option, Typer
 
 from cacsym.cli.guard import Guarded
 
-formats = typer.Typer(no_args_is_help=True)
+formats = Typer(no_args_is_help=True)
 
 
 @formats.callback()
@@ -23,11 +23,9 @@ def export() -> None:
 @formats.command(cls=Guarded)
 def isabelle(
     certificate: Annotated[
-        str, typer.Argument(metavar="CERTIFICATE", help="From certify, on a full-depth rs.")
+        str, Argument(metavar="CERTIFICATE", help="From certify, on a full-depth rs.")
     ],
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="DIR", help="The folder to write.")
-    ],
+    output: Annotated[str, Option("-o", "--output", metavar="DIR", help="The folder to write.")],
 ) -> None:
     """Write a theory and a ROOT for the certificate's parameters.
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 from cacsym.cli import options
 
@@ -12,9 +12,7 @@ def flatten(
     named: options.NetworkOptions,
     output: Annotated[
         str,
-        typer.Option(
-            "-o", "--output", metavar="FILE", help="The network file; - is standard output."
-        ),
+        Option("-o", "--output", metavar="FILE", help="The network file; - is standard output."),
     ],
 ) -> None:
     """Write an equal shallow network, with its weights inline.

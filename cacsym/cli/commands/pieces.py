@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
 
 from cacsym.cli.options import Output, Y, announce, working
 
@@ -11,11 +11,11 @@ _SHOWN = 16
 
 def pieces(
     file: Annotated[
-        str, typer.Argument(metavar="FILE", help="A feed-forward ReLU network with one input.")
+        str, Argument(metavar="FILE", help="A feed-forward ReLU network with one input.")
     ],
     y: Y = 0,
     show_all: Annotated[
-        bool, typer.Option("--all", help=f"List every piece, not only the first {_SHOWN}.")
+        bool, Option("--all", help=f"List every piece, not only the first {_SHOWN}.")
     ] = False,
     output: Output = None,
 ) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-import typer
+from typer import Option
 
 from cacsym.cli import options
 from cacsym.errors import InputError
@@ -11,12 +11,12 @@ from cacsym.errors import InputError
 @options.takes_network
 def polynomial(
     named: options.NetworkOptions,
-    expand: Annotated[bool, typer.Option("--expand", help="Multiply out.")] = False,
+    expand: Annotated[bool, Option("--expand", help="Multiply out.")] = False,
     closed_form: Annotated[
-        bool, typer.Option("--closed-form", help="Ignore the weights in a network file.")
+        bool, Option("--closed-form", help="Ignore the weights in a network file.")
     ] = False,
     format: Annotated[
-        Literal["text", "latex", "json"], typer.Option("--format", help="How to write it.")
+        Literal["text", "latex", "json"], Option("--format", help="How to write it.")
     ] = "text",
     output: options.Output = None,
 ) -> None:

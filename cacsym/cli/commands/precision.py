@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import cacsym
 from cacsym.cli import options
@@ -13,10 +13,10 @@ from cacsym.errors import InputError
 def precision(
     named: options.NetworkOptions,
     bits: Annotated[
-        int, typer.Option("--bits", metavar="B", help="Each weight takes one of 2^B values.")
+        int, Option("--bits", metavar="B", help="Each weight takes one of 2^B values.")
     ],
     loss: Annotated[
-        str, typer.Option("--loss", metavar="SHARE", help="The share of the width to give up.")
+        str, Option("--loss", metavar="SHARE", help="The share of the width to give up.")
     ] = "1/2",
     against_depth: options.AgainstDepth = 1,
     output: options.Output = None,

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-import typer
+from typer import Option
 
 import cacsym
 from cacsym.cli import options
@@ -13,7 +13,7 @@ def rank(
     named: options.NetworkOptions,
     rows: Annotated[
         str,
-        typer.Option(
+        Option(
             "--rows",
             metavar="ROWS",
             help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0,2,5.",

@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-import typer
+from typer import Argument, Exit, Option
 
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 
 
 def verify(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Certificates, or folders of them.")
+        list[str], Argument(metavar="PATH...", help="Certificates, or folders of them.")
     ],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the verdicts as JSON.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the verdicts as JSON.")] = False,
     junit: JUnit = None,
     summary: Summary = None,
 ) -> None:
@@ -31,4 +31,4 @@ def verify(
         verdicts = check.verify(*paths)
     print(check.render(verdicts, as_json))
     write_summaries("cacsym verify", verdicts, junit, summary)
-    raise typer.Exit(check.exit_code(verdicts))
+    raise Exit(check.exit_code(verdicts))
