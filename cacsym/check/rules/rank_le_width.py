@@ -9,7 +9,7 @@ TENSORS_FROM_NET_EQI = Fact("tensors_from_net_eqI")
 
 def rank_le_width(circuit: Circuit, partition: Partition, depth: Depth) -> Fact:
     """At depth 1 each block is one variable, so any partition will do."""
-    block = 2 ** (depth.value - 1)
+    block = depth.block
     if depth.value > 1:
         if circuit.inputs.bit_count() != 1 or circuit.inputs < 2 * block:
             depth.place.reject(f"no network of that depth has {circuit.inputs} inputs")

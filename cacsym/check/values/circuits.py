@@ -66,6 +66,17 @@ class Depth(NamedTuple):
     place: Place
 
     @property
-    def blanks(self) -> dict[str, int]:
-        """For a lemma: its last hidden layer, and how many variables each unit there reads."""
-        return {"depth": self.value, "layer": self.value - 1, "block": 2 ** (self.value - 1)}
+    def block(self) -> int:
+        """How many variables each unit of its last hidden layer reads."""
+        return 1 << (self.value - 1)
+
+    @property
+    def blanks(self) -> dict[str, object]:
+        return {"rival": self, "depth": self.value, "layer": self.value - 1}
+
+    def __str__(self) -> str:
+        """A bound holds only against a network whose last pool joins consecutive blocks."""
+        if self.value == 1:
+            return "a shallow network"
+        pools = f"pools consecutive variables, in blocks of {self.block},"
+        return f"a network of depth {self.value} that {pools}"

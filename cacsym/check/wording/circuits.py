@@ -28,14 +28,10 @@ def subject(circuit: Circuit) -> str:
 
 
 def needs(depth: Depth, width: Product, circuit: Circuit) -> str:
-    """The bound holds only against a network whose last pool joins consecutive blocks."""
     if depth.value == 1:
-        return f"a shallow network needs width at least {width} to compute {subject(circuit)}"
-    return (
-        f"a network of depth {depth.value} that pools consecutive variables, in blocks of "
-        f"{2 ** (depth.value - 1)}, needs width r_{depth.value - 1} at least {width} in its last "
-        f"hidden layer to compute {subject(circuit)}"
-    )
+        return f"{depth} needs width at least {width} to compute {subject(circuit)}"
+    last = f"r_{depth.value - 1} at least {width} in its last hidden layer"
+    return f"{depth} needs width {last} to compute {subject(circuit)}"
 
 
 def rows(partition: Partition) -> str:
