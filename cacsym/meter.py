@@ -38,8 +38,3 @@ class Meter:
     def charge(self, steps: int) -> None:
         """Only count, for a search that looks at `left` and stops with the best that it has."""
         self.spent += steps
-
-
-def words(number: int) -> int:
-    """How many steps it counts for to multiply this number by a small one."""
-    return 1 + number.bit_length() // 256

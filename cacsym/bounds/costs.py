@@ -57,7 +57,7 @@ def of_reading(matrix: RationalMatrix | SeededMatrix) -> int:
     entries = matrix.shape.rows * matrix.shape.columns
     if isinstance(matrix, SeededMatrix):
         return prices.copying(entries)
-    characters = 3 + matrix.bits * 302 // 1000  # with a sign and a space
+    characters = 3 + matrix.largest.bit_length() * 302 // 1000  # with a sign and a space
     return max(prices.copying(entries), prices.parsing(entries * characters))
 
 
@@ -66,7 +66,7 @@ def of_convolution(
 ) -> Cost:
     """Applying a dense matrix or, on the way down, its transpose."""
     rows, columns = matrix.shape
-    words = prices.words(matrix.bits) if isinstance(matrix, RationalMatrix) else 1
+    words = prices.words(matrix.largest.bit_length()) if isinstance(matrix, RationalMatrix) else 1
     count = columns if downwards else rows
     work, longest = _of_sums(count, below, modular, words)
     result = Size(below.shape, [below.positions] * count, below.positions, longest)

@@ -4,9 +4,9 @@ docs/certificates.md specifies the format. The types here have its fields, under
 """
 
 from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Rank
-from cacsym.certificate.codec import Document, decode, differences, kind_of, to_json
+from cacsym.certificate.codec import Document, differences, kind_of
 from cacsym.certificate.feedforward import Approximation, Pieces
-from cacsym.certificate.sealed import Certificate, Json, Plan, seal
+from cacsym.certificate.sealed import Certificate, Plan, seal
 
 __all__ = [
     "Approximation",
@@ -14,14 +14,11 @@ __all__ = [
     "Certificate",
     "CircuitDocument",
     "Document",
-    "Json",
     "Pieces",
     "Plan",
     "Precision",
     "Rank",
-    "decode",
     "differences",
     "kind_of",
     "seal",
-    "to_json",
 ]

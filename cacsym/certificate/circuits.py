@@ -149,7 +149,9 @@ class CircuitDocument(Part, frozen=True, dict=True):
     @property
     def partition(self) -> Partition:
         """The one that was asked about, or the one that the prover chose."""
-        raise NotImplementedError
+        holder: Any = self.parameters if isinstance(self, Rank) else self.claim
+        rows: Partition = holder.rows
+        return rows
 
     @cached_property
     def matrices(self) -> list[RationalMatrix | SparseMatrix | SeededMatrix]:
@@ -173,24 +175,12 @@ class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):
     parameters: CapacityParameters
     claim: CapacityClaim
 
-    @property
-    def partition(self) -> Partition:
-        return self.claim.rows
-
 
 class Rank(CircuitDocument, frozen=True, tag_field="kind", tag="rank"):
     parameters: RankParameters
     claim: RankClaim
 
-    @property
-    def partition(self) -> Partition:
-        return self.parameters.rows
-
 
 class Precision(CircuitDocument, frozen=True, tag_field="kind", tag="precision"):
     parameters: PrecisionParameters
     claim: PrecisionClaim
-
-    @property
-    def partition(self) -> Partition:
-        return self.claim.rows

@@ -15,8 +15,6 @@ from cacsym.certificate.codec import Document, decode, encode, read_claim
 from cacsym.certificate.parts import Part
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
 
-Json = dict[str, Any]
-
 _ERRORS = {"rejected": NoProofError, "unreadable": InputError, "over-limit": LimitError}
 
 
@@ -47,9 +45,9 @@ class Certificate:
     statement: str
 
     @property
-    def data(self) -> Json:
+    def data(self) -> dict[str, Any]:
         """A fresh copy of the JSON object."""
-        data: Json = json.loads(self.text)
+        data: dict[str, Any] = json.loads(self.text)
         return data
 
     @property

@@ -63,7 +63,7 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
         )
     digest, stored = hashlib.sha256(), []
     for i, matrix in enumerate(weights):
-        if max(matrix.denominator, 2**matrix.bits) >= TOO_LARGE and _largest(matrix) >= TOO_LARGE:
+        if matrix.largest >= TOO_LARGE:
             raise LimitError(
                 f"matrix {i}, over one denominator, passes the limit of {MAX_DIGITS:,} digits; "
                 "round its entries"
@@ -73,10 +73,6 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
         digest.update("\n".join([f"/{matrix.denominator}", *lines, ""]).encode())
         stored.append(_shorter(matrix, lines))
     return GivenWeights(digest.hexdigest(), stored)
-
-
-def _largest(matrix: RationalMatrix) -> int:
-    return max(matrix.denominator, *map(abs, chain.from_iterable(matrix.numerators)))
 
 
 def _shorter(matrix: RationalMatrix, lines: list[str]) -> GivenMatrix:
@@ -103,7 +99,7 @@ def _as_floats(matrix: RationalMatrix) -> tuple[float, ...] | None:
         floats = list(map(float, numerators))
     except OverflowError:
         return None
-    exact = matrix.bits <= 53 or floats == numerators
+    exact = matrix.largest <= 2**53 or floats == numerators
     return tuple(map((1 / matrix.denominator).__mul__, floats)) if exact else None
 
 

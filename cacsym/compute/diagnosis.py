@@ -6,7 +6,8 @@ from itertools import islice
 from operator import mul
 
 from cacsym.bounds.linear import dense_rank
-from cacsym.meter import Meter, TooCostly, words
+from cacsym.check import prices
+from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, is_pair, preorder
@@ -85,7 +86,7 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
             meter.pay(k * k)
             return [k], [[int(a == c) for a in range(k)] for c in range(k)]
         (dims, left), (more, right) = below[0], below[-1]
-        longest = max(words(x) for channel in (*left, *right) for x in channel)
+        longest = prices.words(max(x.bit_length() for row in (*left, *right) for x in row))
         meter.pay(longest**2 * k * len(left[0]) * len(left if isinstance(node, Conv) else right[0]))
         meter.pay(len(dims))
         if isinstance(node, Conv):

@@ -31,6 +31,7 @@ class _Sums(NamedTuple):
     channels: list[dict[int, int]]
     denominator: int
     origin: Origin
+    largest: int = 1  #: of those integers
 
 
 class Expansion:
@@ -84,7 +85,7 @@ class Expansion:
         if position in self.symbols.coordinates:
             self.forms[position] = list(self.identity(len(matrix.numerators[0]))), 1
             channels = [{j: x for j, x in enumerate(row) if x} for row in matrix.numerators]
-            return _Sums(channels, matrix.denominator, position)
+            return _Sums(channels, matrix.denominator, position, matrix.largest)
         number = {row: i for i, row in enumerate(dict.fromkeys(matrix.numerators))}
         self.forms[position] = list(number), matrix.denominator
         return _Sums([{number[r]: 1} if any(r) else {} for r in matrix.numerators], 1, position)
@@ -100,7 +101,7 @@ class Expansion:
             columns = list(zip(*matrix.numerators, strict=True))
             rows = (tuple(sum(map(mul, r, c)) for c in columns) for r in product.numerators)
             product = RationalMatrix(tuple(rows), product.denominator * matrix.denominator)
-            _require_short(_largest(product))
+            _require_short(product.largest)
         return product
 
     def identity(self, size: int) -> tuple[Row, ...]:
@@ -152,13 +153,8 @@ class Expansion:
             )
 
 
-def _largest(values: RationalMatrix | _Sums) -> int:
-    rows = map(dict.values, values.channels) if isinstance(values, _Sums) else values.numerators
-    return max(values.denominator, max((abs(x) for row in rows for x in row), default=0))
-
-
 def _bits(values: RationalMatrix | _Sums) -> int:
-    return _largest(values).bit_length()
+    return values.largest.bit_length()
 
 
 def _require_short(number: int) -> None:
@@ -173,9 +169,9 @@ def _reduced(channels: list[dict[int, int]], denominator: int, origin: Origin) -
     common = gcd(denominator, *(x for channel in channels for x in channel.values()))
     if common > 1:
         channels = [{term: x // common for term, x in channel.items()} for channel in channels]
-    sums = _Sums(channels, denominator // common, origin)
-    _require_short(_largest(sums))
-    return sums
+    largest = max((abs(x) for channel in channels for x in channel.values()), default=0)
+    _require_short(largest := max(largest, denominator // common))
+    return _Sums(channels, denominator // common, origin, largest)
 
 
 def _symbols_of(terms: list[int], origin: Origin) -> dict[int, list[int]]:

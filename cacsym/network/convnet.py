@@ -50,7 +50,7 @@ class _Node:
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         """Pickle and copy as a flat table, since both recurse through nested objects."""
-        return _from_rows, (NodeTable.of(self).rows(),)
+        return getattr, (NodeTable.of(self), "root")
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {self.inputs} inputs, output size {self.output_size}>"
@@ -164,10 +164,6 @@ class NodeTable:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return NodeTable.from_rows, (self.rows(),)
-
-
-def _from_rows(rows: Iterable[Mapping[str, Any]]) -> Convnet:
-    return NodeTable.from_rows(rows).root
 
 
 def _positive(value: object, what: str) -> int:

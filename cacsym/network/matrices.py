@@ -62,9 +62,10 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         return Shape(len(self.numerators), len(self.numerators[0]))
 
     @cached_property
-    def bits(self) -> int:
-        """The length of the longest numerator."""
-        return max(*map(max, self.numerators), -min(map(min, self.numerators))).bit_length()
+    def largest(self) -> int:
+        """The largest numerator in size, or the denominator if that is larger."""
+        rows = self.numerators
+        return max(self.denominator, *map(max, rows), -min(map(min, rows)))
 
     def __len__(self) -> int:
         return len(self.numerators)

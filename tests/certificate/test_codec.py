@@ -15,7 +15,8 @@ from hypothesis import strategies as st
 
 from cacsym import Certificate, InputError, LimitError, NoProofError, certify, precision, rank
 from cacsym.bounds.steps import ROW, postorder
-from cacsym.certificate import Document, decode, differences, kind_of, seal, to_json
+from cacsym.certificate import Document, differences, kind_of, seal
+from cacsym.certificate.codec import decode, to_json
 from cacsym.kinds import KINDS
 from cacsym.network import Input, witness
 from cacsym.network.convnet import Conv, distinct_nodes

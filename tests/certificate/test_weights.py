@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym import Certificate, certify, load_network, rank
-from cacsym.certificate import to_json
+from cacsym.certificate.codec import to_json
 from cacsym.certificate.weights import store
 from cacsym.network.matrices import RationalMatrix
 
