@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
-from inspect import Parameter, Signature, signature
+from inspect import Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
@@ -12,30 +12,7 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from cacsym.certificate import Certificate
 
-NetworkSource = Annotated[
-    str | None,
-    Argument(
-        metavar="NETWORK",
-        help="An rs list from output to input (2,3,2,2), a network file or a cirkit region graph.",
-    ),
-]
-Shared = Annotated[bool, Option("--shared", help="One matrix for each layer.")]
 Y = Annotated[int, Option("--y", metavar="INDEX", help="The output in question.")]
-Inputs = Annotated[
-    str | None,
-    Option("--inputs", metavar="N", help="The number of inputs, a power of two: 65536 or 2^16."),
-]
-Width = Annotated[
-    int | None,
-    Option("--width", metavar="K", help="Each layer's width, for a region graph or --inputs."),
-]
-InputSize = Annotated[
-    int | None, Option("--input-size", metavar="M", help="Each input's size; K if not given.")
-]
-Weights = Annotated[
-    str | None,
-    Option("--weights", metavar="FILE", help="Weights: .json .npy .npz .safetensors .txt .csv."),
-]
 AgainstDepth = Annotated[
     int, Option("--against-depth", metavar="D", help="The depth of the shallower network.")
 ]
@@ -47,34 +24,48 @@ Output = Annotated[
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),
 ]
 
-
 NetworkOptions = dict[str, Any]
-_NETWORK_OPTIONS = {
-    "source": (NetworkSource, None),
-    "weights": (Weights, None),
-    "shared": (Shared, False),
-    "y": (Y, 0),
-    "inputs": (Inputs, None),
-    "width": (Width, None),
-    "input_size": (InputSize, None),
-}
+
+
+def _network_options(
+    *,
+    source: Annotated[
+        str | None,
+        Argument(
+            metavar="NETWORK",
+            help="An rs list from output to input (2,3,2,2), a network file or a cirkit region "
+            "graph.",
+        ),
+    ] = None,
+    weights: Annotated[
+        str | None, Option(metavar="FILE", help="Weights: .json .npy .npz .safetensors .txt .csv.")
+    ] = None,
+    shared: Annotated[bool, Option("--shared", help="One matrix for each layer.")] = False,
+    y: Y = 0,
+    inputs: Annotated[
+        str | None, Option(metavar="N", help="The number of inputs, a power of two: 65536 or 2^16.")
+    ] = None,
+    width: Annotated[
+        int | None, Option(metavar="K", help="Each layer's width, for a region graph or --inputs.")
+    ] = None,
+    input_size: Annotated[
+        int | None, Option(metavar="M", help="Each input's size; K if not given.")
+    ] = None,
+) -> None:
+    """The keywords of `load_network`, as Typer reads them."""
 
 
 def takes_network(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command NETWORK and its options. Its first parameter gets them as a dict."""
+    common = signature(_network_options).parameters
 
     @wraps(command)
     def run(**arguments: Any) -> None:
-        network = {name: arguments.pop(name) for name in _NETWORK_OPTIONS}
-        command(network, **arguments)
+        command({name: arguments.pop(name) for name in common}, **arguments)
 
     own = [p.replace(kind=p.KEYWORD_ONLY) for p in signature(command).parameters.values()][1:]
-    common = [
-        Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
-        for name, (annotation, default) in _NETWORK_OPTIONS.items()
-    ]
-    run.__dict__["__signature__"] = Signature([*own, *common])
-    run.__annotations__ = {p.name: p.annotation for p in (*own, *common)}
+    run.__dict__["__signature__"] = Signature([*own, *common.values()])
+    run.__annotations__ = {p.name: p.annotation for p in (*own, *common.values())}
     return run
 
 

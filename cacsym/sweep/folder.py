@@ -24,9 +24,8 @@ def require_replaceable(path: Path) -> None:
     """Raise unless a certificate may be written here without loss."""
     if os.path.islink(path):
         raise InputError(f"{path} is a link; remove it, or give the set another name")
-    if os.path.exists(path) and not (
-        path.is_file() and (_is_cut_short(path) or _is_certificate(path))
-    ):
+    ours = path.is_file() and (_is_cut_short(path) or _is_certificate(path))
+    if path.exists() and not ours:
         raise InputError(f"{path} is not a certificate; move it, or give the set another name")
 
 

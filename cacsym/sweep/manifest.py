@@ -27,6 +27,7 @@ MAX_KEY_PARTS = 32  # tomllib's time and memory grow with the square of it
 _LONG_KEY = re.compile(
     r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+)""" + f"{{{MAX_KEY_PARTS}}}"
 )
+_SPLIT = "split the manifest into several, each in a folder of its own"
 
 Table = dict[str, Any]
 
@@ -192,15 +193,10 @@ def _networks(values: Sequence[Any], place: str) -> list[object]:
 
 def _check_length(characters: int, place: str) -> None:
     if characters > MAX_CHARACTERS:
-        raise LimitError(
-            f"{place}: the limit is {MAX_CHARACTERS:,} characters in the values of all sets; "
-            "split the manifest into several, each in a folder of its own"
-        )
+        limit = f"{MAX_CHARACTERS:,} characters in the values of all sets"
+        raise LimitError(f"{place}: the limit is {limit}; {_SPLIT}")
 
 
 def _check_room(count: int, room: int, place: str) -> None:
     if count > room:
-        raise LimitError(
-            f"{place}: the limit is {MAX_SETS:,} sets in a manifest; "
-            "split it into several, each in a folder of its own"
-        )
+        raise LimitError(f"{place}: the limit is {MAX_SETS:,} sets in a manifest; {_SPLIT}")

@@ -3,7 +3,7 @@
 import os
 import signal
 import sys
-from multiprocessing import Pipe
+from multiprocessing import Pipe, resource_tracker
 from multiprocessing.connection import Connection
 from threading import Lock, Thread, get_ident
 from typing import Any, cast
@@ -65,6 +65,9 @@ class Processes:
             pool = ProcessPoolExecutor(
                 1, initializer=_prepare, initargs=[self._lifeline], env=environment
             )
+            if sys.platform != "win32":  # the worker inherits this: no Ctrl-C before `_prepare`
+                resource_tracker.ensure_running()  # first, since starting it unblocks signals
+                signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             with pool._processes_management_lock:
                 pool._adjust_process_count()
         except OSError as error:

@@ -90,6 +90,16 @@ def test_a_worker_that_dies_while_it_answers(manifest, monkeypatch):
     assert other.status == "missing"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs signal masks")
+def test_ctrl_c_is_blocked_from_a_workers_birth_but_not_in_the_caller(manifest, monkeypatch):
+    def blocked():
+        return signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, [])
+
+    monkeypatch.setattr(processes, "perform", lambda job: Answer("missing", 1, str(blocked())))
+    (outcome,) = cacsym.build(manifest(SETS[0]))
+    assert (outcome.message, blocked()) == ("True", False)
+
+
 def test_a_worker_without_the_memory_to_read_its_job(manifest, monkeypatch):
     class TooLarge:
         def __reduce__(self):
