@@ -1,6 +1,7 @@
 """Random networks, and the literal rank that every fast path is held against."""
 
 import random
+from dataclasses import replace
 
 import flint
 from hypothesis import strategies as st
@@ -14,6 +15,8 @@ from cacsym.network import (
     matricize,
     tensors_from_net,
 )
+from cacsym.network.matrices import RationalMatrix
+from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 
 
 @st.composite
@@ -80,3 +83,25 @@ def literal_rank(network, rows, weights):
 
 def bounds(certificate):
     return int(certificate.claim["rank_at_least"]), int(certificate.claim["rank_at_most"])
+
+
+@st.composite
+def tensor_networks(draw, given=True, sizes=(1, 2, 3)):
+    """Up to five tensors on up to six indices, which repeat freely. Some tensors share an array."""
+    axes = st.lists(st.sampled_from("abcdef"), max_size=3)
+    tensors = [["a"], *draw(st.lists(axes, min_size=1, max_size=4))]
+    size = {index: draw(st.sampled_from(sizes)) for index in sorted(set().union(*tensors))}
+    variables = draw(st.lists(st.sampled_from(list(size)), min_size=1, max_size=4, unique=True))
+    names = [str([size[i] for i in axes]) if draw(st.booleans()) else None for axes in tensors]
+    network = TensorNetwork.named(zip(names, tensors, strict=True), size, variables)
+    if not given:
+        return network
+    generator = random.Random(draw(st.integers(0, 2**16)))
+    weights = tuple(
+        RationalMatrix(
+            tuple(tuple(generator.randint(-3, 3) for _ in range(columns)) for _ in range(rows)),
+            generator.randint(1, 4),
+        )
+        for rows, columns in map(matrix_shape, network.shapes)
+    )
+    return replace(network, weights=weights)

@@ -1,4 +1,4 @@
-"""The objects of the paper, under the AFP's names."""
+"""The objects of the paper, under the AFP's names, and tensor networks."""
 
 from cacsym.network.circuit import Network
 from cacsym.network.convnet import (
@@ -20,6 +20,7 @@ from cacsym.network.matrices import (
 )
 from cacsym.network.matricization import digit_encode, matricize, reduce_order, submatrix, weave
 from cacsym.network.models import N_half, deep_model, r, rows_with_1, shallow_model, witness
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network, dense_tensor
 from cacsym.network.tensors import Tensor, evaluate_net, tensors_from_net
 from cacsym.network.weights import count_weights, extract_weights, insert_weights
 
@@ -31,10 +32,13 @@ __all__ = [
     "Network",
     "Pool",
     "Tensor",
+    "TensorNetwork",
     "all1_matrix",
+    "as_tensor_network",
     "copy_first_matrix",
     "count_weights",
     "deep_model",
+    "dense_tensor",
     "digit_encode",
     "evaluate_net",
     "extract_matrix",

@@ -1,0 +1,262 @@
+"""`TensorNetwork`: tensors with indices on any graph. A circuit is a special case."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from cacsym import notebook
+from cacsym.errors import InputError, LimitError
+from cacsym.network.circuit import MAX_MATRICES, Network
+from cacsym.network.convnet import Conv, Convnet, Input
+from cacsym.network.matrices import RationalMatrix, Scalar, Shape, flatten_matrix
+from cacsym.network.tensors import MAX_TENSOR_ENTRIES, Tensor
+from cacsym.network.weights import matrix_counts
+
+
+class Factor(NamedTuple):
+    """One tensor of a network: the number of its array, and the index on each of its axes."""
+
+    array: int
+    indices: tuple[int, ...]
+
+
+def matrix_shape(shape: Sequence[int]) -> Shape:
+    """An array is held as a matrix: its last axis as the columns, and the others as the rows.
+
+    >>> [tuple(matrix_shape(shape)) for shape in [(2, 3, 4), (5,), ()]]
+    [(6, 4), (1, 5), (1, 1)]
+    """
+    return Shape(prod(shape[:-1]), prod(shape[-1:]))
+
+
+@dataclass(frozen=True, repr=False)
+class TensorNetwork:
+    """The sum, over the indices that are no variables, of the product of the tensors.
+
+    Indices are numbered from 0, and `sizes` has the size of each. `variables[v]` is the index that
+    variable v reads; if two variables read one index, the entry is 0 unless they agree. An index
+    may stand on any number of axes, even of one tensor. Arrays are numbered in the order in which
+    `tensors` first uses them, and tensors with one number share their array. `weights` holds the
+    arrays if they are given, each laid out as `matrix_shape` says. The names serve only messages,
+    files and pictures. `cacsym.load_network` makes one from an einsum string or a file.
+
+    >>> TensorNetwork.named([("A", "ai"), ("A", "bi")], {"a": 2, "b": 2, "i": 3}, "ab")
+    <TensorNetwork: 2 tensors, 2 variables, shared weights>
+    """
+
+    sizes: tuple[int, ...]
+    variables: tuple[int, ...]
+    tensors: tuple[Factor, ...]
+    weights: tuple[RationalMatrix, ...] | None = None
+    index_names: tuple[str, ...] = field(default=(), compare=False)
+    array_names: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        self._check_indices()
+        wanted = list(map(matrix_shape, self.shapes))
+        if self.weights is not None and [array.shape for array in self.weights] != wanted:
+            raise InputError("the arrays do not have the shapes of the tensors")
+
+    def _check_indices(self) -> None:
+        used = {index for tensor in self.tensors for index in tensor.indices}
+        if not used.union(self.variables) <= set(range(len(self.sizes))):
+            raise InputError(f"the indices must be numbers from 0 to {len(self.sizes) - 1}")
+        for index, size in enumerate(self.sizes):
+            if index not in used:
+                what = "variable" if index in self.variables else "index"
+                raise InputError(f"{what} {self.index_name(index)!r} is in no tensor")
+            if type(size) is not int or size < 1:
+                raise InputError(
+                    f"index {self.index_name(index)!r}: expected a positive size, found {size!r}"
+                )
+        if not self.variables:
+            raise InputError("the network has no variables, so it is only a number")
+
+    @classmethod
+    def named(
+        cls,
+        tensors: Iterable[tuple[Hashable | None, Iterable[Hashable]]],
+        sizes: Mapping[Hashable, int],
+        variables: Iterable[Hashable],
+        weights: Iterable[RationalMatrix] | None = None,
+    ) -> TensorNetwork:
+        """From each tensor's name and the names of its indices.
+
+        Equal names share an array, and a tensor named None has its own. `weights` has the arrays
+        in the order of their first use. The variables get the first numbers.
+        """
+        indices: dict[Hashable, int] = {}
+        arrays: dict[tuple[Hashable | None, int], int] = {}
+
+        def numbered(names: Iterable[Hashable]) -> tuple[int, ...]:
+            return tuple(indices.setdefault(name, len(indices)) for name in names)
+
+        order, factors = numbered(variables), []
+        for place, (name, axes) in enumerate(tensors):
+            array = arrays.setdefault((name, place if name is None else 0), len(arrays))
+            factors.append(Factor(array, numbered(axes)))
+        return cls(
+            tuple(sizes.get(name, 0) for name in indices),
+            order,
+            tuple(factors),
+            None if weights is None else tuple(weights),
+            tuple(map(str, indices)),
+            tuple("" if name is None else str(name) for name, _ in arrays),
+        )
+
+    @property
+    def inputs(self) -> int:
+        """The number of variables."""
+        return len(self.variables)
+
+    @property
+    def input_sizes(self) -> tuple[int, ...]:
+        """The size of each variable."""
+        return tuple(self.sizes[index] for index in self.variables)
+
+    @cached_property
+    def shapes(self) -> tuple[tuple[int, ...], ...]:
+        """The shape of each array."""
+        shapes: list[tuple[int, ...]] = []
+        for number, (array, indices) in enumerate(self.tensors):
+            shape = tuple(self.sizes[index] for index in indices)
+            if array == len(shapes):
+                shapes.append(shape)
+            elif not 0 <= array < len(shapes):
+                raise InputError("the arrays must be numbered in the order of their first use")
+            elif shape != shapes[array]:
+                first = [tensor.array for tensor in self.tensors].index(array)
+                raise InputError(
+                    f"{self.describe(first)} has shape {shapes[array]} and {self.describe(number)} "
+                    f"has shape {shape}, so they cannot share an array"
+                )
+        return tuple(shapes)
+
+    @property
+    def shared(self) -> bool:
+        """Whether some tensors share an array."""
+        return len(self.shapes) < len(self.tensors)
+
+    @property
+    def weight_space_dim(self) -> int:
+        """The number of weights."""
+        return sum(map(prod, self.shapes))
+
+    def index_name(self, index: int) -> str:
+        """The user's name for an index. Otherwise `v3` for variable 3, and `i7` for index 7."""
+        if self.index_names:
+            return self.index_names[index]
+        variable = self._first_variables.get(index)
+        return f"i{index}" if variable is None else f"v{variable}"
+
+    @cached_property
+    def _first_variables(self) -> dict[int, int]:
+        return {index: variable for variable, index in reversed(list(enumerate(self.variables)))}
+
+    def array_name(self, array: int) -> str:
+        """The user's name for an array, or "" if it has none."""
+        return self.array_names[array] if self.array_names else ""
+
+    def describe(self, tensor: int) -> str:
+        """A tensor as messages name it, such as `tensor 2 (A[j, c])`."""
+        array, indices = self.tensors[tensor]
+        axes = ", ".join(map(self.index_name, indices))
+        return f"tensor {tensor} ({self.array_name(array)}[{axes}])"
+
+    def __repr__(self) -> str:
+        weights = ("given " if self.weights else "") + ("shared" if self.shared else "unshared")
+        counts = f"{len(self.tensors)} tensors, {self.inputs} variables"
+        return f"<TensorNetwork: {counts}, {weights} weights>"
+
+    def _repr_svg_(self) -> str:
+        return notebook.VIEWS["network"](self)
+
+
+def as_tensor_network(network: Network | TensorNetwork) -> TensorNetwork:
+    """A circuit's output y in the general form: a convolution is a matrix, and a pool one index.
+
+    The tensors are the convolutions in pre-order, and array k is the circuit's matrix k. The
+    topmost convolutions keep only row y, as vectors. Indices are numbered in pre-order too.
+
+    >>> from cacsym.network import deep_model
+    >>> [tuple(tensor) for tensor in as_tensor_network(Network(deep_model([1, 3, 2]))).tensors]
+    [(0, (0,)), (1, (0, 1)), (2, (0, 2))]
+    """
+    if isinstance(network, TensorNetwork):
+        return network
+    if (count := matrix_counts(False, network.shape)[id(network.shape)]) > MAX_MATRICES:
+        raise LimitError(
+            f"a tensor network is limited to {MAX_MATRICES:,} tensors, and this circuit has "
+            f"{count:,} convolutions; use fewer inputs"
+        )
+    sizes: list[int] = []
+    tensors: list[Factor] = []
+    leaves: list[int] = []
+    arrays: dict[int, RationalMatrix] = {}
+    # A node, the index of its output (none at the top), and the convolutions above it.
+    stack: list[tuple[Convnet, tuple[int, ...], int]] = [(network.shape, (), 0)]
+    while stack:
+        node, output, above = stack.pop()
+        if isinstance(node, Conv):
+            array = above if network.shared else len(tensors)
+            if network.weights is not None:
+                matrix = network.weights[array]
+                arrays[array] = matrix if output else RationalMatrix.of([matrix[network.y]])
+            tensors.append(Factor(array, (*output, len(sizes))))
+            stack.append((node.of, (len(sizes),), above + 1))
+            sizes.append(node.shape.columns)
+        elif not isinstance(node, Input):
+            stack += [(child, output, above) for child in reversed(node.children)]
+        elif output:
+            leaves += output
+        else:
+            raise InputError(
+                "an input reaches the output through no convolution, so this circuit has no "
+                "tensor network; put a convolution on top"
+            )
+    order = sorted(zip(network.variables or range(len(leaves)), leaves, strict=True))
+    variables = tuple(index for _, index in order)
+    return TensorNetwork(tuple(sizes), variables, tuple(tensors), tuple(arrays.values()) or None)
+
+
+def dense_tensor(
+    network: TensorNetwork, arrays: Sequence[Sequence[Scalar]] | None = None
+) -> Tensor:
+    """The network's tensor, literally: one product for each assignment of all the indices.
+
+    `arrays` replaces the given weights. Each is flat, with the last axis fastest, over any ring.
+
+    >>> dense_tensor(TensorNetwork.named([("A", "aa")], {"a": 2}, "a"), [[1, 2, 3, 4]])
+    Tensor(dims=(2,), vec=(1, 4))
+    """
+    if arrays is None:
+        if network.weights is None:
+            raise InputError("this network has shapes but no weights")
+        over = prod(network.weights[tensor.array].denominator for tensor in network.tensors)
+        whole = dense_tensor(network, [flatten_matrix(m.numerators) for m in network.weights])
+        return Tensor(whole.dims, tuple(Fraction(entry, over) for entry in whole.vec))
+    if max(prod(network.sizes), prod(network.input_sizes)) > MAX_TENSOR_ENTRIES:
+        raise LimitError(
+            f"the sum would pass the limit of {MAX_TENSOR_ENTRIES:,} terms; "
+            "certify, rank and evaluate work without it"
+        )
+
+    def position(indices: Sequence[int], values: Sequence[int]) -> int:
+        at = 0
+        for index in indices:
+            at = at * network.sizes[index] + values[index]
+        return at
+
+    def factors(values: Sequence[int]) -> Iterator[Scalar]:
+        return (arrays[array][position(indices, values)] for array, indices in network.tensors)
+
+    entries: list[Scalar] = [0] * prod(network.input_sizes)
+    for values in product(*map(range, network.sizes)):
+        entries[position(network.variables, values)] += prod(factors(values))
+    return Tensor(network.input_sizes, tuple(entries))
