@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ settings.load_profile("seeded")
 # Hypothesis also draws constants from whatever modules are loaded, which would tie the examples
 # to the order of the tests.
 providers._get_local_constants = lambda: providers._local_constants
+
+# These import `resource`, which Windows lacks.
+collect_ignore = ["test_fuzz.py", "poly/test_benchmarks.py"] if sys.platform == "win32" else []
 
 
 class Result(NamedTuple):

@@ -5,8 +5,6 @@ import sys
 
 import pytest
 
-pytest.importorskip("resource", reason="the benchmarks measure memory as Unix does")
-
 from benchmarks import baseline, comparison, measure, page, targets
 from benchmarks.cases import witness_weights
 from benchmarks.measure import Run
