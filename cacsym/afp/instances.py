@@ -27,7 +27,7 @@ def case_of(certificate: Certificate) -> Case | None:
     about = document.parameters
     if about.rs is None or about.inputs != 2 ** (len(about.rs) - 2):
         return None
-    return Case(about.rs, about.shared_weights, about.y)
+    return Case(about.rs, bool(about.shared_weights), about.output)
 
 
 def instance_of(certificate: Certificate) -> Instance | None:

@@ -12,6 +12,7 @@ from msgspec import field
 from cacsym.bounds.steps import Step
 from cacsym.certificate.parts import Natural, Part
 from cacsym.certificate.tables import LowerBound, StepRow, read_steps
+from cacsym.certificate.tensors import TensorTable
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.errors import LimitError
 from cacsym.network import Convnet, Network, deep_model
@@ -19,24 +20,31 @@ from cacsym.network.convnet import NodeTable
 from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
 from cacsym.network.models import MAX_DEPTH
 from cacsym.network.partition import Partition
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
 Scope = Literal["almost-all-weights", "given-weights"]
 
 
 class CircuitParameters(Part, frozen=True, kw_only=True):
-    """The network is either `rs` with `inputs`, or `network` with its `variables`."""
+    """The subject is `rs` with `inputs`, `network` with its `variables`, or `tensor_network`.
+
+    Only the last has no `shared_weights` and no `y`.
+    """
 
     rs: tuple[int, ...] | None = None
     inputs: Natural | None = None
     network: NodeTable | None = None
     variables: tuple[int, ...] | None = None
-    shared_weights: bool
-    y: int
+    tensor_network: TensorTable | None = None
+    shared_weights: bool | None = None
+    y: int | None = None
     weights_sha256: str | None = None
 
     @classmethod
-    def about(cls, network: Network, digest: str | None, **own_fields: Any) -> Self:
+    def about(cls, network: Network | TensorNetwork, digest: str | None, **own_fields: Any) -> Self:
+        if isinstance(network, TensorNetwork):
+            return cls(tensor_network=TensorTable.of(network), weights_sha256=digest, **own_fields)
         if network.inputs > 2**MAX_DEPTH:
             raise LimitError(f"the limit is 2^{MAX_DEPTH} inputs; use a smaller network")
         return cls(
@@ -49,6 +57,11 @@ class CircuitParameters(Part, frozen=True, kw_only=True):
             weights_sha256=digest,
             **own_fields,
         )
+
+    @property
+    def output(self) -> int:
+        """A tensor network has only one."""
+        return self.y or 0
 
     @property
     def scope(self) -> Scope:
@@ -139,12 +152,27 @@ class CircuitDocument(Part, frozen=True, dict=True):
     def shape(self) -> Convnet:
         return self.nodes.root
 
+    @property
+    def subject(self) -> Network | TensorNetwork:
+        """What the claim is about, with its weights if they are given."""
+        return self.network if self.parameters.tensor_network is None else self.tensor_network
+
     @cached_property
     def network(self) -> Network:
-        """With its weights, if they are given."""
-        about, given = self.parameters, self.evidence.weights
-        weights = None if given is None else tuple(entry.matrix() for entry in given)
-        return Network(self.shape, about.shared_weights, about.y, about.variables, weights)
+        """The subject, if it is a circuit."""
+        about = self.parameters
+        shared = bool(about.shared_weights)
+        return Network(self.shape, shared, about.output, about.variables, self._weights())
+
+    @cached_property
+    def tensor_network(self) -> TensorNetwork:
+        """The subject in the general form, whichever it has."""
+        table = self.parameters.tensor_network
+        return table.network(self._weights()) if table else as_tensor_network(self.network)
+
+    def _weights(self) -> tuple[RationalMatrix, ...] | None:
+        given = self.evidence.weights
+        return None if given is None else tuple(entry.matrix() for entry in given)
 
     @property
     def partition(self) -> Partition:

@@ -35,7 +35,7 @@ MATRICIZATION = (
 
 
 def network_section(circuit: CircuitDocument) -> Section:
-    shared, inputs = circuit.parameters.shared_weights, circuit.shape.inputs
+    shared, inputs = bool(circuit.parameters.shared_weights), circuit.shape.inputs
     blocks: list[Block] = [
         f"It has {counted(inputs, 'input')} and "
         f"{counted(count_weights(shared, circuit.shape), 'weight')}, "
@@ -88,5 +88,5 @@ def _picture(circuit: CircuitDocument) -> Figure:
         )
     elif circuit.cut:
         caption += " The cut is the certificate's."
-    picture = draw_circuit(steps, circuit.parameters.y, circuit.parameters.variables)
+    picture = draw_circuit(steps, circuit.parameters.output, circuit.parameters.variables)
     return Figure([picture], caption, illustration=searched)

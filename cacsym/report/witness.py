@@ -107,8 +107,8 @@ def _matricization(circuit: CircuitDocument) -> Iterator[Block]:
         return
     matrix = small_matricization(circuit)
     caption = (
-        f"The {len(matrix)}x{len(matrix[0])} matricization of output {circuit.parameters.y} at "
-        "these weights, computed exactly from the definitions."
+        f"The {len(matrix)}x{len(matrix[0])} matricization of output {circuit.parameters.output} "
+        "at these weights, computed exactly from the definitions."
     )
     instead: list[Block] = []
     if _is_legible(matrix):
@@ -146,7 +146,9 @@ def small_matricization(circuit: CircuitDocument) -> Matrix:
             return Conv(matrices[step.matrix].numerators, below[0])
         return Pool(*below) if below else step.node
 
-    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[circuit.parameters.y]
+    tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[
+        circuit.parameters.output
+    ]
     modes = {mode for mode, step in enumerate(leaves(circuit.lower)) if step.side == ROW}
     denominator = prod(
         matrices[step.matrix].denominator ** n

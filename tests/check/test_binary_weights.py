@@ -31,13 +31,13 @@ def test_binary_and_decimal_agree(kind, entries, spare):
     denominator = math.lcm(*(x.denominator for row in exact for x in row)) << spare
     numerators = [[int(x * denominator) for x in row] for row in exact]
     decimal = {"denominator": str(denominator), "rows": [" ".join(map(str, r)) for r in numerators]}
-    [matrix], digest = weights(binary(array, kind, denominator))
+    [matrix], digest, _ = weights(binary(array, kind, denominator))
     assert dense(matrix) == numerators
     assert digest == weights(decimal).digest
 
 
 def test_the_largest_denominator_and_numerator():
-    [matrix], _ = weights(binary([[2.0**-1023, -1.5]], "float64", 2**1023))
+    [matrix], *_ = weights(binary([[2.0**-1023, -1.5]], "float64", 2**1023))
     assert dense(matrix) == [[1, -3 * 2**1022]]
 
 

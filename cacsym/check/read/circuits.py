@@ -20,7 +20,7 @@ def read_circuit(certificate: Field, *more: str) -> Circuit:
     if shared and not _is_layered(nodes):
         parameters["shared_weights"].reject("only a layered network can share weights")
     y = parameters["y"].integer(0, nodes[-1].width - 1)
-    return Circuit(tuple(nodes), rs, variables, shared, y, _weights(certificate))
+    return Circuit(tuple(nodes), rs, variables, shared, y, read_given(certificate))
 
 
 def read_depth(field: Field) -> Depth:
@@ -120,7 +120,8 @@ def _is_layered(nodes: list[Node]) -> bool:
     return True
 
 
-def _weights(certificate: Field) -> Weights | None:
+def read_given(certificate: Field) -> Weights | None:
+    """The given weights, if the parameters have their digest."""
     parameters, evidence = certificate["parameters"], certificate["evidence"]
     if "weights_sha256" not in parameters:
         if "weights" in evidence:

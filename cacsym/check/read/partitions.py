@@ -5,14 +5,16 @@ from functools import partial
 from itertools import pairwise
 
 from cacsym.check.read.fields import Field
-from cacsym.check.values.circuits import Circuit, Partition
+from cacsym.check.values.circuits import Partition
+from cacsym.check.values.tensors import Subject, TensorNetwork
 
 _VARIABLE = "(?:0|[1-9][0-9]{0,39})"
 
 
-def read_partition(field: Field, circuit: Circuit) -> Partition:
+def read_partition(field: Field, circuit: Subject) -> Partition:
+    """The inputs of a tensor network are its variables, in order."""
     in_order = _of_variables(field, circuit.inputs)
-    if circuit.variables is None:
+    if isinstance(circuit, TensorNetwork) or circuit.variables is None:
         return in_order
     rows = [i for i, v in enumerate(circuit.variables) if in_order.pattern(v, 1) == "row"]
     return in_order._replace(rows_before=partial(bisect_left, rows), period=circuit.inputs)

@@ -17,17 +17,18 @@ _STRUCT_CODES = {"float16": "e", "bfloat16": "f", "float32": "f", "float64": "d"
 
 def read_weights(field: Field) -> Weights:
     """The digest is that of the numerators in decimal, however the file holds them."""
-    matrices, digest, characters = [], hashlib.sha256(), 0
+    matrices, denominators, digest, characters = [], [], hashlib.sha256(), 0
     for entry in field.items():
         denominator = entry["denominator"].natural(1)
         matrix, lines = _binary(entry, denominator) if "shape" in entry else _decimal(entry)
         matrices.append(matrix)
+        denominators.append(denominator)
         digest.update(f"/{denominator}\n".encode())
         for line in lines:
             characters += len(line)
             entry.limit(characters, limits.MAX_WEIGHT_CHARACTERS, "characters of weights")
             digest.update(f"{line}\n".encode())
-    return Weights(tuple(matrices), digest.hexdigest())
+    return Weights(tuple(matrices), digest.hexdigest(), tuple(denominators))
 
 
 def _decimal(entry: Field) -> tuple[Matrix, Iterable[str]]:
@@ -59,7 +60,7 @@ def _binary(entry: Field, denominator: int) -> tuple[Matrix, Iterable[str]]:
     if denominator.bit_count() != 1 or denominator > 2**1023:
         entry["denominator"].expected("a power of two up to 2^1023")
     rows, columns = (size.integer(1) for size in entry["shape"].items(2))
-    entry["shape"].limit(max(rows, columns), limits.MAX_WIDTH, "channels")
+    entry["shape"].limit(columns, limits.MAX_WIDTH, "channels")
     data = _bytes(entry[kind], rows * columns * _BYTES[kind])
 
     def numerators() -> Iterator[tuple[float, ...]]:

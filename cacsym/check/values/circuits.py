@@ -24,6 +24,7 @@ class Weights(NamedTuple):
 
     matrices: tuple[Matrix, ...]
     digest: str
+    denominators: tuple[int, ...]  #: a true weight is its matrix's entry over this
 
 
 @dataclass(frozen=True)

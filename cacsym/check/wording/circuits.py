@@ -1,33 +1,41 @@
-"""The phrases that all sentences about circuits share."""
+"""The phrases that all sentences about circuits and tensor networks share."""
 
 from cacsym.check.arithmetic.products import Product
-from cacsym.check.values.circuits import Circuit, Depth, Partition
+from cacsym.check.values.circuits import Depth, Partition
+from cacsym.check.values.tensors import Subject, TensorNetwork
 
 NOT_BEST = "From this evidence, the lower bound is not known to be the best."
 
 
-def scope(circuit: Circuit) -> str:
+def scope(circuit: Subject) -> str:
     """The claim's field `for`."""
     return "almost-all-weights" if circuit.weights is None else "given-weights"
 
 
-def quantifier(circuit: Circuit) -> str:
+def quantifier(circuit: Subject) -> str:
     if circuit.weights is None:
         return "For almost all weights"
     return f"For the given weights (SHA-256 {circuit.weights.digest[:32]}...)"
 
 
-def subject(circuit: Circuit) -> str:
+def subject(circuit: Subject) -> str:
+    sharing = "shared" if circuit.shared else "unshared"
+    if isinstance(circuit, TensorNetwork):
+        counts = _count(len(circuit.tensors), "tensor"), _count(circuit.inputs, "variable")
+        return f"the tensor network ({', '.join(counts)}, {sharing} weights)"
     rs = circuit.rs
     name = f" rs = {','.join(map(str, rs))}" if rs else ""
     if rs and len(rs) > 8 and len(set(rs[1:])) == 1:
         name = f" of depth {len(rs) - 2} and width {rs[1]}"
-    inputs = f"{circuit.inputs} input{'s' * (circuit.inputs > 1)}"
-    sharing = "shared" if circuit.shared else "unshared"
+    inputs = _count(circuit.inputs, "input")
     return f"output {circuit.y} of the network{name} ({inputs}, {sharing} weights)"
 
 
-def needs(depth: Depth, width: Product, circuit: Circuit) -> str:
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number > 1)}"
+
+
+def needs(depth: Depth, width: Product, circuit: Subject) -> str:
     if depth.value == 1:
         return f"{depth} needs width at least {width} to compute {subject(circuit)}"
     last = f"r_{depth.value - 1} at least {width} in its last hidden layer"

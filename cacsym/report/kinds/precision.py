@@ -16,7 +16,7 @@ def claim(document: Precision) -> Claim:
         f"{EXACTLY} It says nothing about rounding while the network is evaluated.",
     ]
     condition = (
-        f"{rival.purpose(about.against_depth, about.y)}, except on at most a fraction "
+        f"{rival.purpose(about.against_depth, about.output)}, except on at most a fraction "
         f"{proved.except_fraction} of a grid of 2^{about.bits} values for each weight"
     )
     if proved.vacuous:

@@ -1,0 +1,75 @@
+"""Reading a tensor network, and the subject of a claim whichever form it has."""
+
+from math import prod
+
+from cacsym.check import limits
+from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.read.circuits import read_circuit, read_given
+from cacsym.check.read.fields import Field, brief
+from cacsym.check.values.tensors import Subject, Tensor, TensorNetwork
+
+
+def read_subject(certificate: Field, *more: str) -> Subject:
+    """`more` names the parameters that the certificate's kind adds."""
+    if "tensor_network" not in certificate["parameters"]:
+        return read_circuit(certificate, *more)
+    parameters = certificate["parameters"].only("tensor_network", "weights_sha256", *more)
+    field = parameters["tensor_network"].only("sizes", "tensors", "arrays", "variables")
+    sizes = tuple(map(_size, field["sizes"].items()))
+    tensors, variables = _tensors(field, len(sizes)), _indices(field["variables"], len(sizes))
+    if not variables:
+        field["variables"].expected("at least one index")
+    idle = set(range(len(sizes))).difference(*(tensor.indices for tensor in tensors))
+    if idle:
+        field["tensors"].reject(f"index {min(idle)} is in no tensor")
+    network = TensorNetwork(sizes, variables, tensors, read_given(certificate))
+    shapes = _shapes_of_arrays(field, network)
+    if network.weights is not None:
+        given = certificate["evidence"]["weights"].items(len(shapes))
+        for entry, matrix, shape in zip(given, network.weights.matrices, shapes, strict=True):
+            if not _has_shape(matrix, shape):
+                entry.reject(f"this matrix does not hold an array of shape {brief(list(shape))}")
+    return network
+
+
+def _size(field: Field) -> int:
+    size = field.integer(1)
+    field.limit(size, limits.MAX_WIDTH, "values of an index")
+    return size
+
+
+def _indices(field: Field, count: int) -> tuple[int, ...]:
+    return tuple(index.integer(0, count - 1) for index in field.items())
+
+
+def _tensors(field: Field, indices: int) -> tuple[Tensor, ...]:
+    """Without `arrays`, each tensor has its own."""
+    listed = [_indices(tensor, indices) for tensor in field["tensors"].items()]
+    field["tensors"].limit(len(listed), limits.MAX_TENSORS, "tensors")
+    if "arrays" not in field:
+        return tuple(map(Tensor, range(len(listed)), listed))
+    arrays, used = [], 0
+    for entry in field["arrays"].items(len(listed)):
+        arrays.append(entry.integer(0, used))
+        used += arrays[-1] == used
+    if used == len(listed):
+        field["arrays"].reject("no array is shared, so this field must be absent")
+    return tuple(map(Tensor, arrays, listed))
+
+
+def _shapes_of_arrays(field: Field, network: TensorNetwork) -> list[tuple[int, ...]]:
+    shapes: dict[int, tuple[int, ...]] = {}
+    for number, tensor in enumerate(network.tensors):
+        if shapes.setdefault(tensor.array, network.shape(tensor)) != network.shape(tensor):
+            (field / "tensors" / number).reject(f"array {tensor.array} has another shape")
+    return list(shapes.values())
+
+
+def _has_shape(matrix: Matrix, shape: tuple[int, ...]) -> bool:
+    """Its columns are the last axis. Rows are divided out, as a long product is slow to take."""
+    rows, columns = matrix.shape
+    for size in shape[:-1]:
+        rows, rest = divmod(rows, size)
+        if rest:
+            return False
+    return rows == 1 and columns == prod(shape[-1:])

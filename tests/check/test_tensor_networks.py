@@ -1,0 +1,53 @@
+"""Reading a tensor network, and turning a circuit into one."""
+
+import json
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+
+from cacsym.certificate.circuits import CircuitParameters
+from cacsym.certificate.codec import to_json
+from cacsym.certificate.weights import store
+from cacsym.check import Rejected
+from cacsym.check.read.documents import parse
+from cacsym.check.read.tensors import read_subject
+from cacsym.check.values.tensors import as_tensors
+from cacsym.errors import InputError
+from cacsym.network.tensor_network import as_tensor_network
+from tests.strategies import networks, random_weights, tensor_networks, with_weights
+
+
+def subject(network):
+    weights = store(network.weights)
+    parameters = to_json(CircuitParameters.about(network, weights.digest))
+    evidence = {"weights": list(map(to_json, weights.matrices))} if weights.matrices else {}
+    certificate = parse(json.dumps({"parameters": parameters, "evidence": evidence}))
+    return as_tensors(read_subject(certificate), certificate)
+
+
+def assert_same(found, network):
+    assert (found.sizes, found.variables) == (network.sizes, network.variables)
+    assert found.tensors == network.tensors
+    for k, expected in enumerate(network.weights or ()):
+        over = found.weights.denominators[k]
+        rows = found.weights.matrices[k].make_rows()
+        assert [tuple(Fraction(x, over) for _, x in row) for row in rows] == list(expected)
+
+
+@given(tensor_networks())
+def test_a_network_is_read_as_it_was_written(network):
+    assert_same(subject(network), network)
+
+
+@given(networks())
+def test_the_checker_converts_a_circuit_as_the_library_does(shape):
+    weights = random_weights(shape, 0, [Fraction(k, 6) for k in range(-9, 9)])
+    for circuit in shape, with_weights(shape, weights):
+        try:
+            expected = as_tensor_network(circuit)
+        except InputError:
+            with pytest.raises(Rejected, match="through no convolution"):
+                subject(circuit)
+        else:
+            assert_same(subject(circuit), expected)
