@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from cacsym.files import load_network as load_network
     from cacsym.files import save_network as save_network
     from cacsym.files import to_networkx as to_networkx
+    from cacsym.formal import verify_formally as verify_formally
     from cacsym.network import Network as Network
     from cacsym.poly import Polynomial as Polynomial
     from cacsym.poly import polynomial as polynomial
@@ -79,6 +80,7 @@ _HOMES = {
     "save_network": "files",
     "to_networkx": "files",
     "verify": "check",
+    "verify_formally": "formal",
 }
 
 

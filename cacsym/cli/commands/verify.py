@@ -1,10 +1,12 @@
 """`cacsym verify`."""
 
+import sys
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
+from cacsym.errors import InputError
 
 
 def verify(
@@ -12,13 +14,21 @@ def verify(
         list[str], Argument(metavar="PATH...", help="Certificates, or folders of them.")
     ],
     as_json: Annotated[bool, Option("--json", help="Print the verdicts as JSON.")] = False,
+    formal: Annotated[
+        bool, Option("--formal", help="Also run the checker that is proved in Lean.")
+    ] = False,
+    allow_uncovered: Annotated[
+        bool,
+        Option("--allow-uncovered", help="With --formal, accept claims that it lacks."),
+    ] = False,
     junit: JUnit = None,
     summary: Summary = None,
 ) -> None:
     """Check certificates with the independent checker.
 
     The exit code is 0 if all are verified, 1 if one is rejected, 2 if one is unreadable, and 3 if
-    one is past a limit.
+    one is past a limit. With --formal, a refusal by either checker is 1, and a claim that the
+    formal checker does not cover is 3. The first run builds that checker, and needs Lean 4.
 
     \b
     Example:
@@ -27,8 +37,18 @@ def verify(
     from cacsym import check
     from cacsym.cli.options import working
 
-    with working("Verifying"):
-        verdicts = check.verify(*paths)
-    print(check.render(verdicts, as_json))
+    if formal:
+        from cacsym.formal import render, verify_formally
+
+        with working("Verifying"):
+            both = verify_formally(*paths, progress=lambda line: print(line, file=sys.stderr))
+        print(render(both, as_json))
+        verdicts = [verdict.overall(allow_uncovered) for verdict in both]
+    elif allow_uncovered:
+        raise InputError("--allow-uncovered needs --formal")
+    else:
+        with working("Verifying"):
+            verdicts = check.verify(*paths)
+        print(check.render(verdicts, as_json))
     write_summaries("cacsym verify", verdicts, junit, summary)
     raise Exit(check.exit_code(verdicts))
