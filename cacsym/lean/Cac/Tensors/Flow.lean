@@ -1,0 +1,116 @@
+import Cac.Algebra.DoubleSum
+import Cac.Refusal
+import Cac.Rules.GenericRank
+import Cac.Tensors.Counting
+import Cac.Tensors.Paths
+/-!
+# `flow_bound`: paths from the rows to the columns
+
+The witness has a 1 wherever a tensor's indices hold the codes of one choice, and 0 elsewhere. Give the row
+variables the codes of a choice `s`, and the column variables those of `s'`. The output then counts the
+assignments that suit every tensor. The codes of `s` are one if `s = s'`. In any such assignment each path
+carries its digit from its row variable to its column variable, so there is none if `s ≠ s'`.
+-/
+namespace Cac
+open Lean.Grind (Field IsCharP)
+variable {K : Type} [Field K]
+
+theorem position_inj {size : Nat → Nat} {σ τ : Assignment} (hσ : ∀ i, σ i < size i) (hτ : ∀ i, τ i < size i)
+    {indices : List Nat} (h : position size σ indices = position size τ indices) : ∀ i ∈ indices, σ i = τ i := by
+  induction indices with
+  | nil => nofun
+  | cons i rest ih => have ⟨first, h⟩ := digits_inj (hσ i) (hτ i) h; exact List.forall_mem_cons.2 ⟨first, ih h⟩
+
+namespace TensorNetwork
+variable (net : TensorNetwork)
+
+/-- The steps lead from index `i` to the index `goal`. -/
+def leads (goal : Nat) : (i : Nat) → List (Nat × Nat) → Bool
+  | i, [] => i = goal
+  | i, (t, j) :: rest => t < net.tensors.size && i ∈ net.indices t && j ∈ net.indices t && leads goal j rest
+
+def strand (p : Path) : Strand := (p.dimension, net.index p.first :: p.steps.map (·.2))
+
+def Crosses (rows : Nat → Bool) (p : Path) : Prop :=
+  (p.first < net.variables.size ∧ rows p.first) ∧ (p.last < net.variables.size ∧ rows p.last = false) ∧
+    net.leads (net.index p.last) (net.index p.first) p.steps
+  deriving Decidable
+
+/-- The product of the paths' dimensions, if they fit through every index. -/
+def flow (rows : Nat → Bool) (paths : List Path) : Check Powers := do
+  let strands := paths.map net.strand
+  require (∀ p ∈ paths, net.Crosses rows p) "a path does not lead from a row variable to a column variable"
+  require (∀ p ∈ strands, 0 < p.1 ∧ ∀ i ∈ p.2, i < net.sizes.size) "a path has dimension 0, or an unknown index"
+  let room := roomLeft net.sizes strands
+  require ((List.range net.sizes.size).all (0 < room.getD · 0)) "the paths through an index do not fit its size"
+  return countChoices strands
+
+variable {net} {strands : List Strand}
+
+/-- In an assignment that suits every tensor, a path carries its digit to its end. -/
+private theorem carries (positive : ∀ p ∈ strands, 0 < p.1) {σ : Assignment}
+    (suits : ∀ t < net.tensors.size, ∃ s, ∀ i ∈ net.indices t, σ i = code s i strands)
+    {k : Nat} (hk : k < strands.length) {steps : List (Nat × Nat)} {i goal s s' : Nat}
+    (leads : net.leads goal i steps) (visits : ∀ j ∈ i :: steps.map (·.2), j ∈ strands[k].2)
+    (start : σ i = code s i strands) (finish : σ goal = code s' goal strands) :
+    digit s strands k = digit s' strands k := by
+  induction steps generalizing i s with
+  | nil =>
+    obtain rfl : i = goal := of_decide_eq_true leads
+    exact digit_of_code positive (start.symm.trans finish) hk (visits i List.mem_cons_self)
+  | cons step rest ih =>
+    simp only [TensorNetwork.leads, Bool.and_eq_true, decide_eq_true_eq] at leads
+    have ⟨⟨⟨ht, hi⟩, hj⟩, leads⟩ := leads
+    have ⟨here, visits⟩ := List.forall_mem_cons.1 visits
+    have ⟨next, suits⟩ := suits _ ht
+    exact (digit_of_code positive (start.symm.trans (suits i hi)) hk here).trans (ih leads visits (suits _ hj))
+
+open Classical in
+private noncomputable def witness (net : TensorNetwork) (strands : List Strand) (n : Nat) : K :=
+  if ∃ s, n / net.tensors.size = position net.size (code s · strands) (net.indices (n % net.tensors.size)) then 1 else 0
+
+/-- The witness's matricization has a diagonal with one entry for each choice. -/
+private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List Path}
+    (e : strands = paths.map net.strand) (crosses : ∀ p ∈ paths, net.Crosses rows p)
+    (positive : ∀ p ∈ strands, 0 < p.1) (fits : ∀ i, load i strands ≤ net.size i) :
+    RankGE (split rows (net.output (net.witness (K := K) strands))) (choices strands) := by
+  let input (s : Nat) : Inputs K := fun v c => if c = code s (net.index v) strands then 1 else 0
+  have inRange s i : code s i strands < net.size i := Nat.lt_of_lt_of_le (code_lt positive) (fits i)
+  refine rankGE_of_diagonal input input fun s hs s' hs' => ?_
+  have summand (σ : Assignment) := Counts.mul
+    (.product (n := net.tensors.size) (f := (net.entry (net.witness (K := K) strands) · σ))
+      (P := fun t => ∃ s, position net.size σ (net.indices t) = position net.size (code s · strands) (net.indices t))
+      fun t ht => by
+        simp only [entry, witness, Nat.add_mul_mod_self_left, Nat.mod_eq_of_lt ht,
+          Nat.add_mul_div_left _ _ (Nat.zero_lt_of_lt ht), Nat.div_eq_of_lt ht, Nat.zero_add]
+        exact @Counts.indicator _ _ _ (_))
+    (.product (n := net.variables.size) (f := fun v => (if rows v then input s v else input s' v) (σ (net.index v)))
+      (P := fun v => σ (net.index v) = code (if rows v then s else s') (net.index v) strands)
+      fun v _ => by cases rows v <;> exact .indicator)
+  refine (Counts.sumOver (size := net.size) (fun i hi => by simp [size, Array.getElem?_eq_none hi]) summand).eq_zero.trans
+    (not_congr ⟨fun ⟨σ, hσ, tensors, variables⟩ => ?_, fun same => ?_⟩)
+  · subst e
+    refine eq_of_digits hs hs' fun k hk => ?_
+    have ⟨first, last, leads⟩ := crosses _ (List.getElem_mem (List.length_map .. ▸ hk))
+    exact carries positive (fun t ht => (tensors t ht).imp fun s => position_inj hσ (inRange s)) hk leads
+      (by simp only [List.getElem_map, strand]; exact fun _ => id)
+      (by simpa only [first.2, if_true] using variables _ first.1) (by simpa [last.2] using variables _ last.1)
+  · exact ⟨(code s · strands), inRange s, fun _ _ => ⟨s, rfl⟩, fun v _ => by rw [← same, ite_self]⟩
+
+/-- For almost all tensors, the rank is at least the product of the paths' dimensions. -/
+theorem flow_bound [IsCharP K 0] {rows : Nat → Bool} {paths : List Path} {bound : Powers}
+    (h : net.flow rows paths = .ok bound) :
+    AlmostAll fun w : Nat → K => RankGE (split rows (net.output w)) bound.value := by
+  unfold flow at h; accepted h
+  obtain ⟨crosses, known, room, rfl⟩ := h
+  simp only [List.all_eq_true, List.mem_range, decide_eq_true_eq] at room
+  have fits i : load i (paths.map net.strand) ≤ net.size i := by
+    by_cases hi : i < net.sizes.size
+    · simpa [size, hi] using Nat.le_trans (Nat.le_mul_of_pos_left _ (room i hi)) (roomLeft_le net.sizes)
+    · rw [load_eq_one fun p hp visits => hi ((known p hp).2 i visits)]; simp [size, hi]
+  have ⟨p, atWitness, h⟩ := generic_rank (M := fun w : Nat → K => split rows (net.output w))
+    (fun _ _ => .sumOver fun _ => (IsPoly.product (fun _ => ⟨.var _, fun _ => rfl⟩) _).mul (.const _))
+    (witness_rank rfl crosses (fun p hp => (known p hp).1) fits)
+  exact ⟨p, ⟨_, atWitness⟩, value_countChoices ▸ h⟩
+
+end Cac.TensorNetwork
