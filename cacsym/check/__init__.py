@@ -6,7 +6,7 @@ To read it, start at `envelope.py`, take one file of `kinds/`, and follow it int
 from cacsym.check.envelope import Proof, check_text, complete
 from cacsym.check.read.documents import read_text
 from cacsym.check.refusals import OverLimit, Refusal, Rejected, Unreadable
-from cacsym.check.verdicts import Verdict, certificate_files, exit_code, render, verify
+from cacsym.check.verdicts import Verdict, certificate_files, examine, exit_code, render, verify
 from cacsym.check.wording.lemmas import Lemma
 
 __all__ = [
@@ -20,6 +20,7 @@ __all__ = [
     "certificate_files",
     "check_text",
     "complete",
+    "examine",
     "exit_code",
     "read_text",
     "render",

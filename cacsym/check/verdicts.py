@@ -3,7 +3,8 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import NamedTuple, NoReturn
 
 from cacsym.check.envelope import check_text
@@ -27,13 +28,16 @@ class Verdict(NamedTuple):
 
 def verify(*paths: PathLike) -> list[Verdict]:
     """One verdict for each file named, and for each `.json` file below each folder named."""
-    verdicts: list[Verdict] = []
+    return list(map(itemgetter(0), examine(*paths)))
+
+
+def examine(*paths: PathLike) -> Iterator[tuple[Verdict, str | None]]:
+    """As `verify`, with the text that each verdict is about, if there is one."""
     for path in paths:
         try:
-            verdicts += map(_verify_file, certificate_files(path))
+            yield from map(_examine_file, certificate_files(path))
         except Unreadable as refusal:
-            verdicts.append(Verdict(os.fspath(path), refusal.verdict, str(refusal)))
-    return verdicts
+            yield Verdict(os.fspath(path), refusal.verdict, str(refusal)), None
 
 
 def certificate_files(path: PathLike) -> list[str]:
@@ -58,18 +62,19 @@ def _cannot_list(error: OSError) -> NoReturn:
     raise Unreadable(f"cannot list the folder {error.filename!r}: {error.strerror}") from None
 
 
-def _verify_file(path: str) -> Verdict:
+def _examine_file(path: str) -> tuple[Verdict, str | None]:
+    text = None
     try:
-        proof = check_text(read_text(path))
+        proof = check_text(text := read_text(path))
     except Refusal as refusal:
-        return Verdict(path, refusal.verdict, str(refusal))
+        return Verdict(path, refusal.verdict, str(refusal)), text
     except MemoryError:
-        return Verdict(path, "over-limit", "out of memory; verify it on a larger machine")
+        return Verdict(path, "over-limit", "out of memory; verify it on a larger machine"), None
     except Exception as error:  # a fault in the checker must not pass for a verdict on the claim
-        return Verdict(path, "fault", f"a fault in cacsym: {error!r}")
+        return Verdict(path, "fault", f"a fault in cacsym: {error!r}"), None
     count = Counter(lemma.status for lemma in proof.lemmas)
     basis = ", ".join(f"{count[status]} {words}" for status, words in _STATUSES.items())
-    return Verdict(path, "verified", f"{proof.statement} Lemmas relied on: {basis}.")
+    return Verdict(path, "verified", f"{proof.statement} Lemmas relied on: {basis}."), text
 
 
 def exit_code(verdicts: Iterable[Verdict]) -> int:

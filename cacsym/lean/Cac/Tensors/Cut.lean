@@ -108,17 +108,18 @@ theorem cut_bound (sides rows : Nat → Bool) (w : Nat → K) :
     simp only [Std.HashSet.contains_ofList, List.contains_iff_mem, touchedBy, List.mem_append, List.mem_flatMap,
       List.mem_map, List.mem_filter, List.mem_range, decide_eq_true_eq] at same
     funext x
-    refine congr (congrArg _ (product_congr fun t ht => ?_)) (product_congr fun v hv => ?_) <;>
-      refine ite_congr rfl (fun on => ?_) fun _ => rfl
-    · simp only [entry, position_congr fun i hi => same i (.inl ⟨t, ⟨ht, on⟩, hi⟩)]
-    · simp only [same _ (.inr ⟨v, ⟨hv, on⟩, rfl⟩)]
+    simp only [factor]
+    congr 1 <;> refine product_congr fun k hk => ite_congr rfl (fun on => ?_) fun _ => rfl
+    · simp only [entry, position_congr fun i hi => same i (.inl ⟨k, ⟨hk, on⟩, hi⟩)]
+    · simp only [same _ (.inr ⟨k, ⟨hk, on⟩, rfl⟩)]
   refine Separated.rankLE (cost := []) ⟨fun _ => factor true, fun _ => factor false, fun _ => reads true,
     fun _ => reads false, fun σ a b => ?_⟩
   have tensors := product_sides (n := net.tensors.size) sides (net.entry w · σ) (net.entry w · σ)
   have inputs := product_sides (n := net.variables.size) rows (fun v => a v (σ (net.index v)))
     fun v => b v (σ (net.index v))
   simp only [ite_self] at tensors
-  simp only [apply_ite (fun x : Nat → K => x _), tensors, inputs, Powers.value_nil, sum, factor,
+  have pick v c : (if rows v then a v else b v) c = if rows v then a v c else b v c := by split <;> rfl
+  simp only [pick, tensors, inputs, Powers.value_nil, sum, factor,
     Lean.Grind.AddCommMonoid.zero_add]
   ac_rfl
 

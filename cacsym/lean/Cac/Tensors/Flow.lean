@@ -77,16 +77,15 @@ private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List P
   let input (s : Nat) : Inputs K := fun v c => if c = code s (net.index v) strands then 1 else 0
   have inRange s i : code s i strands < net.size i := Nat.lt_of_lt_of_le (code_lt positive) (fits i)
   refine rankGE_of_diagonal input input fun s hs s' hs' => ?_
-  have summand (σ : Assignment) := Counts.mul
-    (.product (n := net.tensors.size) (f := (net.entry (net.witness (K := K) strands) · σ))
-      (P := fun t => ∃ s, position net.size σ (net.indices t) = position net.size (code s · strands) (net.indices t))
-      fun t ht => by
-        simp only [entry, witness, Nat.add_mul_mod_self_left, Nat.mod_eq_of_lt ht,
-          Nat.add_mul_div_left _ _ (Nat.zero_lt_of_lt ht), Nat.div_eq_of_lt ht, Nat.zero_add]
-        exact @Counts.indicator _ _ _ (_))
-    (.product (n := net.variables.size) (f := fun v => (if rows v then input s v else input s' v) (σ (net.index v)))
-      (P := fun v => σ (net.index v) = code (if rows v then s else s') (net.index v) strands)
-      fun v _ => by cases rows v <;> exact .indicator)
+  have tensor (σ : Assignment) t (ht : t < net.tensors.size) : Counts (net.entry (net.witness (K := K) strands) t σ)
+      (∃ s, position net.size σ (net.indices t) = position net.size (code s · strands) (net.indices t)) := by
+    rw [entry, witness, Nat.add_mul_mod_self_left, Nat.mod_eq_of_lt ht,
+      Nat.add_mul_div_left _ _ (Nat.zero_lt_of_lt ht), Nat.div_eq_of_lt ht, Nat.zero_add]
+    classical exact .indicator
+  have given (σ : Assignment) v : Counts ((if rows v then input s v else input s' v) (σ (net.index v)))
+      (σ (net.index v) = code (if rows v then s else s') (net.index v) strands) := by
+    cases rows v <;> exact .indicator
+  have summand σ := (Counts.product (tensor σ)).mul (.product (n := net.variables.size) fun v _ => given σ v)
   refine (Counts.sumOver (size := net.size) (fun i hi => by simp [size, Array.getElem?_eq_none hi]) summand).eq_zero.trans
     (not_congr ⟨fun ⟨σ, hσ, tensors, variables⟩ => ?_, fun same => ?_⟩)
   · subst e

@@ -61,7 +61,7 @@ theorem code_lt (positive : ∀ p ∈ strands, 0 < p.1) : code s i strands < loa
 theorem digit_of_code (positive : ∀ p ∈ strands, 0 < p.1) (h : code s i strands = code s' i strands) {k : Nat}
     (hk : k < strands.length) (visits : i ∈ strands[k].2) : digit s strands k = digit s' strands k := by
   induction strands generalizing s s' k with
-  | nil => rfl
+  | nil => cases hk
   | cons p rest ih =>
     have ⟨hd, positive⟩ := List.forall_mem_cons.1 positive
     have both := fun h => digits_inj (x := code (s / p.1) i rest) (y := code (s' / p.1) i rest)
