@@ -1,0 +1,67 @@
+"""Change, remove or add any one field: the formal checker, alone, proves only what is verified."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.check.samples import SAMPLES
+from tests.check.test_every_field import VOCABULARY, fields, neighbours, role
+from tests.feedforward.forgery import changed
+from tests.formal.agreement import assert_agreement
+
+FROZEN = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
+COVERED = {name: s for name, s in SAMPLES.items() if s["kind"] in ("capacity", "rank")}
+COVERED |= {
+    name: json.loads((FROZEN / f"{name}.json").read_text("utf-8"))
+    for name in ("against-depth-2_shared", "singular-weights")
+}
+each_sample = pytest.mark.parametrize("sample", COVERED.values(), ids=COVERED)
+
+
+def corruptions(sample):
+    for path, value in fields(sample):
+        if path.partition(".")[0] not in ("parameters", "claim", "evidence"):
+            continue
+        lookalike = {bool: int, int: float, str: lambda text: [text]}.get(type(value), str)(value)
+        for other in (*neighbours(path, value), lookalike, None, ...):
+            yield changed(sample, path, other)
+        if isinstance(value, dict):
+            for key, entry in (VOCABULARY.get(role(path), {}) | {"note": "1"}).items():
+                if key not in value:
+                    yield changed(sample, f"{path}.{key}", entry)
+
+
+@each_sample
+def test_each_field(sample, lean):
+    assert assert_agreement(lean, [sample])
+    copies = list(corruptions(sample))
+    assert len(assert_agreement(lean, copies)) < len(copies) / 2
+
+
+@each_sample
+def test_a_changed_bound_is_refused(sample, lean):
+    """Not only left uncovered."""
+    bounds = [key for key in sample["claim"] if key.endswith(("_at_least", "_at_most"))]
+    copies = [
+        changed(sample, f"claim.{key}", f"{sample['claim'][key]}*{factor}")
+        for key in bounds
+        for factor in ("2", "2^-1")
+    ]
+    assert {answer.partition(":")[0] for answer in lean(*copies)} == {"refused"}
+
+
+@pytest.mark.parametrize(
+    ("path", "value"), [("format", "other"), ("version", 0), ("version", 3), ("version", "2")]
+)
+def test_the_envelope(path, value, lean):
+    [answer] = lean(changed(SAMPLES["rank-centre"], path, value))
+    assert answer.startswith(f"refused: {path}: expected")
+
+
+@pytest.mark.parametrize("path", ["evidence.lower.rule", "evidence.upper.rule", "parameters.new"])
+def test_what_is_unknown_is_wrong_in_version_1_and_not_covered_in_version_2(path, lean):
+    copy = changed(SAMPLES["rank-centre"], path, "new")
+    first, second = lean(copy | {"version": 1}, copy)
+    assert first.startswith("refused: ")
+    assert second.startswith("not-covered: ")
