@@ -7,7 +7,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 
-.PHONY: certificates test lint benchmarks mutation fuzz clean
+.PHONY: certificates test formal lint benchmarks mutation fuzz clean
 
 certificates: .venv/.base ## Build the certificates that are not up to date, and verify all
 	$(BIN)/cacsym build certificates/parameters.toml
@@ -15,6 +15,10 @@ certificates: .venv/.base ## Build the certificates that are not up to date, and
 
 test: .venv/.test ## Run the tests, the docs' examples among them
 	$(BIN)/pytest -q -n auto
+
+formal: .venv/.test ## Build and replay the Lean proofs, and test the two checkers against each other
+	cd cacsym/lean && lake build && lake env leanchecker Cac Main
+	$(BIN)/pytest -q tests/formal
 
 lint: .venv/.test .venv/.lint ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

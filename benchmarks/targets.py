@@ -1,10 +1,13 @@
 """Each speed, memory and coverage target of the project, measured as a user would meet it."""
 
 import json
+import math
 import os
 import random
+import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -35,6 +38,8 @@ class Setting:
     timeout: float
     partitions: str
     trees: int
+    #: For each certificate that the formal checker covers: its name, `verify`, `verify --formal`.
+    formal: list[tuple[str, Run, Run]] = field(default_factory=list)
 
     @property
     def certificate(self) -> Path:
@@ -61,8 +66,8 @@ class Proof(NamedTuple):
         met = not any(run.failure for run in runs) and self.seconds < seconds
         met &= not megabytes or all(run.megabytes < megabytes for run in runs)
         measured = f"prove {self.made}; verify {self.verified}"
-        for field, value in expected.items():
-            found = self.claim.get(field)
+        for key, value in expected.items():
+            found = self.claim.get(key)
             target, measured = f"{target}, giving {value}", f"{measured}; {found}"
             met &= found == value
         return Row(job, target, measured, met)
@@ -86,10 +91,26 @@ def prove(setting: Setting, *arguments: object, seconds: float) -> Proof:
     if made.failure:
         return Proof(made, Run(0, 0, "", "not run"), {}, 0)
     verified = cli("verify", path, seconds=seconds)
+    name = " ".join(Path(word).name if isinstance(word, Path) else str(word) for word in arguments)
+    _verify_formally(setting, name[:70], path, verified)
     with path.open() as file:  # given weights come last, and would swell this process
         head = file.read(2**20)
     claim = json.loads(head.partition(',\n  "lemmas"')[0] + "}")["claim"]
     return Proof(made, verified, claim, path.stat().st_size)
+
+
+@cache
+def _has_formal_checker() -> bool:
+    """Builds it, so that no measurement includes the build."""
+    example = "verify", "--formal", "certificates/two-inputs.json"
+    return bool(shutil.which("lake")) and not cli(*example, seconds=600).failure
+
+
+def _verify_formally(setting: Setting, name: str, path: Path, verified: Run) -> None:
+    if _has_formal_checker() and not verified.failure:
+        run = cli("verify", "--formal", "--allow-uncovered", path, seconds=10 * verified.seconds)
+        if ": formal: not-covered: " not in run.output:
+            setting.formal.append((name, verified, run))
 
 
 def workload(*arguments: object) -> Run:
@@ -252,6 +273,25 @@ def crosscheck(setting: Setting) -> Iterator[Row]:
         yield timed(f"`crosscheck` of `certificates/` on {folder.name}", 30, *command)
 
 
+def formal(setting: Setting) -> Iterator[Row]:
+    """The stored certificates, and those that the groups before this one have made."""
+    for path in sorted((measure.ROOT / "certificates").glob("*.json")):
+        _verify_formally(setting, path.name, path, cli("verify", path, seconds=10))
+    target = "at most 3 times `verify`, plus 0.2 s"
+    if not setting.formal:
+        yield Row("`verify --formal`", target, "Lean is not installed", None)
+        return
+    shares = {
+        (name, plain, run): math.inf if run.failure else run.seconds / (3 * plain.seconds + 0.2)
+        for name, plain, run in setting.formal
+    }
+    name, plain, run = max(shares, key=shares.__getitem__)
+    within = sum(share <= 1 for share in shares.values())
+    job = f"`verify --formal`, on each of {len(shares)} covered certificates"
+    measured = f"{within} within it; worst `{name}`: {_against(run, plain)}"
+    yield Row(job, target, measured, within == len(shares))
+
+
 def _against(ours: Run, theirs: Run) -> str:
     return " against ".join(run.failure or duration(run.seconds) for run in (ours, theirs))
 
@@ -273,6 +313,6 @@ def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
 
 _GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
     *(start_up, capacity, depths, polynomial, ranks, exactness),
-    *(given_weights, feed_forward, sweep, crosscheck),
+    *(given_weights, feed_forward, sweep, crosscheck, formal),
 ]
 GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}

@@ -83,6 +83,23 @@ jobs:
             verify.xml
             crosscheck.xml
 
+  formal:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+      - name: Install Lean
+        run: |
+          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/lean" \
+            --override-channels --channel conda-forge "lean4=$(sed 's/.*:v//' cacsym/lean/lean-toolchain)"
+          echo "$RUNNER_TEMP/lean/bin" >> "$GITHUB_PATH"
+      - run: make formal
+
   isabelle:
     runs-on: ubuntu-latest
     timeout-minutes: 240

@@ -37,7 +37,9 @@ def build_program(progress: Callable[[str], None]) -> Path:
     """The program for these sources and this Lean. Of several callers, one builds and all wait."""
     lake = shutil.which("lake")
     if lake is None:
-        raise InputError(f"the formal checker needs Lean, but `lake` is not on the path. {_advice()}")
+        raise InputError(
+            f"the formal checker needs Lean, but `lake` is not on the path. {_advice()}"
+        )
     # The program finds Lean's libraries by their absolute path.
     digest = hashlib.sha256(os.fsencode(os.path.realpath(lake)))
     for name in sources():

@@ -65,8 +65,14 @@ def test_other_spellings_of_the_same_json(lean):
     assert set(lean(*texts)) == set(lean(TINY))
 
 
-NUMBERS = "2 2^1 4/2 1^-7*2 6^2*3^-2*2^-1 2*5^0 02 2. +2 -2 2^ 2^-0 2^01 2* *2 2^1^1 4/2/1 4/0 2/1*1 0 0^0*2 ٢"
-PARTITIONS = "0 even first-half blocks:1 1 00 -0 0, ,0 0,0 0,2 blocks:0 blocks:01 blocks: blocks:1,1 odd"
+#: The spellings that are allowed come first.
+NUMBERS = (
+    "2 2^1 4/2 1^-7*2 6^2*3^-2*2^-1 2*5^0 "
+    "02 2. +2 -2 2^ 2^-0 2^01 2* *2 2^1^1 4/2/1 4/0 2/1*1 0 0^0*2 ٢"
+)
+PARTITIONS = (
+    "0 even first-half blocks:1 1 00 -0 0, ,0 0,0 0,2 blocks:0 blocks:01 blocks: blocks:1,1 odd"
+)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +109,9 @@ def test_floats_have_the_digest_of_their_numerators(kind, lean):
 
 
 def test_floats_at_the_limits(lean):
-    good = with_weights([1, -3 * 2**1022, 0], binary([[2.0**-1023, -1.5, -0.0]], "float64", 2**1023))
+    good = with_weights(
+        [1, -3 * 2**1022, 0], binary([[2.0**-1023, -1.5, -0.0]], "float64", 2**1023)
+    )
     bad = [
         with_weights([2**1024], binary([[2.0**1022]], "float64")),
         with_weights([1], binary([[2.0**-1024]], "float64", 2**1024)),

@@ -81,6 +81,7 @@ def test_permuted_variables(seed, lean):
 
 def test_seeded_matrices_are_the_same(lean):
     """Modulo 2, the rank of a seeded matrix depends on its entries."""
+
     def tree(seed):
         return conv([[1] * 9], pool(conv(seeded(seed, 9, 9), row(9)), column(9)))
 
