@@ -1,14 +1,136 @@
-import Cac.Evidence
-import Cac.Refusal
-/-! # The checker, and its one theorem -/
+import Cac.Algebra.Numbers
+import Cac.Lower
+import Cac.Rules.CutBound
+import Cac.Rules.PaperWidth
+import Cac.Rules.ShallowFromEntries
+import Cac.Rules.ShallowFromTerms
+/-!
+# The checker, and its one theorem
+
+Each rule finds a bound, and the claim must state exactly that number. Finitely many properties of almost all
+weights hold together for almost all weights.
+-/
 namespace Cac
 open Lean.Grind (Field IsCharP)
+variable {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {found : Found} {bound : Powers}
 
-def check (_ : Certificate) : Check Unit := .error (.notCovered "lower bounds are not covered")
+deriving instance DecidableEq for Partition
+
+def requireNumber (field : String) (claimed : Number) (bound : Powers) : Check Unit :=
+  require (claimed.equals bound)
+    s!"{field}: the evidence gives {"*".intercalate ("1" :: bound.map fun (b, e) => s!"{b}^{e}") |>.dropPrefix "1*"}"
+
+theorem requireNumber_sound {field : String} {claimed : Number} (h : requireNumber field claimed bound = .ok ()) :
+    claimed.value = bound.value :=
+  Number.equals_sound (require_ok.1 h)
+
+def AtMost.require {Rule : Type} (most : AtMost Rule) (field : String) (atLeast : Number) (bound : Powers) : Check Unit := do
+  requireNumber field most.number bound
+  Cac.require (most.exact = atLeast.equals bound) s!"exact: expected {!most.exact}"
+
+theorem AtMost.require_sound {Rule : Type} {most : AtMost Rule} {field : String} {atLeast : Number}
+    (h : most.require field atLeast bound = .ok ()) : ∀ n ∈ most.numbers atLeast, n.value = bound.value := by
+  unfold AtMost.require at h; accepted h
+  have stated := requireNumber_sound h.1
+  unfold numbers; split
+  next exact => simpa [stated] using Number.equals_sound (h.2 ▸ exact)
+  · simpa using stated
+
+def RankUpper.apply (c : Circuit) (rows : Partition) (found : Found) : RankUpper → Check Powers
+  | .cut steps => c.sidedTable rows steps >>= Cac.cut
+  | .evaluation => pure found.rank
+
+def WidthUpper.apply (table : Table) (found : Found) : WidthUpper → Check Powers
+  | .terms => Cac.terms table
+  | .entries => Cac.entries table
+  | .evaluation => pure [(found.entries, 1)]
+
+def Kind.goal : Kind → Goal
+  | .rank { rule := .evaluation, .. } => .rank
+  | .capacity _ (some { rule := .evaluation, .. }) _ => .width
+  | _ => .rankFromBelow
+
+/-- Check what an optional field claims, if it is there. -/
+def whenSome {α : Type} (field : Option α) (check : α → Check Unit) : Check Unit := field.elim (pure ()) check
+
+/-- The rules of the format that soundness does not need. -/
+def Circuit.requireForm (c : Circuit) (nodes : Array Node) : Check Unit := do
+  require ((Std.HashSet.ofArray nodes).size = nodes.size) "network: two nodes are equal"
+  if c.shared then
+    discard <| nodes.foldlM (init := (#[] : Array Nat)) fun repeated node => match node with
+      | .pool a b => do
+        require (repeated[a]? = repeated[b]?) "shared_weights: only a layered network can share weights"
+        pure (repeated.push (repeated.getD a 0))
+      | _ => pure (repeated.push repeated.size)
+
+def check (certificate : Certificate) : Check Unit := do
+  let { circuit := c, rows, atLeast, kind, .. } := certificate
+  let nodes ← c.network.nodes
+  let (table, _) ← within (fun _ => "parameters") (c.table (plainSteps nodes))
+  c.requireForm nodes
+  let found ← within (fun _ => "lower") (lower c rows kind.goal certificate.lower)
+  match kind with
+  | .rank most =>
+    requireNumber "rank_at_least" atLeast found.rank
+    most.require "rank_at_most" atLeast (← within (fun _ => "upper") (most.rule.apply c rows found))
+  | .capacity depth most paper =>
+    limit depth 129 "layers"
+    require (depth = 1 ∨ 1 < depth ∧ rows = .blocks (2 ^ (depth - 1))) "rows: the partition must keep the blocks whole"
+    requireNumber "width_at_least" atLeast found.rank
+    whenSome paper fun paper => paperWidth c depth >>= requireNumber "paper_width_at_least" paper
+    whenSome most fun most => most.rule.apply table found >>= most.require "width_at_most" atLeast
+
+omit [IsCharP K 0] in
+/-- A network that computes `f` is at least as wide as the rank of a partition that keeps its blocks whole. -/
+theorem width_lower_bound {depth N R Z : Nat} {shared : Bool} {f : Inputs K → K}
+    (whole : depth = 1 ∨ 1 < depth ∧ rows = .blocks (2 ^ (depth - 1))) (rank : RankGE (split (rows.isRow N) f) R)
+    (h : Expressible shared depth N Z f) : R ≤ Z := by
+  rcases whole with rfl | ⟨deep, rfl⟩
+  · exact rank Z (by simpa using h.rankLE (l := 0) (rows.isRow N))
+  · obtain ⟨l, rfl⟩ : ∃ l, depth = l + 1 := ⟨depth - 1, by omega⟩
+    exact rank Z (h.rankLE (· % 2 = 0))
+
+theorem Circuit.Has.all {α : Type} {P : α → (Inputs K → K) → Prop} :
+    ∀ {l : List α}, (∀ a ∈ l, c.Has (P a)) → c.Has fun f => ∀ a ∈ l, P a f
+  | [], _ => .always fun _ => nofun
+  | _ :: _, h =>
+    have ⟨first, rest⟩ := List.forall_mem_cons.1 h
+    (first.and (all rest)).mono fun f => (List.forall_mem_cons (p := (P · f))).2
 
 /-- If the checker accepts a certificate, its claim holds in every field of characteristic 0. -/
-theorem check_sound {c : Certificate} (h : check c = .ok ()) (K : Type) [Field K] [IsCharP K 0] :
-    c.claim.Holds K := by
-  cases h
+theorem check_sound {certificate : Certificate} (h : check certificate = .ok ()) (K : Type) [Field K] [IsCharP K 0] :
+    certificate.claim.Holds K := by
+  obtain ⟨c, rows, atLeast, evidence, kind⟩ := certificate
+  simp only [check] at h; accepted h
+  obtain ⟨nodes, -, ⟨table, _⟩, built, -, found, lowered, h⟩ := h
+  have holds := lower_sound (K := K) lowered
+  refine Circuit.Has.all (c := c) ?_
+  cases kind <;> accepted h <;>
+    simp only [Certificate.claim, List.forall_mem_cons, List.forall_mem_append, List.forall_mem_map]
+  case rank most =>
+    obtain ⟨stated, bound, upper, stated'⟩ := h
+    refine ⟨holds.atLeast.mono fun _ rank => ⟨_, requireNumber_sound stated, rank⟩, fun n mem =>
+      .mono (P := fun f => RankLE _ bound.value) ?_ fun _ rank => ⟨_, AtMost.require_sound stated' n mem, rank⟩⟩
+    obtain ⟨_, _, steps | _⟩ := most
+    · have ⟨table, built, cost⟩ := bind_ok.1 upper
+      have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
+      exact .always fun w => spells.rankLE (cut_bound cost spells.valid sided spells.channel _ w)
+    · cases upper; exact holds.atMost rfl
+  case capacity depth most paper =>
+    obtain ⟨-, whole, stated, papers, uppers⟩ := h
+    refine ⟨⟨holds.atLeast.mono fun _ rank => ⟨_, requireNumber_sound stated, fun _ _ => width_lower_bound whole rank⟩,
+      fun n mem => ?_⟩, fun n mem => ?_⟩
+    · obtain rfl := Option.mem_toList.1 mem
+      have ⟨bound, paper, stated⟩ := bind_ok.1 papers
+      exact (paperWidth_sound paper).mono fun _ needs => ⟨_, requireNumber_sound stated, needs⟩
+    · obtain ⟨most, present, claimed⟩ := List.mem_flatMap.1 mem
+      obtain rfl := Option.mem_toList.1 present
+      have ⟨bound, upper, stated⟩ := bind_ok.1 uppers
+      have spells := (Circuit.table_sound built).1
+      refine .mono (P := Expressible false 1 _ bound.value) ?_ fun _ h => ⟨_, AtMost.require_sound stated n claimed, h⟩
+      obtain ⟨_, _, _ | _ | _⟩ := most
+      · exact .always fun w => spells.expressible (shallow_from_terms upper spells.valid spells.channel _ w)
+      · exact .always fun w => spells.expressible (shallow_from_entries upper spells.valid spells.channel _ w)
+      · cases upper; simpa [Powers.value] using holds.width rfl
 
 end Cac

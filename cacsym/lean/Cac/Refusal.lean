@@ -16,6 +16,10 @@ def refuse {α : Type} (reason : String) : Check α := .error (.refused reason)
 @[macro_inline] def require (condition : Prop) [Decidable condition] (reason : String) : Check Unit :=
   if condition then .ok () else refuse reason
 
+/-- A certificate that asks for more than this is not covered. That says nothing about its claim. -/
+def limit (amount most : Nat) (what : String) : Check Unit :=
+  if amount ≤ most then .ok () else .error (.notCovered s!"past the limit of {most} {what}")
+
 /-- Name the place in front of the reason for a refusal. -/
 @[inline] def within {α : Type} (place : Unit → String) : Check α → Check α
   | .error (.refused reason) => refuse s!"{place ()}: {reason}"

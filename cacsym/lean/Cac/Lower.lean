@@ -1,0 +1,163 @@
+import Cac.Evaluation.Centre
+import Cac.Rules.PositiveDiagonal
+import Cac.Rules.ShallowFromEvaluation
+import Cac.Rules.StructuralEvaluation
+import Cac.Tables.Circuit
+import Cac.Tables.Given
+import Cac.Tables.Witness
+/-!
+# Lower bounds, and the upper bounds that a lossless evaluation gives
+
+A rule bounds the rank of a tree with integer matrices. With given weights the circuit is a multiple of that
+tree. Otherwise the tree is the circuit at one point, and `generic_rank` carries the bound to almost all.
+-/
+namespace Cac
+open Lean.Grind (Field IsCharP Ring)
+attribute [local instance] Ring.intCast
+variable {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {goal : Goal} {table : Table} {R : Nat}
+
+def Given.matrix (m : Given) : Matrix where
+  rows := m.rows.size
+  columns := (m.rows.getD 0 #[]).size
+  distinct _ := m.rows.map fun row => (List.range row.size).map fun j => (j, row.getD j 0)
+  pick := .range m.rows.size
+
+theorem Given.matrix_entry (m : Given) (c j : Nat) : (m.matrix.row c).entry j = (m.rows.getD c #[]).getD j 0 := by
+  have entry (f : Nat → Int) n : Row.entry ((List.range n).map fun j => (j, f j)) j = if j < n then f j else 0 := by
+    induction n with
+    | zero => rfl
+    | succ n ih => simp only [Row.entry, List.range_succ, List.map_append, List.foldl_append] at *; grind
+  by_cases lt : c < m.rows.size
+  · simp +contextual [Matrix.row, matrix, lt, entry]
+  · simp [Matrix.row, matrix, lt, Row.entry]
+
+def Evaluation.setting (options : Evaluation) (c : Circuit) (goal : Goal) : Setting where
+  p := options.modulus.getD 0
+  goal
+  seeded := options.seeded
+  matrix k := match c.weights with
+    | some weights => (weights.getD k ⟨1, #[]⟩).matrix
+    | none => options.matrices.getD k default
+
+theorem Evaluation.setting_entry (options : Evaluation) {weights : Array Given} (given : c.weights = some weights) :
+    (options.setting c goal).entry = numerator weights := by
+  funext k i j
+  simp only [Setting.entry, setting, given, Given.matrix_entry, numerator, Array.getD_eq_getD_getElem? (xs := weights)]
+  cases weights[k]? <;> rfl
+
+omit [IsCharP K 0] in
+theorem Tree.sameInteger {F : Type} [Field F] (A : Nat → Nat → Nat → Int) (t : Tree) (c : Nat) {x : Inputs F}
+    {y : Inputs K} (same : ∀ i j, SameInteger (x i j) (y i j)) : SameInteger (t.eval A c x) (t.eval A c y) := by
+  induction t generalizing c x y with
+  | input => exact same 0 c
+  | conv _ _ _ ih => exact .sum (fun j => (SameInteger.cast _).mul (ih j same)) _
+  | pool _ _ _ iha ihb => exact (iha c same).mul (ihb c fun _ => same _)
+
+/-- The evaluation bounds the rank over `K`, whether it is exact or modulo a prime. -/
+theorem Setting.evaluate_rankGE {s : Setting} {rows : Nat → Bool} {centre y : Nat} {keep : Selection} {last : Sparse}
+    {closed : Powers} (prime : s.p = 0 ∨ isPrime s.p) (h : s.evaluate table centre keep y = .ok (last, closed))
+    (rank : last.rank s.p = .ok R) (sided : table.tree.Sided rows) (hy : y < table.tree.net.width) :
+    RankGE (split rows (table.tree.eval (K := K) s.entry y)) (R * closed.value) := by
+  have inField (F : Type) [Field F] [IsCharP F s.p] := structural_evaluation
+    (Setting.evaluate_sound (F := F) h sided hy) List.nodup_range (Sparse.rank_sound rank).1
+  rcases prime with exact | prime
+  · exact @inField K _ (exact ▸ ‹_›)
+  have ⟨F, _, _, integers⟩ := exists_field prime
+  have ⟨lift, integers⟩ := Classical.skolem.1 integers
+  let move (a : Inputs F) : Inputs K := fun i j => lift (a i j)
+  refine (minor_modulo_prime (N := fun a b => split rows (table.tree.eval s.entry y) (move a) (move b)) (inField F)
+    fun a b => table.tree.sameInteger _ _ fun i j => ?_).of_below (.of_comp move move fun _ _ => rfl)
+  cases rows i <;> exact ⟨_, integers _, rfl⟩
+
+omit [IsCharP K 0] in
+theorem rankBelow_of_multiple {rows : Nat → Bool} {f g : Inputs K → K} {s : K} (e : ∀ x, f x = s * g x) :
+    RankBelow (split rows f) (split rows g) :=
+  .of_rows fun a => ⟨s, a, fun _ => e _⟩
+
+theorem Circuit.Spells.given_rankGE {weights : Array Given} (spells : c.Spells table.tree)
+    (given : c.weights = some weights) (placed : table.requireGiven c.shared weights = .ok ())
+    (rank : RankGE (split (c.rowInputs rows) (table.tree.eval (K := K) (numerator weights) c.y)) R) :
+    c.Has fun f : Inputs K → K => RankGE (split (rows.isRow c.network.net.inputs) f) R := by
+  have ⟨s, ne, e⟩ := Table.requireGiven_sound (K := K) placed spells.channel
+  rw [Circuit.Has, given]
+  refine spells.rankGE (w := weightsFrom K weights 0) (rank.of_below (rankBelow_of_multiple (s := s⁻¹) fun x => ?_))
+  rw [e, ← Lean.Grind.Semiring.mul_assoc, Field.inv_mul_cancel ne, Lean.Grind.Semiring.one_mul]
+
+/-- What the rule for the lower bound has found. -/
+structure Found where
+  rank : Powers
+  /-- The number of entries that an evaluation has left. -/
+  entries : Nat
+
+/-- What was found holds, as far as the goal asks. -/
+structure Found.Holds (K : Type) [Field K] [IsCharP K 0] (c : Circuit) (rows : Partition) (goal : Goal) (found : Found) :
+    Prop where
+  atLeast : c.Has fun f : Inputs K → K => RankGE (split (rows.isRow c.network.net.inputs) f) found.rank.value
+  atMost : goal = .rank → c.Has fun f : Inputs K → K => RankLE (split (rows.isRow c.network.net.inputs) f) found.rank.value
+  width : goal = .width → c.Has fun f : Inputs K → K => Expressible false 1 c.network.net.inputs found.entries f
+
+def Circuit.requirePoint (c : Circuit) (table : Table) (witness : Array Matrix) : Check Unit :=
+  match c.weights with
+  | some weights => table.requireGiven c.shared weights
+  | none => table.requireWitness c.shared witness
+
+def lower (c : Circuit) (rows : Partition) (goal : Goal) : Lower → Check Found
+  | .positivity steps => do
+    require (goal = .rankFromBelow) "only an evaluation bounds from above"
+    let some weights := c.weights | refuse "the rule positivity needs given weights"
+    let table ← c.sidedTable rows steps
+    table.requireGiven c.shared weights
+    pure ⟨← positivity weights table, 0⟩
+  | .evaluation steps options => do
+    require (options.modulus.all isPrime) "modulus: expected a prime below 2^24"
+    require (goal = .rankFromBelow ∨ c.weights.isSome ∧ options.modulus = none)
+      "only a lossless evaluation at given weights bounds from above"
+    let table ← c.sidedTable rows steps
+    c.requirePoint table options.matrices
+    let s := options.setting c goal
+    let (last, closed) ← s.evaluate table (options.centre.getD (table.size - 1)) options.keep c.y
+    let entries := last.length
+    pure ⟨closed.times (← last.rank s.p) 1, entries⟩
+
+theorem lower_sound {evidence : Lower} {found : Found} (h : lower c rows goal evidence = .ok found) :
+    found.Holds K c rows goal := by
+  cases evidence with
+  | positivity steps =>
+    rw [lower] at h; accepted h
+    obtain ⟨rfl, h⟩ := h
+    split at h <;> accepted h
+    next weights given =>
+    obtain ⟨table, built, placed, _, positive, rfl⟩ := h
+    have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
+    exact ⟨spells.given_rankGE given placed (positive_diagonal positive spells.valid sided spells.channel), nofun, nofun⟩
+  | evaluation steps options =>
+    rw [lower] at h; accepted h
+    obtain ⟨prime, lossless, table, built, placed, ⟨last, closed⟩, evaluated, R, rank, rfl⟩ := h
+    have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
+    have value : (closed.times R 1).value = R * closed.value := by rw [Powers.value_times, Nat.pow_one]
+    have atLeast := value ▸ Setting.evaluate_rankGE (K := K) (by
+      simp only [Evaluation.setting]; revert prime; cases options.modulus <;> simp +contextual)
+      evaluated rank sided spells.channel
+    cases given : c.weights with
+    | none =>
+      obtain rfl := lossless.resolve_right (by simp [given])
+      rw [Circuit.requirePoint, given] at placed
+      have ⟨w, point⟩ := Table.requireWitness_sound (K := K) placed spells.channel (options.setting c .rankFromBelow).entry
+      refine ⟨?_, nofun, nofun⟩
+      rw [Circuit.Has, given]
+      exact (Net.almostAll_rankGE (funext point ▸ atLeast)).mono fun _ => spells.rankGE
+    | some weights =>
+      rw [Circuit.requirePoint, given] at placed
+      have ⟨s, _, e⟩ := Table.requireGiven_sound (K := K) placed spells.channel
+      have exact (ne : goal ≠ .rankFromBelow) :=
+        have : IsCharP K (options.setting c goal).p := by
+          simpa only [Evaluation.setting, (lossless.resolve_left ne).2, Option.getD_none]
+        And.intro (Setting.evaluate_sound (F := K) evaluated sided spells.channel) (Sparse.rank_sound (F := K) rank).2
+      rw [options.setting_entry given] at atLeast exact
+      refine ⟨spells.given_rankGE given placed atLeast, ?_, ?_⟩ <;> rintro rfl <;>
+        have ⟨derived, atMost⟩ := exact nofun <;> rw [Circuit.Has, given]
+      · exact spells.rankLE (w := weightsFrom K weights 0) (rankBelow_of_multiple e _
+          (value ▸ evaluation_is_lossless derived List.nodup_range nofun atMost))
+      · exact spells.expressible (w := weightsFrom K weights 0) (((shallow_from_evaluation derived).smul s).congr e)
+
+end Cac
