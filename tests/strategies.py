@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from fractions import Fraction
 
 import flint
 from hypothesis import strategies as st
@@ -105,3 +106,45 @@ def tensor_networks(draw, given=True, sizes=(1, 2, 3)):
         for rows, columns in map(matrix_shape, network.shapes)
     )
     return replace(network, weights=weights)
+
+
+@st.composite
+def tree_networks(draw, most_tensors=5, scales=(1,)):
+    """Given tensors on a forest, with diagonals, scalars and indices that two variables read."""
+    indices, tensors = [0], []
+    for _ in range(draw(st.integers(1, most_tensors))):
+        joins = draw(st.sampled_from([True] * 7 + [False])) or not tensors
+        new = list(range(len(indices), len(indices) + draw(st.sampled_from([1, 1, 2, 0]))))
+        new = new if len(indices) < 7 else []
+        axes = [draw(st.sampled_from(indices))] * joins + new
+        axes += axes[:1] * draw(st.sampled_from([0] * 7 + [1]))
+        tensors.append(draw(st.permutations(axes)))
+        indices += new
+    sizes = {index: draw(st.sampled_from([2, 2, 3, 1])) for index in indices}
+    variables = draw(st.lists(st.sampled_from(indices[::-1]), min_size=2, max_size=4))
+    network = TensorNetwork.named([(None, axes) for axes in tensors], sizes, variables)
+    return with_random_arrays(network, draw(st.integers(0, 2**16)), scales)
+
+
+def with_random_arrays(network, seed, scales=(1,)):
+    """Thirds from -3 to 3, each times one of `scales`."""
+    generator = random.Random(seed)
+
+    def entry():
+        return Fraction(generator.randint(-9, 9), 3) * generator.choice(scales)
+
+    weights = tuple(
+        RationalMatrix.of([[entry() for _ in range(columns)] for _ in range(rows)])
+        for rows, columns in map(matrix_shape, network.shapes)
+    )
+    return replace(network, weights=weights)
+
+
+def tensor_train(length, width, input_size=2):
+    """Its shapes only."""
+    tensors = [
+        (None, [*[("bond", k - 1)] * (k > 0), k, *[("bond", k)] * (k < length - 1)])
+        for k in range(length)
+    ]
+    sizes = {("bond", k): width for k in range(length)} | dict.fromkeys(range(length), input_size)
+    return TensorNetwork.named(tensors, sizes, range(length))

@@ -27,6 +27,11 @@ MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they coul
 MAX_LINES = 2**20
 MAX_MINOR = 1536
 
+# Tensors of balls
+MAX_BALL_WORK = 400_000_000
+MAX_BALLS = 2**21
+MAX_BALL_BITS = 2**14
+
 # Networks with activations
 MAX_FEEDFORWARD_WEIGHTS = 1_000_000
 MAX_PIECES_STEPS = 6_000_000

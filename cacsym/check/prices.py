@@ -5,6 +5,8 @@ plan will cost. A price decides only whether a file is past the limit, never whe
 A price may fall and an allowance may grow, but not the reverse: accepted files stay accepted.
 """
 
+from collections.abc import Iterable
+
 from cacsym.check import limits
 
 #: From this many bits on, a fraction costs more than a small one.
@@ -95,6 +97,33 @@ def elimination(rows: int, columns: int) -> int:
 def integer_pivot(rows: int, columns: int, words: int = 1) -> int:
     """One pivot of an elimination over the integers, which a block of deficient rank needs."""
     return 3 * rows * columns * words**2
+
+
+def ball_allowance(weights: int) -> int:
+    """What a rule that computes with tensors of balls may spend, with this many given weights."""
+    return limits.MAX_BALL_WORK + limits.WORK_FOR_EACH_WEIGHT * weights
+
+
+def ball_room(entries: int, bits: int) -> int:
+    """The memory that balls of this precision take, counted in short ones."""
+    return entries * (1 + bits // 1024)
+
+
+def ball_conversion(entries: int, bits: int) -> int:
+    """Making, adding up or rounding this many balls."""
+    return 20 + 3 * entries * (1 + bits // 1024)
+
+
+def ball_contraction(count: int, rows: int, inner: int, columns: int, bits: int) -> int:
+    """`count` products of a rows x inner and an inner x columns matrix of balls."""
+    moved = rows * inner + inner * columns + rows * columns
+    multiplied = rows * inner * columns * (4 + bits // 32 + (bits // 256) ** 2) // 24
+    return 100 + count * (moved * (1 + bits // 1024) + multiplied + 10 * (inner > 1))
+
+
+def planning(axes: Iterable[int]) -> int:
+    """Finding a place in the order of a contraction for tensors with this many axes each."""
+    return sum(40 + count * count for count in axes)
 
 
 def span(inputs: int, units: int) -> int:
