@@ -25,12 +25,15 @@ if TYPE_CHECKING:
     from cacsym.errors import NoProofError as NoProofError
     from cacsym.feedforward import approximate as approximate
     from cacsym.feedforward import pieces as pieces
+    from cacsym.files import belief_network as belief_network
+    from cacsym.files import boltzmann_machine as boltzmann_machine
     from cacsym.files import from_networkx as from_networkx
     from cacsym.files import load_network as load_network
     from cacsym.files import save_network as save_network
     from cacsym.files import to_networkx as to_networkx
     from cacsym.formal import verify_formally as verify_formally
     from cacsym.network import Network as Network
+    from cacsym.network import TensorNetwork as TensorNetwork
     from cacsym.poly import Polynomial as Polynomial
     from cacsym.poly import polynomial as polynomial
     from cacsym.report import explain as explain
@@ -62,7 +65,10 @@ _HOMES = {
     "Network": "network",
     "NoProofError": "errors",
     "Polynomial": "poly",
+    "TensorNetwork": "network",
     "approximate": "feedforward",
+    "belief_network": "files",
+    "boltzmann_machine": "files",
     "build": "sweep",
     "certify": "claims.capacity",
     "crosscheck": "afp",

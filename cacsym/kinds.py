@@ -14,10 +14,10 @@ from cacsym.errors import InputError
 
 if TYPE_CHECKING:
     from cacsym.certificate import Approximation, Capacity, Pieces, Plan, Precision, Rank
-    from cacsym.network import Network
+    from cacsym.network import Network, TensorNetwork
     from cacsym.powers import Powers
 
-_SHAPE = ("network", "inputs", "width", "input-size", "shared", "y")
+_SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
 
 
 class Summary(NamedTuple):
@@ -39,7 +39,7 @@ class Kind(NamedTuple):
         return self.planner(**{key.replace("-", "_"): value for key, value in options.items()})
 
 
-def _circuit(options: dict[str, Any]) -> Network:
+def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
     """Takes the keys that describe the network out of `options`."""
     from cacsym.files import load_network
 

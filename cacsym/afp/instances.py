@@ -49,7 +49,10 @@ def lemmas_beyond(certificate: Certificate) -> str:
 
 def what_is_beyond(certificate: Certificate) -> str:
     """Why a certificate is no instance of the fundamental theorem."""
-    if isinstance(document := certificate.document, Capacity):
+    document = certificate.document
+    if isinstance(document, CircuitDocument) and document.parameters.tensor_network is not None:
+        found = "a tensor network"
+    elif isinstance(document, Capacity):
         about = document.parameters
         features = {
             "a network that is not a deep model": about.rs is None,

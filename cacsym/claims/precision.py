@@ -12,7 +12,8 @@ from cacsym.claims.capacity import rival_depth, width_bound
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer, to_rational_as_printed
 from cacsym.network import Network
-from cacsym.network.circuit import as_network, without_weights
+from cacsym.network.circuit import without_weights
+from cacsym.network.tensor_network import TensorNetwork, as_circuit
 from cacsym.network.weights import matrix_counts
 from cacsym.powers import Powers
 
@@ -21,7 +22,7 @@ _MAX_LOSS_TERM = 10**100
 
 
 def precision(
-    network: Network | Sequence[int],
+    network: Network | TensorNetwork | Sequence[int],
     bits: int,
     *,
     loss: str | Fraction | float = "1/2",
@@ -35,12 +36,16 @@ def precision(
     >>> claim["width_at_least"], claim["except_fraction"]
     ('2', '7/128')
     """
-    return plan(as_network(network), bits, loss, against_depth).prove()
+    return plan(network, bits, loss, against_depth).prove()
 
 
 def plan(
-    network: Network, bits: int, loss: str | Fraction | float = "1/2", against_depth: int = 1
+    network: Network | TensorNetwork | Sequence[int],
+    bits: int,
+    loss: str | Fraction | float = "1/2",
+    against_depth: int = 1,
 ) -> Plan:
+    network = as_circuit(network, "precision counts the zeros of a circuit's determinant on a grid")
     bits = to_integer(bits, "bits", least=1)
     if bits > MAX_BITS:
         raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")

@@ -33,23 +33,32 @@ def _network_options(
         str | None,
         Argument(
             metavar="NETWORK",
-            help="An rs list from output to input (2,3,2,2), a network file or a cirkit region "
-            "graph.",
+            help="An rs list from output to input (2,3,2,2), a network file, a cirkit region "
+            "graph, an einsum string (ai,ib->ab) or boltzmann:VISIBLE,HIDDEN.",
         ),
     ] = None,
     weights: Annotated[
         str | None, Option(metavar="FILE", help="Weights: .json .npy .npz .safetensors .txt .csv.")
     ] = None,
-    shared: Annotated[bool, Option("--shared", help="One matrix for each layer.")] = False,
+    shared: Annotated[
+        bool, Option("--shared", help="One matrix for each layer, or one tensor for each shape.")
+    ] = False,
     y: Y = 0,
     inputs: Annotated[
         str | None, Option(metavar="N", help="The number of inputs, a power of two: 65536 or 2^16.")
     ] = None,
     width: Annotated[
-        int | None, Option(metavar="K", help="Each layer's width, for a region graph or --inputs.")
+        int | None, Option(metavar="K", help="Each layer's width, or each summed index's size.")
     ] = None,
     input_size: Annotated[
         int | None, Option(metavar="M", help="Each input's size; K if not given.")
+    ] = None,
+    sizes: Annotated[
+        str | None, Option(metavar="a=3,i=2", help="The sizes of single indices of an einsum.")
+    ] = None,
+    layer: Annotated[
+        str | None,
+        Option(metavar="cp-t|cp|tucker", help="A region graph's layers; cp-t if not given."),
     ] = None,
 ) -> None:
     """The keywords of `load_network`, as Typer reads them."""

@@ -9,10 +9,10 @@ from cacsym.bounds.linear import dense_rank
 from cacsym.check import prices
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Convnet, Input, Network, Pool
-from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold, is_pair, preorder
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.matricization import digit_encode
+from cacsym.network.tensor_network import TensorNetwork, as_circuit
 from cacsym.network.weights import matrix_of
 
 _MAX_PRODUCTS = 2**23
@@ -22,7 +22,7 @@ _SHOWN = 3
 _Tensors = tuple[list[int], list[list[int]]]
 
 
-def diagnose(network: Network | Sequence[int]) -> list[str]:
+def diagnose(network: Network | TensorNetwork | Sequence[int]) -> list[str]:
     """Sentences that name the singular lowest matrices, and the entries of B that vanish.
 
     This applies to given weights where every input has a convolution with no more rows than
@@ -33,7 +33,7 @@ def diagnose(network: Network | Sequence[int]) -> list[str]:
     >>> diagnose(load_network([1, 2, 2], weights=[1, 0, 1, 2, 2, 4, 1, 0, 0, 1]))[0]
     'The layer-0 matrix of variable 0 is singular: its 2 rows have rank 1.'
     """
-    network = as_network(network)
+    network = as_circuit(network, "diagnose looks at the lowest matrices of a circuit")
     if network.weights is None or network.inputs == 1 or not fold(network.shape, _paired):
         return []
     net = network.convnet()

@@ -1,13 +1,14 @@
 """A network's exact outputs. Each vector is carried as integers over one denominator."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from math import log2
 from numbers import Rational
 from operator import mul
 from typing import Any, NamedTuple
 
+from cacsym.compute.evaluate_tensors import contracted
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.jsonfile import read_json
@@ -17,6 +18,7 @@ from cacsym.meter import Meter
 from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input, input_sizes, preorder
 from cacsym.network.matrices import RationalMatrix, Shape
+from cacsym.network.tensor_network import TensorNetwork
 from cacsym.network.weights import matrix_of
 
 MAX_VALUE_DIGITS = 4_000_000
@@ -27,20 +29,28 @@ _STEPS_FOR_A_CALL = 16
 
 
 @collector_paused()
-def evaluate(network: Network, inputs: object) -> list[Fraction]:
+def evaluate(network: Network | TensorNetwork, inputs: object) -> list[Fraction]:
     """All the outputs of a network with weights. `inputs[v]` is the vector of variable v.
 
     `inputs` is a sequence of vectors, an array, or the path of a JSON file. The size of the
-    numbers is bounded before any is computed, and a job past the limits is refused.
+    numbers is bounded before any is computed, and a job past the limits is refused. A tensor
+    network has one output.
 
     >>> from cacsym import load_network
     >>> network = load_network("1,2,2", weights=[1, 1, 1, 0, 0, 1, 1, 0, 0, 1])
     >>> evaluate(network, [[1, 2], ["1/2", "0.1"]])
     [Fraction(7, 10)]
     """
+    if isinstance(network, TensorNetwork):
+        if network.weights is None:
+            raise _no_weights(network, "evaluate")
+        vectors = _read_inputs(inputs, network.inputs, enumerate(network.input_sizes))
+        return [_fraction(contracted(network, network.weights, vectors, MAX_STEPS))]
     network = as_network(network)
     net = weighted_convnet(network, "evaluate")
-    vectors = _read_inputs(network, inputs)
+    variables = network.variables or range(network.inputs)
+    sizes = zip(variables, input_sizes(network.shape), strict=True)
+    vectors = _read_inputs(inputs, network.inputs, sizes)
     nodes = list(preorder(net))[::-1]
     _check_cost(nodes, vectors)
     return _outputs(nodes, vectors)
@@ -49,15 +59,19 @@ def evaluate(network: Network, inputs: object) -> list[Fraction]:
 def weighted_convnet(network: Network, job: str) -> Convnet:
     """The convnet with its matrices, for a job that cannot do without them."""
     if network.weights is None and network.weight_space_dim:
-        raise InputError(
-            f"{job} needs the network's {network.weight_space_dim:,} weights; "
-            "give --weights FILE, or a network file with its matrices inline"
-        )
+        raise _no_weights(network, job)
     return network.convnet()
 
 
-def _read_inputs(network: Network, inputs: Any) -> list[RationalMatrix]:
-    """The vectors from left to right, each as a matrix with one row."""
+def _no_weights(network: Network | TensorNetwork, job: str) -> InputError:
+    return InputError(
+        f"{job} needs the network's {network.weight_space_dim:,} weights; "
+        "give --weights FILE, or a network file with its matrices inline"
+    )
+
+
+def _read_inputs(inputs: Any, count: int, sizes: Iterable[tuple[int, int]]) -> list[RationalMatrix]:
+    """For each (variable, size), its vector as a matrix with one row."""
     place = Place("inputs")
     if isinstance(inputs, str | os.PathLike):
         place, inputs = Place(os.fspath(inputs)), read_json(inputs)
@@ -67,11 +81,10 @@ def _read_inputs(network: Network, inputs: Any) -> list[RationalMatrix]:
             raise InputError(f"{place}: expected a row for each variable, found {array.shape}")
         rows, size = array.shape
         inputs = [array.entries[i * size : (i + 1) * size] for i in range(rows)]
-    if not is_list(inputs) or len(inputs) != network.inputs:
-        raise unexpected(place, f"a list of {network.inputs:,} vectors, by variable", inputs)
+    if not is_list(inputs) or len(inputs) != count:
+        raise unexpected(place, f"a list of {count:,} vectors, by variable", inputs)
     reader, vectors = MatrixReader(), []
-    variables = network.variables or range(network.inputs)
-    for variable, size in zip(variables, input_sizes(network.shape), strict=True):
+    for variable, size in sizes:
         array = as_array(inputs[variable], place / variable)
         if array.shape != (size,):
             raise unexpected(array.place, f"a list of {size} numbers", inputs[variable])

@@ -13,13 +13,14 @@ from cacsym.errors import CacsymError, LimitError
 from cacsym.files import tree
 from cacsym.files.memory import collector_paused
 from cacsym.network import circuit
-from cacsym.network.circuit import Network, as_network
+from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, pool
 from cacsym.network.matrices import RationalMatrix
+from cacsym.network.tensor_network import TensorNetwork, as_circuit
 
 
 @collector_paused()
-def flatten(network: Network) -> Network:
+def flatten(network: Network | TensorNetwork) -> Network:
     """An unshared shallow network with the same outputs, its inputs in the variables' order.
 
     The two are compared exactly, by other code, before the result is returned. Time and memory
@@ -29,7 +30,7 @@ def flatten(network: Network) -> Network:
     >>> flatten(load_network("2,3,2,2", weights=range(34))).shape.shape
     Shape(rows=2, columns=4)
     """
-    network = as_network(network)
+    network = as_circuit(network, "flatten multiplies out a tree of convolutions and pools")
     net = weighted_convnet(network, "flatten")
     if network.inputs >= (most := min(circuit.MAX_MATRICES, tree.MAX_NODES // 2)):
         raise LimitError(f"flatten's limit is {most - 1:,} inputs; {WAY_ROUND}")

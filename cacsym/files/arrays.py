@@ -17,7 +17,7 @@ from cacsym.network.matrices import RationalMatrix, Shape
 
 #: For all the numerators of a network together, each matrix over its common denominator.
 MAX_TOTAL_BITS = 2**32
-_MAX_AXES = 8
+_MAX_AXES = 64
 _FEWEST_FOR_NUMPY = 64  # on fewer entries, its calls cost more than they save
 _BATCH = 2**12
 

@@ -10,21 +10,27 @@ from cacsym.files.load import load_network
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, listed, unexpected
+from cacsym.files.tensors.graphs import read_tensor_graph, tensor_graph
 from cacsym.files.tree import Builder, written_nodes
 from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Input
+from cacsym.network.tensor_network import TensorNetwork
 
 if TYPE_CHECKING:
     import networkx
 
 
 @collector_paused()
-def to_networkx(network: Network | Sequence[int]) -> networkx.DiGraph[int]:
-    """The tree, with its nodes numbered in pre-order from the root, 0.
+def to_networkx(network: Network | TensorNetwork | Sequence[int]) -> networkx.Graph[Any]:
+    """A circuit's tree, with its nodes numbered in pre-order from the root, 0.
 
     A node's `kind` is "input" (with `size` and `variable`), "conv" (with `shape`, and `matrix` if
     there are weights) or "pool". An edge runs from a child to its parent; its `position` counts
     the children from the left. The graph has the attributes `shared` and `y`.
+
+    A tensor network gives an undirected graph. Its nodes have the `kind` "tensor" (with any `name`
+    and `values`) or "index" (with `size`, and any `variable`). An edge's `axes` are those of the
+    tensor on which the index stands.
 
     >>> graph = to_networkx([1, 3, 2])
     >>> list(graph.predecessors(1)), graph.nodes[2]
@@ -32,6 +38,8 @@ def to_networkx(network: Network | Sequence[int]) -> networkx.DiGraph[int]:
     """
     import networkx
 
+    if isinstance(network, TensorNetwork):
+        return tensor_graph(network)
     network = as_network(network)
     graph: networkx.DiGraph[int] = networkx.DiGraph(shared=network.shared, y=network.y)
     variables = iter(network.variables or range(network.inputs))
@@ -52,7 +60,7 @@ def to_networkx(network: Network | Sequence[int]) -> networkx.DiGraph[int]:
 
 
 @collector_paused()
-def from_networkx(graph: networkx.DiGraph[Any]) -> Network:
+def from_networkx(graph: networkx.Graph[Any]) -> Network | TensorNetwork:
     """The network in a graph like those of `to_networkx`, whatever its nodes are called.
 
     `variable` and `position` may be left out; children then come in the order of their edges.
@@ -62,8 +70,10 @@ def from_networkx(graph: networkx.DiGraph[Any]) -> Network:
     """
     import networkx
 
+    if type(graph) is networkx.Graph and "tensor" in dict(graph.nodes(data="kind")).values():
+        return read_tensor_graph(graph)
     if not isinstance(graph, networkx.DiGraph) or graph.is_multigraph():
-        raise unexpected("graph", "a networkx.DiGraph", graph)
+        raise unexpected("graph", "a networkx.DiGraph, or a Graph of tensors and indices", graph)
     for name, parents in graph.out_degree:
         if parents > 1:
             raise InputError(

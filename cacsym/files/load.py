@@ -2,9 +2,9 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from cacsym.atomic import write_atomically
 from cacsym.errors import InputError, LimitError
@@ -16,11 +16,18 @@ from cacsym.files.networkfile import network_text, read_network
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.regions import read_region_graph
+from cacsym.files.tensors.assembly import shared_by_shape
+from cacsym.files.tensors.boltzmann import boltzmann_machine
+from cacsym.files.tensors.einsum import is_einsum, read_einsum
+from cacsym.files.tensors.libraries import from_library
+from cacsym.files.tensors.networkfile import read_tensor_network, tensor_network_text
+from cacsym.files.tensors.weights import read_tensor_weights
 from cacsym.files.tree import Builder, written_nodes
 from cacsym.files.weights import read_weights, share
-from cacsym.network.circuit import Network, as_network
+from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, distinct_nodes
 from cacsym.network.models import MAX_DEPTH, check_rs, deep_model
+from cacsym.network.tensor_network import TensorNetwork
 
 _RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
 _RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
@@ -30,11 +37,31 @@ _OTHER_FILES = {
     "lemmas": "a certificate; verify and explain take those",
     "W0": "a file of weights; give it with --weights",
 }
-_OPTIONS = {
-    "--inputs": "an rs list, or --width with no NETWORK",
-    "--width": "a region graph, or --inputs with no NETWORK",
-    "--input-size": "a region graph, or --inputs with no NETWORK",
+#: What each option goes with.
+_USES = {
+    "inputs": "an rs list, or --width with no NETWORK",
+    "width": "a region graph, an einsum string, or --inputs with no NETWORK",
+    "input_size": "a region graph, an einsum string, or --inputs with no NETWORK",
+    "sizes": "an einsum string",
+    "layer": "a region graph",
 }
+_BOLTZMANN = "boltzmann:"
+
+
+class _Options(NamedTuple):
+    """The options that give a network its sizes and layers."""
+
+    inputs: int | None
+    width: int | None
+    input_size: int | None
+    sizes: object
+    layer: str | None
+
+    def refuse(self, what: str, *but: str) -> None:
+        for name, value in self._asdict().items():
+            if value is not None and name not in but:
+                option = "--" + name.replace("_", "-")
+                raise InputError(f"{option} does not apply to {what}; it goes with {_USES[name]}")
 
 
 class FeedForwardError(InputError):
@@ -51,7 +78,9 @@ def load_network(
     width: int | None = None,
     input_size: int | None = None,
     weights: object = None,
-) -> Network:
+    sizes: Mapping[str, int] | str | None = None,
+    layer: str | None = None,
+) -> Network | TensorNetwork:
     """The network that the command line's NETWORK and its options describe.
 
     `source` is `rs` as a list or as text; the path or the parsed JSON of a network file or a
@@ -59,10 +88,15 @@ def load_network(
     are asked for. With no source, `inputs` and `width` give the full-depth network.
     `weights` is a path, a flat sequence or array in the AFP's order, or a mapping of named arrays.
 
+    The result is a `TensorNetwork` for an einsum string, a tensor network file, Tucker layers,
+    `boltzmann:` with layer sizes, and the objects of TensorLy, quimb and scikit-learn.
+
     >>> load_network("2,3,2,2", shared=True, weights=range(16))
     <Network: rs = 2,3,2,2, 4 inputs, given shared weights, output 0>
     >>> load_network(inputs="2^3", width=5, input_size=2).rs
     (1, 5, 5, 5, 2)
+    >>> load_network("ai,ibj,jc->abc", width=2, sizes="b=3").shapes
+    ((2, 2), (2, 3, 2), (2, 2))
     """
     if str(shared) not in ("True", "False") or isinstance(shared, str):  # NumPy has its own bool
         raise unexpected("shared", "true or false", shared)
@@ -72,13 +106,23 @@ def load_network(
         width = to_integer(width, "--width", least=1)
     if input_size is not None:
         input_size = to_integer(input_size, "--input-size", least=1)
-    if isinstance(source, Network):
-        _refuse_options("a Network", count, width, input_size)
+    options = _Options(count, width, input_size, sizes, layer)
+    network: Network | TensorNetwork
+    if isinstance(source, str) and is_einsum(source) and not os.path.exists(source):
+        options.refuse("an einsum string", "width", "input_size", "sizes")
+        network, weights = read_einsum(source, width, input_size, sizes, shared, weights), None
+    elif isinstance(source, Network):
+        options.refuse("a Network")
         network = source if y in (0, source.y) else replace(source, y=y)
     else:
-        network = _unshared(source, y, count, width, input_size)
+        network = _tensor_network(source, options) or _unshared(source, y, options)
     if network.weights is not None and weights is not None:
         raise InputError("the network already holds its weights; leave out --weights")
+    if isinstance(network, TensorNetwork):
+        if y:
+            raise InputError(f"y must be 0, found {y}: a tensor network has one output")
+        network = shared_by_shape(network) if shared else network
+        return network if weights is None else read_tensor_weights(weights, network)
     if shared and not network.shared:
         matrices, network = network.weights, replace(network, shared=True, weights=None)
         if matrices is not None:
@@ -86,28 +130,51 @@ def load_network(
     return network if weights is None else replace(network, weights=read_weights(weights, network))
 
 
-def save_network(network: Network | Sequence[int], path: FilePath) -> None:
+def save_network(network: object, path: FilePath) -> None:
     """Write a network file, with the weights inline if there are any.
 
-    The file does not record `shared` or `y`, which are options of `load_network`.
+    `network` is anything that `load_network` takes without options. A circuit's file does not
+    record `shared` or `y`, which are options of `load_network`.
     """
-    write_atomically(path, network_text(as_network(network)))
+    loaded = load_network(network)
+    if isinstance(loaded, TensorNetwork):
+        write_atomically(path, tensor_network_text(loaded))
+    else:
+        write_atomically(path, network_text(loaded))
 
 
-def _unshared(
-    source: Any, y: int, inputs: int | None, width: int | None, input_size: int | None
-) -> Network:
+def is_spelled_out(text: str) -> bool:
+    """Whether the text is itself a tensor network, and no file's path."""
+    return is_einsum(text) or text.startswith(_BOLTZMANN)
+
+
+def _tensor_network(source: object, options: _Options) -> TensorNetwork | None:
+    """The network, if the source is a TensorNetwork, a Boltzmann machine or a library's object."""
+    network = source if isinstance(source, TensorNetwork) else from_library(source)
+    if isinstance(source, str) and source.startswith(_BOLTZMANN) and not os.path.exists(source):
+        layers = source.removeprefix(_BOLTZMANN).split(",")
+        if not all(re.fullmatch(" *[0-9]{1,40} *", size) for size in layers):
+            raise unexpected("network", "layer sizes such as boltzmann:256,100", source)
+        network = boltzmann_machine(list(map(int, layers)))
+    if network is not None:
+        options.refuse("a network that has its sizes")
+    return network
+
+
+def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork:
+    inputs, width, input_size, _, layer = options
     if source is None:
+        options.refuse("the full-depth network", "inputs", "width", "input_size")
         return Network(_full_depth(inputs, width, input_size), y=y)
     if isinstance(source, Convnet):
-        _refuse_options("a convnet", inputs, width, input_size)
+        options.refuse("a convnet")
         return _from_convnet(source, y)
     if isinstance(source, str) and _RS_LIKE.fullmatch(source) and not os.path.exists(source):
         source = _parse_rs(source)
     elif getattr(source, "ndim", None) == 1 and hasattr(source, "tolist"):
         source = source.tolist()
     if is_list(source):
-        _refuse_options("an rs list", None, width, input_size)
+        options.refuse("an rs list", "inputs")
         check_rs(source, inputs)
         return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
@@ -115,14 +182,14 @@ def _unshared(
     elif isinstance(source, Mapping):
         name, document = "network", source
     else:
-        expected = "an rs list, a path, parsed JSON, a convnet or a Network"
+        expected = "an rs list, an einsum string, a path, parsed JSON, a convnet or a Network"
         raise unexpected("network", expected, source)
     keys = document if isinstance(document, Mapping) else {}
     if "regions" in keys:
-        _refuse_options("a region graph", inputs, None, None)
+        options.refuse("a region graph", "width", "input_size", "layer")
         if width is None:
             raise InputError(f"{name}: a region graph has no sizes; give --width K")
-        return read_region_graph(keys, name, width, input_size or width, y)
+        return read_region_graph(keys, name, width, input_size or width, y, layer)
     if "layers" in keys or keys.get("kind") in ("approximation", "pieces"):
         raise FeedForwardError(
             f"{name}: expected a network file or a region graph, found a feed-forward network; "
@@ -131,7 +198,9 @@ def _unshared(
     for key, what in _OTHER_FILES.items():
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")
-    _refuse_options("a network file", inputs, width, input_size)
+    options.refuse("a network file")
+    if "tensors" in keys:
+        return read_tensor_network(keys, name)
     return read_network(document, name, y)
 
 
@@ -148,12 +217,6 @@ def _from_convnet(net: Convnet, y: int) -> Network:
         else:
             builder.pool(children, place)
     return builder.network(y)
-
-
-def _refuse_options(what: str, *values: int | None) -> None:
-    for (option, use), value in zip(_OPTIONS.items(), values, strict=True):
-        if value is not None:
-            raise InputError(f"{option} does not apply to {what}; it goes with {use}")
 
 
 def _full_depth(inputs: int | None, width: int | None, input_size: int | None) -> Convnet:

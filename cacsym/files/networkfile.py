@@ -1,7 +1,7 @@
 """Network files: a tree of `input`, `conv` and `pool` nodes in JSON."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from math import gcd
 from typing import Any
 
@@ -98,13 +98,14 @@ def _conv_text(conv: Conv) -> str:
     if conv.matrix is None:
         return str(list(conv.shape))
     matrix = RationalMatrix.of(conv.matrix)
-
-    @cache
-    def entry(numerator: int) -> str:
-        common = gcd(numerator, matrix.denominator)
-        above, below = numerator // common, matrix.denominator // common
-        if below > 1:
-            return f'"{above}/{below}"'
-        return str(above) if abs(above) <= 2**53 else f'"{above}"'  # other readers would round it
-
+    entry = cache(partial(entry_text, denominator=matrix.denominator))
     return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in matrix.numerators) + "]"
+
+
+def entry_text(numerator: int, denominator: int) -> str:
+    """A weight in JSON: an integer, or "p/q"."""
+    common = gcd(numerator, denominator)
+    above, below = numerator // common, denominator // common
+    if below > 1:
+        return f'"{above}/{below}"'
+    return str(above) if abs(above) <= 2**53 else f'"{above}"'  # other readers would round it

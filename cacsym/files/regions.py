@@ -9,17 +9,28 @@ from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.tree import Builder
 from cacsym.network.circuit import Network
+from cacsym.network.tensor_network import TensorNetwork
 
+LAYERS = ("cp-t", "cp", "tucker")
 _NOT_A_TREE = "so this region graph is not a tree; cacsym takes only trees"
 
 
 def read_region_graph(
-    document: Mapping[str, Any], name: str, width: int, input_size: int, y: int = 0
-) -> Network:
+    document: Mapping[str, Any],
+    name: str,
+    width: int,
+    input_size: int,
+    y: int = 0,
+    layer: str | None = None,
+) -> Network | TensorNetwork:
     """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
 
-    The cost is linear in the size of the file.
+    That is cirkit's `cp-t` layer. Its `cp` layer puts each K×K matrix before the pool, which comes
+    to one more of them above each leaf. A `tucker` layer is one tensor for each inner region, with
+    an index for the region and for each of its parts. The cost is linear in the size of the file.
     """
+    if layer not in (None, *LAYERS):
+        raise unexpected("--layer", "cp-t, cp or tucker", layer)
     place = Place(name)
     for key, kind, what in ("regions", Mapping, "an object"), ("graph", list | tuple, "a list"):
         if not isinstance(document.get(key), kind):
@@ -36,6 +47,8 @@ def read_region_graph(
     builder = Builder(place)
     for region in order:
         here, rows = place / "regions" / region, 1 if region == order[0] else width
+        if layer == "cp" and region not in children and region != order[0]:
+            builder.conv((width, width), here)
         builder.conv((rows, width if region in children else input_size), here)
         if len(children.get(region, ())) > 1:
             builder.pool(len(children[region]), here)
@@ -46,7 +59,16 @@ def read_region_graph(
             builder.input(input_size, scopes[region][0], here)
     network = builder.network(y)
     _check_scopes(order, children, scopes, place / "regions")
-    return network
+    if layer != "tucker":
+        return network
+    tensors = [
+        ([] if region == order[0] else [f"r{region}"])
+        + ([f"r{part}" for part in children.get(region, ())] or [f"v{scopes[region][0]}"])
+        for region in order
+    ]
+    variables = [f"v{variable}" for variable in range(network.inputs)]
+    sizes = {f"r{region}": width for region in order} | dict.fromkeys(variables, input_size)
+    return TensorNetwork.named([(None, indices) for indices in tensors], sizes, variables)
 
 
 def _scope(fields: object, place: Place) -> list[int]:

@@ -30,7 +30,7 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
     place = Place("weights")
     if isinstance(weights, str | os.PathLike):
         place = Place(os.fspath(weights))
-        weights = _read_file(weights, sum(map(prod, shapes)))
+        weights = read_file(weights, sum(map(prod, shapes)))
     if isinstance(weights, Mapping) and len(weights) == 1:
         [(key, lone)] = weights.items()  # a lone array is the flat list, unless it is a layer's
         array = as_array(lone, place / str(key))
@@ -46,7 +46,7 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
     return matrices
 
 
-def _read_file(path: FilePath, count: int) -> object:
+def read_file(path: FilePath, count: int) -> object:
     """The content decides the format, so that pipes and misnamed files work too."""
     name, data = os.fspath(path), read_bytes(path)
     arrays = read_binary(data, name)

@@ -13,7 +13,7 @@ from operator import matmul
 from typing import Any, NamedTuple, TypeAlias
 
 Indices: TypeAlias = tuple[int, ...]
-#: opt_einsum's search weighs each pair of tensors that share an index.
+#: opt_einsum's search weighs each pair of tensors that share some of their indices, but not all.
 _MOST_PAIRS_TO_SEARCH = 2**18
 
 
@@ -96,9 +96,10 @@ def plan_contraction(
     *tensors, kept = (tuple(i for i in each if sizes[i] > 1) for each in (*inputs, output))
     count = len(tensors)
     orders = [[(count + step - 1 if step else 0, step + 1) for step in range(count - 1)]]
-    holders = Counter(index for indices in tensors for index in set(indices))
+    sets = list(map(frozenset, tensors))
+    holders = Counter(index for indices in set(sets) for index in indices)
     if count > 2 and sum(n * n for n in holders.values()) <= _MOST_PAIRS_TO_SEARCH:
-        problem = list(map(frozenset, tensors)), frozenset(kept), dict(enumerate(sizes))
+        problem = sets, frozenset(kept), dict(enumerate(sizes))
         for cost in ("memory-removed", lambda result_size, *_: result_size):
             orders.append(ssa_greedy_optimize(*problem, cost_fn=cost))
     plans = (_follow(order, tuple(tensors), kept, sizes) for order in orders)

@@ -8,11 +8,11 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cacsym import notebook
 from cacsym.errors import InputError, LimitError
-from cacsym.network.circuit import MAX_MATRICES, Network
+from cacsym.network.circuit import MAX_MATRICES, Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input
 from cacsym.network.matrices import RationalMatrix, Scalar, Shape, flatten_matrix
 from cacsym.network.tensors import MAX_TENSOR_ENTRIES, Tensor
@@ -82,7 +82,7 @@ class TensorNetwork:
     def named(
         cls,
         tensors: Iterable[tuple[Hashable | None, Iterable[Hashable]]],
-        sizes: Mapping[Hashable, int],
+        sizes: Mapping[Any, int],
         variables: Iterable[Hashable],
         weights: Iterable[RationalMatrix] | None = None,
     ) -> TensorNetwork:
@@ -176,6 +176,18 @@ class TensorNetwork:
 
     def _repr_svg_(self) -> str:
         return notebook.VIEWS["network"](self)
+
+
+def as_any_network(network: Network | TensorNetwork | Sequence[int]) -> Network | TensorNetwork:
+    """A network of either form as it is; a list `rs` as the unshared deep model."""
+    return network if isinstance(network, TensorNetwork) else as_network(network)
+
+
+def as_circuit(network: Network | TensorNetwork | Sequence[int], reason: str) -> Network:
+    """For a job that takes only circuits. `reason` says why it cannot take a tensor network."""
+    if isinstance(network, TensorNetwork):
+        raise InputError(f"{reason}; certify, rank and evaluate take a tensor network")
+    return as_network(network)
 
 
 def as_tensor_network(network: Network | TensorNetwork) -> TensorNetwork:

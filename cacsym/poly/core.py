@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly
 
 from cacsym.errors import InputError, LimitError
 from cacsym.network import Network
-from cacsym.network.circuit import as_network
+from cacsym.network.tensor_network import TensorNetwork, as_circuit
 from cacsym.poly import expansion, listing, pairs, render, value
 from cacsym.poly.bounded import BoundedRing
 
@@ -16,7 +16,7 @@ _NOTEBOOK_VARIABLES = 400
 _NOTEBOOK_LINES = 200
 
 
-def polynomial(network: Network | Sequence[int]) -> "Polynomial":
+def polynomial(network: Network | TensorNetwork | Sequence[int]) -> "Polynomial":
     """The polynomial p(w), whose zeros hold all the weights at which the rank bound can fail.
 
     Nothing is computed until a form of it is asked for.
@@ -27,7 +27,7 @@ def polynomial(network: Network | Sequence[int]) -> "Polynomial":
     >>> len(p.expand()), p.value(range(1, 11))
     (4, 8)
     """
-    return Polynomial(as_network(network))
+    return Polynomial(as_circuit(network, "the paper defines p(w) only for circuits"))
 
 
 @dataclass(frozen=True, repr=False)

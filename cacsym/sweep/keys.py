@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from cacsym.errors import InputError
+from cacsym.files.load import is_spelled_out
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import describe, unexpected
 
@@ -88,9 +89,16 @@ def _file(value: object, place: str) -> Path:
 
 
 def _network(value: object, place: str) -> Value:
-    if isinstance(value, str) and not _RS_TEXT.fullmatch(value):
+    if isinstance(value, str) and not _RS_TEXT.fullmatch(value) and not is_spelled_out(value):
         return _file(value, place)
     return _list(value, place)
+
+
+def _sizes(value: object, place: str) -> str:
+    """Sizes of indices, as a table or spelled as on the command line."""
+    if isinstance(value, dict):
+        return ",".join(f"{index}={whole(n, f'{place}.{index}')}" for index, n in value.items())
+    return _text(value, place)
 
 
 #: In the order in which names and tables list them.
@@ -100,6 +108,8 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "inputs": _count,
     "width": whole,
     "input-size": whole,
+    "sizes": _sizes,
+    "layer": _text,
     "weights": _file,
     "shared": _flag,
     "y": whole,

@@ -165,7 +165,7 @@ def _is_several(key: str, given: object) -> bool:
     """Whether this looks like an axis of a grid. One value of `rs` or `rows` is a list too."""
     if key in ("network", "rows") and isinstance(given, list):
         return bool(given) and all(isinstance(entry, list | str) for entry in given)
-    return isinstance(given, list | dict)
+    return isinstance(given, list if key == "sizes" else list | dict)
 
 
 def _has_choices(rs: object) -> bool:

@@ -24,5 +24,6 @@ def certify(
     with options.working("Proving"):
         network = cacsym.load_network(**named)
         certificate = cacsym.certify(network, against_depth=against_depth, budget=budget)
-        reasons = cacsym.diagnose(network) if against_depth == 1 else []
+        diagnosable = against_depth == 1 and isinstance(network, cacsym.Network)
+        reasons = cacsym.diagnose(network) if diagnosable else []
     options.announce(certificate, output, *reasons)

@@ -32,5 +32,5 @@ def rank(
     with options.working("Proving"):
         network = cacsym.load_network(**named)
         certificate = cacsym.rank(network, rows, budget=budget)
-        reasons = cacsym.diagnose(network)
+        reasons = cacsym.diagnose(network) if isinstance(network, cacsym.Network) else []
     options.announce(certificate, output, *reasons)

@@ -1,0 +1,1 @@
+"""Tensor networks, from einsum strings, files, graphs and other libraries' objects."""

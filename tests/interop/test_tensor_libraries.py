@@ -1,0 +1,87 @@
+"""The objects of TensorLy, quimb and scikit-learn give those libraries' own values."""
+
+from itertools import product
+
+import numpy as np
+import pytest
+import quimb.tensor as qtn
+import tensorly
+from sklearn.neural_network import BernoulliRBM, MLPRegressor
+from tensorly import random
+
+from cacsym import InputError, evaluate, load_network, save_network
+
+
+def tensor_of(network):
+    units = product(*map(np.eye, network.input_sizes))
+    return np.reshape([float(evaluate(network, each)[0]) for each in units], network.input_sizes)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda shape: random.random_cp(shape, 3, random_state=0),
+        lambda shape: tensorly.cp_normalize(random.random_cp(shape, 3, random_state=0)),
+        lambda shape: random.random_tucker(shape, [2, 2, 1], random_state=0),
+        lambda shape: random.random_tt(shape, [1, 2, 3, 1], random_state=0),
+        lambda shape: random.random_tr(shape, [2, 3, 2, 2], random_state=0),
+    ],
+)
+@pytest.mark.parametrize("backend", ["numpy", "pytorch"])
+def test_tensorly(make, backend, tmp_path):
+    with tensorly.backend_context(backend):
+        tensor = make((2, 3, 4))
+        expected = tensorly.to_numpy(tensor.to_tensor())
+    assert np.allclose(tensor_of(load_network(tensor)), expected)
+    save_network(tensor, tmp_path / "n.json")
+    assert load_network(tmp_path / "n.json") == load_network(tensor)
+
+
+def scaled(state):
+    state.equalize_norms_(1.0)
+    assert state.exponent
+    return state
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: qtn.MPS_rand_state(4, 3, seed=0),
+        lambda: qtn.MPS_rand_state(4, 2, cyclic=True, seed=0),
+        lambda: qtn.PEPS.rand(2, 3, 2, seed=0),
+        lambda: scaled(qtn.PEPS.rand(2, 2, 2, seed=0)),
+        lambda: qtn.MPS_rand_state(3, 2, seed=0).gate(np.arange(4.0).reshape(2, 2), 0),
+    ],
+)
+def test_quimbs_states_have_their_sites_as_variables(make):
+    state = make()
+    expected = state.contract(all, output_inds=state.site_inds).data
+    assert np.allclose(tensor_of(load_network(state)), expected)
+
+
+def test_quimbs_other_networks_have_their_outer_indices_as_variables():
+    network = qtn.MPO_rand(2, 3, seed=0)
+    expected = network.contract(all, output_inds=network.outer_inds()).data
+    assert np.allclose(tensor_of(load_network(network)), expected)
+
+
+def test_complex_weights_are_refused():
+    with pytest.raises(InputError, match=r"tensor 0 .*k0.*expected real numbers"):
+        load_network(qtn.MPS_rand_state(3, 2, dtype=complex))
+
+
+def test_a_bernoulli_rbm_has_its_free_energy():
+    states = np.array(list(product((0, 1), repeat=4)))
+    machine = BernoulliRBM(3, learning_rate=0.5, random_state=0).fit(states[::3])
+    assert np.allclose(
+        tensor_of(load_network(machine)).ravel(), np.exp(-machine._free_energy(states))
+    )
+
+
+def test_other_objects_are_named():
+    with pytest.raises(InputError, match="call its fit first"):
+        load_network(BernoulliRBM())
+    with pytest.raises(InputError, match="BernoulliRBM, found MLPRegressor"):
+        load_network(MLPRegressor())
+    with pytest.raises(InputError, match="TRTensor, found TTMatrix"):
+        load_network(random.random_tt_matrix((2, 2, 2, 2), 2))
