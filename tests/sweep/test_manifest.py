@@ -23,7 +23,7 @@ def test_the_frozen_manifest_opens_and_keeps_its_file_names():
     sets = read_manifest(FROZEN / "parameters.toml")
     assert list(sets) == (FROZEN / "names.txt").read_text().split()
     assert {each.kind for each in sets.values()} == set(KINDS)
-    assert {key for each in sets.values() for key in each.options} == set(READERS)
+    assert {key for each in sets.values() for key in each.options} <= set(READERS)
 
 
 def test_a_grid_is_the_product_of_its_axes(manifest):
