@@ -6,8 +6,9 @@ else
 PYTHON ?= python3
 BIN := .venv/bin
 endif
+INTEROP := $(BIN:.venv/%=.venv-interop/%)
 
-.PHONY: certificates test formal lint benchmarks mutation fuzz clean
+.PHONY: certificates test test-interop formal lint benchmarks mutation fuzz clean
 
 certificates: .venv/.base ## Build the certificates that are not up to date, and verify all
 	$(BIN)/cacsym build certificates/parameters.toml
@@ -19,6 +20,9 @@ test: .venv/.test ## Run the tests, the docs' examples among them
 formal: .venv/.test ## Build and replay the Lean proofs, and test the two checkers against each other
 	cd cacsym/lean && lake build && lake env leanchecker Cac Main
 	$(BIN)/pytest -q tests/formal
+
+test-interop: .venv-interop/.installed ## Test against cirkit, PyTorch and the other libraries
+	OMP_NUM_THREADS=1 $(INTEROP)/pytest -q -n auto --dist loadfile tests/interop
 
 lint: .venv/.test .venv/.lint ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
@@ -36,7 +40,7 @@ fuzz: .venv/.fuzz ## Fuzz the checker and every parser
 	$(BIN)/python -m tools.fuzz
 
 clean:
-	rm -rf .venv
+	rm -rf .venv .venv-interop
 
 .venv/pyvenv.cfg:
 	$(PYTHON) -m venv .venv
@@ -47,4 +51,10 @@ clean:
 
 .venv/.test .venv/.lint .venv/.mutation .venv/.fuzz: .venv/.%: pyproject.toml | .venv/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@
+
+# An environment of its own, since cirkit holds NumPy and SciPy at older releases.
+.venv-interop/.installed: pyproject.toml
+	$(PYTHON) -m venv .venv-interop
+	$(INTEROP)/python -m pip install --quiet --no-compile --editable ".[interop]"
 	touch $@
