@@ -199,7 +199,7 @@ class _Engine:
         if isinstance(matrix, SeededMatrix):
             residues = matrix.array() % self.prime
         else:
-            residues = np.array([[x % self.prime for x in r] for r in matrix.numerators], np.int64)
+            residues = matrix.residues(self.prime)
         return _Value.of(self._combine(residues.T if downwards else residues, value.channels))
 
     def pool(self, left: _Value, right: _Value) -> _Value:

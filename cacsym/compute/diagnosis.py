@@ -58,7 +58,7 @@ def _paired(node: Convnet, below: Sequence[bool]) -> bool:
     )
 
 
-def _numerators(conv: Conv) -> tuple[tuple[int, ...], ...]:
+def _numerators(conv: Conv) -> Sequence[tuple[int, ...]]:
     return RationalMatrix.of(matrix_of(conv)).numerators
 
 

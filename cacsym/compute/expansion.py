@@ -11,12 +11,12 @@ from cacsym.compute.symbols import Symbols
 from cacsym.errors import LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
 from cacsym.meter import Meter
-from cacsym.network import circuit
 from cacsym.network.convnet import Conv, Convnet, Pool, input_sizes
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import matrix_of
 
 #: A step is one product of coefficients, counted again for every 512 bits of it.
+MAX_RESULT_WEIGHTS = 2**24
 MAX_STEPS = 2**24
 WAY_ROUND = "certify --weights bounds the width without building the network"
 
@@ -44,7 +44,7 @@ class Expansion:
         #: For each leaf, its symbols as integer forms, and their denominator.
         self.forms: dict[int, tuple[list[Row], int]] = {}
         sizes = input_sizes(net)
-        self.widest = circuit.MAX_WEIGHTS // (sum(sizes) + net.output_size)
+        self.widest = MAX_RESULT_WEIGHTS // (sum(sizes) + net.output_size)
         #: How many terms may end as one channel, which `_merge` makes of them.
         self.merging = 1 if symbols.free is None else sizes[symbols.free]
 
@@ -149,7 +149,7 @@ class Expansion:
         if width > self.widest:
             raise LimitError(
                 f"multiplying this network out reaches width {width:,}, and the limit of "
-                f"{circuit.MAX_WEIGHTS:,} weights allows {self.widest:,}; {WAY_ROUND}"
+                f"{MAX_RESULT_WEIGHTS:,} weights allows {self.widest:,}; {WAY_ROUND}"
             )
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE, to_ratio
 from cacsym.files.places import Place, unexpected
+from cacsym.network.float_rows import FloatRows
 from cacsym.network.matrices import RationalMatrix, Shape
 
 #: For all the numerators of a network together, each matrix over its common denominator.
@@ -100,10 +101,7 @@ def _from_numpy(value: Any, place: Place) -> Array:
 
 
 class MatrixReader:
-    """Cuts exact matrices from arrays, and keeps count of the memory that they take.
-
-    This is the one place where the entries of a NumPy array become Python's integers.
-    """
+    """Cuts exact matrices from arrays, and keeps count of the memory that they take."""
 
     def __init__(self) -> None:
         self.bits = 0
@@ -111,7 +109,12 @@ class MatrixReader:
     def read(self, array: Array, shape: Shape, start: int = 0) -> RationalMatrix:
         """The matrix whose entries, row by row, begin at `start`."""
         values = array.entries[start : start + shape.rows * shape.columns]
-        scaled, over = _scale_floats(values) or self._scale(values, array, start)
+        is_large_array = not isinstance(values, list) and len(values) >= _FEWEST_FOR_NUMPY
+        if is_large_array and (rows := FloatRows.of(values.reshape(shape))):
+            self.bits += rows.array.size * min(rows.bits, 8 * rows.array.itemsize)
+            self._require_room(self.bits, array, start)
+            return RationalMatrix(rows, 2**rows.shift)
+        scaled, over = self._scale(values, array, start)
         self.bits += max(len(scaled) * over.bit_length(), sum(map(int.bit_length, scaled)))
         self._require_room(self.bits, array, start)
         if max(scaled) >= TOO_LARGE or -min(scaled) >= TOO_LARGE:
@@ -139,29 +142,6 @@ class MatrixReader:
                 f"{array.place_of(start)}: over their common denominators, the matrices up to "
                 f"here pass the limit of {MAX_TOTAL_BITS:,} bits; round the weights"
             )
-
-
-def _scale_floats(values: Any) -> tuple[list[int], int] | None:
-    """Many binary floats, as integers over a power of two. None if they need the general way."""
-    if isinstance(values, list) or len(values) < _FEWEST_FOR_NUMPY:
-        return None
-    import numpy
-
-    if values.dtype.char not in "efd" or not numpy.isfinite(values).all():
-        return None
-    floats = values.astype(numpy.float64)
-    fractions, exponents = numpy.frexp(floats[floats != 0])
-    digits = numpy.ldexp(fractions, 53).astype(numpy.int64)
-    lowest_bits = numpy.frexp(digits & -digits)[1] + exponents - 54
-    shift = -int(lowest_bits.min(initial=0))
-    longest = int(exponents.max(initial=0)) + shift  # the bits of the largest numerator
-    if longest > min(1024, MAX_TOTAL_BITS // len(values)):
-        return None
-    scaled = numpy.ldexp(floats, shift)
-    numerators = (
-        scaled.astype(numpy.int64).tolist() if longest < 64 else [*map(int, scaled.tolist())]
-    )
-    return numerators, 1 << shift
 
 
 def _too_long(place: Place) -> LimitError:

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 from cacsym.atomic import write_atomically
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import is_list
-from cacsym.files.disk import FilePath
-from cacsym.files.jsonfile import read_json
+from cacsym.files.disk import FilePath, read_text
+from cacsym.files.jsonfile import parse_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
+from cacsym.files.psdd import is_psdd, read_psdd
 from cacsym.files.regions import read_region_graph
 from cacsym.files.tensors.assembly import shared_by_shape
 from cacsym.files.tensors.boltzmann import boltzmann_machine
@@ -178,7 +179,11 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         check_rs(source, inputs)
         return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
-        name, document = os.fspath(source), read_json(source)
+        name, text = os.fspath(source), read_text(source)
+        if is_psdd(text, name):
+            _refuse_options("a PSDD", inputs, width, input_size)
+            return read_psdd(text, name, y)
+        document = parse_json(text, name)
     elif isinstance(source, Mapping):
         name, document = "network", source
     else:

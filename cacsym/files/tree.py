@@ -63,7 +63,7 @@ class Builder:
 
     def _read_conv(self, value: Any, place: Place) -> tuple[Shape, RationalMatrix | None]:
         if isinstance(value, RationalMatrix):
-            return Shape(len(value), len(value.numerators[0])), value
+            return value.shape, value
         if is_list(value) or hasattr(value, "shape"):
             array = as_array(value, place)
             if array.shape == (2,):

@@ -14,7 +14,7 @@ from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.models import deep_model
 from cacsym.network.weights import count_weights, insert_matrices, matrix_counts
 
-MAX_WEIGHTS = 2**24
+MAX_WEIGHTS = 2**26
 MAX_MATRICES = 2**19
 
 

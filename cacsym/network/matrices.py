@@ -10,6 +10,8 @@ from functools import cached_property
 from math import gcd, lcm
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
+from cacsym.network.float_rows import FloatRows
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
@@ -33,10 +35,12 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
     RationalMatrix(numerators=((2, 1),), denominator=2)
     """
 
-    numerators: tuple[tuple[int, ...], ...]
+    numerators: Sequence[tuple[int, ...]]
     denominator: int = 1
 
     def __post_init__(self) -> None:
+        if self.floats is not None:
+            return
         common = self.denominator
         for row in self.numerators:
             if common == 1:
@@ -57,13 +61,40 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         )
         return cls(tuple(scaled), over)
 
+    @classmethod
+    def from_floats(cls, array: NDArray[Any]) -> RationalMatrix:
+        """From a NumPy matrix of finite floats, which is held as such wherever it can be."""
+        if (rows := FloatRows.of(array)) is None:
+            return cls.of([list(map(Fraction, row)) for row in array.tolist()])
+        return cls(rows, 2**rows.shift)
+
+    @property
+    def floats(self) -> NDArray[Any] | None:
+        """The entries themselves, if they are held as floats."""
+        rows = self.numerators
+        if isinstance(rows, FloatRows) and self.denominator == 2**rows.shift:
+            return rows.array
+        return None
+
+    def residues(self, prime: int) -> NDArray[np.int64]:
+        """The numerators modulo a prime."""
+        import numpy as np
+
+        if isinstance(self.numerators, FloatRows):
+            return self.numerators.residues(prime)
+        return np.array([[x % prime for x in row] for row in self.numerators], np.int64)
+
     @property
     def shape(self) -> Shape:
+        if isinstance(self.numerators, FloatRows):
+            return Shape(*self.numerators.array.shape)
         return Shape(len(self.numerators), len(self.numerators[0]))
 
     @cached_property
     def largest(self) -> int:
         """The largest numerator in size, or the denominator if that is larger."""
+        if (floats := self.floats) is not None:
+            return int(max(1.0, float(abs(floats).max())) * self.denominator)
         rows = self.numerators
         return max(self.denominator, *map(max, rows), -min(map(min, rows)))
 

@@ -123,7 +123,7 @@ def test_the_command(cli, data, tmp_path):
 @pytest.mark.parametrize(
     ("module", "limit", "rs", "enough", "message"),
     [
-        (circuit, "MAX_WEIGHTS", "1,2,2,2,2", 16 * 17, "width 16"),
+        (MODULE, "MAX_RESULT_WEIGHTS", "1,2,2,2,2", 16 * 17, "width 16"),
         (circuit, "MAX_MATRICES", "1,2,2", 3, "inputs"),
         (MODULE, "MAX_STEPS", "1,2,2,2,2", 136, "135 steps"),
     ],
