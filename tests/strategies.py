@@ -17,7 +17,7 @@ from cacsym.network import (
     tensors_from_net,
 )
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import TensorNetwork, matrix_shape
+from cacsym.network.tensor_network import TensorNetwork, dense_tensor, matrix_shape
 
 
 @st.composite
@@ -72,6 +72,12 @@ def random_weights(network, seed, values=range(-(10**6), 10**6)):
 
 def with_weights(network, weights):
     return load_network(network, weights=weights) if weights else network
+
+
+def literal_tensor_rank(network, rows):
+    """Of a tensor network at its given weights."""
+    numerators = [[x for row in given.numerators for x in row] for given in network.weights]
+    return flint.fmpz_mat(matricize(set(rows), dense_tensor(network, numerators))).rank()
 
 
 def literal_rank(network, rows, weights):

@@ -106,10 +106,12 @@ class PrecisionClaim(Part, frozen=True):
 
 
 class UpperBound(Part, frozen=True):
-    """Only a `cut` has steps."""
+    """A circuit's cut has `steps`. The other two fields are a tensor network's."""
 
-    rule: Literal["terms", "entries", "evaluation", "cut"]
+    rule: Literal["terms", "entries", "evaluation", "cut", "contraction"]
     steps: Sequence[StepRow] | None = None
+    row_tensors: Sequence[int] | None = None
+    indices: Sequence[int] | None = None
 
 
 class PolynomialLayer(Part, frozen=True):

@@ -7,6 +7,7 @@ from typing import Literal
 
 from cacsym.bounds.steps import Bound, Step, upwards
 from cacsym.certificate.parts import Part
+from cacsym.certificate.tensors import PathRow
 from cacsym.network import Network
 from cacsym.network.convnet import NodeTable
 from cacsym.network.matrices import NAMED_MATRICES, SeededMatrix, Shape, SparseMatrix, SparseRow
@@ -57,15 +58,24 @@ class WitnessMatrix(Part, frozen=True):
 
 
 class LowerBound(Part, frozen=True, kw_only=True):
-    """The evidence for a `Bound`. `matrices` is the witness, where no weights are given."""
+    """The evidence for a `Bound`. `matrices` is the witness, where no weights are given.
 
-    rule: Literal["evaluation", "positivity"]
+    A tensor network's has no steps: a `flow` has `paths`, and a `contraction` an `order`.
+    """
+
+    rule: Literal["evaluation", "positivity", "flow", "contraction", "none"]
     modulus: int | None = None
     centre: int | None = None
     rows: Sequence[int] | None = None
     columns: Sequence[int] | None = None
     matrices: Sequence[WitnessMatrix] | None = None
-    steps: Sequence[StepRow]
+    steps: Sequence[StepRow] = ()
+    paths: Sequence[PathRow] | None = None
+    seed: int | None = None
+    sizes: Sequence[int] | None = None
+    fixed: Sequence[tuple[int, int]] | None = None
+    probes: Sequence[tuple[int, int]] | None = None
+    order: Sequence[tuple[int, int]] | None = None
 
     @classmethod
     def of(cls, bound: Bound, network: Network) -> LowerBound:

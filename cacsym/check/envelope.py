@@ -44,7 +44,7 @@ def complete(text: str) -> Proof:
 
 def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
     certificate["format"].equals("cacsym-certificate")
-    stages = stages_for(certificate["kind"])
+    stages = stages_for(certificate)
     values, budget = stages.read(certificate)
     with metering(budget) as meter:
         result = stages.derive(values)

@@ -26,6 +26,7 @@ MAX_ENTRIES = 2**23
 MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they could be made to collide
 MAX_LINES = 2**20
 MAX_MINOR = 1536
+MAX_MINOR_BITS = 2**23
 
 # Tensors of balls
 MAX_BALL_WORK = 400_000_000

@@ -11,6 +11,8 @@ from cacsym.check import limits
 
 #: From this many bits on, a fraction costs more than a small one.
 LONG_FRACTION = 512
+#: The primes that settle a rank over the rationals are above 2 to this power.
+BITS_OF_A_PRIME = 23
 
 
 def allowance(weights: int, steps: int) -> int:
@@ -124,6 +126,38 @@ def ball_contraction(count: int, rows: int, inner: int, columns: int, bits: int)
 def planning(axes: Iterable[int]) -> int:
     """Finding a place in the order of a contraction for tensors with this many axes each."""
     return sum(40 + count * count for count in axes)
+
+
+def elimination_of_long_entries(rows: int, columns: int, bits: int) -> int:
+    """Finding one more prime, and the rank of a block of integers modulo it."""
+    return 2000 + rows * columns * (bits // 1024) + elimination(rows, columns)
+
+
+def loading(rows: int, columns: int, axes: int) -> int:
+    """Laying out one tensor of a network for a contraction."""
+    return 40 + 4 * axes + rows * (4 + columns)
+
+
+def entrywise_contraction(entries: int, terms: int, words: int = 1) -> int:
+    """A product of two tensors that has this many entries, each a sum of this many terms."""
+    return 100 + 2 * entries + terms * (8 + entries * words)
+
+
+def packed_contraction(batch: int, rows: int, terms: int, columns: int) -> int:
+    """The same modulo a prime, as a batch of products of matrices."""
+    each = 16 + terms * (8 + rows + columns) + rows * packed_combination(terms, columns)
+    return 100 + batch * each
+
+
+def packs_tensors(batch: int, rows: int, terms: int, columns: int) -> bool:
+    """Whether that is the cheaper way. A slot of a packed row holds a sum of 2^16 products."""
+    entrywise = entrywise_contraction(batch * rows * columns, terms)
+    return terms <= 2**16 and packed_contraction(batch, rows, terms, columns) < entrywise
+
+
+def matricizing(blocks: int, rows: int, columns: int) -> int:
+    """Cutting a tensor into matrices, and dropping their zero and repeated lines."""
+    return blocks * (40 + 2 * rows * columns + 8 * (rows + columns))
 
 
 def span(inputs: int, units: int) -> int:

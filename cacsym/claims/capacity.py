@@ -20,13 +20,16 @@ from cacsym.claims import fundamental
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
-from cacsym.network.circuit import as_network
 from cacsym.network.partition import Partition
+from cacsym.network.tensor_network import TensorNetwork, as_any_network
 from cacsym.powers import Powers
 
 
 def certify(
-    network: Network | Sequence[int], *, against_depth: int = 1, budget: int = DEFAULT_BUDGET
+    network: Network | TensorNetwork | Sequence[int],
+    *,
+    against_depth: int = 1,
+    budget: int = DEFAULT_BUDGET,
 ) -> Certificate:
     """Prove how wide a network of depth `against_depth` must be to equal this one's output.
 
@@ -39,21 +42,29 @@ def certify(
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
-    return plan(as_network(network), against_depth, budget).prove()
+    return plan(as_any_network(network), against_depth, budget).prove()
 
 
-def plan(network: Network, against_depth: int = 1, budget: int = DEFAULT_BUDGET) -> Plan:
+def plan(
+    network: Network | TensorNetwork, against_depth: int = 1, budget: int = DEFAULT_BUDGET
+) -> Plan:
     depth = rival_depth(network, against_depth)
     weights = store(network.weights)
     parameters = CapacityParameters.about(network, weights.digest, against_depth=depth)
     return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
 
 
-def rival_depth(network: Network, against_depth: int) -> int:
+def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
     """The depth to compare with, if a network of that depth can have these inputs."""
     depth = to_integer(against_depth, "the depth to compare with", least=1)
     if depth == 1:
         return depth
+    if isinstance(network, TensorNetwork):
+        raise InputError(
+            "a tensor network has no layers, so it is compared only with shallow networks; "
+            f"against depth {depth}, the rank for the rows blocks:{2 ** (min(depth, 64) - 1)} "
+            "bounds the last hidden width"
+        )
     if network.rs is not None and depth >= len(network.rs) - 2:
         raise InputError(
             f"the depth to compare with must be below the network's, {len(network.rs) - 2}; "
@@ -68,8 +79,15 @@ def rival_depth(network: Network, against_depth: int) -> int:
 
 
 def _prove(
-    network: Network, parameters: CapacityParameters, weights: GivenWeights, budget: int
+    network: Network | TensorNetwork,
+    parameters: CapacityParameters,
+    weights: GivenWeights,
+    budget: int,
 ) -> Certificate:
+    if isinstance(network, TensorNetwork):
+        from cacsym.claims.tensor_networks import prove_capacity
+
+        return prove_capacity(network, parameters, weights, budget)
     depth = parameters.against_depth
     matricization, bound = width_bound(network, depth, budget)
     most = upper = paper = None

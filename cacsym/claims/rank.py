@@ -9,12 +9,12 @@ from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParamete
 from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.network import Network
-from cacsym.network.circuit import as_network
 from cacsym.network.partition import Partition, Rows
+from cacsym.network.tensor_network import TensorNetwork, as_any_network
 
 
 def rank(
-    network: Network | Sequence[int], rows: Rows, *, budget: int = DEFAULT_BUDGET
+    network: Network | TensorNetwork | Sequence[int], rows: Rows, *, budget: int = DEFAULT_BUDGET
 ) -> Certificate:
     """Bound the rank of the matricization with these row variables, from below and from above.
 
@@ -25,10 +25,10 @@ def rank(
     >>> rank([1, 3, 2, 2], "first-half").claim
     {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
     """
-    return plan(as_network(network), rows, budget).prove()
+    return plan(as_any_network(network), rows, budget).prove()
 
 
-def plan(network: Network, rows: Rows, budget: int = DEFAULT_BUDGET) -> Plan:
+def plan(network: Network | TensorNetwork, rows: Rows, budget: int = DEFAULT_BUDGET) -> Plan:
     partition = Partition.parse(rows, network.inputs)
     weights = store(network.weights)
     parameters = RankParameters.about(network, weights.digest, rows=partition)
@@ -36,8 +36,12 @@ def plan(network: Network, rows: Rows, budget: int = DEFAULT_BUDGET) -> Plan:
 
 
 def _prove(
-    network: Network, parameters: RankParameters, weights: GivenWeights, budget: int
+    network: Network | TensorNetwork, parameters: RankParameters, weights: GivenWeights, budget: int
 ) -> Certificate:
+    if isinstance(network, TensorNetwork):
+        from cacsym.claims.tensor_networks import prove_rank
+
+        return prove_rank(network, parameters, weights, budget)
     matricization = Matricization(network, parameters.rows, budget)
     bound = matricization.lower_bound()
     if bound.entries is not None:

@@ -138,6 +138,15 @@ class TensorNetwork:
                 )
         return tuple(shapes)
 
+    @cached_property
+    def holders(self) -> tuple[tuple[int, ...], ...]:
+        """For each index, the tensors that have it."""
+        holders: list[list[int]] = [[] for _ in self.sizes]
+        for number, tensor in enumerate(self.tensors):
+            for index in set(tensor.indices):
+                holders[index].append(number)
+        return tuple(map(tuple, holders))
+
     @property
     def shared(self) -> bool:
         """Whether some tensors share an array."""

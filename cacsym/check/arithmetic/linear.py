@@ -3,6 +3,8 @@
 import struct
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import groupby
+from math import isqrt
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
@@ -35,10 +37,10 @@ def combine(
     meter.spend(prices.gathering(len(sizes), sum(sizes)))
     positions = list(set[tuple[int, int]]().union(*matrices))
     if modulus is not None and prices.packs(len(sizes), sum(sizes), len(positions)):
-        packed = [_pack([matrix.get(at, 0) for at in positions]) for matrix in matrices]
+        packed = [pack([matrix.get(at, 0) for at in positions]) for matrix in matrices]
         for row in rows:
             meter.spend(prices.packed_combination(len(row), len(positions)))
-            sums = _unpack(sum(x % modulus * packed[c] for c, x in row), len(positions))
+            sums = unpack(sum(x % modulus * packed[c] for c, x in row), len(positions))
             yield {at: r for at, x in zip(positions, sums, strict=True) if (r := x % modulus)}
         return
     longest = words(x for matrix in matrices for x in matrix.values())
@@ -72,18 +74,61 @@ def rank(matrix: Sparse, modulus: int | None) -> int:
     return total
 
 
+def dense_rank(block: Iterable[Iterable[int]], modulus: int | None) -> int:
+    """As `rank`, for a matrix that lists every entry. It suits long entries and deficient ranks.
+
+    Over the rationals, let r be the highest rank modulo several primes. Each of them divides every
+    minor of size r + 1. So those minors are 0 once the primes' product passes Hadamard's bound.
+    """
+    rows = _distinct_nonzero(zip(*_distinct_nonzero(block), strict=True))
+    if len(rows) < 2:
+        return len(rows)
+    if len(rows) < len(rows[0]):
+        rows = list(zip(*rows, strict=True))
+    height, width = len(rows), len(rows[0])
+    meter.limit(width, limits.MAX_MINOR, "rows in a dense minor")
+    if modulus is not None:
+        meter.spend(prices.elimination(height, width))
+        return _rank_modulo(rows, modulus)
+    longest = max(x.bit_length() for row in rows for x in row)
+    row_bits = longest + width.bit_length()  # the norm of a minor's row is below 2^row_bits
+    found = proved_bits = 0
+    primes = _large_primes()
+    while found < width and proved_bits < (found + 1) * row_bits:
+        meter.limit((found + 1) * row_bits, limits.MAX_MINOR_BITS, "bits in a minor")
+        meter.spend(prices.elimination_of_long_entries(height, width, longest))
+        found = max(found, _rank_modulo(rows, next(primes)))
+        proved_bits += prices.BITS_OF_A_PRIME
+    return found
+
+
+def is_prime(number: int) -> bool:
+    """For a number from 2 on."""
+    return all(number % divisor for divisor in range(2, isqrt(number) + 1))
+
+
+def _large_primes() -> Iterator[int]:
+    """Those above 2^BITS_OF_A_PRIME. Their product has more than MAX_MINOR_BITS bits."""
+    return filter(is_prime, range(MODULUS_BELOW - 1, 2**prices.BITS_OF_A_PRIME, -2))
+
+
+def _distinct_nonzero(rows: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
+    """By sorting, since long integers could be made to collide in a set."""
+    return [row for row, _ in groupby(sorted(map(tuple, rows))) if any(row)]
+
+
 def independent(vectors: list[list[int]]) -> bool:
     """Whether these integer vectors are linearly independent over the rationals."""
     entries = {(i, j): x for i, row in enumerate(vectors) for j, x in enumerate(row) if x}
     return rank(entries, None) == len(vectors)
 
 
-def _pack(numbers: Sequence[int]) -> int:
+def pack(numbers: Sequence[int]) -> int:
     """One big integer with a 64-bit slot for each number, so that one operation serves a row."""
     return int.from_bytes(struct.pack(f"<{len(numbers)}Q", *numbers), "little")
 
 
-def _unpack(packed: int, slots: int) -> tuple[int, ...]:
+def unpack(packed: int, slots: int) -> tuple[int, ...]:
     return struct.unpack(f"<{slots}Q", packed.to_bytes(8 * slots, "little"))
 
 
@@ -108,16 +153,16 @@ def _blocks(matrix: Sparse) -> Iterator[tuple[Collection[int], Collection[int]]]
         yield rows, columns
 
 
-def _rank_modulo(block: list[list[int]], prime: int) -> int:
+def _rank_modulo(block: Sequence[Sequence[int]], prime: int) -> int:
     """Gaussian elimination. The lowest slot of each packed row is the current column."""
-    rows = [_pack([x % prime for x in row]) for row in block]
+    rows = [pack([x % prime for x in row]) for row in block]
     for remaining in reversed(range(len(block[0]))):
         leading = [(row & (2**64 - 1)) % prime for row in rows]
         rows = [row >> 64 for row in rows]
         chosen = next((i for i, x in enumerate(leading) if x), None)
         if chosen is not None:
             scale = pow(-leading.pop(chosen), -1, prime)
-            pivot = _pack([x * scale % prime for x in _unpack(rows.pop(chosen), remaining)])
+            pivot = pack([x * scale % prime for x in unpack(rows.pop(chosen), remaining)])
             rows = [row + x * pivot for row, x in zip(rows, leading, strict=True)]
     return len(block) - len(rows)
 

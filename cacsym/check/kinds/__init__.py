@@ -21,6 +21,9 @@ class Stages(NamedTuple, Generic[Values, Facts]):
     word: Callable[[Values, Facts], Wording]
 
 
-def stages_for(kind: Field) -> Stages[Any, Any]:
-    stages: Stages[Any, Any] = import_module(f"{__name__}.{kind.choice(*KINDS)}").STAGES
+def stages_for(certificate: Field) -> Stages[Any, Any]:
+    module = certificate["kind"].choice(*KINDS)
+    if module in ("rank", "capacity") and "tensor_network" in certificate["parameters"]:
+        module = f"tensor_{module}"
+    stages: Stages[Any, Any] = import_module(f"{__name__}.{module}").STAGES
     return stages

@@ -31,7 +31,7 @@ from cacsym.check.values.evidence import LowerEvidence
 from cacsym.check.values.facts import AtLeast, AtMost, Fact
 from cacsym.check.values.models import DeepModel
 from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import NOT_BEST, needs, quantifier, rows, scope
+from cacsym.check.wording.circuits import NOT_BEST, needs, quantifier, rows, scope, suffices
 
 
 class Counting(NamedTuple):
@@ -108,9 +108,8 @@ def word(capacity: Capacity, widths: Widths) -> Wording:
         sentences.append(f"The paper's bound is {widths.papers.bound}.")
     if widths.most:
         most = widths.most.bound
-        claim |= {"width_at_most": most, "exact": (exact := most == least)}
-        enough = f"needs exactly {most}." if exact else f"of width {most} suffices. {NOT_BEST}"
-        sentences.append(f"For those weights, an unshared shallow network {enough}")
+        claim |= {"width_at_most": most, "exact": most == least}
+        sentences.append(suffices(least, most))
     elif circuit.weights is not None:
         sentences.append(NOT_BEST)
 

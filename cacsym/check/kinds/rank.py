@@ -9,7 +9,7 @@ from cacsym.check.read.evidence import budget_for, read_cut, read_lower
 from cacsym.check.read.fields import Field
 from cacsym.check.read.partitions import read_partition
 from cacsym.check.refusals import Place
-from cacsym.check.rules.cut_bound import cut_bound
+from cacsym.check.rules.cut_bound import cut_bound, indices_of_circuit
 from cacsym.check.rules.evaluation_is_lossless import evaluation_is_lossless
 from cacsym.check.rules.generic_rank import rank_in_scope
 from cacsym.check.rules.network_is_valid import network_is_valid
@@ -18,7 +18,7 @@ from cacsym.check.values.circuits import Circuit, Partition
 from cacsym.check.values.evidence import Cut, LowerEvidence
 from cacsym.check.values.facts import AtLeast, AtMost
 from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import NOT_BEST, quantifier, rows, scope, subject
+from cacsym.check.wording.circuits import rank_wording
 
 
 class Rank(NamedTuple):
@@ -43,20 +43,12 @@ def derive(rank: Rank) -> tuple[AtLeast, AtMost]:
     point = rank_at_weights(rank.circuit, rank.lower, valid)
     least = rank_in_scope(rank.circuit, point.rank)
     if isinstance(rank.upper, Cut):
-        return least, cut_bound(rank.upper, valid)
+        return least, cut_bound(indices_of_circuit(rank.upper), valid)
     return least, evaluation_is_lossless(point, rank.upper)
 
 
 def word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
-    least, most = (fact.bound for fact in bounds)
-    exact = least == most
-    value = f"exactly {most}" if exact else f"from {least} to {most}"
-    sentence = (
-        f"{quantifier(rank.circuit)}, the matricization with rows {rows(rank.partition)} of "
-        f"{subject(rank.circuit)} has rank {value}."
-    )
-    claim = {"for": scope(rank.circuit), "rank_at_least": least, "rank_at_most": most}
-    return Wording([sentence] if exact else [sentence, NOT_BEST], bounds, claim | {"exact": exact})
+    return rank_wording(rank.circuit, rank.partition, bounds)
 
 
 STAGES = Stages(read, derive, word)

@@ -1,10 +1,9 @@
 """Reading the evidence for a bound on a rank."""
 
 from collections.abc import Sequence
-from math import isqrt
 
 from cacsym.check import prices
-from cacsym.check.arithmetic.linear import MODULUS_BELOW
+from cacsym.check.arithmetic.linear import MODULUS_BELOW, is_prime
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.read.fields import Field
@@ -57,7 +56,7 @@ def read_cut(upper: Field, circuit: Circuit, partition: Partition) -> Cut:
 
 def read_modulus(field: Field) -> int:
     modulus = field.integer(2, MODULUS_BELOW - 1)
-    if any(modulus % divisor == 0 for divisor in range(2, isqrt(modulus) + 1)):
+    if not is_prime(modulus):
         field.expected("a prime")
     return modulus
 

@@ -1,18 +1,23 @@
 """Reading a tensor network, and the subject of a claim whichever form it has."""
 
+from collections.abc import Sequence
 from math import prod
 
 from cacsym.check import limits
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.read.circuits import read_circuit, read_given
 from cacsym.check.read.fields import Field, brief
+from cacsym.check.refusals import Place
 from cacsym.check.values.tensors import Subject, Tensor, TensorNetwork
 
 
 def read_subject(certificate: Field, *more: str) -> Subject:
     """`more` names the parameters that the certificate's kind adds."""
-    if "tensor_network" not in certificate["parameters"]:
-        return read_circuit(certificate, *more)
+    read = read_tensor_network if "tensor_network" in certificate["parameters"] else read_circuit
+    return read(certificate, *more)
+
+
+def read_tensor_network(certificate: Field, *more: str) -> TensorNetwork:
     parameters = certificate["parameters"].only("tensor_network", "weights_sha256", *more)
     field = parameters["tensor_network"].only("sizes", "tensors", "arrays", "variables")
     sizes = tuple(map(_size, field["sizes"].items()))
@@ -23,7 +28,7 @@ def read_subject(certificate: Field, *more: str) -> Subject:
     if idle:
         field["tensors"].reject(f"index {min(idle)} is in no tensor")
     network = TensorNetwork(sizes, variables, tensors, read_given(certificate))
-    shapes = _shapes_of_arrays(field, network)
+    shapes = shapes_of_arrays(field / "tensors", sizes, tensors)
     if network.weights is not None:
         given = certificate["evidence"]["weights"].items(len(shapes))
         for entry, matrix, shape in zip(given, network.weights.matrices, shapes, strict=True):
@@ -57,11 +62,15 @@ def _tensors(field: Field, indices: int) -> tuple[Tensor, ...]:
     return tuple(map(Tensor, arrays, listed))
 
 
-def _shapes_of_arrays(field: Field, network: TensorNetwork) -> list[tuple[int, ...]]:
+def shapes_of_arrays(
+    place: Place, sizes: Sequence[int], tensors: Sequence[Tensor]
+) -> list[tuple[int, ...]]:
+    """Tensors that share an array must have one shape."""
     shapes: dict[int, tuple[int, ...]] = {}
-    for number, tensor in enumerate(network.tensors):
-        if shapes.setdefault(tensor.array, network.shape(tensor)) != network.shape(tensor):
-            (field / "tensors" / number).reject(f"array {tensor.array} has another shape")
+    for number, (array, indices) in enumerate(tensors):
+        shape = tuple(sizes[index] for index in indices)
+        if shapes.setdefault(array, shape) != shape:
+            place.reject(f"tensor {number} does not have the shape of array {array}")
     return list(shapes.values())
 
 

@@ -2,7 +2,9 @@
 
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.values.circuits import Depth, Partition
+from cacsym.check.values.facts import AtLeast, AtMost
 from cacsym.check.values.tensors import Subject, TensorNetwork
+from cacsym.check.wording import Wording
 
 NOT_BEST = "From this evidence, the lower bound is not known to be the best."
 
@@ -48,3 +50,22 @@ def rows(partition: Partition) -> str:
         return text
     first = text[:60].rpartition(",")[0]
     return f"{first},... ({text.count(',') + 1} variables, in {partition.place})"
+
+
+def suffices(least: Product, most: Product) -> str:
+    enough = f"of width {most} suffices. {NOT_BEST}"
+    return "For those weights, an unshared shallow network " + (
+        f"needs exactly {most}." if most == least else enough
+    )
+
+
+def rank_wording(circuit: Subject, partition: Partition, bounds: tuple[AtLeast, AtMost]) -> Wording:
+    least, most = (fact.bound for fact in bounds)
+    exact = least == most
+    value = f"exactly {most}" if exact else f"from {least} to {most}"
+    sentence = (
+        f"{quantifier(circuit)}, the matricization with rows {rows(partition)} of "
+        f"{subject(circuit)} has rank {value}."
+    )
+    claim = {"for": scope(circuit), "rank_at_least": least, "rank_at_most": most}
+    return Wording([sentence] if exact else [sentence, NOT_BEST], bounds, claim | {"exact": exact})

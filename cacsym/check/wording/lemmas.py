@@ -47,7 +47,9 @@ def catalogue(name: str) -> dict[str, Any]:
 
 def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
     """The derivation in the wording of the current version."""
-    entries = catalogue("afp") | catalogue("circuits") | catalogue("feedforward")
+    entries = (
+        catalogue("afp") | catalogue("circuits") | catalogue("tensors") | catalogue("feedforward")
+    )
     return tuple(
         lemma(fact, entries[fact.lemma], [premise.lemma for premise in fact.premises])
         for fact in derivation

@@ -1,0 +1,1 @@
+"""Bounds on any tensor network, one file for each argument."""

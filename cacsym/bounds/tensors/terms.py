@@ -1,0 +1,41 @@
+"""The upper bound on a shallow network's width: indices that leave only products once fixed."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from networkx.utils import UnionFind
+
+from cacsym.network.tensor_network import TensorNetwork
+from cacsym.powers import Powers
+
+
+def fewest_terms(network: TensorNetwork) -> tuple[Powers, list[int]]:
+    """The better of two greedy choices, which free the variables' indices first or last.
+
+    The first fixes the hidden units of a Boltzmann machine. The second is never worse than one term
+    for each value of all the variables but a largest.
+    """
+    read = set(network.variables)
+    largest_first = sorted(range(len(network.sizes)), key=lambda index: -network.sizes[index])
+    variables = [index for index in largest_first if index in read]
+    summed = [index for index in largest_first if index not in read]
+    choices = (_left_fixed(network, order) for order in (variables + summed, summed + variables))
+    costed = [(Powers((network.sizes[index], 1) for index in fixed), fixed) for fixed in choices]
+    return min(costed, key=lambda choice: choice[0])
+
+
+def _left_fixed(network: TensorNetwork, order: Iterable[int]) -> list[int]:
+    """Start with every index fixed, and free each in turn unless that would join two variables."""
+    readers, holders = Counter(network.variables), network.holders
+    joined: UnionFind[int] = UnionFind()
+    with_variable, fixed = set[int](), []
+    for index in order:
+        groups = {joined[tensor] for tensor in holders[index]}
+        variables = readers[index] + len(groups & with_variable)
+        if variables > 1:
+            fixed.append(index)
+            continue
+        joined.union(*groups)
+        if variables:
+            with_variable.add(joined[holders[index][0]])
+    return sorted(fixed)
