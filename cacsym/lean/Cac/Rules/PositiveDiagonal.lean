@@ -1,18 +1,180 @@
 import Cac.Algebra.Powers
-import Cac.Algebra.Rank
-import Cac.Network.Terms
+import Cac.Network.Diagonal
+import Cac.Sparse.Independent
 import Cac.Tables.Fold
-/-! # The rule `positivity` -/
+/-!
+# `positive_diagonal`: the rule `positivity`
+
+A *leaf* is an input, or a convolution of one. A leaf with independent rows can turn on any one channel alone, so
+a pool of leaves with such a leaf on each side has the channels `d_c e_c e_cᵀ`. Positive weights above it give
+every channel a diagonal, positive up to the `d_c`, of the pool's width. Pools multiply the sizes of such
+diagonals, and weights that are not negative cannot cancel them.
+-/
 namespace Cac
-open Lean.Grind (Field IsCharP)
+open Lean.Grind (Field IsCharP Ring)
+attribute [local instance] Ring.intCast
 variable {K : Type} [Field K]
 
-def positivity (_ : Array Given) (_ : Table) : Check Powers := .error (.notCovered "The rule `positivity` is not covered")
+/-- What the rule knows of a vector. -/
+private structure Signs where
+  width : Nat
+  /-- The side, if the vector is an input. -/
+  input : Option Bool := none
+  /-- It has more than one input. -/
+  pooled : Bool := true
+  /-- Only leaves write it. -/
+  lowest : Bool := false
+  /-- One of these leaves is on the row side, and has independent channels. -/
+  row : Bool := false
+  column : Bool := false
+  positive : Bool := true
+  /-- The size of its diagonal. -/
+  bound : Powers := []
 
-theorem positive_diagonal [IsCharP K 0] {weights : Array Given} {table : Table} {bound : Powers}
-    {rows : Nat → Bool} {y : Nat} (h : positivity weights table = .ok bound) (_ : table.tree.net.Valid)
-    (_ : table.tree.Sided rows) (_ : y < table.tree.net.width) :
+@[inline] private def allBelow (n : Nat) (test : Nat → Bool) : Bool := (List.range n).all test
+
+private def rowSum (k : Nat) (row : Nat → Int) : Int := k.fold (fun j _ total => total + row j) 0
+
+/-- A convolution with the `rows × k` matrix `W`, of an input on the side `isRow`. -/
+private def leafSigns (rows k : Nat) (W : Nat → Nat → Int) (isRow basis : Bool) : Check Signs := do
+  require (!basis || independent rows k W) "the rows are not linearly independent"
+  return { width := rows, pooled := false, lowest := true, row := basis && isRow, column := basis && !isRow
+           positive := allBelow rows fun c => 0 < rowSum k (W c) }
+
+/-- A convolution with the matrix `W`, of any other vector. -/
+private def upperSigns (rows : Nat) (W : Nat → Nat → Int) (below : Signs) : Check Signs :=
+  if below.lowest && below.row && below.column && allBelow rows fun c => allBelow below.width (0 < W c ·) then
+    return { width := rows, bound := .times below.width 1 [] }
+  else do
+    require (below.positive && allBelow rows fun c => allBelow below.width (0 ≤ W c ·)) "a term may be negative"
+    return { width := rows, bound := below.bound }
+
+private def signs (W : Nat → Nat → Nat → Int) : Layer Signs → Check Signs
+  | .input size notes =>
+    return { width := size, input := notes.isRow, lowest := true, row := notes.isRow, column := !notes.isRow }
+  | .conv rows notes below => do
+    require (allBelow rows fun c => (List.range below.width).any (W notes.matrix c · ≠ 0)) "a row is zero"
+    match below.input with
+    | some isRow => leafSigns rows below.width (W notes.matrix) isRow notes.basis
+    | none =>
+      require below.pooled "the rule allows one convolution between an input and its pool"
+      require (!notes.basis) "only a convolution of an input may note a basis"
+      upperSigns rows (W notes.matrix) below
+  | .pool _ a b => return {
+      width := min a.width b.width, lowest := a.lowest && b.lowest, row := a.row || b.row
+      column := a.column || b.column, positive := a.positive && b.positive, bound := a.bound.mul b.bound }
+
+def positivity (weights : Array Given) (table : Table) : Check Powers :=
+  (·.bound) <$> table.fold (signs (numerator weights))
+
+/-! ## Soundness -/
+
+/-- What `x` says of the channels `T`. -/
+private structure Signs.Describe (x : Signs) (T : Nat → Inputs K → Inputs K → K) : Prop where
+  input : ∀ isRow, x.input = some isRow → T = leaf isRow fun c v => v c
+  selects : x.lowest → Selects x.width x.row x.column T
+  diagonal : Diagonal x.width x.bound.value x.positive T
+
+private theorem cast_rowSum (k : Nat) (row : Nat → Int) : (sum k fun j => (row j : K) * 1) = rowSum k row := by
+  induction k with
+  | zero => exact Ring.intCast_zero.symm
+  | succ k ih => rw [sum, ih, Lean.Grind.Semiring.mul_one, ← Ring.intCast_add]; simp [rowSum]
+
+private theorem eval_congr (t : Tree) (W : Nat → Nat → Nat → Int) (c : Nat) {x x' : Inputs K}
+    (h : ∀ i < t.net.inputs, x i = x' i) : t.eval W c x = t.eval W c x' := by
+  induction t generalizing c x x' with
+  | input => exact congrFun (h 0 Nat.one_pos) c
+  | conv _ _ a ih => exact sum_congr fun j _ => by rw [ih _ h]
+  | pool _ a b iha ihb =>
+    rw [Tree.eval, Tree.eval, iha c fun i hi => h i (Nat.lt_add_right _ hi),
+      ihb c (x := drop _ x) (x' := drop a.net.inputs x') fun i hi => h _ (Nat.add_lt_add_left hi _)]
+
+/-- The children of a pool read different inputs, so these can be chosen apart. -/
+private theorem Tree.pools (W : Nat → Nat → Nat → Int) (notes : Notes) (a b : Tree) (rows : Nat → Bool) :
+    Pools (fun c => split rows ((Tree.pool notes a b).eval (K := K) W c)) (fun c => split rows (a.eval W c))
+      fun c => split (drop a.net.inputs rows) (b.eval W c) := by
+  let join (x x' : Inputs K) i := if i < a.net.inputs then x i else x' (i - a.net.inputs)
+  refine ⟨join, join, fun c _ _ _ _ => ?_⟩
+  simp only [split, Tree.eval]
+  congr 1
+  · exact eval_congr a W c fun i hi => by simp only [join, if_pos hi]
+  · exact eval_congr b W c fun i _ => by
+      simp only [join, drop, if_neg (Nat.not_lt.2 (Nat.le_add_right ..)), Nat.add_sub_cancel_left]; rfl
+
+variable [IsCharP K 0] {rows k : Nat} {W : Nat → Nat → Int} {x below : Signs}
+
+private theorem leafSigns_describe {isRow basis : Bool} (h : leafSigns rows k W isRow basis = .ok x)
+    (nonzero : ∀ c < rows, ∃ j < k, W c j ≠ 0) :
+    x.width = rows ∧ x.Describe (leaf isRow fun c v => sum k fun j => (W c j : K) * v j) := by
+  have ⟨generic, misses⟩ := exists_nonvanishing (K := K) nonzero
+  have diagonal : Diagonal rows 1 (allBelow rows fun c => 0 < rowSum k (W c))
+      (leaf isRow fun c v => sum k fun j => (W c j : K) * v j) := by
+    cases sums : allBelow rows fun c => 0 < rowSum k (W c)
+    · exact leaf_diagonal generic fun c hc => ⟨misses c hc, nofun⟩
+    · simp only [allBelow, List.all_eq_true, List.mem_range, decide_eq_true_eq] at sums
+      refine leaf_diagonal (fun _ => 1) fun c hc => ?_
+      have sign : Positive (sum k fun j => (W c j : K) * 1) := ⟨_, sums c hc, cast_rowSum ..⟩
+      exact ⟨sign.ne_zero, fun _ => sign⟩
+  unfold leafSigns at h; accepted h
+  obtain ⟨spans, rfl⟩ := h
+  cases basis
+  · exact ⟨rfl, nofun, fun _ => diagonal.selects, diagonal⟩
+  · exact ⟨rfl, nofun, fun _ => leaf_selects (independent_sound spans).solve, diagonal⟩
+
+private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} (h : upperSigns rows W below = .ok x)
+    (nonzero : ∀ c < rows, ∃ j < below.width, W c j ≠ 0) (ih : below.Describe T) :
+    x.width = rows ∧ x.Describe fun c a b => sum below.width fun j => (W c j : K) * T j a b := by
+  simp only [upperSigns, allBelow, Bool.and_eq_true, List.all_eq_true, List.mem_range, decide_eq_true_eq] at h
+  split at h <;> accepted h
+  next counted =>
+    have ⟨⟨⟨lowest, row⟩, column⟩, signs⟩ := counted
+    have selects := ih.selects lowest
+    rw [row, column] at selects
+    exact h ▸ ⟨rfl, nofun, nofun, by simpa using selects.conv signs⟩
+  · obtain ⟨⟨positive, signs⟩, rfl⟩ := h
+    exact ⟨rfl, nofun, nofun, (positive ▸ ih.diagonal).conv signs nonzero⟩
+
+theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Powers}
+    {rows : Nat → Bool} {y : Nat} (h : positivity weights table = .ok bound) (valid : table.tree.net.Valid)
+    (sided : table.tree.Sided rows) (hy : y < table.tree.net.width) :
     RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value := by
-  cases h
+  unfold positivity at h; accepted h
+  obtain ⟨root, h, rfl⟩ := h
+  generalize numerator weights = W at h
+  refine (table.fold_induction (fun t (x : Signs) => t.net.Valid → ∀ rows, t.Sided rows →
+      x.width = t.net.width ∧ x.Describe fun c => split rows (t.eval (K := K) W c)) h ?_ valid rows sided).elim
+    fun width described => described.diagonal.rankGE (width ▸ hy)
+  intro _ _ x over h valid rows sided
+  cases over with
+  | @input size notes =>
+    cases h
+    have isLeaf : (fun c => split rows ((Tree.input size notes).eval (K := K) W c)) =
+        leaf notes.isRow fun c v => v c := by rw [sided]; rfl
+    rw [isLeaf]
+    exact ⟨rfl, fun _ e => Option.some.inj e ▸ rfl,
+      fun _ => leaf_selects fun i _ => ⟨fun c => if c = i then 1 else 0, fun _ _ => rfl⟩,
+      leaf_diagonal (fun _ => 1) fun _ _ => ⟨Field.zero_ne_one.symm, fun _ => ⟨1, Int.one_pos, Ring.intCast_one.symm⟩⟩⟩
+  | @conv k notes a below ih =>
+    have ⟨width, ih⟩ := ih valid.2 rows sided
+    rw [signs] at h; accepted h
+    have ⟨nonzero, h⟩ := h
+    simp only [allBelow, List.all_eq_true, List.any_eq_true, List.mem_range, decide_eq_true_eq] at nonzero
+    show _ ∧ x.Describe fun c u v => sum a.net.width fun j =>
+      (W notes.matrix c j : K) * (fun j => split rows (a.eval W j)) j u v
+    rw [← width]
+    split at h
+    next isRow input => rw [ih.input isRow input]; exact leafSigns_describe h nonzero
+    · accepted h; exact upperSigns_describe h.2.2 nonzero ih
+  | @pool notes a b left right iha ihb =>
+    cases h
+    have ⟨widthA, iha⟩ := iha valid.2.1 rows sided.1
+    have ⟨widthB, ihb⟩ := ihb valid.2.2 _ sided.2
+    have same : right.width = left.width := by rw [widthA, widthB, valid.1]
+    have pools := Tree.pools (K := K) W notes a b rows
+    refine ⟨by rw [widthA, widthB]; rfl, nofun, fun lowest => ?_, ?_⟩ <;>
+      simp only [same, Nat.min_self, Powers.value_mul]
+    · rw [Bool.and_eq_true] at lowest
+      exact (iha.selects lowest.1).pool pools (same ▸ ihb.selects lowest.2)
+    · exact iha.diagonal.pool pools (same ▸ ihb.diagonal)
 
 end Cac
