@@ -1,6 +1,6 @@
-import Cac.Check
 import Cac.Decode.Certificate
 import Cac.Decode.Sentence
+import Cac.Tensors.Check
 /-!
 # The program
 
@@ -9,12 +9,12 @@ proved, and else the first of these that applies: 1 for `refused`, 2 for `unread
 -/
 open Cac
 
-/-- The one path to success: the sentence of a certificate that `check` has accepted. -/
+/-- The one path to success: the sentence of a certificate that its checker has accepted. -/
 def prove (bytes : ByteArray) : Check String := do
   let json ← (Json.parse bytes).mapError .refused
-  let (about, certificate) ← Decode.certificate json
-  check certificate
-  return certificate.claim.words about
+  match ← Decode.certificate json with
+  | .circuit about certificate => check certificate; return certificate.claim.words about
+  | .tensors certificate => checkTensors certificate; return certificate.claim.words
 
 /-- The exit code and the verdict on one file. -/
 def verdict (path : String) : BaseIO (UInt32 × String) := do

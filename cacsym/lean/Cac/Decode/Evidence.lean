@@ -1,6 +1,6 @@
 import Cac.Bytes.Shake256
 import Cac.Decode.Reader
-import Cac.Evidence
+import Cac.Tensors.Evidence
 /-!
 # Reading the evidence
 
@@ -107,5 +107,23 @@ def widthUpper : Reader WidthUpper := fun json => do
   | "entries" => return .entries
   | "evaluation" => return .evaluation
   | rule => unknown s!"the rule {rule.quote}"
+
+private def path : Reader Path := fun json => do
+  json.only ["dimension", "first", "steps", "last"]
+  return ⟨← json.field "dimension" (nat 2), ← json.field "first" nat,
+    (← json.field "steps" (array (pair nat nat))).toList, ← json.field "last" nat⟩
+
+/-- The rule `name`, and its one field. -/
+private def onlyRule {α : Type} (name key : String) (read : Reader α) : Reader α := fun json => do
+  let rule ← json.field "rule" string
+  if rule ≠ name then unknown s!"the rule {rule.quote} here"
+  json.only ["rule", key]
+  json.field key read
+
+def paths : Reader (List Path) := onlyRule "flow" "paths" fun json => Array.toList <$> array path json
+
+def rowTensors (tensors : Nat) : Reader (Array Nat) := onlyRule "cut" "row_tensors" (increasing tensors)
+
+def fixedIndices (indices : Nat) : Reader (Array Nat) := onlyRule "terms" "indices" (increasing indices)
 
 end Cac.Decode

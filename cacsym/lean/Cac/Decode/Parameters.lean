@@ -1,4 +1,5 @@
 import Cac.Decode.Weights
+import Cac.Tensors.Spec
 /-!
 # What a claim is about
 
@@ -79,6 +80,14 @@ def subject (version : Nat) (certificate : Json) (added : String) : Check Subjec
       y := ← json.field "y" nat
       weights := given.map (·.1) } }
 
+def tensorNetwork : Reader TensorNetwork := fun json => do
+  json.only ["sizes", "variables", "tensors"]
+  let sizes ← json.field "sizes" (array (nat 1))
+  let indices : Reader (Array Nat) := array (nat 0 (sizes.size - 1))
+  let variables ← json.field "variables" indices
+  require (0 < sizes.size ∧ 0 < variables.size) "expected at least one index and one variable"
+  return { sizes, variables, tensors := (← json.field "tensors" (array indices)).map (·.toList) }
+
 def partition (inputs : Nat) : Reader Partition := fun json => do
   match (← string json).splitOn ":" with
   | ["even"] => return .blocks 1
@@ -88,9 +97,7 @@ def partition (inputs : Nat) : Reader Partition := fun json => do
     return .blocks (size + 1)
   | [listed] =>
     let some rows := readInts b%',' listed | refuse "expected even, first-half, blocks:K or a list of variables"
-    require ((#[-1] ++ rows).zip (rows.push inputs) |>.all fun (a, b) => a < b)
-      s!"expected increasing variables below {inputs}"
-    return .listed (rows.map Int.toNat)
+    return .listed (← increasing inputs (.list (rows.map .int)))
   | _ => unknown "this partition"
 
 end Cac.Decode

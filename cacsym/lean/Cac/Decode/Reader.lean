@@ -64,6 +64,11 @@ def nat (low : Nat := 0) (high : Nat := 2 ^ 53) : Reader Nat
   | .list items => items.mapIdxM fun i item => within (fun _ => s!"item {i}") (read item)
   | _ => refuse "expected a list"
 
+def increasing (bound : Nat) : Reader (Array Nat) := fun json => do
+  let numbers ← array (nat 0 bound) json
+  require (numbers.zip (numbers.push bound |>.drop 1) |>.all fun (a, b) => a < b) s!"expected increasing numbers below {bound}"
+  return numbers
+
 def pair {β : Type} (first : Reader α) (second : Reader β) : Reader (α × β)
   | .list #[a, b] => return (← first a, ← second b)
   | _ => refuse "expected a list of 2"

@@ -31,8 +31,16 @@ def Bound.words : Bound → String
   | .rankAtMost rows n => s!"its matricization with rows {rows.words} has rank at most {n.words}"
   | .widthAtLeast 1 n => s!"a shallow network that computes it, shared or not, has width at least {n.words}"
   | .widthAtLeast depth n =>
-    s!"a network of depth {depth} that computes it, shared or not, has width r_{depth - 1} at least {n.words}"
+    s!"a network of depth {depth} that pools consecutive variables and computes it, shared or not, has width " ++
+      s!"r_{depth - 1} at least {n.words}"
   | .widthAtMost n => s!"an unshared shallow network of width {n.words} computes it"
+
+private def clauses (bounds : List Bound) : String := "; ".intercalate (bounds.map Bound.words).eraseDups
+
+def TensorClaim.words (claim : TensorClaim) : String :=
+  let { tensors, variables, .. } := claim.network
+  s!"For almost all weights, of the certificate's tensor network ({tensors.size} tensors, {variables.size} variables, " ++
+    s!"unshared weights): {clauses claim.bounds}."
 
 def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
   let { network, variables, shared, y, .. } := claim.circuit
@@ -42,6 +50,6 @@ def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
   let order := if variables.isEmpty then "" else s!" that read the variables {shortened variables}"
   let sharing := if shared then "shared" else "unshared"
   s!"For {weights}, of output {y} of {network.words} ({about.inputs} inputs{order}, {sharing} weights): " ++
-    "; ".intercalate (claim.bounds.map Bound.words).eraseDups ++ "."
+    s!"{clauses claim.bounds}."
 
 end Cac

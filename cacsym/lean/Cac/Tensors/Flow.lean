@@ -2,6 +2,7 @@ import Cac.Algebra.DoubleSum
 import Cac.Refusal
 import Cac.Rules.GenericRank
 import Cac.Tensors.Counting
+import Cac.Tensors.Evidence
 import Cac.Tensors.Paths
 /-!
 # `flow_bound`: paths from the rows to the columns

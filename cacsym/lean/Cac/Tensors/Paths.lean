@@ -7,14 +7,6 @@ choice at an index packs the digits of the paths that visit that index, so equal
 -/
 namespace Cac
 
-/-- From the variable `first`, each step goes through a tensor to another index, and the last is that of the
-variable `last`. -/
-structure Path where
-  dimension : Nat
-  first : Nat
-  steps : List (Nat × Nat)
-  last : Nat
-
 /-- A path's dimension, and the indices that it visits. -/
 abbrev Strand := Nat × List Nat
 
