@@ -1,6 +1,6 @@
+import Cac.Axioms
 import Cac.Decode.Certificate
 import Cac.Decode.Sentence
-import Cac.Tensors.Check
 /-!
 # The program
 

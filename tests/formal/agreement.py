@@ -1,12 +1,6 @@
-"""The two checkers must give one verdict, but for rules of form that no claim depends on."""
+"""The two checkers must give one verdict."""
 
-import re
-
-from tests.check.literal import is_true
 from tests.feedforward.forgery import verdict, with_lemmas
-
-#: What only the Python checker refuses. docs/formal.md lists the same.
-FORM = re.compile("NOTHING")
 
 
 def assert_agreement(lean, certificates):
@@ -16,11 +10,7 @@ def assert_agreement(lean, certificates):
         python = verdict(with_lemmas(certificate | {"version": 2}))
         if formal.startswith("proved: "):
             proved.append(certificate)
-            if not python.startswith("verified: ") and not (
-                FORM.search(python) and is_true(certificate)
-            ):
-                differences.append((python, formal))
-        elif python.startswith("verified: "):
-            differences.append((python, formal))
-    assert not differences, "\n".join(map(str, differences))
+        if formal.startswith("proved: ") != python.startswith("verified: "):
+            differences.append(f"{python}\n    but {formal}")
+    assert not differences, "\n".join(differences)
     return proved

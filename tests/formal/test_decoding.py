@@ -138,13 +138,23 @@ def test_rows_in_decimal(lean):
 
 
 SENTENCES = {
-    "capacity-afp-determinant-shared": "",
-    "capacity-against-depth-2": "",
-    "capacity-entries": "",
-    "rank-evaluation": "",
+    "capacity-afp-determinant-shared": """For almost all weights, of output 1 of the network
+        rs = 2,2,3,2 (4 inputs, shared weights): a shallow network that computes it, shared or not,
+        has width at least 2^2; an unshared shallow network of width 3^2 computes it.""",
+    "capacity-against-depth-2": """For almost all weights, of output 0 of the network
+        rs = 1,2,2,2,2 (8 inputs, unshared weights): a network of depth 2 that pools consecutive
+        variables and computes it, shared or not, has width r_1 at least 4.""",
+    "capacity-entries": """For almost all weights, of output 0 of the network in the certificate's
+        table of 5 rows (3 inputs that read the variables 1,2,0, unshared weights): a shallow
+        network that computes it, shared or not, has width at least 2; an unshared shallow network
+        of width 4 computes it.""",
+    "rank-evaluation": f"""For the given weights (SHA-256
+        {SAMPLES["rank-evaluation"]["parameters"]["weights_sha256"]}), of output 0 of the network in
+        the certificate's table of 3 rows (2 inputs, unshared weights): its matricization with
+        rows 0 has rank at least 2; its matricization with rows 0 has rank at most 2.""",
 }
 
 
 @pytest.mark.parametrize("name", SENTENCES)
 def test_the_sentence_states_every_condition(name, lean):
-    assert lean(SAMPLES[name]) == [f"proved: {SENTENCES[name]}"]
+    assert lean(SAMPLES[name]) == [f"proved: {' '.join(SENTENCES[name].split())}"]

@@ -1,11 +1,12 @@
+import Cac.Decode.AfpCase
 import Cac.Decode.Evidence
 import Cac.Decode.Parameters
 /-!
 # From a file to a certificate
 
 Trusted. Every field of `parameters` and `claim` goes into the certificate's `claim`, or is held against it. The
-readers in `Decode.Evidence` return evidence alone, so they cannot change what is claimed. The fields `lemmas` and
-`evidence.polynomial` describe an argument that this checker does not use, and are not read.
+readers in `Decode.Evidence` return evidence alone, so they cannot change what is claimed. The field `lemmas`
+lists the Python checker's derivation, and is not read.
 -/
 namespace Cac.Decode
 open Reader
@@ -55,7 +56,7 @@ private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
     | .table _ => false
   if depth = 1 then fields json about.digest.isSome shallowFields ["upper", "polynomial"]
   else fields json about.digest.isSome (["rows", "width_at_least"] ++ if paper then ["paper_width_at_least"] else []) []
-  return .circuit about {
+  let certificate : Certificate := {
     circuit := about.circuit
     lower := ← evidence json "lower" (lower about.digest.isSome)
     rows := ← claim json "rows" (partition about.inputs)
@@ -63,6 +64,8 @@ private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
     kind := .capacity depth
       (← if depth = 1 then some <$> atMost json "width_at_most" widthUpper else pure none)
       (← if paper then some <$> claim json "paper_width_at_least" number else pure none) }
+  afpCase json certificate
+  return .circuit about certificate
 
 private def tensorRank (json : Json) : Check Decoded := do
   json.field "parameters" (·.only ["tensor_network", "rows"])

@@ -119,7 +119,7 @@ private theorem leafSigns_describe {isRow basis : Bool} (h : leafSigns rows k W 
   obtain ⟨spans, rfl⟩ := h
   cases basis
   · exact ⟨rfl, nofun, fun _ => diagonal.selects, diagonal⟩
-  · exact ⟨rfl, nofun, fun _ => leaf_selects (independent_sound spans).solve, diagonal⟩
+  · exact ⟨rfl, nofun, fun _ => leaf_selects (independent_sound (by simpa using spans)).solve, diagonal⟩
 
 private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} (h : upperSigns rows W below = .ok x)
     (nonzero : ∀ c < rows, ∃ j < below.width, W c j ≠ 0) (ih : below.Describe T) :

@@ -48,7 +48,4 @@ theorem checkTensors_sound {c : TensorCertificate} (h : checkTensors c = .ok ())
     exact ⟨⟨_, requireNumber_sound stated, fun _ _ => width_lower_bound (.inl rfl) rank⟩,
       fun n mem => ⟨_, AtMost.require_sound stated' n mem, (net.shallow_from_terms apart w).expressible positive⟩⟩
 
-/-- info: 'Cac.checkTensors_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
-#guard_msgs in #print axioms checkTensors_sound
-
 end Cac
