@@ -87,12 +87,20 @@ theorem hasRank_of_rows {entry : ρ → Nat → F} {M : Nat → Nat → F} {m n 
     · exact ⟨1, row i, fun j => by rw [e i hi, Lean.Grind.Semiring.one_mul]⟩
     · exact ⟨0, row 0, fun j => by rw [zero i j (by omega), Lean.Grind.Semiring.zero_mul]⟩
 
+/-- `Array.ofFn`, in a form that compiles to a plain loop. -/
+@[inline] def tabulate {α : Type} [Inhabited α] (n : Nat) (f : Nat → α) : Array α :=
+  (Array.replicate n (default : α)).mapIdx fun j _ => f j
+
+theorem getElem?_tabulate {α : Type} [Inhabited α] {n j : Nat} (f : Nat → α) (h : j < n) :
+    (tabulate n f)[j]? = some (f j) := by
+  simp [tabulate, h]
+
 /-! ## Modulo a prime -/
 
 def clearModulo (p n : Nat) (top row : Array Nat) : Array Nat :=
   let a := top.getD n 0
   let b := (p - 1) * row.getD n 0 % p
-  if row.getD n 0 = 0 then row else .ofFn fun j : Fin n => (a * row.getD j 0 + b * top.getD j 0) % p
+  if row.getD n 0 = 0 then row else tabulate n fun j => (a * row.getD j 0 + b * top.getD j 0) % p
 
 def rankModulo (p n : Nat) (rows : List (Array Nat)) : Nat :=
   eliminate (fun n row => row.getD n 0 % p != 0) (clearModulo p) 0 n rows
@@ -106,7 +114,7 @@ theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Arr
     next zero => exact ⟨_, pivot, fun j _ => by rw [zero, Int.natCast_zero, Ring.intCast_zero]; grind⟩
     refine ⟨1, Field.zero_ne_one.symm, fun j hj => ?_⟩
     have : ((p : Int) : F) = 0 := (IsCharP.intCast_eq_zero_iff p _).2 Int.emod_self
-    rw [Array.getD_eq_getD_getElem? (xs := Array.ofFn _), Array.getElem?_ofFn, dif_pos hj]
+    rw [Array.getD_eq_getD_getElem? (xs := tabulate ..), getElem?_tabulate _ hj]
     simp only [Option.getD_some, Int.natCast_emod, Int.natCast_add, Int.natCast_mul, Int.natCast_sub pos,
       IsCharP.intCast_emod, Ring.intCast_add, Ring.intCast_mul, Ring.intCast_sub, this, Int.natCast_one,
       Nat.succ_eq_add_one, Nat.zero_add, Ring.intCast_one]
@@ -120,7 +128,7 @@ exact is tested, not proved. -/
 def clearExactly (n : Nat) (top row : Int × Array Int) : Int × Array Int :=
   let a := top.2.getD n 0
   let b := row.2.getD n 0
-  let cleared := Array.ofFn fun j : Fin n => a * row.2.getD j 0 - b * top.2.getD j 0
+  let cleared := tabulate n fun j => a * row.2.getD j 0 - b * top.2.getD j 0
   let divided := cleared.map (· / row.1)
   (a, if row.1 ≠ 0 ∧ divided.map (row.1 * ·) = cleared then divided else cleared)
 
@@ -137,7 +145,7 @@ theorem rankExactly_sound [IsCharP F 0] (n : Nat) (rows : List (Int × Array Int
     next h =>
       refine ⟨row.1, mt (zero _).1 h.1, fun j hj => ?_⟩
       rw [← Ring.intCast_mul]; congr 1
-      simpa [hj] using congrArg (·.getD j 0) h.2
-    · exact ⟨1, Field.zero_ne_one.symm, fun j hj => by simp [hj, Lean.Grind.Semiring.one_mul]⟩
+      simpa [getElem?_tabulate _ hj] using congrArg (·.getD j 0) h.2
+    · exact ⟨1, Field.zero_ne_one.symm, fun j hj => by simp [getElem?_tabulate _ hj, Lean.Grind.Semiring.one_mul]⟩
 
 end Cac
