@@ -181,7 +181,7 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
     if isinstance(source, str | os.PathLike):
         name, text = os.fspath(source), read_text(source)
         if is_psdd(text, name):
-            _refuse_options("a PSDD", inputs, width, input_size)
+            options.refuse("a PSDD")
             return read_psdd(text, name, y)
         document = parse_json(text, name)
     elif isinstance(source, Mapping):
