@@ -11,6 +11,7 @@ from cacsym.certificate.tensors import PathRow
 from cacsym.network import Network
 from cacsym.network.convnet import NodeTable
 from cacsym.network.matrices import NAMED_MATRICES, SeededMatrix, Shape, SparseMatrix, SparseRow
+from cacsym.powers import Powers
 
 Side = Literal["row", "column"]
 _SIDES: tuple[Side, Side] = ("row", "column")
@@ -57,18 +58,33 @@ class WitnessMatrix(Part, frozen=True):
         return SparseMatrix(self.shape, self.distinct or (), self.pick or ())
 
 
+class FilterRow(Part, frozen=True):
+    """The purity bound's filter for the leaf on one side of an index, as rows of integers."""
+
+    index: int
+    side: Side
+    rows: Sequence[str]
+
+    @classmethod
+    def of(cls, index: int, side: int, rows: Sequence[Sequence[int]]) -> FilterRow:
+        return cls(index, _SIDES[side], [" ".join(map(str, row)) for row in rows])
+
+
 class LowerBound(Part, frozen=True, kw_only=True):
     """The evidence for a `Bound`. `matrices` is the witness, where no weights are given.
 
     A tensor network's has no steps: a `flow` has `paths`, and a `contraction` an `order`.
     """
 
-    rule: Literal["evaluation", "positivity", "flow", "contraction", "none"]
+    rule: Literal["evaluation", "positivity", "flow", "contraction", "purity", "none"]
     modulus: int | None = None
     centre: int | None = None
     rows: Sequence[int] | None = None
     columns: Sequence[int] | None = None
     matrices: Sequence[WitnessMatrix] | None = None
+    bound: Powers | None = None
+    roots: Sequence[int] | None = None
+    filters: Sequence[FilterRow] | None = None
     steps: Sequence[StepRow] = ()
     paths: Sequence[PathRow] | None = None
     seed: int | None = None

@@ -47,7 +47,12 @@ def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
     stages = stages_for(certificate)
     values, budget = stages.read(certificate)
     with metering(budget) as meter:
-        result = stages.derive(values)
+        try:
+            result = stages.derive(values)
+        except ImportError:  # all else that a rule imports is in the standard library
+            raise Unreadable(
+                "evidence: this is checked with Arb; install python-flint to verify it"
+            ) from None
     wording = stages.word(values, result)
     certificate["claim"].equals(wording.claim)
     for key, description in wording.described.items():

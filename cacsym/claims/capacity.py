@@ -7,7 +7,7 @@ from cacsym.bounds.choice import best_partition
 from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
 from cacsym.bounds.steps import Bound
 from cacsym.bounds.terms import sufficient_width
-from cacsym.certificate import Capacity, Certificate, Plan, seal
+from cacsym.certificate import Capacity, Certificate, Plan
 from cacsym.certificate.circuits import (
     CapacityClaim,
     CapacityParameters,
@@ -17,6 +17,7 @@ from cacsym.certificate.circuits import (
 from cacsym.certificate.tables import LowerBound
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
+from cacsym.claims.purity import seal_best
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
@@ -106,7 +107,7 @@ def _prove(
     )
     form = fundamental.polynomial_form(network) if fundamental.applies(network, depth) else None
     evidence = CircuitEvidence(LowerBound.of(bound, network), form, upper, weights.matrices)
-    return seal(Capacity(parameters, claim, evidence))
+    return seal_best(Capacity(parameters, claim, evidence), network, matricization.cut_cost, budget)
 
 
 def width_bound(network: Network, depth: int, budget: int) -> tuple[Matricization, Bound]:

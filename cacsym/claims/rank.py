@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
-from cacsym.certificate import Certificate, Plan, Rank, seal
+from cacsym.certificate import Certificate, Plan, Rank
 from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
 from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import GivenWeights, store
+from cacsym.claims.purity import seal_best
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_any_network
@@ -51,4 +52,4 @@ def _prove(
         upper = UpperBound("cut", StepTable(matricization.cut, network).rows)
     claim = RankClaim(parameters.scope, bound.rank, most, exact=most == bound.rank)
     evidence = CircuitEvidence(LowerBound.of(bound, network), None, upper, weights.matrices)
-    return seal(Rank(parameters, claim, evidence))
+    return seal_best(Rank(parameters, claim, evidence), network, most, budget)

@@ -4,7 +4,7 @@ from cacsym.bounds.tensors.choice import best_partition
 from cacsym.bounds.tensors.matricization import Bound, Matricization
 from cacsym.bounds.tensors.minor import SEED
 from cacsym.bounds.tensors.terms import fewest_terms
-from cacsym.certificate import Capacity, Certificate, Rank, seal
+from cacsym.certificate import Capacity, Certificate, Rank
 from cacsym.certificate.circuits import (
     CapacityClaim,
     CapacityParameters,
@@ -16,6 +16,7 @@ from cacsym.certificate.circuits import (
 from cacsym.certificate.tables import LowerBound
 from cacsym.certificate.tensors import PathRow
 from cacsym.certificate.weights import GivenWeights
+from cacsym.claims.purity import seal_best
 from cacsym.network.tensor_network import TensorNetwork
 
 
@@ -31,7 +32,7 @@ def prove_rank(
         upper = UpperBound("cut", row_tensors=cut.row_tensors)
     claim = RankClaim(parameters.scope, bound.rank, most, exact=most == bound.rank)
     evidence = CircuitEvidence(_lower(bound), upper=upper, weights=weights.matrices)
-    return seal(Rank(parameters, claim, evidence))
+    return seal_best(Rank(parameters, claim, evidence), network, most, budget)
 
 
 def prove_capacity(
@@ -48,7 +49,7 @@ def prove_capacity(
     )
     upper = UpperBound("terms", indices=indices)
     evidence = CircuitEvidence(_lower(bound), upper=upper, weights=weights.matrices)
-    return seal(Capacity(parameters, claim, evidence))
+    return seal_best(Capacity(parameters, claim, evidence), network, matricization.cut.cost, budget)
 
 
 def _lower(bound: Bound) -> LowerBound:

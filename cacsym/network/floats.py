@@ -71,6 +71,8 @@ class Wide(NamedTuple):
     def given(cls, matrix: RationalMatrix, shape: Sequence[int]) -> Wide:
         import numpy as np
 
+        if matrix.floats is not None:
+            return cls.of(matrix.floats.astype(float).reshape(shape))
         if matrix.largest < 2**1000:
             return cls.of(np.array(matrix.numerators, float).reshape(shape) / matrix.denominator)
         entries = [entry for row in matrix.numerators for entry in row]

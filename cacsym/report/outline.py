@@ -20,6 +20,7 @@ from cacsym.report.document import (
 )
 
 #: For each status but `checked`: what a reader trusts, given the names of the lemmas.
+ARB = "Arb's ball arithmetic, in python-flint."
 _TRUSTED = {
     "lean": "Lean's kernel for {}, and that the checker means by each what its statement in Lean "
     "means. Lean was not run for this report.",
@@ -80,6 +81,8 @@ def _proof(lemmas: Sequence[Lemma]) -> Section:
 
 def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
     trusted = ["The checker, `cacsym.check`, and Python with its standard library.", *by_this_kind]
+    if any(lemma.name == "purity_at_weights" for lemma in lemmas):
+        trusted.append(ARB)
     for status, sentence in _TRUSTED.items():
         if names := ", ".join(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
             trusted.append(sentence.format(names))

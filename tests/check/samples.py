@@ -19,7 +19,13 @@ from tests.check.builder import (
     row,
     seeded,
 )
-from tests.feedforward.forgery import approximation_certificate, grid, layer, pieces_certificate
+from tests.feedforward.forgery import (
+    approximation_certificate,
+    grid,
+    layer,
+    pieces_certificate,
+    with_lemmas,
+)
 
 _SCHEMA = Path(__file__).parents[2] / "docs" / "certificate.schema.json"
 SCHEMA = Draft202012Validator(json.loads(_SCHEMA.read_text()))
@@ -43,6 +49,15 @@ _TWO_OUTPUTS = conv([[1, 0], [3, -2]], pool(row(2), column(2), columns=[1, 0]), 
 _SINGULAR = conv([[1, 2], [2, 4]], row(2), span=[1])
 _TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]
 
+
+def _by_purity(certificate):
+    """diag(1, 10, 100), whose filter makes it a multiple of the identity."""
+    flat = {"index": 0, "side": "row", "rows": ["100 0 0", "0 10 0", "0 0 1"]}
+    certificate["evidence"]["lower"] |= {"rule": "purity", "bound": "3"}
+    certificate["evidence"]["lower"] |= {"roots": [0], "filters": [flat]}
+    return with_lemmas(certificate)
+
+
 SAMPLES = {
     "capacity-afp-product": fundamental([1, 2, 2]),
     "capacity-afp-determinant-shared": fundamental([2, 2, 3, 2], shared=True, y=1),
@@ -57,6 +72,7 @@ SAMPLES = {
     "rank-centre": rank(_TWO_OUTPUTS, 2, 2, y=1, centre=0, rows=[1, 0], columns=[0, 1]),
     "rank-evaluation": rank(pair([[1, 0, -3]]), 2, given=True),
     "rank-span": rank(conv([[1, 1]], pool(_SINGULAR, column(2))), 1, given=True),
+    "rank-purity": _by_purity(rank(pair([[1, 10, 100]]), 3, 3, given=True)),
     "precision": precision(conv(named("all1", 1, 2), pool(row(2), column(2))), 2, 8),
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),

@@ -48,7 +48,7 @@ def test_past_the_budget_the_bound_is_marked(width, size, least):
     certificate = certify(
         gaussian(load_network(inputs=64, width=width, input_size=size)), budget=32
     )
-    assert int(certificate.claim["width_at_least"]) >= least
+    assert certificate.claim.width_at_least >= least
     assert not certificate.claim["exact"]
     assert "not known to be the best" in certificate.statement
 

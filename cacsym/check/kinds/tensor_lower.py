@@ -11,8 +11,10 @@ from cacsym.check.read.tensors import read_tensor_network
 from cacsym.check.rules.contraction_minor import contraction_minor
 from cacsym.check.rules.flow_bound import flow_bound
 from cacsym.check.rules.generic_rank import rank_in_scope
+from cacsym.check.rules.purity_bound import purity_bound
 from cacsym.check.values.circuits import Partition
 from cacsym.check.values.facts import AtLeast, AtMost, Fact
+from cacsym.check.values.purity import Purity
 from cacsym.check.values.tensor_evidence import (
     Flow,
     Minor,
@@ -34,9 +36,10 @@ def read_matricization(
     certificate: Field, parameter: str, partition: Field
 ) -> tuple[Matricization, Budget]:
     network = read_tensor_network(certificate, parameter)
-    lower = read_lower(certificate["evidence"].only("weights", "lower", "upper")["lower"], network)
-    matricization = Matricization(network, read_partition(partition, network), lower)
-    return matricization, budget_for(network, lower)
+    evidence = certificate["evidence"].only("weights", "lower", "upper")
+    rows = read_partition(partition, network)
+    lower = read_lower(evidence["lower"], network, rows)
+    return Matricization(network, rows, lower), budget_for(network, lower)
 
 
 def derive_lower(matricization: Matricization) -> tuple[Fact, AtLeast]:
@@ -49,6 +52,8 @@ def derive_lower(matricization: Matricization) -> tuple[Fact, AtLeast]:
         case Minor():
             at_point = contraction_minor(network, partition, lower, valid)
             return valid, rank_in_scope(network, at_point)
+        case Purity():
+            return valid, purity_bound(lower, valid)
         case NoEvidence():
             return valid, AtLeast("rank_is_not_negative", valid, bound=Product.of(0))
 

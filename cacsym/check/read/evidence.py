@@ -8,10 +8,12 @@ from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.read.fields import Field
 from cacsym.check.read.notes import read_keep
+from cacsym.check.read.purity import purity_budget, read_purity
 from cacsym.check.read.steps import read_side, read_steps
 from cacsym.check.read.witnesses import read_witness
 from cacsym.check.values.circuits import Circuit, Node, Partition
 from cacsym.check.values.evidence import Cut, Evaluation, LowerEvidence, Positivity
+from cacsym.check.values.purity import Purity
 from cacsym.check.values.steps import Conv, Step
 
 #: For each rule, the fields that a step may have at each kind of node.
@@ -22,6 +24,7 @@ _FIELDS = {
         "pool": ["rows", "columns"],
     },
     "positivity": {"input": ["side"], "conv": ["matrix", "basis"], "pool": []},
+    "purity": {"input": ["side"], "conv": ["matrix"], "pool": []},
     "cut": {"input": ["side"], "conv": ["side"], "pool": []},
 }
 
@@ -33,16 +36,19 @@ def read_lower(evidence: Field, circuit: Circuit, partition: Partition) -> Lower
         rule, own = lower["rule"].choice("evaluation"), ["matrices"]
         source, matrices = lower["matrices"], read_witness(lower["matrices"])
     else:
-        rule, own = lower["rule"].choice("evaluation", "positivity"), []
+        rule, own = lower["rule"].choice("evaluation", "positivity", "purity"), []
         source, matrices = evidence["weights"], circuit.weights.matrices
     options = ["modulus", "centre", "rows", "columns"] if rule == "evaluation" else []
-    lower.only("rule", "steps", *own, *options)
+    if rule != "purity":
+        lower.only("rule", "steps", *own, *options)
 
     def read_matrix(step: Field) -> Matrix:
         return matrices[step["matrix"].integer(0, len(matrices) - 1)]
 
     steps = read_steps(lower["steps"], circuit, partition, _FIELDS[rule], read_matrix)
     _require_one_point(source, matrices, steps, circuit)
+    if rule == "purity":
+        return read_purity(lower, circuit, partition)._replace(steps=steps)
     if rule == "positivity":
         return Positivity(lower, steps)
     modulus = read_modulus(lower["modulus"]) if "modulus" in lower else None
@@ -62,6 +68,8 @@ def read_modulus(field: Field) -> int:
 
 
 def budget_for(circuit: Circuit, lower: LowerEvidence) -> Budget:
+    if isinstance(lower, Purity):
+        return purity_budget(lower)
     given = circuit.weights.matrices if circuit.weights else ()
     return Budget(lower.place, prices.allowance(sum(m.entries for m in given), len(lower.steps)))
 

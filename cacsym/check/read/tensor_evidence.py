@@ -10,7 +10,10 @@ from cacsym.check.arithmetic.matrices import Matrix, seeded_rows
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.read.evidence import read_modulus
 from cacsym.check.read.fields import Field
+from cacsym.check.read.purity import purity_budget, read_purity
 from cacsym.check.read.tensors import shapes_of_arrays
+from cacsym.check.values.circuits import Partition
+from cacsym.check.values.purity import Purity
 from cacsym.check.values.tensor_evidence import (
     Flow,
     Minor,
@@ -23,13 +26,15 @@ from cacsym.check.values.tensor_evidence import (
 from cacsym.check.values.tensors import Tensor, TensorNetwork
 
 
-def read_lower(lower: Field, network: TensorNetwork) -> TensorLower:
-    match lower["rule"].choice("flow", "contraction", "none"):
+def read_lower(lower: Field, network: TensorNetwork, partition: Partition) -> TensorLower:
+    match lower["rule"].choice("flow", "contraction", "purity", "none"):
         case "flow":
             paths = lower.only("rule", "paths")["paths"].items()
             return Flow(lower, tuple(_path(path, network) for path in paths))
         case "contraction":
             return _minor(lower, network)
+        case "purity":
+            return read_purity(lower, network, partition)
     return NoEvidence(lower.only("rule"))
 
 
@@ -44,6 +49,8 @@ def read_terms(upper: Field, network: TensorNetwork) -> Terms:
 
 
 def budget_for(network: TensorNetwork, lower: TensorLower) -> Budget:
+    if isinstance(lower, Purity):
+        return purity_budget(lower)
     weights = sum(matrix.entries for matrix in network.weights.matrices) if network.weights else 0
     return Budget(lower.place, prices.allowance(weights, len(network.tensors)))
 

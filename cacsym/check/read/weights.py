@@ -20,7 +20,10 @@ def read_weights(field: Field) -> Weights:
     matrices, denominators, digest, characters = [], [], hashlib.sha256(), 0
     for entry in field.items():
         denominator = entry["denominator"].natural(1)
-        matrix, lines = _binary(entry, denominator) if "shape" in entry else _decimal(entry)
+        if "shape" in entry:
+            matrix, lines = _binary(entry, denominator)
+        else:
+            matrix, lines = read_integer_rows(entry.only("denominator", "rows")["rows"])
         matrices.append(matrix)
         denominators.append(denominator)
         digest.update(f"/{denominator}\n".encode())
@@ -31,11 +34,11 @@ def read_weights(field: Field) -> Weights:
     return Weights(tuple(matrices), digest.hexdigest(), tuple(denominators))
 
 
-def _decimal(entry: Field) -> tuple[Matrix, Iterable[str]]:
+def read_integer_rows(rows: Field) -> tuple[Matrix, Iterable[str]]:
     """The matrix, and its rows as the digest takes them."""
-    lines = [_decimal_row(row) for row in entry.only("denominator", "rows")["rows"].items()]
+    lines = [_decimal_row(row) for row in rows.items()]
     if len({line.count(" ") for line in lines}) != 1:
-        entry["rows"].expected("rows of one length")
+        rows.expected("rows of one length")
     matrix = Matrix(
         (len(lines), lines[0].count(" ") + 1),
         lambda: (list(enumerate(map(int, line.split()))) for line in lines),

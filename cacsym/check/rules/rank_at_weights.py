@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from cacsym.check.rules.positive_diagonal import positive_diagonal
+from cacsym.check.rules.purity_bound import purity_bound
 from cacsym.check.rules.structural_evaluation import (
     STRUCTURAL_EVALUATION,
     Evaluated,
@@ -11,6 +12,7 @@ from cacsym.check.rules.structural_evaluation import (
 from cacsym.check.values.circuits import Circuit
 from cacsym.check.values.evidence import LowerEvidence, Positivity
 from cacsym.check.values.facts import AtLeast, Fact
+from cacsym.check.values.purity import Purity
 
 
 class Point(NamedTuple):
@@ -21,6 +23,8 @@ class Point(NamedTuple):
 
 
 def rank_at_weights(circuit: Circuit, evidence: LowerEvidence, valid: Fact) -> Point:
+    if isinstance(evidence, Purity):
+        return Point(purity_bound(evidence, valid), None)
     if isinstance(evidence, Positivity):
         return Point(positive_diagonal(evidence, valid), None)
     evaluated, given = structural_evaluation(evidence, circuit.y), circuit.weights is not None

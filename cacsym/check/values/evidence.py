@@ -7,6 +7,7 @@ from cacsym.check.arithmetic.channels import Side
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.refusals import Place
 from cacsym.check.values.notes import Keep, Lossless, Note
+from cacsym.check.values.purity import Purity
 from cacsym.check.values.steps import Step
 
 
@@ -51,4 +52,4 @@ class Cut:
     steps: tuple[Step[Side], ...]
 
 
-LowerEvidence: TypeAlias = Evaluation | Positivity
+LowerEvidence: TypeAlias = Evaluation | Positivity | Purity

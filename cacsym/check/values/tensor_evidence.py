@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.refusals import Place
+from cacsym.check.values.purity import Purity
 from cacsym.check.values.tensors import Tensor
 
 
@@ -47,7 +48,7 @@ class NoEvidence(NamedTuple):
     place: Place
 
 
-TensorLower: TypeAlias = Flow | Minor | NoEvidence
+TensorLower: TypeAlias = Flow | Minor | Purity | NoEvidence
 
 
 class TensorCut(NamedTuple):

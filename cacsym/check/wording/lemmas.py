@@ -48,7 +48,11 @@ def catalogue(name: str) -> dict[str, Any]:
 def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
     """The derivation in the wording of the current version."""
     entries = (
-        catalogue("afp") | catalogue("circuits") | catalogue("tensors") | catalogue("feedforward")
+        catalogue("afp")
+        | catalogue("circuits")
+        | catalogue("tensors")
+        | catalogue("purity")
+        | catalogue("feedforward")
     )
     return tuple(
         lemma(fact, entries[fact.lemma], [premise.lemma for premise in fact.premises])

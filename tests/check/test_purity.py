@@ -1,0 +1,167 @@
+"""The purity bound: random evidence against the literal tensor, and each guard."""
+
+import random
+import sys
+from fractions import Fraction
+
+import pytest
+from flint import arb, fmpq, fmpq_mat
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cacsym.bounds.purity import Skeleton, log2_inverse_purity
+from cacsym.check import Rejected
+from cacsym.check.arithmetic.balls import Balls
+from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.arithmetic.semidefinite import rounded_up
+from cacsym.check.refusals import Place
+from cacsym.check.rules.purity_bound import purity
+from cacsym.check.values.purity import Filter, Leaf
+from cacsym.check.values.tensors import Ends
+from cacsym.network import matricize
+from cacsym.network.floats import balanced
+from cacsym.network.tensor_network import dense_tensor
+from cacsym.network.trees import as_tree
+from tests.check.builder import pair, rank
+from tests.check.samples import SAMPLES
+from tests.check.test_balls import checking
+from tests.check.test_tensor_networks import subject
+from tests.feedforward.forgery import changed, verdict
+from tests.strategies import tensor_train, tree_networks, with_random_arrays
+
+SAMPLE = SAMPLES["rank-purity"]
+partitions = st.sets(st.integers(0, 3))
+BADLY_SCALED = Fraction(1, 10**30), 1, 10**30
+
+
+def literal_matrix(network, rows):
+    matrix = matricize(rows, dense_tensor(network))
+    return fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in matrix])
+
+
+def literal_purity(matrix):
+    gram = matrix * matrix.transpose()
+    trace = sum(gram[i, i] for i in range(gram.nrows()))
+    return sum(x * x for x in gram.entries()) / trace**2 if trace else None
+
+
+def checked_purity(network, rows, roots=(), filters=None):
+    sides = [[i for v, i in enumerate(network.variables) if (v in rows) == s] for s in (1, 0)]
+    return purity(subject(network), Ends(*map(tuple, sides)), Place(), roots, filters)
+
+
+@given(tree_networks(6) | tree_networks(scales=BADLY_SCALED), partitions, st.integers(0, 6))
+def test_without_filters_it_is_the_literal_purity_from_above(network, rows, root):
+    expected = literal_purity(literal_matrix(network, rows))
+    with checking(512) as meter:
+        found = checked_purity(network, rows, [root % len(network.sizes)])
+        if expected is None:
+            assert not found.is_finite()
+        else:
+            assert not found < arb(expected)
+            assert found < arb(expected) * (1 + 1e-12)
+    assert meter.held == 0
+
+
+@given(tree_networks(6), partitions, st.integers(0, 6), st.integers(0, 99))
+def test_no_filter_lifts_the_bound_above_the_rank(network, rows, root, seed):
+    generator, roots = random.Random(seed), [root % len(network.sizes)]
+    parts = Skeleton(network, as_tree(network, roots), rows).parts
+    filters = {}
+    for index, side in (part for each in parts.values() for part in each if len(part) == 2):
+        size = network.sizes[index]
+        entries = [
+            [(j, generator.choice([-2, 1, 3])) for j in range(size)]
+            for _ in range(generator.choice([1, size, size]))
+        ]
+        matrix = Matrix((len(entries), size), entries.copy, range(len(entries)))
+        filters[Leaf(index, ("row", "column")[side])] = Filter(Place(), matrix)
+    with checking():
+        found = checked_purity(network, rows, roots, filters)
+        assert not found * literal_matrix(network, rows).rank() < 1
+
+
+def test_a_filter_must_have_a_leaf():
+    train = with_random_arrays(tensor_train(3, 2), 0)
+    unit = Filter(Place(), Matrix((1, 2), [[(0, 1), (1, 0)]].copy, range(1)))
+    with checking(), pytest.raises(Rejected, match="index 0 has no column leaf"):
+        checked_purity(train, {0, 2}, filters={Leaf(0, "column"): unit})
+
+
+def test_balls_stay_small_along_a_chain():
+    chain, rows = with_random_arrays(tensor_train(100, 3), 0), set(range(0, 100, 2))
+    with checking():
+        bits = -float(checked_purity(chain, rows).log_base(2))
+    assert bits == pytest.approx(log2_inverse_purity(balanced(chain), rows), abs=1e-6)
+
+
+@given(st.lists(st.sampled_from([-1, 1]), min_size=9, max_size=9), st.sampled_from([0, 1, 2**40]))
+def test_rounding_up_covers_the_corners_of_the_balls(signs, scale):
+    scales, places = [1, scale, 3], [(i, j) for i in range(3) for j in range(3)]
+    mids = [(1 + (i == j)) * scales[i] * scales[j] for i, j in places]
+    radii = [1 + i + j for i, j in places]
+    with checking():
+        balls = Balls({"a": 3, "b": 3}, list(map(arb, mids, radii)))
+        rounded = rounded_up(balls, "a", "b").entries
+    assert all(ball.is_exact() for ball in rounded)
+    corner = [
+        mid + signs[3 * min(place) + max(place)] * radius
+        for mid, radius, place in zip(mids, radii, places, strict=True)
+    ]
+    slack = fmpq_mat(3, 3, [ball.fmpq() - x for ball, x in zip(rounded, corner, strict=True)])
+    assert all(c * (-1) ** (3 - k) >= 0 for k, c in enumerate(slack.charpoly().coeffs()))
+
+
+def with_bound(certificate, bound):
+    return changed(
+        changed(certificate, "evidence.lower.bound", bound), "claim.rank_at_least", bound
+    )
+
+
+def test_the_filter_is_what_proves_the_sample():
+    unfiltered = changed(SAMPLE, "evidence.lower.filters", [])
+    assert verdict(unfiltered) == (
+        "rejected: evidence.lower.bound: the purity does not prove this bound"
+    )
+
+
+def test_a_flat_spectrum_proves_its_rank_and_no_more():
+    assert "does not prove" in verdict(with_bound(SAMPLE, "4"))
+
+
+@pytest.mark.parametrize("bound", ["0", "7/2", "2^-1*7", "2^4294967297"])
+def test_the_bound_is_a_whole_number(bound):
+    assert "bound: expected a whole number above 0" in verdict(with_bound(SAMPLE, bound))
+
+
+def test_a_zero_matrix_has_no_purity():
+    zero = changed(with_bound(SAMPLE, "1"), "evidence.lower.filters.0.rows", ["0 0 0"])
+    assert "does not prove" in verdict(zero)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "reason"),
+    [
+        ("roots", [], "roots: expected one index of each connected part"),
+        ("roots", [0, 0], "roots: expected one index of each connected part"),
+        ("filters.0.rows", ["1 0"], "expected at most 3 rows of 3 integers"),
+        ("filters.0.rows", ["1 0 0"] * 4, "expected at most 3 rows of 3 integers"),
+        ("filters", SAMPLE["evidence"]["lower"]["filters"] * 2, "has a filter already"),
+    ],
+)
+def test_ill_formed_evidence_is_rejected(path, value, reason):
+    assert reason in verdict(changed(SAMPLE, f"evidence.lower.{path}", value))
+
+
+def test_it_needs_given_weights():
+    generic = rank(pair([[1, 1]]), 2, 2)
+    assert "evidence.lower.rule" in verdict(changed(generic, "evidence.lower.rule", "purity"))
+    network = {"sizes": [2], "variables": [0, 0], "tensors": [[0]]}
+    generic["parameters"] = {"tensor_network": network, "rows": "even"}
+    generic["evidence"]["lower"] = {"rule": "purity", "bound": "2", "roots": [0], "filters": []}
+    assert "the purity bound needs given weights" in verdict(generic)
+
+
+def test_without_arb_the_file_is_unreadable(monkeypatch):
+    monkeypatch.setitem(sys.modules, "flint", None)
+    assert "install python-flint" in verdict(SAMPLE)
