@@ -9,7 +9,7 @@ from cacsym.bounds.partition import place
 from cacsym.bounds.steps import Step
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError
-from cacsym.network import Network
+from cacsym.network import Network, TensorNetwork
 from cacsym.network.circuit import as_network
 from cacsym.network.convnet import fold
 from cacsym.network.partition import Partition, Rows
@@ -50,11 +50,17 @@ def certificate_html(certificate: Certificate) -> str:
     return _written("notebook.html", certificate)
 
 
-def network_svg(network: Network | Sequence[int], rows: Rows | None = None) -> str:
+def network_svg(network: Network | TensorNetwork | Sequence[int], rows: Rows | None = None) -> str:
     """The network as an SVG picture: node by node if it is small, and otherwise by layer.
 
-    With `rows`, as `rank` takes them, it shows that partition and a cheapest cut.
+    With `rows`, as `rank` takes them, it shows that partition and a cheapest cut. A tensor
+    network is drawn as its graph.
     """
+    if isinstance(network, TensorNetwork):
+        from cacsym.report.pictures.tensors import draw_tensors
+
+        partition = None if rows is None else Partition.parse(rows, network.inputs)
+        return str(draw_tensors(network, partition).picture)
     network = as_network(network)
     if rows is None:
         steps: Step = fold(network.shape, lambda node, below: Step(node, tuple(below)))

@@ -6,6 +6,7 @@ from cacsym.bounds.cut import minimum_cut
 from cacsym.certificate import CircuitDocument, Rank
 from cacsym.network import count_weights
 from cacsym.network.partition import Partition
+from cacsym.report import tensors
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 from cacsym.report.layers import bands
 from cacsym.report.pictures.circuit import draw_circuit, fits
@@ -34,7 +35,15 @@ MATRICIZATION = (
 )
 
 
+def subject(circuit: CircuitDocument) -> str:
+    about = circuit.parameters
+    return "the tensor network" if about.tensor_network else f"output {about.y}"
+
+
 def network_section(circuit: CircuitDocument) -> Section:
+    if table := circuit.parameters.tensor_network:
+        rows = _rows_in_words(circuit.partition, len(table.variables))
+        return tensors.network_section(circuit, rows)
     shared, inputs = bool(circuit.parameters.shared_weights), circuit.shape.inputs
     blocks: list[Block] = [
         f"It has {counted(inputs, 'input')} and "

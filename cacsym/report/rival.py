@@ -8,10 +8,10 @@ def width(depth: int) -> str:
     return "shallow width" if depth == 1 else f"r_{depth - 1}"
 
 
-def purpose(depth: int, output: int) -> str:
+def purpose(depth: int, subject: str) -> str:
     """What the width is needed for, and by whom."""
     rival = f" with a network of depth {depth} that pools consecutive variables"
-    return f"to compute output {output} exactly{rival if depth > 1 else ''}"
+    return f"to compute {subject} exactly{rival if depth > 1 else ''}"
 
 
 def meaning(depth: int) -> list[str]:

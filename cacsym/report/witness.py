@@ -9,6 +9,7 @@ from cacsym.certificate import CircuitDocument
 from cacsym.certificate.tables import LowerBound, WitnessMatrix
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
+from cacsym.report import tensors
 from cacsym.report.document import (
     Block,
     Drawn,
@@ -42,6 +43,8 @@ _NAMED = {
 
 
 def weights_section(circuit: CircuitDocument) -> Section:
+    if circuit.parameters.tensor_network:
+        return tensors.weights_section(circuit)
     given, method = circuit.evidence.weights, _method(circuit.evidence.lower)
     if given is None:
         opening = (

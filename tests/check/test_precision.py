@@ -8,7 +8,7 @@ from tests.feedforward.forgery import changed, verdict
 
 #: It has 7 convolutions, and rank 9.
 TREE = model([1, 2, 3, 3])
-SUBJECT = "to compute output 0 of the network (4 inputs, unshared weights)."
+SUBJECT = "to compute output 0 of the network (4 inputs, unshared weights, cp-t layers)."
 
 
 def test_the_statement():

@@ -138,3 +138,14 @@ def test_the_command_evaluates_a_file(cli, tmp_path):
     (tmp_path / "x.json").write_text("[[1, 1], [0, 1]]")
     result = cli("evaluate", tmp_path / "n.json", "--on", tmp_path / "x.json")
     assert result.out == "output 0: 53/4\n"
+
+
+def test_a_manifest_takes_einsum_strings_and_their_sizes(tmp_path):
+    common = '[[set]]\nkind = "rank"\nrows = "0"\nwidth = 5\n'
+    (tmp_path / "m.toml").write_text(
+        f'version = 1\n{common}name = "a"\nnetwork = "ai,ib"\nsizes = {{i = 2}}\n'
+        f'{common}name = "b"\nnetwork = "ab->ba"\nsizes = "a=3"\n'
+    )
+    cacsym.build(tmp_path / "m.toml", jobs=1)
+    claims = [cacsym.Certificate.load(tmp_path / f"{name}.json").claim for name in "ab"]
+    assert [claim["rank_at_least"] for claim in claims] == ["2", "3"]

@@ -49,6 +49,8 @@ SAMPLES = {
     "trained": lambda: certify(load_network(DATA / "weights/trained-quad-tree-2x4.json")),
     "bridge": lambda: rank(load_network(DATA / "bridge.json"), "0,2"),
     "chain": lambda: rank(chain(1500), range(0, 1500, 2)),
+    "ring": lambda: rank(load_network("iaj,jbk,kcl,ldi->abcd", width=2, sizes="a=3"), "0,1"),
+    "boltzmann": lambda: certify(load_network("boltzmann:4,2")),
     "precision": lambda: precision(load_network(inputs=65536, width=100), 53),
     "vacuous": lambda: precision([1, 2, 2], 1),
     "curve": lambda: approximate("sin(2*pi*x)*2^-1", "1e-2"),

@@ -5,6 +5,7 @@ from cacsym.check.values.circuits import Depth, Partition
 from cacsym.check.values.facts import AtLeast, AtMost
 from cacsym.check.values.tensors import Subject, TensorNetwork
 from cacsym.check.wording import Wording
+from cacsym.check.wording.layers import layer_name
 
 NOT_BEST = "From this evidence, the lower bound is not known to be the best."
 
@@ -21,16 +22,18 @@ def quantifier(circuit: Subject) -> str:
 
 
 def subject(circuit: Subject) -> str:
-    sharing = "shared" if circuit.shared else "unshared"
+    traits = "shared weights" if circuit.shared else "unshared weights"
+    if layers := layer_name(circuit):
+        traits += f", {layers} layers"
     if isinstance(circuit, TensorNetwork):
         counts = _count(len(circuit.tensors), "tensor"), _count(circuit.inputs, "variable")
-        return f"the tensor network ({', '.join(counts)}, {sharing} weights)"
+        return f"the tensor network ({', '.join(counts)}, {traits})"
     rs = circuit.rs
     name = f" rs = {','.join(map(str, rs))}" if rs else ""
     if rs and len(rs) > 8 and len(set(rs[1:])) == 1:
         name = f" of depth {len(rs) - 2} and width {rs[1]}"
     inputs = _count(circuit.inputs, "input")
-    return f"output {circuit.y} of the network{name} ({inputs}, {sharing} weights)"
+    return f"output {circuit.y} of the network{name} ({inputs}, {traits})"
 
 
 def _count(number: int, noun: str) -> str:

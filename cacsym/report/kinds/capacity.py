@@ -23,7 +23,7 @@ def claim(document: Capacity) -> Claim:
             "unshared weights. One that shares its weights computes only symmetric functions of "
             "its inputs, so it may fail at every width. The lower bound holds for both."
         )
-    condition = f"{rival.purpose(depth, document.parameters.output)}, {scope}"
+    condition = f"{rival.purpose(depth, circuits.subject(document))}, {scope}"
     return Claim(rival.width(depth), condition, meaning, least=proved.width_at_least)
 
 

@@ -16,8 +16,8 @@ def claim(document: Precision) -> Claim:
         f"{EXACTLY} It says nothing about rounding while the network is evaluated.",
     ]
     condition = (
-        f"{rival.purpose(about.against_depth, about.output)}, except on at most a fraction "
-        f"{proved.except_fraction} of a grid of 2^{about.bits} values for each weight"
+        f"{rival.purpose(about.against_depth, circuits.subject(document))}, except on at most "
+        f"a fraction {proved.except_fraction} of a grid of 2^{about.bits} values for each weight"
     )
     if proved.vacuous:
         condition += ", which may be all of it"

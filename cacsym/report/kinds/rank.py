@@ -10,7 +10,7 @@ def claim(document: Rank) -> Claim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [explanation, f"{circuits.MATRICIZATION} Its rank measures how the groups interact."]
-    condition = f"for this partition's matricization of output {document.parameters.y}, {scope}"
+    condition = f"for this partition's matricization of {circuits.subject(document)}, {scope}"
     return Claim("rank", condition, meaning, proved.rank_at_least, proved.rank_at_most)
 
 

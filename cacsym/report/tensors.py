@@ -1,0 +1,130 @@
+"""The sections of a report on a tensor network."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from cacsym.certificate import CircuitDocument
+from cacsym.certificate.tables import LowerBound
+from cacsym.certificate.tensors import PathRow
+from cacsym.network.tensor_network import TensorNetwork
+from cacsym.powers import Powers
+from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
+
+_LISTED = 12
+
+
+def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
+    network, upper = document.tensor_network, document.evidence.upper
+    sharing = f", which share {counted(len(network.shapes), 'array')}" if network.shared else ""
+    blocks: list[Block] = [
+        f"It has {counted(len(network.tensors), 'tensor')}{sharing}, with "
+        f"{counted(network.weight_space_dim, 'weight')} in all, and "
+        f"{counted(len(network.sizes), 'index', 'indices')}. Its "
+        f"{counted(network.inputs, 'variable')} read one index each, and the product of the "
+        "tensors is summed over all the other indices. Tensors, indices and variables are numbered "
+        f"from 0. The rows of the matricization are indexed by {rows_in_words}, and its columns by "
+        "the others.",
+        Drawn(lambda: [_picture(document)], _shape_table(network)),
+    ]
+    if upper and upper.row_tensors is not None:
+        blocks.append(
+            f"The certificate's cut puts {counted(len(upper.row_tensors), 'tensor')} on the row "
+            "side, and the others on the column side. An index that touches both sides is cut, "
+            "and a variable's index touches the variable's own side. The product of the sizes of "
+            "the cut indices bounds the rank from above at all weights."
+        )
+    elif upper and upper.indices is not None:
+        terms = Powers((network.sizes[index], 1) for index in upper.indices)
+        blocks.append(
+            f"Once the certificate's {counted(len(upper.indices), 'index', 'indices')} are fixed, "
+            "nothing joins any two variables, and the tensor is a product of vectors. So it is a "
+            f"sum of {terms} such products, which is a shallow network of that width."
+        )
+    return Section("The network", blocks)
+
+
+def weights_section(document: CircuitDocument) -> Section:
+    lower, given = document.evidence.lower, document.evidence.weights
+    if lower.paths is not None:
+        return Section("The paths", list(_paths(lower.paths)))
+    if given is None:
+        opening = (
+            "The witness is one choice of weights at which the rank reaches the lower bound. A "
+            "minor that is not 0 there is a nonzero polynomial in the weights, so almost no "
+            "weights make it 0."
+        )
+        return Section("The witness", [opening, *_method(lower)])
+    opening = (
+        f"The certificate holds {counted(len(given), 'array')}. The SHA-256 digest of the weights "
+        f"is `{document.parameters.weights_sha256}`."
+    )
+    return Section("The given weights", [opening, *_method(lower)])
+
+
+def _method(lower: LowerBound) -> Iterator[str]:
+    if lower.rule == "none":
+        yield "The certificate has no evidence for a lower bound above 0."
+    if lower.rule != "contraction":
+        return
+    ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"
+    reductions = {
+        "kept only the first values of some indices": lower.sizes,
+        f"fixed {counted(len(lower.fixed or ()), 'variable')}": lower.fixed,
+        f"mapped {counted(len(lower.probes or ()), 'variable')} to fewer values": lower.probes,
+    }
+    steps = " and ".join(words for words, done in reductions.items() if done)
+    yield (
+        f"The checker contracted the network, computing exactly {ring}, and found the rank of the "
+        "result." + (f" It first {steps}, which cannot raise the rank." if steps else "")
+    )
+
+
+def _paths(paths: Sequence[PathRow]) -> Iterator[Block]:
+    yield (
+        f"The certificate has {counted(len(paths), 'path')} from row variables to column "
+        "variables. At each index, the dimensions of the paths through it multiply to at most its "
+        "size, so the index can carry a component for each of them. Tensors that only pass those "
+        "components on give a matricization whose rank is the product of all the dimensions, "
+        f"{Powers((path.dimension, 1) for path in paths)}. Almost all weights do at least as well."
+    )
+    if paths:
+        rows = [
+            [str(p.first), str(p.last), count(p.dimension), _through(p)] for p in paths[:_LISTED]
+        ]
+        yield Table(["From variable", "To variable", "Dimension", "Through the tensors"], rows)
+    if len(paths) > _LISTED:
+        yield f"The certificate lists {count(len(paths) - _LISTED)} more."
+
+
+def _through(path: PathRow) -> str:
+    tensors = [str(tensor) for tensor, _ in path.steps]
+    if len(tensors) > 7:
+        tensors[3:-3] = ["..."]
+    return ", ".join(tensors) or "none"
+
+
+def _shape_table(network: TensorNetwork) -> Iterator[Block]:
+    shapes = Counter(network.shapes[tensor.array] for tensor in network.tensors).most_common()
+    rows = [["x".join(map(str, shape)) or "a number", count(n)] for shape, n in shapes[:_LISTED]]
+    if len(shapes) > _LISTED:
+        rows.append(["others", count(sum(n for _, n in shapes[_LISTED:]))])
+    yield Table(["Shape", "Tensors"], rows)
+
+
+def _picture(document: CircuitDocument) -> Figure:
+    from cacsym.report.pictures.tensors import draw_tensors
+
+    lower, upper = document.evidence.lower, document.evidence.upper
+    row_tensors = upper.row_tensors if upper else None
+    picture, key, cut_cost = draw_tensors(
+        document.tensor_network, document.partition, row_tensors, lower.paths or ()
+    )
+    if cut_cost is None:
+        return Figure([picture], key)
+    if row_tensors is not None:
+        return Figure([picture], f"{key} The cut is the certificate's.")
+    caption = (
+        f"{key} The cut is not part of the certificate. It shows that this matricization has rank "
+        f"at most {cut_cost}."
+    )
+    return Figure([picture], caption, illustration=True)
