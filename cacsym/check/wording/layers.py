@@ -24,7 +24,7 @@ def _circuit_layers(circuit: Circuit) -> str | None:
     over_pools = {run[child] for child in pooled if nodes[child].inputs > 1}
     if run[-1] != 1 or not over_pools <= {0, 1} or len(over_inputs) != 1:
         return None
-    return {1: "cp-t", 2: "cp"}.get(*over_inputs)
+    return {1: "cp-t", 2: "cp"}.get(over_inputs.pop())
 
 
 def _has_tucker_layers(network: TensorNetwork) -> bool:

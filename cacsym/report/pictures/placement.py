@@ -120,6 +120,10 @@ def _fitted(graph: nx.Graph[int]) -> list[complex]:
         pull = targets / np.abs(points[:, None] - points).clip(1e-9)
         forces = pull.sum(1) * points - pull @ points.real - 1j * (pull @ points.imag)
         points = inverse @ forces.real + 1j * (inverse @ forces.imag)
+    for _ in range(_ROUNDS if count <= 200 else 0):  # marks that would overlap push each other off
+        apart = points[:, None] - points
+        lengths = np.abs(apart).clip(1e-9)
+        points += (apart / lengths * (0.6 - lengths).clip(0)).sum(1) / 4
     return list(map(complex, points))
 
 

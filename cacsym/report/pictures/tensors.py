@@ -28,15 +28,15 @@ _MAX_LINES = 8000  #: beyond this, the lines between two layers are one band
 class _Marking(NamedTuple):
     """The side of each variable and of each tensor, and the indices that touch both sides."""
 
-    variables: Sequence[str | None]
-    tensors: Sequence[str | None]
+    variables: Sequence[int | None]
+    tensors: Sequence[int | None]
     cut: Sequence[int]
 
 
 class _Mark(NamedTuple):
     x: float
     y: float
-    side: str | None
+    side: int | None
     words: str
     title: str
 
@@ -112,7 +112,8 @@ def draw_tensors(
         key += f" Every index has size {count(network.sizes[0])}."
     elif mark >= 16:
         key += " The small numbers are sizes."
-    return Drawing(picture, key, rows and Powers((network.sizes[index], 1) for index in cut))
+    cost = Powers((network.sizes[index], 1) for index in cut)
+    return Drawing(picture, key, None if rows is None else cost)
 
 
 def _in_pixels(placement: Placement) -> tuple[Placement, float, complex]:
