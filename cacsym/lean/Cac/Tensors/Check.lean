@@ -46,6 +46,6 @@ theorem checkTensors_sound {c : TensorCertificate} (h : checkTensors c = .ok ())
   · exact ⟨⟨_, requireNumber_sound h.1, rank⟩, fun n mem => ⟨_, AtMost.require_sound h.2 n mem, net.cut_bound _ _ w⟩⟩
   · have ⟨stated, ⟨positive, apart⟩, stated'⟩ := h
     exact ⟨⟨_, requireNumber_sound stated, fun _ _ => width_lower_bound (.inl rfl) rank⟩,
-      fun n mem => ⟨_, AtMost.require_sound stated' n mem, (net.shallow_from_terms apart w).expressible positive⟩⟩
+      fun n mem => ⟨_, AtMost.require_sound stated' n mem, (net.shallow_from_indices apart w).expressible positive⟩⟩
 
 end Cac

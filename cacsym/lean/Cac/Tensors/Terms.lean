@@ -1,7 +1,7 @@
 import Cac.Network.Shallow
 import Cac.Tensors.Cut
 /-!
-# `shallow_from_terms` on a tensor network
+# `shallow_from_indices`
 
 Fix some indices, so that the network falls into parts with one variable each. The summand is then a product of one
 linear function for each variable, which reads the fixed indices and those of its own part. Summing over an index of a
@@ -103,7 +103,7 @@ def FallsApart (fixed : Nat → Bool) (part tensorPart : Nat → Nat) : Prop :=
   deriving Decidable
 
 /-- At all weights, there is one rank-one term for each value of the fixed indices. -/
-theorem shallow_from_terms {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (w : Nat → K) :
+theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (w : Nat → K) :
     Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output w) := by
   simp only [FallsApart, List.mem_range] at h
   have ⟨indices, variables, tensors⟩ := h

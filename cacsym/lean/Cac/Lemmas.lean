@@ -1,0 +1,103 @@
+import Cac.Rules.WidthFromCpRank
+import Cac.Tensors.Check
+/-!
+# The lemmas that certificates cite
+
+Each lemma with the status `lean` in cacsym/check/lemmas/ names one of these theorems, so that its wording can be
+held against a statement in one place. The proofs are in the files of the rules. `K` is any field of
+characteristic 0.
+-/
+namespace Cac.Lemmas
+open Lean.Grind (Field IsCharP)
+attribute [local instance] Lean.Grind.Ring.intCast
+variable {F K α β : Type} [Field F] [Field K] {rows : Nat → Bool} {f : Inputs K → K} {shared : Bool}
+  {N R S Z l y : Nat}
+
+/-! ## Lower bounds on a rank -/
+
+/-- An evaluation of `T` has closed factors of rank `R` in all, and left `last`. The field may be finite. -/
+theorem structural_evaluation {goal : Goal} {T : Nat → Inputs F → F} {last : Sparse}
+    (evaluation : Derives rows goal (List.range N) T #[last] R) (rank : HasRank (last.get (F := F)) S) :
+    RankGE (split rows (T 0)) (S * R) ∧ (goal ≠ .rankFromBelow → RankLE (split rows (T 0)) (S * R)) :=
+  ⟨Cac.structural_evaluation evaluation List.nodup_range rank.1,
+    fun lossless => evaluation_is_lossless evaluation List.nodup_range lossless rank.2⟩
+
+/-- `F` is any field, such as the integers modulo a prime. -/
+theorem minor_modulo_prime [IsCharP K 0] (M : α → β → Int) (h : RankGE (fun a b => (M a b : F)) R) :
+    RankGE (fun a b => (M a b : K)) R :=
+  Cac.minor_modulo_prime h fun _ _ => .cast _
+
+theorem generic_rank [IsCharP K 0] {M : (Nat → K) → α → β → K} (polynomials : ∀ a b, IsPoly (M · a b))
+    (h : ∃ w, RankGE (M w) R) : AlmostAll fun w => RankGE (M w) R :=
+  have ⟨w, h⟩ := h
+  have ⟨p, nonzero, h⟩ := Cac.generic_rank polynomials h
+  ⟨p, ⟨w, nonzero⟩, h⟩
+
+/-- `positivity` tests the signs and the independent rows, and multiplies the widths of the counted pools. -/
+theorem positive_diagonal [IsCharP K 0] {weights : Array Given} {table : Table} {bound : Powers}
+    (h : positivity weights table = .ok bound) (valid : table.tree.net.Valid) (sided : table.tree.Sided rows)
+    (hy : y < table.tree.net.width) : RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value :=
+  Cac.positive_diagonal h valid sided hy
+
+/-- `flow` tests that the paths fit, and multiplies their dimensions. -/
+theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {bound : Powers}
+    (h : net.flow rows paths = .ok bound) : ∃ w : Nat → K, RankGE (split rows (net.output w)) bound.value :=
+  (net.flow_bound h).exists
+
+/-! ## Upper bounds on a rank -/
+
+/-- On a circuit, and on a tensor network, where shared tensors are a special choice of `w`. -/
+theorem cut_bound (w : Nat → K) :
+    (∀ table cost, cut table = .ok cost → table.tree.net.Valid → table.tree.Sided rows → y < table.tree.net.width →
+      RankLE (split rows (table.tree.net.eval shared w y)) cost.value) ∧
+    ∀ (net : TensorNetwork) sides, RankLE (split rows (net.output w)) (net.cut sides rows).value :=
+  ⟨fun _ _ h valid sided hy => Cac.cut_bound h valid sided hy shared w, fun net sides => net.cut_bound sides rows w⟩
+
+/-! ## From rank to width
+
+The depth is `l + 1`, and `side k` says whether block `k` of `2 ^ l` variables belongs to the rows. -/
+
+theorem rank_le_width (side : Nat → Bool) (h : Expressible shared (l + 1) N Z f) :
+    RankLE (split (fun i => side (i / 2 ^ l)) f) Z :=
+  h.rankLE side
+
+theorem width_lower_bound (side : Nat → Bool) (rank : RankGE (split (fun i => side (i / 2 ^ l)) f) R)
+    (h : Expressible shared (l + 1) N Z f) : R ≤ Z :=
+  rank Z (rank_le_width side h)
+
+theorem width_from_rank (rank : RankGE (split rows f) R) (h : Expressible shared 1 N Z f) : R ≤ Z :=
+  width_lower_bound (l := 0) rows (by simpa using rank) h
+
+theorem width_from_cp_rank (hN : 0 < N) (cpRank : ∀ Z, Terms (List.range N) Z f → R ≤ Z)
+    (h : Expressible shared 1 N Z f) : R ≤ Z :=
+  cpRank Z (h.terms hN)
+
+/-- Theorem 4: a model of depth `d` with `2 ^ n` inputs and widths `r`, against the depth `D`. -/
+theorem generalized_theorem_network_capacity [IsCharP K 0] (r : Nat → Nat) {D d n m : Nat} (hD : 1 ≤ D) (hd : D < d)
+    (hn : d ≤ n) (hr : ∀ k ≤ d, 0 < r k) (hy : y < r (d + 1)) (h0 : 0 < m) (hm : ∀ k ≤ D, m ≤ r k) :
+    AlmostAll fun w : Nat → K => ∀ shared' Z,
+      Expressible shared' D (2 ^ n) Z ((model r d (2 ^ n)).eval shared w y) → m ^ (2 ^ n / 2 ^ D) ≤ Z :=
+  Cac.generalized_theorem_network_capacity r shared hD hd hn hr hy h0 hm
+
+/-! ## Widths that suffice -/
+
+theorem shallow_from_terms (net : Net) (w : Nat → K) (hN : 0 < net.inputs) (hy : y < net.width) :
+    Expressible false 1 net.inputs net.terms (net.eval shared w y) :=
+  ((net.terms_suffice shared w).1 y hy).expressible hN
+
+theorem shallow_from_entries (net : Net) (w : Nat → K) (hN : 0 < net.inputs) (hy : y < net.width) :
+    Expressible false 1 net.inputs net.fibres (net.eval shared w y) :=
+  ((net.fibres_suffice shared w _ (Nat.le_refl _)).congr fun x =>
+    (sum_pick hy (net.eval shared w · x)).symm).expressible hN
+
+theorem shallow_from_evaluation {T : Nat → Inputs K → K} {last : Sparse} (hN : 0 < N)
+    (evaluation : Derives rows .width (List.range N) T #[last] R) : Expressible false 1 N last.length (T 0) :=
+  (Cac.shallow_from_evaluation evaluation).expressible hN
+
+/-- The count is the product of the sizes of the fixed indices. -/
+theorem shallow_from_indices {net : TensorNetwork} {fixed : Nat → Bool} {part tensorPart : Nat → Nat}
+    (apart : net.FallsApart fixed part tensorPart) (w : Nat → K) :
+    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output w) :=
+  net.shallow_from_indices apart w
+
+end Cac.Lemmas
