@@ -34,6 +34,7 @@ class Lemma(Part, frozen=True):
     statement: str
     theory: str | None = None
     paper: str | None = None
+    theorem: str | None = None
 
 
 class InputRow(Part, frozen=True):

@@ -15,7 +15,12 @@ PathLike = str | os.PathLike[str]
 
 #: In order of precedence.
 _EXIT_CODES = {"fault": 4, "rejected": 1, "unreadable": 2, "over-limit": 3, "verified": 0}
-_STATUSES = {"checked": "checked here", "afp": "proved in the AFP", "argued": "argued on paper"}
+_STATUSES = {
+    "checked": "checked here",
+    "afp": "proved in the AFP",
+    "lean": "proved in Lean",
+    "argued": "argued on paper",
+}
 
 
 class Verdict(NamedTuple):

@@ -85,6 +85,7 @@ def _notes(lemma: Lemma, with_uses: bool = True) -> str:
     uses = ", ".join(f"`{name}`" for name in lemma.uses if with_uses)
     notes = {
         "AFP theory: `{}`.": lemma.theory,
+        "In Lean: `{}`.": lemma.theorem,
         "In the paper: `{}`.": lemma.paper,
         "Uses {}.": uses,
     }

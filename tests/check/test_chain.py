@@ -47,7 +47,7 @@ def test_the_derivation_of_a_rank():
 @pytest.mark.parametrize("shared", [False, True])
 def test_the_afps_witness_rests_on_the_rule_that_evaluated_it(shared):
     certificate = fundamental([2, 3, 2, 2], shared=shared)
-    assert "structural_evaluation" in resting_on(certificate, "witness_det")
+    assert "closing_keeps_entries" in resting_on(certificate, "witness_det")
 
 
 @pytest.mark.parametrize("sharing", ["shared", "unshared"])

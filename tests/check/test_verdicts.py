@@ -28,7 +28,8 @@ def write(path, content=TEXT):
 
 def test_a_verified_file_says_what_it_rests_on(tmp_path):
     path = write(tmp_path / "a.txt")
-    basis = "Lemmas relied on: 3 checked here, 1 proved in the AFP, 3 argued on paper."
+    basis = "Lemmas relied on: 3 checked here, 1 proved in the AFP, 3 proved in Lean, "
+    basis += "0 argued on paper."
     assert verify(path) == [(path, "verified", f"{check_text(TEXT).statement} {basis}")]
 
 

@@ -1,6 +1,20 @@
-"""The two checkers must give one verdict."""
+"""On what the formal checker covers, the two checkers must give one verdict."""
 
 from tests.feedforward.forgery import verdict, with_lemmas
+
+_CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weights_sha256"}
+
+
+def is_covered(certificate):
+    """The table in docs/formal.md, for a certificate that is verified."""
+    if certificate["kind"] not in ("capacity", "rank"):
+        return False
+    subject = certificate["parameters"].keys() - {"rows", "against_depth"}
+    lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
+    if subject == {"tensor_network"}:
+        return lower == "flow" and upper in ("cut", "terms")
+    rules = None, "cut", "terms", "entries", "evaluation"
+    return subject <= _CIRCUIT and lower in ("evaluation", "positivity") and upper in rules
 
 
 def assert_agreement(lean, certificates):
@@ -10,7 +24,8 @@ def assert_agreement(lean, certificates):
         python = verdict(with_lemmas(certificate | {"version": 2}))
         if formal.startswith("proved: "):
             proved.append(certificate)
-        if formal.startswith("proved: ") != python.startswith("verified: "):
+        expected = python.startswith("verified: ") and is_covered(certificate)
+        if formal.startswith("proved: ") != expected:
             differences.append(f"{python}\n    but {formal}")
     assert not differences, "\n".join(differences)
     return proved

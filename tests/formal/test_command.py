@@ -7,16 +7,13 @@ from pathlib import Path
 import pytest
 
 import cacsym
+from cacsym import check
 from cacsym.formal import program
 from tests.check.samples import SAMPLES, TINY
 from tests.feedforward.forgery import changed
+from tests.formal.agreement import is_covered
 
 ROOT = Path(__file__).parents[2]
-
-
-def is_covered(path):
-    certificate = json.loads(Path(path).read_text("utf-8"))
-    return certificate["kind"] in ("capacity", "rank")
 
 
 @pytest.mark.parametrize("folder", ["certificates", "tests/frozen/v1/certificates"])
@@ -24,7 +21,8 @@ def test_every_stored_certificate(folder):
     verdicts = cacsym.verify_formally(ROOT / folder)
     assert {v.verdict for v in verdicts} == {"verified"}
     assert {v.path: v.formal for v in verdicts} == {
-        v.path: "proved" if is_covered(v.path) else "not-covered" for v in verdicts
+        v.path: "proved" if is_covered(json.loads(check.read_text(v.path))) else "not-covered"
+        for v in verdicts
     }
 
 

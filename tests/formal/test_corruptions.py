@@ -8,10 +8,10 @@ import pytest
 from tests.check.samples import SAMPLES
 from tests.check.test_every_field import VOCABULARY, fields, neighbours, role
 from tests.feedforward.forgery import changed
-from tests.formal.agreement import assert_agreement
+from tests.formal.agreement import assert_agreement, is_covered
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
-COVERED = {name: s for name, s in SAMPLES.items() if s["kind"] in ("capacity", "rank")}
+COVERED = {name: s for name, s in SAMPLES.items() if is_covered(s)}
 COVERED |= {
     name: json.loads((FROZEN / f"{name}.json").read_text("utf-8"))
     for name in ("against-depth-2_shared", "singular-weights")

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cacsym.check.arithmetic.products import Product
-from cacsym.check.rules.structural_evaluation import STRUCTURAL_EVALUATION, structural_evaluation
+from cacsym.check.rules.structural_evaluation import structural_evaluation
 from cacsym.check.values.circuits import Partition
 from cacsym.check.values.evidence import Evaluation, LowerEvidence
 from cacsym.check.values.facts import Fact
@@ -34,7 +34,7 @@ def witness_det(model: DeepModel, partition: Partition, evidence: LowerEvidence)
     dims = Fact("dims_A'_pow", dims_A, side=Product([(M, N_half)]))
     shapes = Fact("witness_is_deep_model", valid)
     weights = Fact("witness_weights", shapes, weights=model.weight_space_dim, sharing=model.sharing)
-    tensor = Fact("witness_tensor", dims_A, weights, STRUCTURAL_EVALUATION, r_0=r_0)
+    tensor = Fact("witness_tensor", dims_A, weights, Fact("closing_keeps_entries"), r_0=r_0)
     matrix = Fact("witness_matricization", dims, tensor, M=M, r_0=r_0, N_half=N_half)
     card_rows = Fact("card_rows_with_1", dims, bound=size, r=r, N_half=N_half, M=M, r_0=r_0)
     submatrix = Fact("witness_submatrix", matrix, card_rows, bound=size)

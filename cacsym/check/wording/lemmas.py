@@ -22,13 +22,14 @@ class Lemma(NamedTuple):
     parts: tuple[str | Product, ...]  #: of the statement; a file may spell each number otherwise
     theory: str | None = None  #: of the AFP, if the lemma bears one of its names
     paper: str | None = None  #: the paper's name, where that differs
+    theorem: str | None = None  #: its name in Lean, if it is proved there
 
     @property
     def statement(self) -> str:
         return "".join(map(str, self.parts))
 
     def to_json(self) -> dict[str, object]:
-        sources = {"theory": self.theory, "paper": self.paper}
+        sources = {"theory": self.theory, "paper": self.paper, "theorem": self.theorem}
         return {
             "name": self.name,
             "status": self.status,
@@ -65,5 +66,5 @@ def lemma(fact: Fact, entry: Mapping[str, Any], uses: Sequence[str]) -> Lemma:
     for i, piece in enumerate(re.split(r"\{(\w+)\}", entry["statement"])):
         value = fact.blanks[piece] if i % 2 else piece
         parts.append(value if isinstance(value, Product) else str(value))
-    sources = entry.get("theory"), entry.get("paper")
+    sources = entry.get("theory"), entry.get("paper"), entry.get("theorem")
     return Lemma(fact.lemma, entry["status"], tuple(uses), tuple(parts), *sources)
