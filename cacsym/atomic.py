@@ -14,14 +14,14 @@ _MAX_LINKS = 40
 _STREAMS = {1: "standard output", 2: "standard error"}
 
 
-def write_atomically(path: _FilePath, text: str) -> None:
-    """Write UTF-8 text beside the target, then rename it. Links are written through.
+def write_atomically(path: _FilePath, content: str | bytes) -> None:
+    """Write bytes or UTF-8 text beside the target, then rename it. Links are written through.
 
     A pipe, a device or an open descriptor such as /dev/stdout is written to as it is.
     """
     if not os.path.basename(path):
         raise InputError(f"cannot write {os.fspath(path)!r}: expected the name of a file")
-    data = text.encode()
+    data = content.encode() if isinstance(content, str) else content
     try:
         if (number := descriptor(path)) is not None:
             with open(number, "wb", closefd=False) as stream:  # opening the path would erase it

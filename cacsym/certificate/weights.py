@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import hashlib
-import struct
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
+
 from cacsym.certificate.parts import Natural, Part
+from cacsym.check import limits
 from cacsym.errors import LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -17,8 +18,8 @@ MAX_WEIGHT_BITS = 2**30
 _BINARY_OVERHEAD = len('"shape": [10, 10], "float32": ""') - len('"rows": ')
 
 
-#: The binary types, narrowest first, with their codes in `struct`.
-_FLOAT_CODES = {"float16": "e", "bfloat16": "f", "float32": "f", "float64": "d"}
+#: The binary types, and what NumPy reads their bytes as.
+_FLOAT_TYPES = {"float16": "<f2", "bfloat16": "<u2", "float32": "<f4", "float64": "<f8"}
 
 
 class GivenMatrix(Part, frozen=True):
@@ -33,15 +34,16 @@ class GivenMatrix(Part, frozen=True):
     float64: bytes | None = None
 
     def matrix(self) -> RationalMatrix:
-        rows: Iterable[Iterable[str | float]] = map(str.split, self.rows or ())
-        for name, code in _FLOAT_CODES.items():
+        for name, kind in _FLOAT_TYPES.items():
             if self.shape and (data := getattr(self, name)):
+                import numpy
+
+                entries = numpy.frombuffer(data, kind).reshape(self.shape)
                 if name == "bfloat16":
-                    halves, data = data, bytearray(2 * len(data))
-                    data[2::4], data[3::4] = halves[0::2], halves[1::2]
-                entries = struct.iter_unpack(f"<{self.shape.columns}{code}", data)
-                rows = (map(float(self.denominator).__mul__, row) for row in entries)
-        return RationalMatrix(tuple(tuple(map(int, row)) for row in rows), int(self.denominator))
+                    entries = (entries.astype(numpy.uint32) << 16).view(numpy.float32)
+                return RationalMatrix.from_floats(entries)
+        rows = (tuple(map(int, row.split())) for row in self.rows or ())
+        return RationalMatrix(tuple(rows), int(self.denominator))
 
 
 class GivenWeights(NamedTuple):
@@ -55,27 +57,30 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
     """The digest and the evidence, from one conversion of the numbers to text."""
     if weights is None:
         return GivenWeights()
-    bits = sum(sum(map(int.bit_length, row)) for m in weights for row in m.numerators)
-    if bits > MAX_WEIGHT_BITS:
-        raise LimitError(
-            f"the weights, over one denominator for each matrix, have {bits:,} bits, and a "
-            f"certificate holds at most {MAX_WEIGHT_BITS:,}; round them"
-        )
-    digest, stored = hashlib.sha256(), []
+    rows = (row for matrix in weights if matrix.floats is None for row in matrix.numerators)
+    if (bits := sum(sum(map(int.bit_length, row)) for row in rows)) > MAX_WEIGHT_BITS:
+        raise _too_long(f"{bits:,} bits, and a certificate holds at most {MAX_WEIGHT_BITS:,}")
+    digest, stored, characters = hashlib.sha256(), [], 0
     for i, matrix in enumerate(weights):
         if matrix.largest >= TOO_LARGE:
             raise LimitError(
                 f"matrix {i}, over one denominator, passes the limit of {MAX_DIGITS:,} digits; "
                 "round its entries"
             )
-        in_decimal = " ".join(["%d"] * matrix.shape.columns)
-        lines = [in_decimal % row for row in matrix.numerators]
-        digest.update("\n".join([f"/{matrix.denominator}", *lines, ""]).encode())
+        # JSON's encoder writes integers three times as fast as Python's formatting does.
+        lines = [msgspec.json.encode(row)[1:-1].replace(b",", b" ") for row in matrix.numerators]
+        if (characters := characters + sum(map(len, lines))) > limits.MAX_WEIGHT_CHARACTERS:
+            raise _too_long(f"more than the limit of {limits.MAX_WEIGHT_CHARACTERS:,} digits")
+        digest.update(b"\n".join([b"/%d" % matrix.denominator, *lines, b""]))
         stored.append(_shorter(matrix, lines))
     return GivenWeights(digest.hexdigest(), stored)
 
 
-def _shorter(matrix: RationalMatrix, lines: list[str]) -> GivenMatrix:
+def _too_long(size: str) -> LimitError:
+    return LimitError(f"the weights, over one denominator for each matrix, have {size}; round them")
+
+
+def _shorter(matrix: RationalMatrix, lines: list[bytes]) -> GivenMatrix:
     """In the narrowest binary type that holds the matrix exactly, unless text is as short."""
     denominator, (rows, columns) = Natural(matrix.denominator), matrix.shape
     characters = sum(map(len, lines)) + 4 * rows - _BINARY_OVERHEAD
@@ -83,40 +88,10 @@ def _shorter(matrix: RationalMatrix, lines: list[str]) -> GivenMatrix:
     def is_shorter(size: int) -> bool:
         return 4 * -(-size // 3) < characters
 
-    if is_shorter(2 * rows * columns) and (entries := _as_floats(matrix)):
-        for name in _FLOAT_CODES:
-            if (data := _packed(entries, name)) and is_shorter(len(data)):
-                return GivenMatrix(denominator, None, matrix.shape, **{name: data})
-    return GivenMatrix(denominator, lines)
-
-
-def _as_floats(matrix: RationalMatrix) -> tuple[float, ...] | None:
-    """The entries, if each is a float64 and the format allows their denominator."""
-    if matrix.denominator.bit_count() != 1 or matrix.denominator > 2**1023:
-        return None
-    numerators = list(chain.from_iterable(matrix.numerators))
-    try:
-        floats = list(map(float, numerators))
-    except OverflowError:
-        return None
-    exact = matrix.largest <= 2**53 or floats == numerators
-    return tuple(map((1 / matrix.denominator).__mul__, floats)) if exact else None
-
-
-def _packed(entries: tuple[float, ...], name: str) -> bytes | None:
-    """The entries in this type, if it holds them all exactly."""
-    if len(entries) > 8 and not _packed(entries[:8], name):  # most types fail at once
-        return None
-    layout = f"<{len(entries)}{_FLOAT_CODES[name]}"
-    try:
-        data = struct.pack(layout, *entries)
-    except OverflowError:
-        return None
-    if struct.unpack(layout, data) != entries:
-        return None
-    if name != "bfloat16":
-        return data
-    # A bfloat16 is the upper half of a float32.
-    return (
-        None if any(data[0::4]) or any(data[1::4]) else memoryview(data).cast("H")[1::2].tobytes()
-    )
+    if is_shorter(2 * rows * columns) and (floats := matrix.narrowest_floats()) is not None:
+        name = floats.dtype.name
+        if name == "float32" and not (halves := floats.view("<u2"))[:, 0::2].any():
+            name, floats = "bfloat16", halves[:, 1::2]  # a bfloat16 is a float32's upper half
+        if is_shorter(floats.nbytes):
+            return GivenMatrix(denominator, None, matrix.shape, **{name: floats.tobytes()})
+    return GivenMatrix(denominator, [line.decode() for line in lines])

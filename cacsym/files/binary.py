@@ -43,8 +43,8 @@ def read_binary(data: bytes, name: str) -> object:
     place, suffix = Place(name), name.rpartition(".")[2].lower()
     if data.startswith(_NPY):
         return _npy(io.BytesIO(data), place, circuit.MAX_WEIGHTS)
-    if data[5:9] == b"\0\0\0{" and data[9:12] != b"\0\0\0":  # the latter is JSON in UTF-32
-        return _safetensors(data, place)
+    if is_safetensors(data):
+        return read_safetensors(data, place)
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _npz(data, place)
     for beginning, what in _OTHER_FILES.items():
@@ -129,7 +129,11 @@ def _npz(data: bytes, place: Place) -> dict[str, Any]:
     return arrays
 
 
-def _safetensors(data: bytes, place: Place) -> dict[str, Any]:
+def is_safetensors(data: bytes) -> bool:
+    return data[5:9] == b"\0\0\0{" and data[9:12] != b"\0\0\0"  # the latter is JSON in UTF-32
+
+
+def read_safetensors(data: bytes, place: Place) -> dict[str, Any]:
     import ml_dtypes  # noqa: F401  # gives NumPy the names of bfloat16 and float8
     import numpy
     from safetensors import deserialize

@@ -9,7 +9,10 @@ from typing import Any, NamedTuple
 from cacsym.atomic import write_atomically
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import is_list
-from cacsym.files.disk import FilePath, read_text
+from cacsym.files.binary import is_safetensors, read_safetensors
+from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
+from cacsym.files.compact import compact_bytes, read_compact
+from cacsym.files.disk import FilePath, decode, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
@@ -89,8 +92,10 @@ def load_network(
     are asked for. With no source, `inputs` and `width` give the full-depth network.
     `weights` is a path, a flat sequence or array in the AFP's order, or a mapping of named arrays.
 
-    The result is a `TensorNetwork` for an einsum string, a tensor network file, Tucker layers,
-    `boltzmann:` with layer sizes, and the objects of TensorLy, quimb and scikit-learn.
+    It may also be a `.psdd` file, or a compiled cirkit circuit, which is held against its own
+    outputs. The result is a `TensorNetwork` for an einsum string, a tensor network file, Tucker
+    layers, quad graphs, `boltzmann:` with layer sizes, and the objects of TensorLy, quimb and
+    scikit-learn.
 
     >>> load_network("2,3,2,2", shared=True, weights=range(16))
     <Network: rs = 2,3,2,2, 4 inputs, given shared weights, output 0>
@@ -115,6 +120,9 @@ def load_network(
     elif isinstance(source, Network):
         options.refuse("a Network")
         network = source if y in (0, source.y) else replace(source, y=y)
+    elif (trained := from_cirkit(source, y)) is not None:
+        options.refuse("a compiled circuit")
+        network, y = trained, 0  # it has chosen its output
     else:
         network = _tensor_network(source, options) or _unshared(source, y, options)
     if network.weights is not None and weights is not None:
@@ -135,10 +143,13 @@ def save_network(network: object, path: FilePath) -> None:
     """Write a network file, with the weights inline if there are any.
 
     `network` is anything that `load_network` takes without options. A circuit's file does not
-    record `shared` or `y`, which are options of `load_network`.
+    record `shared` or `y`, which are options of `load_network`. A path that ends in
+    `.safetensors` gets the compact binary form, and any other JSON.
     """
     loaded = load_network(network)
-    if isinstance(loaded, TensorNetwork):
+    if os.fspath(path).lower().endswith(".safetensors"):
+        write_atomically(path, compact_bytes(loaded))
+    elif isinstance(loaded, TensorNetwork):
         write_atomically(path, tensor_network_text(loaded))
     else:
         write_atomically(path, network_text(loaded))
@@ -179,8 +190,12 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         check_rs(source, inputs)
         return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
-        name, text = os.fspath(source), read_text(source)
-        if is_psdd(text, name):
+        name, data = os.fspath(source), read_bytes(source)
+        refuse_checkpoint(data, name)
+        if is_safetensors(data):
+            options.refuse("a network file")
+            return read_compact(read_safetensors(data, Place(name)), name, y)
+        if is_psdd(text := decode(data, name), name):
             options.refuse("a PSDD")
             return read_psdd(text, name, y)
         document = parse_json(text, name)

@@ -97,7 +97,11 @@ def network_text(network: Network) -> str:
 def _conv_text(conv: Conv) -> str:
     if conv.matrix is None:
         return str(list(conv.shape))
-    matrix = RationalMatrix.of(conv.matrix)
+    return matrix_text(RationalMatrix.of(conv.matrix))
+
+
+def matrix_text(matrix: RationalMatrix) -> str:
+    """A list of rows in JSON."""
     entry = cache(partial(entry_text, denominator=matrix.denominator))
     return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in matrix.numerators) + "]"
 

@@ -12,6 +12,7 @@ from typing import Any
 from cacsym.errors import InputError, InputWarning
 from cacsym.files.arrays import Array, MatrixReader, as_array
 from cacsym.files.binary import read_binary
+from cacsym.files.cirkit import refuse_checkpoint
 from cacsym.files.disk import FilePath, decode, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.places import Place, listed
@@ -49,6 +50,7 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
 def read_file(path: FilePath, count: int) -> object:
     """The content decides the format, so that pipes and misnamed files work too."""
     name, data = os.fspath(path), read_bytes(path)
+    refuse_checkpoint(data, name)
     arrays = read_binary(data, name)
     if arrays is not None:
         return arrays

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -75,6 +76,26 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         if isinstance(rows, FloatRows) and self.denominator == 2**rows.shift:
             return rows.array
         return None
+
+    def narrowest_floats(self) -> NDArray[Any] | None:
+        """The entries in the first of float16, float32 and float64 that holds them all exactly.
+
+        None if there is none, or if a numerator or the denominator is itself too large for a float.
+        """
+        import numpy as np
+
+        if (floats := self.floats) is None:
+            if self.denominator.bit_count() != 1 or self.largest > int(sys.float_info.max):
+                return None
+            floats = np.array(self.numerators, float)
+            if self.largest > 2**53 and list(map(tuple, floats.tolist())) != list(self.numerators):
+                return None
+            floats /= float(self.denominator)
+        with np.errstate(over="ignore"):
+            for kind in ("<f2", "<f4"):  # most fail in their first row
+                if all((part.astype(kind) == part).all() for part in (floats[0], floats)):
+                    return floats.astype(kind, copy=False)
+        return floats.astype("<f8", copy=False)
 
     def residues(self, prime: int) -> NDArray[np.int64]:
         """The numerators modulo a prime."""
