@@ -1,9 +1,9 @@
-import Cac.Algebra.Numbers
 import Cac.Lower
 import Cac.Rules.CutBound
 import Cac.Rules.PaperWidth
 import Cac.Rules.ShallowFromEntries
 import Cac.Rules.ShallowFromTerms
+import Cac.Stated
 /-!
 # The checker, and its one theorem
 
@@ -12,29 +12,8 @@ weights hold together for almost all weights.
 -/
 namespace Cac
 open Lean.Grind (Field IsCharP)
-variable {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {found : Found} {bound : Powers}
 
 deriving instance DecidableEq for Partition
-
-def requireNumber (field : String) (claimed : Number) (bound : Powers) : Check Unit :=
-  require (claimed.equals bound)
-    s!"{field}: the evidence gives {"*".intercalate ("1" :: bound.map fun (b, e) => s!"{b}^{e}") |>.dropPrefix "1*"}"
-
-theorem requireNumber_sound {field : String} {claimed : Number} (h : requireNumber field claimed bound = .ok ()) :
-    claimed.value = bound.value :=
-  Number.equals_sound (require_ok.1 h)
-
-def AtMost.require {Rule : Type} (most : AtMost Rule) (field : String) (atLeast : Number) (bound : Powers) : Check Unit := do
-  requireNumber field most.number bound
-  Cac.require (most.exact = atLeast.equals bound) s!"exact: expected {!most.exact}"
-
-theorem AtMost.require_sound {Rule : Type} {most : AtMost Rule} {field : String} {atLeast : Number}
-    (h : most.require field atLeast bound = .ok ()) : ∀ n ∈ most.numbers atLeast, n.value = bound.value := by
-  unfold AtMost.require at h; accepted h
-  have stated := requireNumber_sound h.1
-  unfold numbers; split
-  next exact => simpa [stated] using Number.equals_sound (h.2 ▸ exact)
-  · simpa using stated
 
 def RankUpper.apply (c : Circuit) (rows : Partition) (found : Found) : RankUpper → Check Powers
   | .cut steps => c.sidedTable rows steps >>= Cac.cut
@@ -53,16 +32,6 @@ def Kind.goal : Kind → Goal
 /-- Check what an optional field claims, if it is there. -/
 def whenSome {α : Type} (field : Option α) (check : α → Check Unit) : Check Unit := field.elim (pure ()) check
 
-/-- The rules of the format that soundness does not need. -/
-def Circuit.requireForm (c : Circuit) (nodes : Array Node) : Check Unit := do
-  require ((Std.HashSet.ofArray nodes).size = nodes.size) "network: two nodes are equal"
-  if c.shared then
-    discard <| nodes.foldlM (init := (#[] : Array Nat)) fun repeated node => match node with
-      | .pool a b => do
-        require (repeated[a]? = repeated[b]?) "shared_weights: only a layered network can share weights"
-        pure (repeated.push (repeated.getD a 0))
-      | _ => pure (repeated.push repeated.size)
-
 def check (certificate : Certificate) : Check Unit := do
   let { circuit := c, rows, atLeast, kind, .. } := certificate
   let nodes ← c.network.nodes
@@ -79,23 +48,6 @@ def check (certificate : Certificate) : Check Unit := do
     requireNumber "width_at_least" atLeast found.rank
     whenSome paper fun paper => paperWidth c depth >>= requireNumber "paper_width_at_least" paper
     whenSome most fun most => most.rule.apply table found >>= most.require "width_at_most" atLeast
-
-omit [IsCharP K 0] in
-/-- A network that computes `f` is at least as wide as the rank of a partition that keeps its blocks whole. -/
-theorem width_lower_bound {depth N R Z : Nat} {shared : Bool} {f : Inputs K → K}
-    (whole : depth = 1 ∨ 1 < depth ∧ rows = .blocks (2 ^ (depth - 1))) (rank : RankGE (split (rows.isRow N) f) R)
-    (h : Expressible shared depth N Z f) : R ≤ Z := by
-  rcases whole with rfl | ⟨deep, rfl⟩
-  · exact rank Z (by simpa using h.rankLE (l := 0) (rows.isRow N))
-  · obtain ⟨l, rfl⟩ : ∃ l, depth = l + 1 := ⟨depth - 1, by omega⟩
-    exact rank Z (h.rankLE (· % 2 = 0))
-
-theorem Circuit.Has.all {α : Type} {P : α → (Inputs K → K) → Prop} :
-    ∀ {l : List α}, (∀ a ∈ l, c.Has (P a)) → c.Has fun f => ∀ a ∈ l, P a f
-  | [], _ => .always fun _ => nofun
-  | _ :: _, h =>
-    have ⟨first, rest⟩ := List.forall_mem_cons.1 h
-    (first.and (all rest)).mono fun f => (List.forall_mem_cons (p := (P · f))).2
 
 /-- If the checker accepts a certificate, its claim holds in every field of characteristic 0. -/
 theorem check_sound {certificate : Certificate} (h : check certificate = .ok ()) (K : Type) [Field K] [IsCharP K 0] :

@@ -1,7 +1,6 @@
-import Cac.Evaluation.Centre
+import Cac.Evaluation.Run
 import Cac.Rules.PositiveDiagonal
 import Cac.Rules.ShallowFromEvaluation
-import Cac.Rules.StructuralEvaluation
 import Cac.Tables.Circuit
 import Cac.Tables.Given
 import Cac.Tables.Witness
@@ -44,30 +43,6 @@ theorem Evaluation.setting_entry (options : Evaluation) {weights : Array Given} 
   funext k i j
   simp only [Setting.entry, setting, given, Given.matrix_entry, numerator, Array.getD_eq_getD_getElem? (xs := weights)]
   cases weights[k]? <;> rfl
-
-omit [IsCharP K 0] in
-theorem Tree.sameInteger {F : Type} [Field F] (A : Nat → Nat → Nat → Int) (t : Tree) (c : Nat) {x : Inputs F}
-    {y : Inputs K} (same : ∀ i j, SameInteger (x i j) (y i j)) : SameInteger (t.eval A c x) (t.eval A c y) := by
-  induction t generalizing c x y with
-  | input => exact same 0 c
-  | conv _ _ _ ih => exact .sum (fun j => (SameInteger.cast _).mul (ih j same)) _
-  | pool _ _ _ iha ihb => exact (iha c same).mul (ihb c fun _ => same _)
-
-/-- The evaluation bounds the rank over `K`, whether it is exact or modulo a prime. -/
-theorem Setting.evaluate_rankGE {s : Setting} {rows : Nat → Bool} {centre y : Nat} {keep : Selection} {last : Sparse}
-    {closed : Powers} (prime : s.p = 0 ∨ isPrime s.p) (h : s.evaluate table centre keep y = .ok (last, closed))
-    (rank : last.rank s.p = .ok R) (sided : table.tree.Sided rows) (hy : y < table.tree.net.width) :
-    RankGE (split rows (table.tree.eval (K := K) s.entry y)) (R * closed.value) := by
-  have inField (F : Type) [Field F] [IsCharP F s.p] := structural_evaluation
-    (Setting.evaluate_sound (F := F) h sided hy) List.nodup_range (Sparse.rank_sound rank).1
-  rcases prime with exact | prime
-  · exact @inField K _ (exact ▸ ‹_›)
-  have ⟨F, _, _, integers⟩ := exists_field prime
-  have ⟨lift, integers⟩ := Classical.skolem.1 integers
-  let move (a : Inputs F) : Inputs K := fun i j => lift (a i j)
-  refine (minor_modulo_prime (N := fun a b => split rows (table.tree.eval s.entry y) (move a) (move b)) (inField F)
-    fun a b => table.tree.sameInteger _ _ fun i j => ?_).of_below (.of_comp move move fun _ _ => rfl)
-  cases rows i <;> exact ⟨_, integers _, rfl⟩
 
 omit [IsCharP K 0] in
 theorem rankBelow_of_multiple {rows : Nat → Bool} {f g : Inputs K → K} {s : K} (e : ∀ x, f x = s * g x) :

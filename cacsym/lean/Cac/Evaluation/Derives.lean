@@ -3,7 +3,7 @@ import Cac.Sparse.Basic
 # The rule `evaluation`, as a calculus
 
 `Derives` says what each step may do to a value, with no table, cache or algorithm in it. The checker's
-run yields a derivation (Upwards.lean, Centre.lean). The lemmas `structural_evaluation`,
+run yields a derivation (Run.lean). The lemmas `structural_evaluation`,
 `evaluation_is_lossless` and `shallow_from_evaluation` are inductions over derivations.
 -/
 namespace Cac

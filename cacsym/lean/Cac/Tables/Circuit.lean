@@ -113,5 +113,23 @@ theorem and (hP : c.Has P) (hQ : c.Has Q) : c.Has fun f => P f ∧ Q f := by
   · exact And.intro
   · exact AlmostAll.and
 
+theorem all {α : Type} {P : α → (Inputs K → K) → Prop} :
+    ∀ {l : List α}, (∀ a ∈ l, c.Has (P a)) → c.Has fun f => ∀ a ∈ l, P a f
+  | [], _ => .always fun _ => nofun
+  | _ :: _, h =>
+    have ⟨first, rest⟩ := List.forall_mem_cons.1 h
+    (first.and (all rest)).mono fun f => (List.forall_mem_cons (p := (P · f))).2
+
 end Circuit.Has
+
+/-- The rules of the format that soundness does not need. -/
+def Circuit.requireForm (c : Circuit) (nodes : Array Node) : Check Unit := do
+  require ((Std.HashSet.ofArray nodes).size = nodes.size) "network: two nodes are equal"
+  if c.shared then
+    discard <| nodes.foldlM (init := (#[] : Array Nat)) fun repeated node => match node with
+      | .pool a b => do
+        require (repeated[a]? = repeated[b]?) "shared_weights: only a layered network can share weights"
+        pure (repeated.push (repeated.getD a 0))
+      | _ => pure (repeated.push repeated.size)
+
 end Cac
