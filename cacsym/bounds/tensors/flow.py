@@ -8,17 +8,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import Context
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 from math import gcd
 from typing import NamedTuple
 
 import networkx as nx
 from flint import fmpz
 
+from cacsym.bounds.tensors.maximum_flow import SINK, SOURCE, MaximumFlow
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
-
-_SOURCE, _SINK = -1, -2
 
 
 class Path(NamedTuple):
@@ -54,17 +53,17 @@ class Flows:
         #: For each side, a variable that reads each of its indices.
         self._rows = {i: v for v, i in enumerate(network.variables) if is_row[v]}
         self._columns = {i: v for v, i in enumerate(network.variables) if not is_row[v]}
-        self._graph = self._make_graph()
-        self._solved: dict[tuple[int, ...], _Flow] = {}
+        self._joins = _joins(network)
+        self._solved: dict[tuple[int, ...], MaximumFlow] = {}
 
     def minimum_cut(self) -> Cut:
         """A cheapest cut, unless two costs agree to some twenty digits."""
         network = self._network
-        reached = self._solve([_logarithm(size) for size in network.sizes]).reached
+        flow, _ = self._solve([_logarithm(size) for size in network.sizes])
         sides = [set(self._columns), set(self._rows)]
         row_tensors = []
         for number, tensor in enumerate(network.tensors):
-            on_row_side = any(_exit(index) in reached for index in tensor.indices)
+            on_row_side = any(_exit(index) in flow.reached for index in tensor.indices)
             sides[on_row_side].update(tensor.indices)
             row_tensors += [number] * on_row_side
         indices = tuple(sorted(sides[0] & sides[1]))
@@ -102,11 +101,11 @@ class Flows:
             if value(paths) == goal:
                 return paths
             room = (size // load for size, load in zip(sizes, loads, strict=True))
-            capacities = [_exponent(base, each, divides) for each in room]
-            for units, nodes in self._solve(capacities).routes():
-                paths.append(self._path(base**units, nodes))
-                for index in paths[-1].indices:
-                    loads[index] *= base**units
+            flow, unit = self._solve([_exponent(base, each, divides) for each in room])
+            for amount, nodes in flow.routes():
+                paths.append(path := self._path(base ** (amount * unit), nodes))
+                for index in path.indices:
+                    loads[index] *= path.dimension
         for k, path in enumerate(paths):
             widest = min(sizes[i] // (loads[i] // path.dimension) for i in path.indices)
             paths[k] = path._replace(dimension=widest)
@@ -114,92 +113,44 @@ class Flows:
                 loads[index] = loads[index] // path.dimension * widest
         return paths
 
-    def _make_graph(self) -> nx.DiGraph[int]:
-        """Index i is an edge from `_entry(i)` to `_exit(i)`. A tensor joins exits to entries.
-
-        It does so through a node of its own only if that takes fewer edges.
-        """
-        graph: nx.DiGraph[int] = nx.DiGraph()
-        count = len(self._network.sizes)
-        graph.add_nodes_from([_SOURCE, _SINK])
-        graph.add_edges_from((_SOURCE, _entry(index)) for index in self._rows)
-        graph.add_edges_from((_exit(index), _SINK) for index in self._columns)
-        for number, tensor in enumerate(self._network.tensors):
-            indices, hub = sorted(set(tensor.indices)), 2 * count + number
-            if len(indices) <= 3:
-                pairs = ((i, j) for i in indices for j in indices if i != j)
-                graph.add_edges_from(((_exit(i), _entry(j)) for i, j in pairs), tensor=number)
-            else:
-                graph.add_edges_from(((_exit(index), hub) for index in indices), tensor=number)
-                graph.add_edges_from((hub, _entry(index)) for index in indices)
-        return graph
-
-    def _solve(self, capacities: Sequence[int]) -> _Flow:
-        """Capacities in the same proportions have the same flow, scaled."""
+    def _solve(self, capacities: Sequence[int]) -> tuple[MaximumFlow, int]:
+        """The flow, and its unit: capacities in the same proportions are solved only once."""
         unit = gcd(*capacities) or 1
         lowest = tuple(capacity // unit for capacity in capacities)
         if lowest not in self._solved:
-            edges = ((_entry(i), _exit(i), capacity) for i, capacity in enumerate(lowest))
-            self._graph.add_weighted_edges_from(edges, "capacity")
-            self._solved[lowest] = _Flow.maximum(self._graph)
-        return self._solved[lowest]._replace(unit=unit)
+            self._solved[lowest] = MaximumFlow(self._edges(lowest))
+        return self._solved[lowest], unit
+
+    def _edges(self, capacities: Sequence[int]) -> Iterator[tuple[int, int, int]]:
+        """An index is an edge from its entry to its exit. No other edge can fill up."""
+        unlimited = 1 + sum(capacities)
+        yield from ((_entry(i), _exit(i), capacity) for i, capacity in enumerate(capacities))
+        yield from ((SOURCE, _entry(index), unlimited) for index in self._rows)
+        yield from ((_exit(index), SINK, unlimited) for index in self._columns)
+        yield from ((tail, head, unlimited) for tail, head in self._joins)
 
     def _path(self, dimension: int, nodes: Sequence[int]) -> Path:
-        exits = [k for k, node in enumerate(nodes) if node % 2 and 0 < node < self._first_hub]
-        indices = tuple(nodes[k] // 2 for k in exits)
-        tensors = tuple(self._graph[nodes[k]][nodes[k + 1]]["tensor"] for k in exits[:-1])
+        last_exit = _exit(len(self._network.sizes) - 1)
+        leaving = [(node, to) for node, to in pairwise(nodes) if node % 2 and 0 < node <= last_exit]
+        indices = tuple(node // 2 for node, _ in leaving)
+        tensors = tuple(self._joins[edge] for edge in leaving[:-1])
         return Path(dimension, self._rows[indices[0]], self._columns[indices[-1]], indices, tensors)
 
-    @property
-    def _first_hub(self) -> int:
-        return 2 * len(self._network.sizes)
 
+def _joins(network: TensorNetwork) -> dict[tuple[int, int], int]:
+    """The edges from the exits of each tensor's indices to their entries, with the tensor.
 
-class _Flow(NamedTuple):
-    """What leaves each node for each other, in multiples of `unit`."""
-
-    leaving: dict[int, dict[int, int]]
-    reached: set[int]  #: the nodes to which the source could send more
-    unit: int = 1
-
-    @classmethod
-    def maximum(cls, graph: nx.DiGraph[int]) -> _Flow:
-        residual = nx.flow.boykov_kolmogorov(graph, _SOURCE, _SINK)
-        leaving = {
-            node: {to: edge["flow"] for to, edge in edges.items() if edge["flow"] > 0}
-            for node, edges in residual.adjacency()
-        }
-
-        def has_room(node: int, to: int) -> bool:
-            edge = residual[node][to]
-            return bool(edge["flow"] < edge["capacity"])
-
-        with_room = nx.subgraph_view(residual, filter_edge=has_room)
-        return cls(leaving, {_SOURCE, *nx.descendants(with_room, _SOURCE)})
-
-    def routes(self) -> Iterator[tuple[int, list[int]]]:
-        """The flow as amounts along simple paths. What goes round in a cycle is dropped."""
-        left = {node: dict(amounts) for node, amounts in self.leaving.items()}
-
-        def take(nodes: Sequence[int]) -> int:
-            amount = min(left[node][to] for node, to in pairwise(nodes))
-            for node, to in pairwise(nodes):
-                left[node][to] -= amount
-                if not left[node][to]:
-                    del left[node][to]
-            return amount
-
-        while left[_SOURCE]:
-            walk, node = {_SOURCE: 0}, _SOURCE  # each node's position
-            while node != _SINK:
-                node = next(iter(left[node]))
-                if node in walk:
-                    cycle = list(walk)[walk[node] :]
-                    take([*cycle, node])
-                    for visited in cycle:
-                        del walk[visited]
-                walk[node] = len(walk)
-            yield take(list(walk)) * self.unit, list(walk)
+    They pass through a node of the tensor's own only if that takes fewer edges.
+    """
+    joins: dict[tuple[int, int], int] = {}
+    for number, tensor in enumerate(network.tensors):
+        indices, hub = sorted(set(tensor.indices)), 2 * len(network.sizes) + number
+        if len(indices) <= 3:
+            edges = [(_exit(i), _entry(j)) for i, j in permutations(indices, 2)]
+        else:
+            edges = [edge for i in indices for edge in ((_exit(i), hub), (hub, _entry(i)))]
+        joins |= dict.fromkeys(edges, number)
+    return joins
 
 
 def _entry(index: int) -> int:

@@ -75,7 +75,7 @@ class Matricization:
             if best.rank == self.cut.cost:
                 break
             if minor.whole:
-                exact = minor.exact_rank(rank) if network.weights else None
+                exact = minor.exact_rank() if network.weights else None
                 return best if exact is None else Bound(Powers.of(exact), None, minor)
         return best
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat, nmod_mat
 
+from cacsym.bounds.linear import rank_modulo
 from cacsym.bounds.tensors.parts import Part
 from cacsym.check import limits, prices
 from cacsym.network.contraction import plan_contraction
@@ -69,19 +70,25 @@ class Minor:
         blocks = self.plan.run(self._operands(arrays), multiply).reshape(self.shape) % prime
         return sum(nmod_mat(block.tolist(), prime).rank() for block in blocks)
 
-    def exact_rank(self, at_least: int) -> int | None:
+    def exact_rank(self) -> int | None:
         """The rank over the rationals, at the given weights, if the checker can afford it."""
         left = self._left_after_contraction(exact=True)
         if left < 0:
             return None
         arrays = [np.array(list(given.numerators), object) for given in self.network.weights or ()]
         blocks = list(map(_distinct, self.plan.run(self._operands(arrays)).reshape(self.shape)))
-        if len(blocks) == 1 and _price_of_rank(blocks[0], at_least) > left:
-            return None
-        if sum(_price_of_rank(block, 0) for block in blocks) > left:
-            return None
-        ranks: list[int] = [fmpz_mat(block).rank() for block in blocks]
-        return sum(ranks) if sum(map(_price_of_rank, blocks, ranks)) <= left else None
+        total = 0
+        for block in filter(None, blocks):
+            rank = rank_modulo(block)
+            if rank == min(len(block), len(block[0])):
+                left -= _price_of_rank(block)
+            elif _price_of_rank(block, rank) <= left:
+                rank = fmpz_mat(block).rank()
+                left -= _price_of_rank(block, rank)
+            else:
+                return None
+            total += rank
+        return total if left >= 0 else None
 
     def _operands(self, given: Sequence[Any]) -> list[Any]:
         """Each tensor's entries at the fixed values. Arrays past the given ones are seeded."""
@@ -155,14 +162,13 @@ def _distinct(block: Any) -> list[list[int]]:
     return list(map(list, lines))
 
 
-def _price_of_rank(block: Sequence[Sequence[int]], rank: int) -> int:
-    """The checker tries primes until their product passes any minor that is one larger.
+def _price_of_rank(block: Sequence[Sequence[int]], rank: int | None = None) -> int:
+    """The checker's primes must multiply to more than any minor that is larger than this rank.
 
-    A full rank is mostly shown by the first, but weights may be multiples of many.
+    Without a rank, its first prime shows that the block has full rank.
     """
-    if len(block) < 2 or len(block[0]) < 2:
-        return 0
     width, height = sorted((len(block), len(block[0])))
     bits = max(x.bit_length() for row in block for x in row)
-    primes = 1 + min(width, rank + 1) * (bits + width.bit_length()) // prices.BITS_OF_A_PRIME
+    minor_bits = 0 if rank is None else (rank + 1) * (bits + width.bit_length())
+    primes = 1 + minor_bits // prices.BITS_OF_A_PRIME
     return primes * prices.elimination_of_long_entries(height, width, bits)

@@ -1,0 +1,108 @@
+"""A maximum flow in whole numbers: short paths greedily, and the rest by NetworkX.
+
+NetworkX alone takes quadratic time on a grid with many sources, where most paths are short.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import TypeAlias
+
+import networkx as nx
+
+SOURCE, SINK = -1, -2
+#: How many nodes a search for a short path may reach, in each round.
+_SEARCHES = (16, 64, 256, 1024)
+
+#: A positive amount on each edge, by its tail and its head.
+_Amounts: TypeAlias = dict[int, dict[int, int]]
+
+
+class MaximumFlow:
+    """From SOURCE to SINK. An edge is a tail, a head and a capacity, and none has its reverse."""
+
+    def __init__(self, edges: Iterable[tuple[int, int, int]]) -> None:
+        self._edges = [edge for edge in edges if edge[2]]
+        self._room: _Amounts = defaultdict(dict)
+        for tail, head, capacity in self._edges:
+            self._room[tail][head] = capacity
+        for most in _SEARCHES:
+            for start in list(self._room[SOURCE]):
+                while start in self._room[SOURCE] and (path := self._short_path(start, most)):
+                    amount = _bottleneck(self._room, path)
+                    for tail, head in pairwise(path):
+                        self._send(tail, head, amount)
+        graph = self._graph()
+        if nx.has_path(graph, SOURCE, SINK):
+            residual = nx.flow.boykov_kolmogorov(graph, SOURCE, SINK)
+            for tail, head, amount in residual.edges(data="flow"):
+                if amount > 0:
+                    self._send(tail, head, amount)
+            graph = self._graph()
+        #: The source's side of a minimum cut.
+        self.reached: set[int] = nx.descendants(graph, SOURCE)
+
+    def routes(self) -> Iterator[tuple[int, list[int]]]:
+        """The flow as amounts along simple paths. What goes round in a cycle is dropped."""
+        left: _Amounts = defaultdict(dict)
+        for tail, head, _ in self._edges:
+            if tail in self._room[head]:
+                left[tail][head] = self._room[head][tail]
+
+        def take(nodes: Sequence[int]) -> int:
+            amount = _bottleneck(left, nodes)
+            for tail, head in pairwise(nodes):
+                _subtract(left, tail, head, amount)
+            return amount
+
+        while left[SOURCE]:
+            walk, node = {SOURCE: 0}, SOURCE  # each node's position
+            while node != SINK:
+                node = next(iter(left[node]))
+                if node in walk:
+                    cycle = list(walk)[walk[node] :]
+                    take([*cycle, node])
+                    for visited in cycle:
+                        del walk[visited]
+                walk[node] = len(walk)
+            yield take(list(walk)), list(walk)
+
+    def _short_path(self, start: int, most: int) -> list[int] | None:
+        """A shortest path with room from the source through `start`, among so many nodes."""
+        came_from, queue = {SOURCE: SOURCE, start: SOURCE}, deque([start])
+        while queue and SINK not in came_from and len(came_from) < most:
+            tail = queue.popleft()
+            for head in self._room[tail]:
+                if head not in came_from:
+                    came_from[head] = tail
+                    queue.append(head)
+        if SINK not in came_from:
+            return None
+        path = [SINK]
+        while path[-1] != SOURCE:
+            path.append(came_from[path[-1]])
+        return path[::-1]
+
+    def _send(self, tail: int, head: int, amount: int) -> None:
+        _subtract(self._room, tail, head, amount)
+        self._room[head][tail] = self._room[head].get(tail, 0) + amount
+
+    def _graph(self) -> nx.DiGraph[int]:
+        """The edges that have room."""
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        graph.add_nodes_from([SOURCE, SINK])
+        for tail, heads in self._room.items():
+            graph.add_edges_from((tail, head, {"capacity": room}) for head, room in heads.items())
+        return graph
+
+
+def _bottleneck(amounts: _Amounts, nodes: Sequence[int]) -> int:
+    return min(amounts[tail][head] for tail, head in pairwise(nodes))
+
+
+def _subtract(amounts: _Amounts, tail: int, head: int, amount: int) -> None:
+    amounts[tail][head] -= amount
+    if not amounts[tail][head]:
+        del amounts[tail][head]
