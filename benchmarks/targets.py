@@ -113,8 +113,8 @@ def _verify_formally(setting: Setting, name: str, path: Path, verified: Run) -> 
             setting.formal.append((name, verified, run))
 
 
-def workload(*arguments: object) -> Run:
-    run = measure.python("benchmarks.workloads", *arguments, timeout=3600)
+def workload(*arguments: object, module: str = "workloads") -> Run:
+    run = measure.python(f"benchmarks.{module}", *arguments, timeout=3600)
     if run.failure:
         raise SystemExit(f"the workload {arguments[0]} failed: {run.failure}")
     return run
@@ -234,6 +234,44 @@ def given_weights(setting: Setting) -> Iterator[Row]:
     yield Row("`verify`, the dense minor in that proof", "size 1,024 under 15 s", measured, met)
 
 
+def tensor_ranks(setting: Setting) -> Iterator[Row]:
+    path, slowest = setting.scratch / "tensors.json", {}
+    for side in (32, 64):
+        workload("peps", path, side, module="tensor_networks")
+        scattered = ",".join(map(str, random.Random(0).sample(range(side**2), side**2 // 2)))
+        proofs = [
+            prove(setting, "rank", path, "--rows", rows, seconds=10 * (side // 32) ** 2)
+            for rows in ("even", "first-half", f"checkerboard:{side}", scattered)
+        ]
+        slowest[side] = max(proofs, key=lambda proof: (not proof.claim.get("exact"), proof.seconds))
+    row = slowest[32].row("`rank`, 32×32 PEPS, worst of four partitions", 10)
+    exact = all(proof.claim.get("exact") for proof in slowest.values())
+    yield row._replace(target=f"{row.target}, exact", met=row.met and exact)
+    yield _linear("The same at 64×64", slowest[32], slowest[64], 4)
+
+    words = workload("survey", 1000, module="tensor_networks").output.split()
+    (equal, met, minors), (proving, verifying) = map(int, words[:3]), map(float, words[3:])
+    measured = (
+        f"{equal:,} do; {met:,} meet the cut, and {minors:,} need a minor; "
+        f"in all, prove {duration(proving)}, verify {duration(verifying)}"
+    )
+    job = "`rank`, 1,000 seeded networks of up to 8 tensors"
+    yield Row(job, "all reach the brute-force rank", measured, equal == 1000)
+    for count, least in ((6, 6), (8, 12), (10, 24)):
+        workload("ring", path, count, module="tensor_networks")
+        proof = prove(setting, "rank", path, "--rows", "even", seconds=10)
+        bounds = {"rank_at_least": str(least), "rank_at_most": str(2 ** (count // 2))}
+        yield proof.row(f"`rank`, a shared ring of {count}", 10, 0, **bounds)
+
+    train = "iaj,jbk,kcl,ldm,men,nfo,ogp,phq->abcdefgh"
+    weights = measure.ROOT / "tests" / "data" / "models" / "tensorly-tt.npz"
+    proof = prove(setting, "rank", train, "--weights", weights, "--rows", "even", seconds=10)
+    yield proof.row("`rank`, a fitted train", 10, rank_at_least="36", rank_at_most="36")
+    proof = prove(setting, "certify", "boltzmann:256,100", seconds=30)
+    job = "`certify`, a restricted Boltzmann machine with 256 and 100 units"
+    yield proof.row(job, 30, width_at_least="2^100", width_at_most="2^100")
+
+
 def feed_forward(setting: Setting) -> Iterator[Row]:
     functions = ["sin(2*pi*x)", "abs(x - 1/2)", "sqrt(x)", "x*y", "exp(-x^2 - y^2)"]
     for function, epsilon in zip(functions, ["1e-4", *4 * ["1e-2"]], strict=True):
@@ -312,7 +350,7 @@ def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
 
 
 _GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
-    *(start_up, capacity, depths, polynomial, ranks, exactness),
+    *(start_up, capacity, depths, polynomial, ranks, exactness, tensor_ranks),
     *(given_weights, feed_forward, sweep, crosscheck, formal),
 ]
 GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}

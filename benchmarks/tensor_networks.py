@@ -1,4 +1,4 @@
-"""Seeded tensor networks, and their survey: `python -m benchmarks.tensor_networks NAME ARGUMENT...`."""
+"""Tensor networks for the targets: `python -m benchmarks.tensor_networks NAME ARGUMENT...`."""
 
 import random
 import sys
@@ -30,6 +30,15 @@ def peps(path: str, side: str) -> None:
     ]
     sizes = {index: 2 for indices in axes for index in indices}
     tensors, variables = [(None, indices) for indices in axes], [indices[0] for indices in axes]
+    cacsym.save_network(TensorNetwork.named(tensors, sizes, variables), path)
+
+
+def ring(path: str, count: str) -> None:
+    """Equal tensors in a ring. All sizes are 2."""
+    places = range(int(count))
+    axes = [[f"bond{k}", f"v{k}", f"bond{(k + 1) % len(places)}"] for k in places]
+    sizes = {index: 2 for indices in axes for index in indices}
+    tensors, variables = [("A", indices) for indices in axes], [indices[1] for indices in axes]
     cacsym.save_network(TensorNetwork.named(tensors, sizes, variables), path)
 
 
@@ -70,7 +79,7 @@ def brute_force_rank(network: TensorNetwork, rows: list[int], seed: int) -> int:
 
 
 def survey(count: str) -> None:
-    """How many lower bounds equal the brute-force rank, how many are exact, and the seconds."""
+    """How many lower bounds equal the brute-force rank, meet the cut, need a minor; the seconds."""
     rng, total = random.Random(0), Counter[str]()
     proving = verifying = 0.0
     for seed in range(int(count)):
@@ -84,10 +93,11 @@ def survey(count: str) -> None:
         claim = certificate.claim
         total["equal"] += claim.rank_at_least == brute_force_rank(network, rows, seed)
         total["exact"] += claim.exact
-    print(total["equal"], total["exact"], proving, verifying)
+        total["minor"] += certificate.data["evidence"]["lower"]["rule"] == "contraction"
+    print(total["equal"], total["exact"], total["minor"], proving, verifying)
 
 
-WORKLOADS: list[Callable[..., None]] = [peps, survey]
+WORKLOADS: list[Callable[..., None]] = [peps, ring, survey]
 
 if __name__ == "__main__":
     {workload.__name__: workload for workload in WORKLOADS}[sys.argv[1]](*sys.argv[2:])

@@ -30,9 +30,27 @@ def _table(parameters):
     return table
 
 
+def _contracted(network, given):
+    sizes, tensors, generator = network["sizes"], network["tensors"], random.Random(0)
+    arrays = {}
+    for array, indices in zip(network.get("arrays", range(len(tensors))), tensors, strict=True):
+        places = list(product(*(range(sizes[index]) for index in indices)))
+        listed = " ".join(given[array]["rows"]).split() if given else ()
+        values = map(int, listed) if given else (generator.randrange(2**20) for _ in places)
+        arrays.setdefault(array, dict(zip(places, values, strict=True)))
+    factors = list(zip(network.get("arrays", range(len(tensors))), tensors, strict=True))
+    entries = dict.fromkeys(product(*(range(sizes[i]) for i in network["variables"])), 0)
+    for at in product(*map(range, sizes)):
+        term = prod(arrays[array][tuple(at[i] for i in indices)] for array, indices in factors)
+        entries[tuple(at[i] for i in network["variables"])] += term
+    return entries
+
+
 def tensor(certificate):
     """Output y by the indices of the inputs: at the given weights, or else at random ones."""
     parameters, given = certificate["parameters"], certificate["evidence"].get("weights")
+    if "tensor_network" in parameters:
+        return _contracted(parameters["tensor_network"], given)
     table, generator, layers = _table(parameters), random.Random(0), {}
     numbered = iter(given or ())
 

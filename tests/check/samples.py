@@ -19,6 +19,7 @@ from tests.check.builder import (
     row,
     seeded,
 )
+from tests.check.tensor_builder import TENSOR_SAMPLES
 from tests.feedforward.forgery import (
     approximation_certificate,
     grid,
@@ -76,4 +77,5 @@ SAMPLES = {
     "precision": precision(conv(named("all1", 1, 2), pool(row(2), column(2))), 2, 8),
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),
+    **TENSOR_SAMPLES,
 }  # fmt: skip

@@ -1,5 +1,6 @@
 """`rank` and `certify` on tensor networks, against the literal tensor."""
 
+import json
 import random
 from dataclasses import replace
 from fractions import Fraction
@@ -9,12 +10,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym import certify, rank
+from cacsym import certify, load_network, rank
 from cacsym.check import limits
 from cacsym.errors import InputError, LimitError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 from cacsym.powers import Powers
+from tests.files.test_einsum import EINSUMS
 from tests.strategies import literal_tensor_rank, row_sets, tensor_networks
 
 
@@ -160,3 +162,12 @@ def test_what_is_refused():
         certify(ring(8), against_depth=2)
     with pytest.raises(LimitError, match="index '0' has 16,385"):
         rank(ring(4, size=limits.MAX_WIDTH + 1), "even")
+
+
+@pytest.mark.parametrize("name", [*EINSUMS, "quimb-mps", "quimb-peps"])
+def test_stored_models_have_their_brute_force_ranks(data, name):
+    answers = json.loads((data / "models" / f"{name}.answers.json").read_text())
+    text = EINSUMS.get(name) or answers["einsum"]
+    network = load_network(text, weights=data / "models" / f"{name}.npz")
+    for answer in answers["ranks"].values():
+        assert bounds(rank(network, answer["rows"])) == (answer["bruteforce_mod_p"],) * 2

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from math import inf
 from typing import TypeAlias
 
 import networkx as nx
@@ -34,15 +35,13 @@ class MaximumFlow:
                     amount = _bottleneck(self._room, path)
                     for tail, head in pairwise(path):
                         self._send(tail, head, amount)
-        graph = self._graph()
-        if nx.has_path(graph, SOURCE, SINK):
-            residual = nx.flow.boykov_kolmogorov(graph, SOURCE, SINK)
+        if SINK in self._search(SOURCE):
+            residual = nx.flow.edmonds_karp(self._graph(), SOURCE, SINK)
             for tail, head, amount in residual.edges(data="flow"):
                 if amount > 0:
                     self._send(tail, head, amount)
-            graph = self._graph()
         #: The source's side of a minimum cut.
-        self.reached: set[int] = nx.descendants(graph, SOURCE)
+        self.reached = set(self._search(SOURCE))
 
     def routes(self) -> Iterator[tuple[int, list[int]]]:
         """The flow as amounts along simple paths. What goes round in a cycle is dropped."""
@@ -69,8 +68,8 @@ class MaximumFlow:
                 walk[node] = len(walk)
             yield take(list(walk)), list(walk)
 
-    def _short_path(self, start: int, most: int) -> list[int] | None:
-        """A shortest path with room from the source through `start`, among so many nodes."""
+    def _search(self, start: int, most: float = inf) -> dict[int, int]:
+        """Breadth first along edges with room, up to the sink: how each node is reached."""
         came_from, queue = {SOURCE: SOURCE, start: SOURCE}, deque([start])
         while queue and SINK not in came_from and len(came_from) < most:
             tail = queue.popleft()
@@ -78,6 +77,11 @@ class MaximumFlow:
                 if head not in came_from:
                     came_from[head] = tail
                     queue.append(head)
+        return came_from
+
+    def _short_path(self, start: int, most: int) -> list[int] | None:
+        """A shortest path with room from the source through `start`, among so many nodes."""
+        came_from = self._search(start, most)
         if SINK not in came_from:
             return None
         path = [SINK]
@@ -92,7 +96,6 @@ class MaximumFlow:
     def _graph(self) -> nx.DiGraph[int]:
         """The edges that have room."""
         graph: nx.DiGraph[int] = nx.DiGraph()
-        graph.add_nodes_from([SOURCE, SINK])
         for tail, heads in self._room.items():
             graph.add_edges_from((tail, head, {"capacity": room}) for head, room in heads.items())
         return graph

@@ -1,0 +1,59 @@
+"""Certificates about tensor networks, written from docs/tensor-rules.md without the prover."""
+
+from tests.check.builder import digest
+from tests.feedforward.forgery import envelope
+
+#: Two matrices in a row: variable 0, a summed index of size 2, variable 1.
+CHAIN = {"sizes": [3, 3, 2], "variables": [0, 1], "tensors": [[0, 2], [2, 1]]}
+SHARED = {"sizes": [3, 3, 3], "variables": [0, 1], "tensors": [[0, 2], [2, 1]], "arrays": [0, 0]}
+STAR = {"sizes": [2, 3, 2, 2], "variables": [0, 1, 2], "tensors": [[0, 3], [1, 3], [2, 3], [0]]}
+FLOW = {
+    "rule": "flow",
+    "paths": [{"dimension": 2, "first": 0, "steps": [[0, 2], [1, 1]], "last": 1}],
+}
+CUT = {"rule": "cut", "row_tensors": [0]}
+LOSSLESS = {"rule": "contraction"}
+
+
+def contraction(order=((0, 1),), **fields):
+    return {"rule": "contraction", "order": order, **fields}
+
+
+def parts(network, lower, upper, weights=None):
+    """The parameters and the evidence. `weights` has each array as rows of integers."""
+    parameters, evidence = {"tensor_network": network}, {"lower": lower, "upper": upper}
+    if weights:
+        lines = [[" ".join(map(str, row)) for row in array] for array in weights]
+        evidence["weights"] = [{"denominator": "1", "rows": rows} for rows in lines]
+        parameters["weights_sha256"] = digest(evidence["weights"])
+    return parameters, evidence
+
+
+def _claim(name, least, most, weights):
+    scope = "given-weights" if weights else "almost-all-weights"
+    bounds = {f"{name}_at_least": str(least), f"{name}_at_most": str(most)}
+    return {"for": scope, **bounds, "exact": least == most}
+
+
+def rank(network, lower, upper, least, most, weights=None, rows="0"):
+    parameters, evidence = parts(network, lower, upper, weights)
+    claim = _claim("rank", least, most, weights)
+    return envelope("rank", parameters | {"rows": rows}, claim, evidence)
+
+
+def capacity(network, lower, indices, least, most, weights=None, rows="0"):
+    parameters, evidence = parts(network, lower, {"rule": "terms", "indices": indices}, weights)
+    claim = _claim("width", least, most, weights) | {"rows": rows}
+    return envelope("capacity", parameters | {"against_depth": 1}, claim, evidence)
+
+
+_PART = contraction([[0, 1], [2, 4], [3, 5], [6, 7]], seed=7, fixed=[[2, 1]], probes=[[1, 2]])
+_DEFICIENT = [[[1, 2], [2, 4], [3, 6]], [[1, 0, 2], [0, 1, 5]]]
+
+TENSOR_SAMPLES = {
+    "tensors-flow": rank(CHAIN, FLOW, CUT, 2, 2),
+    "tensors-shared": rank(SHARED, contraction(seed=1, modulus=101, sizes=[2, 2, 2]), CUT, 2, 3),
+    "tensors-part": capacity(STAR, _PART, [3], 2, 2),
+    "tensors-lossless": rank(CHAIN, contraction(), LOSSLESS, 1, 1, _DEFICIENT),
+    "tensors-none": rank(CHAIN, {"rule": "none"}, CUT, 0, 2),
+}
