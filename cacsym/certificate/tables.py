@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec import field
+
 from cacsym.bounds.steps import Bound, Step, upwards
 from cacsym.certificate.parts import Part
 from cacsym.certificate.tensors import PathRow
@@ -85,7 +87,7 @@ class LowerBound(Part, frozen=True, kw_only=True):
     bound: Powers | None = None
     roots: Sequence[int] | None = None
     filters: Sequence[FilterRow] | None = None
-    steps: Sequence[StepRow] = ()
+    steps: Sequence[StepRow] = field(default_factory=list)
     paths: Sequence[PathRow] | None = None
     seed: int | None = None
     sizes: Sequence[int] | None = None
