@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import cacsym
 from tests.check.samples import SAMPLES
 from tests.check.test_every_field import VOCABULARY, fields, neighbours, role
 from tests.feedforward.forgery import changed
@@ -15,6 +16,11 @@ COVERED = {name: s for name, s in SAMPLES.items() if is_covered(s)}
 COVERED |= {
     name: json.loads((FROZEN / f"{name}.json").read_text("utf-8"))
     for name in ("against-depth-2_shared", "singular-weights")
+}
+_RING = cacsym.load_network("aij,bjk,ckl,dli->abcd", sizes="a=4,b=2,c=2,d=4,i=2,j=2,k=4,l=2")
+COVERED |= {
+    "ring-rank": cacsym.rank(_RING, "0,1").data,
+    "ring-capacity": cacsym.certify(_RING).data,
 }
 each_sample = pytest.mark.parametrize("sample", COVERED.values(), ids=COVERED)
 

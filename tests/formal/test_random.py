@@ -90,6 +90,30 @@ def test_seeded_matrices_are_the_same(lean):
     assert assert_agreement(lean, certificates) == certificates
 
 
+def tensor_certificates(generator):
+    """On any graph, with indices that repeat. Random cuts and fixed indices are tried too."""
+    for _ in range(40):
+        tensors = [generator.choices("abcdef", k=generator.randint(1, 3)) for _ in range(4)]
+        indices = sorted(set().union(*tensors))
+        variables = generator.sample(indices, min(len(indices), generator.randint(2, 4)))
+        sizes = ",".join(f"{index}={generator.choice([1, 2, 2, 4])}" for index in indices)
+        einsum = f"{','.join(map(''.join, tensors))}->{''.join(variables)}"
+        network = cacsym.load_network(einsum, sizes=sizes)
+        for certificate, field, count in (
+            (cacsym.rank(network, "even"), "row_tensors", len(tensors)),
+            (cacsym.certify(network), "indices", len(indices)),
+        ):
+            yield certificate.data
+            for _ in range(3):
+                subset = sorted(generator.sample(range(count), generator.randint(0, count)))
+                yield settled(changed(certificate.data, f"evidence.upper.{field}", subset))
+
+
+@seeds
+def test_tensor_networks(seed, lean):
+    assert len(assert_agreement(lean, list(tensor_certificates(random.Random(seed))))) > 150
+
+
 def prover_certificates(generator):
     for _ in range(12):
         depth = generator.randint(1, 3)

@@ -73,7 +73,7 @@ private def tensorRank (json : Json) : Check Decoded := do
   fields json false rankFields ["upper"]
   return .tensors {
     network
-    paths := ← evidence json "lower" paths
+    paths := ← evidence json "lower" (paths network)
     rows := ← parameter json "rows" (partition network.variables.size)
     atLeast := ← claim json "rank_at_least" number
     kind := .rank (← atMost json "rank_at_most" (rowTensors network.tensors.size)) }
@@ -85,7 +85,7 @@ private def tensorCapacity (json : Json) : Check Decoded := do
   fields json false shallowFields ["upper"]
   return .tensors {
     network
-    paths := ← evidence json "lower" paths
+    paths := ← evidence json "lower" (paths network)
     rows := ← claim json "rows" (partition network.variables.size)
     atLeast := ← claim json "width_at_least" number
     kind := .capacity (← atMost json "width_at_most" (fixedIndices network.sizes.size)) }

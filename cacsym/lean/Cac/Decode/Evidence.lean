@@ -108,10 +108,11 @@ def widthUpper : Reader WidthUpper := fun json => do
   | "evaluation" => return .evaluation
   | rule => unknown s!"the rule {rule.quote}"
 
-private def path : Reader Path := fun json => do
+private def path (net : TensorNetwork) : Reader Path := fun json => do
   json.only ["dimension", "first", "steps", "last"]
-  return ⟨← json.field "dimension" (nat 2), ← json.field "first" nat,
-    (← json.field "steps" (array (pair nat nat))).toList, ← json.field "last" nat⟩
+  let (first, steps) := (← json.field "first" nat, ← json.field "steps" (array (pair nat nat)))
+  require (!hasDuplicate ((steps.map (·.2)).push (net.index first))) "it visits an index twice"
+  return ⟨← json.field "dimension" (nat 2), first, steps.toList, ← json.field "last" nat⟩
 
 /-- The rule `name`, and its one field. -/
 private def onlyRule {α : Type} (name key : String) (read : Reader α) : Reader α := fun json => do
@@ -120,7 +121,7 @@ private def onlyRule {α : Type} (name key : String) (read : Reader α) : Reader
   json.only ["rule", key]
   json.field key read
 
-def paths : Reader (List Path) := onlyRule "flow" "paths" fun json => Array.toList <$> array path json
+def paths (net : TensorNetwork) : Reader (List Path) := onlyRule "flow" "paths" (Array.toList <$> array (path net) ·)
 
 def rowTensors (tensors : Nat) : Reader (Array Nat) := onlyRule "cut" "row_tensors" (increasing tensors)
 

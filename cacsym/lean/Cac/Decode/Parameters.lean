@@ -82,11 +82,13 @@ def subject (version : Nat) (certificate : Json) (added : String) : Check Subjec
 
 def tensorNetwork : Reader TensorNetwork := fun json => do
   json.only ["sizes", "variables", "tensors"]
-  let sizes ← json.field "sizes" (array (nat 1))
+  let sizes ← json.field "sizes" (array width)
   let indices : Reader (Array Nat) := array (nat 0 (sizes.size - 1))
   let variables ← json.field "variables" indices
   require (0 < sizes.size ∧ 0 < variables.size) "expected at least one index and one variable"
-  return { sizes, variables, tensors := (← json.field "tensors" (array indices)).map (·.toList) }
+  let tensors ← json.field "tensors" (array indices)
+  require ((Std.HashSet.ofArray tensors.flatten).size = sizes.size) "an index is in no tensor"
+  return { sizes, variables, tensors := tensors.map (·.toList) }
 
 def partition (inputs : Nat) : Reader Partition := fun json => do
   match (← string json).splitOn ":" with
