@@ -6,6 +6,7 @@ This adds one kind of mutant, a cheaper way to run the tests, and the verdict.
 import argparse
 import os
 import resource
+import shutil
 import signal
 import sys
 import time
@@ -28,7 +29,7 @@ from mutmut.workers.isolation import ForkRunner
 
 TARGET = 0.95
 MAX_MEMORY = 4 * 2**30
-KILLERS = get_mutants_dir().resolve() / "killers.txt"
+KILLERS = get_mutants_dir().resolve().with_name("killers.txt")
 
 
 def drop(statement: libcst.Raise | libcst.Expr) -> Iterator[libcst.Pass]:
@@ -102,9 +103,11 @@ def main() -> int:
     hypothesis.settings.register_profile("no shrinking", phases=["explicit", "generate"])
     hypothesis.settings.load_profile("no shrinking")
     mutation_operators.extend((node, "statement", drop) for node in (libcst.Raise, libcst.Expr))
-    chosen = (
-        [n for n, code in results().items() if not is_dead(code)] if options.survivors else patterns
-    )
+    chosen = patterns if options.modules else []
+    if options.survivors:
+        chosen = [name for name, code in results().items() if not is_dead(code)]
+    elif not chosen:  # or mutmut would keep its earlier results
+        shutil.rmtree(get_mutants_dir(), ignore_errors=True)
     runner = ForkRunner(options.jobs, Runner(options.seconds))
     with mock.patch.object(mutmut, "get_mutant_runner", return_value=runner):
         mutmut._run(chosen, options.jobs)
