@@ -44,6 +44,15 @@ class Runner(PytestRunner):  # type: ignore[misc]
     def __init__(self, seconds: float) -> None:
         super().__init__()
         self.seconds = seconds
+        self.all_passed = False
+
+    def run_stats(self, *, tests: Iterable[str]) -> int:
+        code: int = super().run_stats(tests=tests)
+        self.all_passed = not tests and code == 0
+        return code
+
+    def run_clean_tests(self, *, tests: Iterable[str]) -> int:
+        return 0 if self.all_passed else int(super().run_clean_tests(tests=tests))
 
     def run_forced_fail(self) -> int:
         """mutmut's last step before it forks a process for each mutant."""
@@ -106,8 +115,10 @@ def main() -> int:
     chosen = patterns if options.modules else []
     if options.survivors:
         chosen = [name for name, code in results().items() if not is_dead(code)]
-    elif not chosen:  # or mutmut would keep its earlier results
-        shutil.rmtree(get_mutants_dir(), ignore_errors=True)
+    elif not chosen:
+        mutmut._reset_mutant_results(lambda name, code: True)
+    shutil.rmtree(get_mutants_dir() / "tests", ignore_errors=True)  # or deleted ones would stay
+    sys.setrecursionlimit(3 * sys.getrecursionlimit())  # mutmut makes three calls of each
     runner = ForkRunner(options.jobs, Runner(options.seconds))
     with mock.patch.object(mutmut, "get_mutant_runner", return_value=runner):
         mutmut._run(chosen, options.jobs)

@@ -1,12 +1,9 @@
-"""`python -m cacsym.check`, and the checker's independence."""
+"""`python -m cacsym.check`."""
 
-import ast
 import errno
 import io
 import json
 import runpy
-import shutil
-import subprocess
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -14,14 +11,9 @@ from unittest.mock import Mock
 
 import pytest
 
-from cacsym import check
 from cacsym.check import verdicts
-from tests.check.samples import SAMPLES, TINY
+from tests.check.samples import TINY
 from tests.feedforward.forgery import changed
-
-FOLDER = Path(check.__file__).parent
-SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
-WITH_ARB = {"precision.py", *(f"arithmetic/{n}.py" for n in ("enclosures", "errors", "intervals"))}
 
 
 @pytest.fixture
@@ -89,36 +81,3 @@ def test_its_help(main):
         "positional arguments: PATH a certificate or a folder "
         "options: -h, --help show this help message and exit --json print the verdicts as JSON",
     )
-
-
-def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
-    shutil.copytree(FOLDER, tmp_path / "cacsym" / "check")
-    shutil.copy(FOLDER.parent / "__init__.py", tmp_path / "cacsym")
-    for name, sample in {**SAMPLES, "false": changed(TINY, "claim.exact", False)}.items():
-        (tmp_path / f"{name}.json").write_text(json.dumps(sample))
-    command = [sys.executable, "-S", "-E", "-O", "-m", "cacsym.check", ".", "--json"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert (run.returncode, run.stderr) == (1, "")
-    found = {Path(verdict["path"]).stem: verdict["verdict"] for verdict in json.loads(run.stdout)}
-    others = {"approximation": "unreadable", "false": "rejected"}
-    assert found == dict.fromkeys(SAMPLES, "verified") | others
-
-
-def imports(tree):
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield "." * node.level + (node.module or "")
-
-
-@pytest.mark.parametrize("name", sorted(SOURCES))
-def test_it_imports_only_itself_and_the_standard_library(name):
-    allowed = sys.stdlib_module_names | ({"flint"} if name in WITH_ARB else set())
-    for module in imports(SOURCES[name]):
-        assert module.split(".")[:2] == ["cacsym", "check"] or module.split(".")[0] in allowed
-
-
-def test_no_guard_is_an_assert():
-    for name, tree in SOURCES.items():
-        assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree)), name

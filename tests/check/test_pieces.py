@@ -1,7 +1,4 @@
 import json
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
@@ -128,12 +125,3 @@ def test_files_made_to_be_expensive_are_refused():
     assert verdict(pieces_certificate(teeth(2000), 2**2000)).endswith("6,000,000 steps")
     growing = [layer([[10**3999]], [0], "linear")] * 1000
     assert verdict(pieces_certificate(growing, 1)).endswith("32,768 bits in a value")
-
-
-def test_it_needs_nothing_installed(tmp_path):
-    path = tmp_path / "teeth.json"
-    path.write_text(json.dumps(pieces_certificate(teeth(2), 4)))
-    command = [sys.executable, "-S", "-m", "cacsym.check", path]
-    run = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
-    assert run.returncode == 0
-    assert "exactly 4 linear pieces" in run.stdout

@@ -1,0 +1,51 @@
+"""The checker's source stands alone. Mutation testing skips this file, as its copy does not."""
+
+import ast
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cacsym import check
+from tests.check.samples import SAMPLES, TINY
+from tests.feedforward.forgery import changed
+
+FOLDER = Path(check.__file__).parent
+SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
+WITH_ARB = {"precision.py", *(f"arithmetic/{n}.py" for n in ("enclosures", "errors", "intervals"))}
+
+
+def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
+    shutil.copytree(FOLDER, tmp_path / "cacsym" / "check")
+    shutil.copy(FOLDER.parent / "__init__.py", tmp_path / "cacsym")
+    for name, sample in {**SAMPLES, "false": changed(TINY, "claim.exact", False)}.items():
+        (tmp_path / f"{name}.json").write_text(json.dumps(sample))
+    command = [sys.executable, "-S", "-E", "-O", "-m", "cacsym.check", ".", "--json"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (1, "")
+    found = {Path(verdict["path"]).stem: verdict["verdict"] for verdict in json.loads(run.stdout)}
+    others = {"approximation": "unreadable", "false": "rejected"}
+    assert found == dict.fromkeys(SAMPLES, "verified") | others
+
+
+def imports(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield "." * node.level + (node.module or "")
+
+
+@pytest.mark.parametrize("name", sorted(SOURCES))
+def test_it_imports_only_itself_and_the_standard_library(name):
+    allowed = sys.stdlib_module_names | ({"flint"} if name in WITH_ARB else set())
+    for module in imports(SOURCES[name]):
+        assert module.split(".")[:2] == ["cacsym", "check"] or module.split(".")[0] in allowed
+
+
+def test_no_guard_is_an_assert():
+    for name, tree in SOURCES.items():
+        assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree)), name
