@@ -62,6 +62,7 @@ class Runner(PytestRunner):  # type: ignore[misc]
         with change_cwd(get_mutants_dir()):
             config = _prepareconfig(["--rootdir=.", "--capture=no", *arguments])
             config._do_configure()
+            config.pluginmanager.unregister(name="terminalreporter")
             self.session = pytest.Session.from_config(config)
             config.hook.pytest_sessionstart(session=self.session)
             self.session.perform_collect()
@@ -69,17 +70,19 @@ class Runner(PytestRunner):  # type: ignore[misc]
         return code
 
     def run_tests(self, *, mutant_name: str, tests: Iterable[str]) -> int:
-        """First the tests that killed a mutant of this function, or of any; then the quickest."""
+        """The function's earlier killers, then their files and its module's, then the rest."""
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
         os.chdir(get_mutants_dir())
         function, reaching = mutant_name.partition("__mutmut_")[0], dict.fromkeys(tests)
         kills = [line.split(" ", 1) for line in reversed(KILLERS.read_text().splitlines())]
         own = [test for its, test in kills if its == function]
-        killers = [test for _, test in kills if state().duration_by_test.get(test, 1) < 0.05]
-        for test in dict.fromkeys(t for t in (*own, *killers, *reaching) if t in reaching):
+        namesake = f"tests/check/test_{function.split('.')[-2]}.py"
+        files = (namesake, *{test.partition("::")[0] for test in own})
+        near = [test for test in reaching if test.startswith(files)]
+        for test in dict.fromkeys(t for t in (*own, *near, *reaching) if t in reaching):
             if time.process_time() > self.seconds:
                 break
-            signal.setitimer(signal.ITIMER_PROF, 2 + 10 * state().duration_by_test[test])
+            signal.setitimer(signal.ITIMER_PROF, 2 + 5 * state().duration_by_test[test])
             self.items[test].ihook.pytest_runtest_protocol(item=self.items[test], nextitem=None)
             if self.session.testsfailed:
                 with KILLERS.open("a") as file:

@@ -58,6 +58,7 @@ def test_each_numerator_must_be_an_integer(wrong, at):
         ({"denominator": str(2**1024)}, ".denominator: expected a power of two up to 2^1023"),
         ({"shape": [1, 1]}, ".float32: expected 4 bytes, found 8"),
         ({"shape": [3, 1]}, ".float32: expected 12 bytes, found 8"),
+        ({"shape": [1, 2, 1]}, ".shape: expected a list of 2"),
         ({"shape": [0, 2]}, ".shape[0]: expected an integer from 1 to"),
         ({"float32": "AAAA AAAAAAA="}, ".float32: expected base64"),
         ({"float32": "AAAAAAAAAAé="}, ".float32: expected base64"),
@@ -67,6 +68,17 @@ def test_each_numerator_must_be_an_integer(wrong, at):
 )
 def test_a_bad_binary_matrix(change, reason):
     assert refusal(weights, binary([[1, 2]]) | change).startswith(f"rejected: w[0]{reason}")
+
+
+def test_a_shape_without_entries():
+    found = refusal(weights, {"denominator": "1", "shape": [1, 1]})
+    assert found == 'rejected: w[0]: the field "float32" is missing'
+
+
+@pytest.mark.parametrize("rows", [[[1, 2, 3]], [[1], [2], [3]]])
+def test_the_limit_on_a_binary_matrixs_sides(monkeypatch, rows):
+    monkeypatch.setattr(limits, "MAX_WIDTH", 2)
+    assert refusal(weights, binary(rows)) == past("w[0].shape", 2, "channels")
 
 
 def test_the_limit_on_the_digests_text(monkeypatch):

@@ -181,3 +181,16 @@ def test_an_evaluation_that_hides_terms_gives_no_width(tree, low, options, reaso
     """Each would say that one term suffices, where two are needed."""
     certificate = capacity(tree, low, 1, "evaluation", **{"given": True, **options})
     assert verdict(certificate) == f"rejected: evidence.upper.rule: {reason}"
+
+
+def test_the_sentence_names_the_blocks_at_depth_4():
+    assert " in blocks of 8, needs width r_3 " in verdict(bare(4, 16))
+
+
+def test_the_papers_bound_is_not_cited_against_depth_1():
+    assert verified(against(1, [1, 2, 2, 2], 16, most=16, inputs=8))
+
+
+def test_a_sufficient_width_is_only_for_depth_1():
+    found = verdict(changed(against(2, [1, 2, 2, 2], 2), "evidence.upper", {"rule": "terms"}))
+    assert found == 'rejected: evidence: unexpected field "upper"'

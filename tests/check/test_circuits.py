@@ -160,3 +160,13 @@ def test_weights_and_their_digest_come_together():
     assert verdict(changed(GIVEN, "evidence.weights", ...)) == (
         'rejected: evidence: the field "weights" is missing'
     )
+
+
+def test_a_convolution_has_two_sizes():
+    found = refusal(read, table({"input": 2}, {"conv": [2, 2, 2], "of": 0}))
+    assert found.startswith("rejected: parameters.network[1].conv: expected a list of 2")
+
+
+@pytest.mark.parametrize(("rows", "inputs"), [(TWO[:1], "1 input"), (TWO, "2 inputs")])
+def test_a_sentence_counts_the_inputs(rows, inputs):
+    assert subject(read(table(*rows))) == f"output 0 of the network ({inputs}, unshared weights)"

@@ -1,10 +1,15 @@
 """The centre, and the reuse of results. test_channels.py has the notes."""
 
+from dataclasses import replace
+
 import pytest
 
 from cacsym.check.arithmetic import store
+from cacsym.check.arithmetic.meter import metering
+from cacsym.check.rules.structural_evaluation import structural_evaluation
+from cacsym.check.values.notes import Note
 from tests.check.builder import column, conv, named, pair, pool, rank, row
-from tests.check.outcomes import bound, evaluated
+from tests.check.outcomes import bound, evaluated, read, refusal
 from tests.feedforward.forgery import verdict
 
 
@@ -88,3 +93,14 @@ def test_a_note_that_only_looks_the_same_is_read_again():
     certificate = rank(pool(pair([[1, 1]], rows=[0]), pair([[1, 1]], rows=[1])), 1, 4)
     certificate["evidence"]["lower"]["steps"][4]["rows"] = [False]
     assert verdict(certificate).startswith("rejected: evidence.lower.steps[4].rows[0]: expected")
+
+
+def test_a_note_of_a_new_type_is_refused():
+    values, budget = read(pair([[1, 1]]))
+    *below, root = values.lower.steps
+    root = replace(root, notes=(Note(root.place),))
+    with metering(budget):
+        found = refusal(
+            structural_evaluation, replace(values.lower, steps=(*below, root), centre=root), 0
+        )
+    assert found == "rejected: evidence.lower.steps[3]: this note has no meaning in an evaluation"

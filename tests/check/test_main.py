@@ -3,7 +3,6 @@
 import errno
 import io
 import json
-import runpy
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -11,7 +10,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from cacsym.check import verdicts
+from cacsym.check import __main__, verdicts
 from tests.check.samples import TINY
 from tests.feedforward.forgery import changed
 
@@ -19,14 +18,13 @@ from tests.feedforward.forgery import changed
 @pytest.fixture
 def main(monkeypatch, capsys, tmp_path):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.delitem(sys.modules, "cacsym.check.__main__", raising=False)
     Path("true.json").write_text(json.dumps(TINY))
     Path("false.json").write_text(json.dumps(changed(TINY, "claim.rank_at_most", "1")))
 
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["", *arguments])
         with pytest.raises(SystemExit) as stop:
-            runpy.run_module("cacsym.check", run_name="__main__")
+            sys.exit(__main__.main())
         return stop.value.code, *capsys.readouterr()
 
     return run

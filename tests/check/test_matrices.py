@@ -62,6 +62,7 @@ PICK = "m[1].pick: expected at most 3 entries, which name every distinct row, fo
     ("entry", "reason"),
     [
         (builder.named("id", 0, 2), "m[1].shape[0]: expected an integer from 1 to"),
+        ({"shape": [2, 2, 2], "seed": 0}, "m[1].shape: expected a list of 2"),
         (builder.named("eye", 2, 2), 'm[1].name: expected "id_matrix" or "all1_matrix" or'),
         (builder.seeded(-1, 2, 2), "m[1].seed: expected an integer from 0 to"),
         (builder.seeded(1, 2, 2) | {"name": "id_matrix"}, 'm[1]: unexpected field "name"'),

@@ -114,3 +114,16 @@ def test_the_limit_on_places(monkeypatch, partition, needed):
     certificate = rank(model([1, 2, 2, 2, 2]), 16, 16, partition=partition)
     what = "differently partitioned subnetworks"
     assert_limit(monkeypatch, "MAX_PLACES", needed, certificate, STEPS, what)
+
+
+@pytest.mark.parametrize(
+    ("tree", "reason"),
+    [
+        (row(2, probes=1), '[0]: the field "seed" is missing'),
+        (row(2, seed=1), '[0]: the field "probes" is missing'),
+        (pair([[1]], close=[1, 1, 1]), "[3].close: expected a list of 2, found [1, 1, 1]"),
+        (conv([[1]], row(1), basis=False), "[1].basis: expected true, found false"),
+    ],
+)
+def test_a_note_is_whole(tree, reason):
+    assert bound(tree) == f"rejected: evidence.lower.steps{reason}"

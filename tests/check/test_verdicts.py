@@ -154,6 +154,7 @@ def test_short_memory_is_a_limit_and_no_fault(tmp_path, monkeypatch):
     monkeypatch.setattr(verdicts, "check_text", Mock(side_effect=MemoryError))
     [found] = verify(write(tmp_path / "a.json"))
     assert (exit_code([found]), found.reason[:13]) == (3, "out of memory")
+    assert found.path == str(tmp_path / "a.json")
 
 
 def test_rendering():
