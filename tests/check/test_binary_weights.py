@@ -75,10 +75,9 @@ def test_a_shape_without_entries():
     assert found == 'rejected: w[0]: the field "float32" is missing'
 
 
-@pytest.mark.parametrize("rows", [[[1, 2, 3]], [[1], [2], [3]]])
-def test_the_limit_on_a_binary_matrixs_sides(monkeypatch, rows):
+def test_the_limit_on_a_binary_matrixs_columns(monkeypatch):
     monkeypatch.setattr(limits, "MAX_WIDTH", 2)
-    assert refusal(weights, binary(rows)) == past("w[0].shape", 2, "channels")
+    assert refusal(weights, binary([[1, 2, 3]])) == past("w[0].shape", 2, "channels")
 
 
 def test_the_limit_on_the_digests_text(monkeypatch):

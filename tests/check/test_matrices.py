@@ -95,7 +95,7 @@ def test_matrices_that_are_short_to_write_are_capped():
 
 
 def test_given_weights_and_their_digest():
-    matrices, digest = weights(
+    matrices, digest, _ = weights(
         {"denominator": "4", "rows": ["1 -2", "0 3"]},
         {"denominator": "1", "rows": ["9" * 4000]},
     )
@@ -129,7 +129,7 @@ def test_a_bad_given_matrix(denominator, rows, reason):
 
 @pytest.mark.parametrize("form", ["{}", "-{} 1 1", "1 {} 1", "1 1 -{}"])
 def test_the_limit_on_digits(form):
-    [matrix], _ = weights({"denominator": "1", "rows": [form.format("9" * 4000)]})
+    [matrix], *_ = weights({"denominator": "1", "rows": [form.format("9" * 4000)]})
     assert max(map(abs, dense(matrix)[0])) == 10**4000 - 1
     found = refusal(weights, {"denominator": "1", "rows": [form.format("9" * 4001)]})
     assert found == past("w[0].rows[0]", 4000, "digits")
