@@ -287,6 +287,23 @@ def feed_forward(setting: Setting) -> Iterator[Row]:
     workload("sawtooth", path, 16)
     proof = prove(setting, "pieces", path, seconds=30)
     yield proof.row("`pieces`, the sawtooth of 16 layers", 30, pieces="65536")
+    for function, norm in ("step(x - 1/3)", "L2"), ("sin(2*pi*x)", "C1"):
+        proof = prove(
+            setting, "approximate", function, "--norm", norm, "--epsilon=1e-2", seconds=30
+        )
+        yield proof.row(f"`approximate`, `{function}` to 1e-2 in {norm}", 30)
+    for model in sorted(Path("tests/data/models").glob("*.onnx")):
+        target = json.loads(model.with_suffix(".answers.json").read_text())["target"]
+        proof = prove(setting, "approximate", target, "--network", model, seconds=30)
+        yield proof.row(f"`approximate --network`, the error of `{model.name}` to 1%", 30)
+    job = "`pieces`, a diagonal of the input box of ACAS Xu"
+    if not (network := os.environ.get("CACSYM_ACAS")):
+        yield Row(job, "each under 10 s", "CACSYM_ACAS is not set", None)
+        return
+    diagonal = "--from=-0.328422877,-0.5,-0.5,-0.5,-0.5", "--to=0.679857769,0.5,0.5,0.5,0.5"
+    proof = prove(setting, "pieces", Path(network), *diagonal, seconds=10)
+    row = proof.row(job, 10)
+    yield row._replace(measured=f"{row.measured}; {proof.claim.get('pieces')} pieces")
 
 
 def sweep(setting: Setting) -> Iterator[Row]:

@@ -69,16 +69,20 @@ def _plan_precision(**options: Any) -> Plan:
 def _plan_approximation(**options: Any) -> Plan:
     from cacsym.feedforward.provers import plan_approximation
 
-    return plan_approximation(**options)
+    return plan_approximation(**_with_file(options))
 
 
-def _plan_pieces(network: object, **options: Any) -> Plan:
-    from cacsym.feedforward import load_feedforward
+def _plan_pieces(**options: Any) -> Plan:
     from cacsym.feedforward.provers import plan_pieces
 
-    if not isinstance(network, Path):
-        raise InputError("network: expected the file of a ReLU network, found an rs list")
-    return plan_pieces(load_feedforward(network), **options)
+    start, end = options.pop("from", None), options.pop("to", None)
+    return plan_pieces(start=start, end=end, **_with_file(options))
+
+
+def _with_file(options: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(options.get("network"), Path | None):
+        raise InputError("network: expected the file of a feed-forward network, found an rs list")
+    return options
 
 
 def _between(quantity: str, low: Powers, high: Powers) -> str:
@@ -122,15 +126,19 @@ def _grid(document: Precision) -> Summary:
 
 
 def _error(document: Approximation) -> Summary:
-    claim = document.claim
-    cube = f"[0,1]^{len(document.network.layers[0].weights[0])}".removesuffix("^1")
-    return Summary(f"error <= {claim.error_at_most} on {cube} with hidden width {claim.units}")
+    claim, norm = document.claim, document.parameters.norm
+    error = {None: "error", "L1": "mean error", "L2": "RMS error", "C1": "C1 error"}[norm]
+    least = f"{claim.error_at_least} <= " if claim.error_at_least is not None else ""
+    width = f" with hidden width {claim.units}" if claim.units else ""
+    return Summary(f"{least}{error} <= {claim.error_at_most} on {document.domain}{width}")
 
 
 def _pieces(document: Pieces) -> Summary:
     claim, rival = document.claim, "one hidden ReLU layer with a linear top"
-    needs = f"to equal it there, {rival} needs width >= {claim.width_at_least}"
-    return Summary(f"linear pieces on [0,1] = {claim.pieces}; {needs}", rival)
+    where, epsilon = document.parameters.where, document.parameters.epsilon
+    goal = "equal it" if epsilon is None else f"be within {epsilon} of it"
+    needs = f"to {goal} there, {rival} needs width >= {claim.width_at_least}"
+    return Summary(f"linear pieces on {where} = {claim.pieces}; {needs}", rival)
 
 
 KINDS = {
@@ -152,13 +160,17 @@ KINDS = {
         _grid,
     ),
     "approximation": Kind(
-        "Approximation by one hidden layer",
-        ("expression", "epsilon"),
-        ("activation", "budget"),
+        "How close a network is to a function",
+        ("expression",),
+        ("epsilon", "activation", "network", "y", "box", "norm", "budget"),
         _plan_approximation,
         _error,
     ),
     "pieces": Kind(
-        "Linear pieces, and the width they force", ("network",), ("y",), _plan_pieces, _pieces
+        "Linear pieces, and the width they force",
+        ("network",),
+        ("y", "from", "to", "epsilon"),
+        _plan_pieces,
+        _pieces,
     ),
 }

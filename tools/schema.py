@@ -20,7 +20,7 @@ _NUMBER = rf"0|[1-9][0-9]*/[1-9][0-9]*|{_POWER}(\*{_POWER})*"
 _PATTERNS: dict[type, str] = {
     Natural: "0|[1-9][0-9]*",
     Powers: _NUMBER,
-    Fraction: f"-?({_NUMBER})",
+    Fraction: f"-?({_NUMBER})|0/[1-9][0-9]*",
     Partition: "even|first-half|blocks:[1-9][0-9]*|[0-9]+(,[0-9]+)*",
 }
 

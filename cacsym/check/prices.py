@@ -5,7 +5,8 @@ plan will cost. A price decides only whether a file is past the limit, never whe
 A price may fall and an allowance may grow, but not the reverse: accepted files stay accepted.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from cacsym.check import limits
 
@@ -165,11 +166,22 @@ def span(inputs: int, units: int) -> int:
     return units * (inputs + 2)
 
 
+def integer_span(inputs: int, units: int) -> int:
+    """The same, where all the numbers are short integers."""
+    return units * (inputs // 16 + 2)
+
+
 def long_fraction(bits: int) -> int:
     """What a value on a span costs beyond that, for its numerator and denominator together."""
     return (bits // LONG_FRACTION) ** 2
 
 
-def box(units: int, operations: int, powers: int) -> int:
+def network(widths: Sequence[int]) -> int:
+    """Enclosing a network on one box. `widths` are those of its layers, with the output last."""
+    hidden = widths[:-1]
+    return sum(hidden) + sum(below * above // 4 + 10 for below, above in pairwise(hidden))
+
+
+def box(network: int, operations: int, powers: int) -> int:
     """Enclosing a network's error on one box. A power may take a logarithm and an exponential."""
-    return 40 + units + 10 * operations + 30 * powers
+    return 40 + network + 10 * operations + 30 * powers

@@ -13,6 +13,7 @@ from cacsym.check.wording.lemmas import Lemma, catalogue, lemma
 
 def lemmas(certificate: Field, derivation: Sequence[Fact]) -> list[Lemma]:
     """The lemmas that a version 1 file lists for this derivation. Later features are refused."""
+    certificate["parameters"].only(*catalogue("version-1")["fields"]["parameters"])
     if "weights" in certificate["evidence"]:
         for matrix in certificate["evidence"]["weights"].items():
             matrix.only("denominator", "rows")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from cacsym.check.precision import working_precision
 from cacsym.errors import InputError, LimitError
+from cacsym.feedforward.arguments import flattened
 from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward, Layer, counted, read_vector
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def evaluate(network: FeedForward, point: Iterable[object]) -> list[Fraction | E
     >>> evaluate(sawtooth(3), ["1/10"])
     [Fraction(4, 5)]
     """
-    values: Sequence[Fraction] = read_vector(point, "the point")
+    values: Sequence[Fraction] = read_vector(flattened(point), "the point")
     if len(values) != network.inputs:
         raise InputError(
             f"the point: expected {counted(network.inputs, 'number')}, one for each input, "
@@ -44,7 +45,7 @@ def evaluate(network: FeedForward, point: Iterable[object]) -> list[Fraction | E
 def _exact_layer(layer: Layer, values: Sequence[Fraction]) -> list[Fraction]:
     outputs = []
     for row, total in zip(layer.weights, layer.biases, strict=True):
-        for term in map(mul, row, values):
+        for term in (w * value for w, value in zip(row, values, strict=True) if w and value):
             total += term
             if total.numerator.bit_length() + total.denominator.bit_length() > MAX_VALUE_BITS:
                 raise LimitError(

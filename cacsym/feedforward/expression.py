@@ -10,11 +10,14 @@ from lark import Lark, Token, Tree, UnexpectedInput
 from cacsym.check import prices
 from cacsym.check.limits import MAX_EXPONENT_DIGITS, MAX_EXPRESSION
 from cacsym.errors import InputError, LimitError
+from cacsym.feedforward.arguments import Box
 from cacsym.files.places import unexpected
 
 VARIABLES = ("x", "y", "z")
+#: The norms that are means, each with its power of the error.
+POWERS = {"L1": 1, "L2": 2}
 _CONSTANTS = ("pi", "e")
-_UNARY = ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh")
+_UNARY = ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "step")
 _VARIADIC = ("min", "max")
 
 _GRAMMAR = r"""
@@ -47,17 +50,23 @@ class Operation(NamedTuple):
 class Expression(NamedTuple):
     text: str
     operations: Sequence[Operation]
+    box: Box = ()  #: where it is wanted, if not on the unit cube
 
     @property
     def dimension(self) -> int:
-        """The place of the last variable that occurs among x, y, z; 1 for a constant."""
+        """Its box's, or else the place of the last variable that occurs among x, y, z."""
         names = {operation.name for operation in self.operations}
-        return max((i for i, name in enumerate(VARIABLES, 1) if name in names), default=1)
+        last = max((i for i, name in enumerate(VARIABLES, 1) if name in names), default=1)
+        return len(self.box) or last
 
-    def price(self, units: int = 0) -> int:
-        """What the checker pays for one box, beside a network with this many units."""
+    @property
+    def domain(self) -> Box:
+        return self.box or ((Fraction(0), Fraction(1)),) * self.dimension
+
+    def price(self, network: int = 0) -> int:
+        """What the checker pays for one box, beside a network of this price."""
         powers = sum(operation.name == "power" for operation in self.operations)
-        return prices.box(units, len(self.operations), powers)
+        return prices.box(network, len(self.operations), powers)
 
     def fold(self, apply: Callable[[Operation, list[T]], T]) -> T:
         """Compute each operation from its operands' results."""
@@ -88,7 +97,10 @@ def parse(source: str) -> Expression:
     while pending:
         node = pending.pop()
         operations += _operations(node, text[node.meta.start_pos : node.meta.end_pos])
-        pending += [child for child in node.children if isinstance(child, Tree)]
+        operands = [child for child in node.children if isinstance(child, Tree)]
+        if len(operands) > 2:  # min(a, b, c) is min(min(a, b), c)
+            operands = [Tree(node.data, node.children[:-1], node.meta), operands[-1]]
+        pending += operands
     return Expression(text, operations[::-1])
 
 
@@ -98,7 +110,7 @@ def _parser() -> Lark:
 
 
 def _operations(node: Tree[Token], text: str) -> Iterator[Operation]:
-    """What a node of the parse tree does to its operands. min(a, b, c) is two operations."""
+    """What a node of the parse tree does to its operands."""
     place = f"expression, column {node.meta.column}"
     name, arity = str(node.children[0]) if node.data in ("name", "call") else "", len(node.children)
     match node.data:
@@ -119,7 +131,7 @@ def _operations(node: Tree[Token], text: str) -> Iterator[Operation]:
         case "call" if name in _UNARY and arity == 2:
             yield Operation(name, 1, text)
         case "call" if name in _VARIADIC and arity > 2:
-            yield from [Operation(name, 2, text)] * (arity - 2)
+            yield Operation(name, 2, text)
         case "call" if name in _UNARY + _VARIADIC:
             wanted = "one argument" if name in _UNARY else "two or more arguments"
             raise InputError(f"{place}: {name} takes {wanted}, found {arity - 1}")

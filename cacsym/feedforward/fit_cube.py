@@ -58,7 +58,10 @@ def _new_units(problem: Problem, hidden: Floats, top: Floats, count: int) -> Flo
 
 
 def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
-    """Lower the sum of the errors' fourth powers, which is nearer to the largest than squares."""
+    """Lower the sum of the errors' fourth powers, which is nearer to the largest than squares.
+
+    For a mean, it is the squares.
+    """
     spread = max(float(np.ptp(problem.samples.values)), problem.goal)
     inputs = np.column_stack([problem.samples.points, np.ones(len(problem.samples.points))])
     penalty = np.append(np.zeros(hidden.size), np.full(len(top), problem.decay**2))
@@ -78,7 +81,8 @@ def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
         errors = (problem.samples.values - features @ outer) / spread
         if abs(errors).max() * spread < problem.goal / 2 or problem.budget.left <= 0:
             break
-        weights = 0.7 * weights + 0.3 * errors**2 / np.mean(errors**2)
+        if problem.power is None:
+            weights = 0.7 * weights + 0.3 * errors**2 / np.mean(errors**2)
         shares = weights / weights.sum()
         outputs = features[:, :-1]
         rates = (outputs > 0 if problem.activation == "relu" else 1 - outputs**2) * outer[:-1]

@@ -28,7 +28,7 @@ def sigmoid_ladder(problem: Problem) -> Iterator[Fit]:
         samples.add((starts + widths * np.linspace(0.03, 0.97, 8)[:, None]).reshape(-1, 1))
         top = problem.best_top(hidden)
         yield problem.fit(hidden, top)
-        errors, _ = _worst_in_cells(edges, samples.points, problem.residuals(hidden, top))
+        errors, _ = _worst_in_cells(problem, edges, problem.residuals(hidden, top))
         halved = (errors >= 0.6 * errors.max()) & (np.diff(edges) > _FINEST_CELL)
         left, half = edges[:-1][halved], np.diff(edges)[halved] / 2
         starts, widths = np.append(left, left + half), np.append(half, half)
@@ -51,19 +51,25 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
         heights = samples.at(knots[:, None])
         network = _interpolant(knots, heights, problem.rounding_step(len(knots)))
         yield Fit(network, partial(residuals, knots, heights))
-        errors, places = _worst_in_cells(knots, samples.points, residuals(knots, heights))
-        fresh = np.setdiff1d(places[errors > max(problem.goal, errors.max() / 4)], knots)
+        errors, places = _worst_in_cells(problem, knots, residuals(knots, heights))
+        fresh = np.setdiff1d(
+            places[errors > max(0 if problem.power else problem.goal, errors.max() / 4)], knots
+        )
         knots = np.union1d(knots, fresh)
 
 
-def _worst_in_cells(edges: Floats, points: Floats, residuals: Floats) -> tuple[Floats, Floats]:
-    """The largest error between each two neighbouring edges, and where it is."""
+def _worst_in_cells(problem: Problem, edges: Floats, residuals: Floats) -> tuple[Floats, Floats]:
+    """The largest error between each two neighbouring edges, and where it is.
+
+    In a mean, a narrow cell's error counts for less.
+    """
+    points = problem.samples.points
     cells = np.searchsorted(edges[1:-1], points[:, 0], side="right")
     order = np.lexsort((-abs(residuals), cells))
     occupied, first = np.unique(cells[order], return_index=True)
     errors, places = np.zeros(len(edges) - 1), edges[:-1].copy()
     errors[occupied], places[occupied] = abs(residuals[order[first]]), points[order[first], 0]
-    return errors, places
+    return errors * np.diff(edges) ** (1 / problem.power if problem.power else 0), places
 
 
 def _interpolant(knots: Floats, heights: Floats, step: Fraction) -> FeedForward:

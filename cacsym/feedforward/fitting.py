@@ -33,6 +33,22 @@ class Problem(NamedTuple):
     activation: str
     goal: float
     budget: Meter
+    power: int | None = None  #: of the error, if its mean counts and not its largest value
+
+    def shares(self) -> Floats:
+        """What each sample counts for in a mean. On a line they crowd where the fit is hard."""
+        points = self.samples.points
+        if self.power is None or self.samples.dimension > 1:
+            return np.full(len(points), 1 / len(points))
+        order = np.argsort(points[:, 0])
+        line, shares = points[order, 0], np.empty(len(points))
+        shares[order] = np.diff(np.concatenate([[0], (line[1:] + line[:-1]) / 2, [1]]))
+        return shares
+
+    def error(self, residuals: Floats) -> float:
+        if self.power is None:
+            return float(abs(residuals).max())
+        return float((self.shares() @ abs(residuals) ** self.power) ** (1 / self.power))
 
     def charge_floats(self, operations: int) -> None:
         self.budget.charge(1 + operations // _FLOAT_OPERATIONS_A_STEP)
@@ -54,8 +70,8 @@ class Problem(NamedTuple):
         """
         features, values = self.features(hidden), self.samples.values
         ridge = np.eye(len(hidden), len(hidden) + 1) * self.decay
-        targets, weights, tops = np.zeros(len(hidden)), np.ones(len(values)), []
-        for _ in range(_REWEIGHTINGS):
+        targets, weights, tops = np.zeros(len(hidden)), self.shares(), []
+        for _ in range(1 if self.power else _REWEIGHTINGS):
             self.charge_floats(6 * features.size * len(hidden))
             roots = np.sqrt(weights / weights.sum())
             system = np.vstack([features * roots[:, None], ridge])

@@ -5,18 +5,15 @@ is good enough here, with a small margin, is good enough there.
 """
 
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
 from flint import arb
 
 from cacsym.feedforward import spans
+from cacsym.feedforward.arguments import Box, Point
 from cacsym.feedforward.expression import VARIABLES, Expression, Operation
-from cacsym.feedforward.spans import DomainError, Span
-
-Box = tuple[tuple[Fraction, Fraction], ...]
-Point = tuple[Fraction, ...]
+from cacsym.feedforward.spans import JUMP, DomainError, Span
 
 _LARGEST_WHOLE_EXPONENT = 2**32
 _BASE_OF_ZERO = "a base of 0 needs a positive exponent"
@@ -50,6 +47,7 @@ class Frame:
 
     def __init__(self, box: Box, anchor: Point) -> None:
         self.anchor = anchor
+        self.jump: DomainError | None = None  #: a step that may happen within the box
         self.sides = [spans.exactly(*side) for side in box]
         self.reach = [spans.exactly(a - m, b - m) for (a, b), m in zip(box, anchor, strict=True)]
 
@@ -58,6 +56,8 @@ class Frame:
             if operation.arity == 2:
                 result: Jet = getattr(self, operation.name)(*operands)
                 return result
+            if operation.name == "step":
+                return self._step(operation, *operands)
             return self._function(operation.name, *operands) if operands else self._leaf(operation)
         except DomainError as error:
             error.term = operation.text
@@ -143,6 +143,13 @@ class Frame:
         image, derivative = _SMOOTH[name]
         return self._compose(u, image, derivative(u.values))
 
+    def _step(self, operation: Operation, u: Jet) -> Jet:
+        first, last = (int(end >= 0) for end in self.narrowed(u).values)
+        if first != last:
+            self.jump = DomainError(JUMP)
+            self.jump.term = operation.text
+        return self._slopeless(spans.exactly(first, last))
+
     def _larger(self, u: Jet, v: Jet) -> Jet:
         for top, other in (u, v), (v, u):
             if top.values.low >= other.values.high:
@@ -166,16 +173,16 @@ class Frame:
         return Jet(values, values, [arb(0)] * len(self.sides))
 
 
-def enclose(expression: Expression, box: Box) -> tuple[Frame, Jet]:
-    """Anchor at the middle; failing that, on the cube's faces, as sqrt(x - x^2) needs."""
+def enclose(box: Box, *expressions: Expression) -> tuple[Frame, list[Jet]]:
+    """Anchor at the middle; failing that, on the domain's faces, as sqrt(x - x^2) needs."""
+
+    def about(anchor: Point) -> tuple[Frame, list[Jet]]:
+        frame = Frame(box, anchor)
+        return frame, [expression.fold(frame.apply) for expression in expressions]
+
     middle = tuple((a + b) / 2 for a, b in box)
     try:
-        frame = Frame(box, middle)
-        return frame, expression.fold(frame.apply)
+        return about(middle)
     except DomainError:
-        faces = (
-            next((end for end in side if end in (0, 1)), m)
-            for side, m in zip(box, middle, strict=True)
-        )
-        frame = Frame(box, tuple(faces))
-        return frame, expression.fold(frame.apply)
+        sides = zip(box, expressions[0].domain, middle, strict=True)
+        return about(tuple(next((e for e in side if e in ends), m) for side, ends, m in sides))

@@ -87,6 +87,13 @@ class FeedForward:
     def outputs(self) -> int:
         return len(self.layers[-1].biases)
 
+    def output(self, y: int) -> "FeedForward":
+        """The network with output y alone. Its top layer must not be a softmax."""
+        if to_integer(y, "y", least=0) >= self.outputs:
+            raise InputError(f"y: expected an output from 0 to {self.outputs - 1}, found {y}")
+        *hidden, top = self.layers
+        return FeedForward([*hidden, Layer([top.weights[y]], [top.biases[y]], top.activation)])
+
     def to_json(self) -> dict[str, Any]:
         """The object that a file or a certificate holds. Every number is a string."""
         return {

@@ -20,10 +20,14 @@ _UFUNCS = {"negate": "negative", "min": "minimum", "max": "maximum"}
 
 
 class Samples:
-    """Points of the cube, one a row, and the target's values. They start as a grid."""
+    """Points of the unit cube, one a row, and the target's values. They start as a grid.
+
+    The cube stands for the target's domain, stretched along each axis.
+    """
 
     def __init__(self, expression: Expression) -> None:
         self.expression, self.dimension = expression, expression.dimension
+        self.corner, self.lengths = np.array([(a, b - a) for a, b in expression.domain], float).T
         self.random = np.random.default_rng(0)
         self.points, self.values = np.empty((0, self.dimension)), np.empty(0)
         axes = [np.linspace(0, 1, _GRID[self.dimension])] * self.dimension
@@ -42,11 +46,19 @@ class Samples:
         finest = 50 if self.dimension == 1 else 14
         radii = np.append(2.0 ** -np.arange(3, finest, 0.125), 0)[:, None]
         moves = radii * self.random.uniform(-1, 1, (len(radii), self.dimension))
-        self.add(np.array(point, dtype=float) + moves)
+        self.add((np.array(point, dtype=float) - self.corner) / self.lengths + moves)
 
-    def at(self, points: Floats) -> Floats:
+    def in_domain(self, in_cube: Floats) -> Floats:
+        points: Floats = self.corner + self.lengths * in_cube
+        return points
+
+    def at(self, in_cube: Floats) -> Floats:
+        points = self.in_domain(in_cube)
+
         def apply(operation: Operation, operands: list[Floats]) -> Floats:
             name = operation.name
+            if name == "step":
+                return np.heaviside(operands[0], 1)
             if operands:
                 return np.asarray(getattr(np, _UFUNCS.get(name, name))(*operands))
             if name in VARIABLES:
@@ -68,6 +80,7 @@ class Samples:
         box = tuple((Fraction(c), Fraction(c)) for c in point)
         try:
             with working_precision(PRECISION):
-                return float(enclose(self.expression, box)[1].values.ball)
+                _, [jet] = enclose(box, self.expression)
+                return float(jet.values.ball)
         except DomainError:
             return 0.0  # a wrong sample can only spoil the fit

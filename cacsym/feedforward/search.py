@@ -6,13 +6,13 @@ from math import inf
 
 from cacsym.check.precision import working_precision
 from cacsym.errors import NoProofError
-from cacsym.feedforward.covering import Covering
-from cacsym.feedforward.domain import require_defined
-from cacsym.feedforward.expression import Expression
+from cacsym.feedforward.covering import Covering, cover
+from cacsym.feedforward.domain import require_in_space
+from cacsym.feedforward.expression import POWERS, Expression
 from cacsym.feedforward.fit_cube import greedy_descent
 from cacsym.feedforward.fit_line import relu_chords, sigmoid_ladder
 from cacsym.feedforward.fitting import Fit, Problem
-from cacsym.feedforward.network import FeedForward, counted
+from cacsym.feedforward.network import FeedForward, Layer, counted
 from cacsym.feedforward.samples import Samples
 from cacsym.feedforward.spans import PRECISION
 from cacsym.meter import Meter
@@ -21,28 +21,32 @@ from cacsym.meter import Meter
 _FITTED = 0.7  # the fit's goal, which leaves room for the enclosures' slack
 _HOPELESS = 0.9  # a network with this error at some point is fitted again
 _PROVED = 0.99  # leaves room for the checker's rounding, which differs from the prover's
+_FOR_DERIVATIVES = 1 / 8  # only values are fitted, so closely that the derivatives follow
 _CLOSE = 1.1  # a bound this near to an error that occurs is not worth improving
 
 
 def search(
-    expression: Expression, epsilon: Fraction, activation: str, steps: int
+    expression: Expression, epsilon: Fraction, activation: str, steps: int, norm: str
 ) -> tuple[FeedForward, str]:
-    """A network, and a covering of the cube on whose boxes its error is below epsilon.
+    """A network, and a covering of the domain that shows its error to be below epsilon.
 
     An eighth of the steps is kept back, to bound the best network's error if none is good enough.
     """
     budget, tolerance = Meter(steps - steps // 8), float(epsilon)
     with working_precision(PRECISION):
-        require_defined(expression, budget)
-        problem = Problem(Samples(expression), activation, _FITTED * tolerance, budget)
-        covering, fits = _fit_and_cover(problem, tolerance)
+        require_in_space(expression, norm, budget)
+        samples, goal = Samples(expression), _FITTED * tolerance
+        if norm == "C1":
+            goal *= _FOR_DERIVATIVES * min(1, *samples.lengths)
+        problem = Problem(samples, activation, goal, budget, POWERS.get(norm))
+        covering, fits = _fit_and_cover(problem, tolerance, norm)
         if covering is None or covering.bound > _PROVED * tolerance:
             ran_out = f"the budget of {steps:,} steps ran out"
             stop = ran_out if budget.left <= 0 else "the fit is at its limit"
             budget.allowance = max(budget.allowance, budget.spent) + steps // 8
             if covering is None:  # judge on all the samples, some of which the early fits never saw
-                best = min(fits, key=lambda fit: abs(fit.residuals()).max())
-                covering = Covering(expression, best.network, budget)
+                best = min(fits, key=lambda fit: problem.error(fit.residuals()))
+                covering = cover(expression, _on_domain(best.network, expression), budget, norm)
             while covering.bound > max(_PROVED * tolerance, _CLOSE * covering.seen):
                 if not covering.refine():
                     break
@@ -51,13 +55,16 @@ def search(
         return covering.network, str(covering)
 
 
-def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None, list[Fit]]:
+def _fit_and_cover(
+    problem: Problem, tolerance: float, norm: str
+) -> tuple[Covering | None, list[Fit]]:
     """The first covering that finds no bad point, finished or not, and the fits that failed."""
     failed: list[Fit] = []
+    target = problem.samples.expression
     on_a_line = relu_chords if problem.activation == "relu" else sigmoid_ladder
     for fit in on_a_line(problem) if problem.samples.dimension == 1 else greedy_descent(problem):
-        if abs(fit.residuals()).max() <= problem.goal:
-            covering = Covering(problem.samples.expression, fit.network, problem.budget)
+        if problem.error(fit.residuals()) <= problem.goal:
+            covering = cover(target, _on_domain(fit.network, target), problem.budget, norm)
             while covering.seen <= _HOPELESS * tolerance:
                 if covering.bound <= _PROVED * tolerance or not covering.refine():
                     return covering, failed
@@ -68,9 +75,18 @@ def _fit_and_cover(problem: Problem, tolerance: float) -> tuple[Covering | None,
     return None, failed
 
 
+def _on_domain(network: FeedForward, target: Expression) -> FeedForward:
+    """A network that was fitted on the unit cube, stretched over the target's domain."""
+    (hidden, top), sides = network.layers, target.domain
+    rows = [[w / (b - a) for w, (a, b) in zip(row, sides, strict=True)] for row in hidden.weights]
+    shifts = (sum(w * a for w, (a, _) in zip(row, sides, strict=True)) for row in rows)
+    biases = [bias - shift for bias, shift in zip(hidden.biases, shifts, strict=True)]
+    return FeedForward([Layer(rows, biases, hidden.activation), top])
+
+
 def _outcome(covering: Covering) -> str:
     if covering.bound == inf:
         return "No finite error was proved."
     bound = Context(3, ROUND_CEILING, traps=[]).create_decimal_from_float(covering.bound)
-    units = counted(covering.shallow.units, "unit")
+    units = counted(len(covering.network.layers[0].biases), "unit")
     return f"The best error proved is {float(bound):g}, with {units}."

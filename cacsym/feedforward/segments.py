@@ -1,4 +1,4 @@
-"""The exact linear pieces of a ReLU network with one input, on [0, 1].
+"""The exact linear pieces of a ReLU network along a segment, which [0, 1] stands for.
 
 Every unit is linear between neighbouring knots, so its values at the knots describe it. A ReLU
 adds a knot wherever its argument changes sign strictly between two of them.
@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import lcm
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import limits, prices
 from cacsym.errors import InputError, LimitError
+from cacsym.feedforward.arguments import Point, read_point
 from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward
-from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter
 
 if TYPE_CHECKING:
@@ -43,9 +44,12 @@ class Piece(NamedTuple):
         return f"[{start}, {end}]: {line if slope else intercept}"
 
 
-def linear_pieces(network: FeedForward, *, y: int = 0) -> list[Piece]:
+def linear_pieces(
+    network: FeedForward, *, y: int = 0, start: object = None, end: object = None
+) -> list[Piece]:
     """The maximal intervals of [0, 1] on which output y is linear, from left to right.
 
+    With `start` and `end`, x in [0, 1] stands for the input start + x (end - start).
     The cost is the sum, over the layers, of the knots below a layer times its weights.
 
     >>> from cacsym.feedforward import sawtooth
@@ -53,53 +57,71 @@ def linear_pieces(network: FeedForward, *, y: int = 0) -> list[Piece]:
     ['[0, 1/2]: 2*x', '[1/2, 1]: -2*x + 2']
     """
     found: list[list[fmpq]] = []
-    for (start, [first]), (end, [last]) in pairwise(_knots(network, y)):
-        slope = (last - first) / (end - start)
+    ends = read_segment(network, y, start, end)
+    for (left, [first]), (right, [last]) in pairwise(_knots(network.output(y), *ends)):
+        slope = (last - first) / (right - left)
         if found and found[-1][2] == slope:
-            found[-1][1] = end
+            found[-1][1] = right
         else:
-            found.append([start, end, slope, first - slope * start])
+            found.append([left, right, slope, first - slope * left])
     return [Piece(*(Fraction(int(q.p), int(q.q)) for q in piece)) for piece in found]
 
 
-def require_piecewise_linear(network: FeedForward, y: int) -> None:
-    """Refuse a network whose output y is not a piecewise linear function of one input."""
-    if network.inputs != 1:
-        raise InputError(f"linear pieces need a network with one input, found {network.inputs}")
+def read_segment(network: FeedForward, y: int, start: object, end: object) -> tuple[Point, Point]:
+    """The segment's ends. Refuses a network whose output y is not piecewise linear."""
+    if network.inputs != 1 and (start is None or end is None):
+        raise InputError(
+            f"linear pieces need a network with one input, found {network.inputs}; "
+            "give --from and --to for a segment"
+        )
     for i, layer in enumerate(network.layers):
         if layer.activation not in PIECEWISE_LINEAR:
             raise InputError(
                 f"layers[{i}].activation: linear pieces need relu or linear, "
                 f"found {layer.activation}"
             )
-    if to_integer(y, "y", least=0) >= network.outputs:
-        raise InputError(f"y: expected an output from 0 to {network.outputs - 1}, found {y}")
+    network.output(y)
+    first = read_point(0 if start is None else start, "--from", network.inputs)
+    if first == (last := read_point(1 if end is None else end, "--to", network.inputs)):
+        raise InputError("--from and --to are the same point")
+    return first, last
 
 
-def _knots(network: FeedForward, y: int) -> list[Knot]:
-    from flint import fmpq
+def _knots(network: FeedForward, start: Point, end: Point) -> list[Knot]:
+    from flint import fmpq, fmpq_mat
 
-    require_piecewise_linear(network, y)
-    meter = Meter(MAX_STEPS, _past(MAX_STEPS, "steps"))
-    zero, one = fmpq(0), fmpq(1)
-    knots = [(zero, [zero]), (one, [one])]
-    layers = [
-        [
-            ([fmpq(*w.as_integer_ratio()) for w in row], fmpq(*bias.as_integer_ratio()))
-            for row, bias in zip(layer.weights, layer.biases, strict=True)
-        ]
-        for layer in network.layers
-    ]
-    layers[-1] = [layers[-1][y]]
-    costs = [prices.span(len(units[0][0]), len(units)) for units in layers]
+    def exact(numbers: Sequence[Fraction]) -> list[fmpq]:
+        return [fmpq(*number.as_integer_ratio()) for number in numbers]
+
+    meter, zero = Meter(MAX_STEPS, _past(MAX_STEPS, "steps")), fmpq(0)
+    knots = [(zero, exact(start)), (fmpq(1), exact(end))]
+    short = _has_short_denominators(network, start + end)
+    price = prices.integer_span if short else prices.span
+    costs = [price(len(layer.weights[0]), len(layer.biases)) for layer in network.layers]
     meter.pay(ahead := sum(costs))  # a new knot pays at once for all the layers ahead of it
-    for layer, units, cost in zip(network.layers, layers, costs, strict=True):
-        knots = [(x, [_affine(row, bias, v, meter) for row, bias in units]) for x, v in knots]
+    for layer, cost in zip(network.layers, costs, strict=True):
+        units = [exact([*row, b]) for row, b in zip(layer.weights, layer.biases, strict=True)]
+        if short:
+            product = fmpq_mat([[*v, fmpq(1)] for _, v in knots]) * fmpq_mat(units).transpose()
+            sums = [[_paid_for(z, meter) for z in row] for row in product.tolist()]
+        else:
+            sums = [[_affine(unit[:-1], unit[-1], v, meter) for unit in units] for _, v in knots]
+        knots = [(x, values) for (x, _), values in zip(knots, sums, strict=True)]
         if layer.activation == "relu":
             knots = _with_crossings(knots, meter, ahead)
             knots = [(x, [max(z, zero) for z in values]) for x, values in knots]
         ahead -= cost
     return knots
+
+
+def _has_short_denominators(network: FeedForward, point: Point) -> bool:
+    """FLINT's matrix product takes a common denominator first, and cannot be stopped."""
+    rows = (point, *(row for layer in network.layers for row in (layer.biases, *layer.weights)))
+    common = 1
+    for denominator in {number.denominator for row in rows for number in row}:
+        if (common := lcm(common, denominator)).bit_length() > limits.MAX_SHORT_BITS:
+            return False
+    return True
 
 
 def _affine(row: Sequence[fmpq], bias: fmpq, values: Sequence[fmpq], meter: Meter) -> fmpq:

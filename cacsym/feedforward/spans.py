@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import arb, fmpq
 
 PRECISION = 128  #: bits
+JUMP = "its argument must not cross 0"  #: the rule of `step`, where the target must be continuous
 
 
 class Span(NamedTuple):

@@ -1,7 +1,8 @@
-"""The JSON form of a feed-forward network; docs/feedforward.md specifies it."""
+"""Loading a feed-forward network, and its JSON form, which docs/feedforward.md specifies."""
 
 import json
 import os
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
@@ -9,25 +10,37 @@ from cacsym.atomic import write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
+from cacsym.files.disk import is_onnx, read_bytes
 from cacsym.files.jsonfile import read_json
 from cacsym.files.places import describe, unexpected
 from cacsym.meter import Meter
 
-#: The part of each kind of certificate that holds its network.
-_HOLDERS = {"approximation": "evidence", "pieces": "parameters"}
 
+def load_feedforward(source: object, *, input_shape: Sequence[int] | None = None) -> FeedForward:
+    """Read a network file, an ONNX file or a `torch.nn.Sequential`, with exactly its weights.
 
-def load_feedforward(source: str | os.PathLike[str] | Certificate) -> FeedForward:
-    """Read a network file, or take the network out of an `approximation` or `pieces` certificate.
-
-    Taking the network does not verify the certificate.
+    A Sequential that takes images needs their `input_shape`, such as (1, 8, 8). Convolutions and
+    pools become dense layers. The source may also be an `approximation` or `pieces` certificate,
+    which this does not verify.
     """
+    if any(kind.__module__ == "torch.nn.modules.module" for kind in type(source).__mro__):
+        from cacsym.feedforward.from_torch import read_sequential
+
+        return read_sequential(source, input_shape)
+    if input_shape is not None:
+        raise InputError("input_shape is for a torch.nn.Sequential; any other source has its own")
+    if isinstance(source, FeedForward):
+        return source
     if isinstance(source, Certificate):
         return _network(source.data)
     if not isinstance(source, str | os.PathLike):
-        raise unexpected("network", "a path or a Certificate", source)
-    data = read_json(source)
+        raise unexpected("network", "a path, a Certificate or a torch.nn.Sequential", source)
+    data = read_bytes(source) if is_onnx(source) else read_json(source)
     try:
+        if isinstance(data, bytes):
+            from cacsym.feedforward.from_onnx import read_onnx
+
+            return read_onnx(data)
         return _network(data)
     except (InputError, LimitError) as error:
         raise type(error)(f"{os.fspath(source)}: {error}") from None
@@ -51,12 +64,12 @@ def _network(data: object) -> FeedForward:
 
 def _held_network(certificate: dict[str, Any]) -> object:
     kind = certificate.get("kind")
-    if not isinstance(kind, str) or kind not in _HOLDERS:
+    if kind not in ("approximation", "pieces"):
         raise InputError(
             f"expected a certificate of kind approximation or pieces, found {describe(kind)}"
         )
-    holder = certificate.get(_HOLDERS[kind])
-    return holder.get("network") if isinstance(holder, dict) else None
+    holders = (certificate.get(part) for part in ("parameters", "evidence"))
+    return next((h["network"] for h in holders if isinstance(h, dict) and "network" in h), None)
 
 
 def _layer(data: object, place: str, meter: Meter) -> Layer:

@@ -48,3 +48,7 @@ def decode(data: bytes, name: str) -> str:
 def read_text(path: FilePath) -> str:
     """The whole of a text file."""
     return decode(read_bytes(path), os.fspath(path))
+
+
+def is_onnx(path: FilePath) -> bool:
+    return os.fspath(path).lower().endswith(".onnx")

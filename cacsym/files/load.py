@@ -12,7 +12,7 @@ from cacsym.files.arrays import is_list
 from cacsym.files.binary import is_safetensors, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
 from cacsym.files.compact import compact_bytes, read_compact
-from cacsym.files.disk import FilePath, decode, read_bytes
+from cacsym.files.disk import FilePath, decode, is_onnx, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
@@ -70,6 +70,12 @@ class _Options(NamedTuple):
 
 class FeedForwardError(InputError):
     """The file holds a network with activations, which `cacsym.feedforward` reads."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}: expected a network file or a region graph, found a feed-forward "
+            "network; the commands evaluate and pieces take those"
+        )
 
 
 @collector_paused()
@@ -190,6 +196,8 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         check_rs(source, inputs)
         return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
+        if is_onnx(source):
+            raise FeedForwardError(os.fspath(source))
         name, data = os.fspath(source), read_bytes(source)
         refuse_checkpoint(data, name)
         if is_safetensors(data):
@@ -211,10 +219,7 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
             raise InputError(f"{name}: a region graph has no sizes; give --width K")
         return read_region_graph(keys, name, width, input_size or width, y, layer)
     if "layers" in keys or keys.get("kind") in ("approximation", "pieces"):
-        raise FeedForwardError(
-            f"{name}: expected a network file or a region graph, found a feed-forward network; "
-            "the commands evaluate and pieces take those"
-        )
+        raise FeedForwardError(name)
     for key, what in _OTHER_FILES.items():
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")

@@ -82,6 +82,12 @@ def _list(value: object, place: str) -> str:
     return _text(value, place)
 
 
+def _point(value: object, place: str) -> Value:
+    """A number, a list of numbers, or text, spelled as on the command line."""
+    entries = value if isinstance(value, list) else [value]
+    return ",".join(str(x if type(x) is int else _number(x, place)) for x in entries)
+
+
 def _file(value: object, place: str) -> Path:
     if not isinstance(value, str) or not value or "\0" in value:
         raise unexpected(place, "a file's path in quotes", value)
@@ -119,6 +125,10 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "loss": _number,
     "epsilon": _number,
     "activation": _text,
+    "box": _text,
+    "norm": _text,
+    "from": _point,
+    "to": _point,
     "budget": whole,
 }
 

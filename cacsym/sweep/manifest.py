@@ -163,7 +163,7 @@ def _choices(given: object, place: str) -> Sequence[object]:
 
 def _is_several(key: str, given: object) -> bool:
     """Whether this looks like an axis of a grid. One value of `rs` or `rows` is a list too."""
-    if key in ("network", "rows") and isinstance(given, list):
+    if key in ("network", "rows", "from", "to") and isinstance(given, list):
         return bool(given) and all(isinstance(entry, list | str) for entry in given)
     return isinstance(given, list if key == "sizes" else list | dict)
 

@@ -18,7 +18,7 @@ _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)
 _OPERATORS = {"**": "pow", "^": "pow", "*": "times", "/": "over", "+": "plus"}
 _DEFAULTS = {"shared": False, "y": 0, "against-depth": 1}
-_SELF_EXPLAINING = ("network", "expression", "activation")
+_SELF_EXPLAINING = ("network", "expression", "activation", "norm")
 
 
 class ParameterSet(NamedTuple):

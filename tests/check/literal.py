@@ -2,7 +2,7 @@
 
 import random
 from fractions import Fraction
-from itertools import combinations, pairwise, product
+from itertools import combinations, groupby, pairwise, product
 from math import prod
 
 from flint import fmpz_mat
@@ -122,22 +122,47 @@ def _values(network, point):
     return values
 
 
+def _pieces_hold(parameters, claim):
+    """On a grid that has every kink. No more can be forced, and none if a constant is close."""
+    [start], [end] = (map(Fraction, parameters.get(k, [d])) for k, d in (("from", 0), ("to", 1)))
+    grid = [start + (end - start) * i / 840 for i in range(841)]
+    graph = [_values(parameters["network"], [x])[parameters["y"]] for x in grid]
+    turns = [b - a for a, b in pairwise(v - u for u, v in pairwise(graph))]
+    kinks = sum(1 for sign, _ in groupby(turn != 0 for turn in turns) if sign)
+    width = number(claim["width_at_least"])
+    if "epsilon" in parameters:
+        flat = max(graph) - min(graph) <= 2 * Fraction(parameters["epsilon"])
+        return width <= (0 if flat else kinks) and kinks == number(claim["pieces"]) - 1
+    return width == kinks == number(claim["pieces"]) - 1
+
+
+def _error_holds(parameters, claim, evidence):
+    network, norm = parameters.get("network") or evidence["network"], parameters.get("norm")
+    [(low, high)] = (map(Fraction, side) for side in parameters.get("box", [[0, 1]]))
+
+    def error(x):
+        value = _values(network, [x])[parameters.get("y", 0)]
+        return reference.value(parameters["expression"], [x]) - reference.real(Fraction(value))
+
+    grid, tiny = [low + (high - low) * i / 120 for i in range(121)], Fraction(1, 10**30)
+    errors = [abs(error(x)) for x in grid]
+    if norm == "C1":
+        errors += [abs(error(x + tiny) - error(x - tiny)) / reference.real(2 * tiny) for x in grid]
+    p = {"L1": 1, "L2": 2}.get(norm)
+    size = (sum(e**p for e in errors) / len(errors)) ** (1 / p) if p else max(errors)
+    least, most = (
+        reference.real(number(claim.get(f"error_at_{k}", "0"))) for k in ("least", "most")
+    )
+    return least - 1e-20 <= size <= most + 1e-20
+
+
 def is_true(certificate):
     """Whether the claim holds. Networks with activations must be ReLU ones, and are sampled."""
     kind, parameters, claim = (certificate[key] for key in ("kind", "parameters", "claim"))
-    grid = [Fraction(i, 120) for i in range(121)]
     if kind == "pieces":
-        graph = [_values(parameters["network"], [x])[parameters["y"]] for x in grid]
-        kinks = sum(a != b for a, b in pairwise(v - u for u, v in pairwise(graph)))
-        return number(claim["width_at_least"]) == kinks == number(claim["pieces"]) - 1
+        return _pieces_hold(parameters, claim)
     if kind == "approximation":
-        network, most = certificate["evidence"]["network"], number(claim["error_at_most"])
-        return all(
-            abs(reference.value(parameters["expression"], [x]) - reference.real(value))
-            <= reference.real(most)
-            for x in grid
-            for value in map(Fraction, _values(network, [x]))
-        )
+        return _error_holds(parameters, claim, certificate["evidence"])
     rank = true_rank(certificate)
     if kind == "rank":
         return number(claim["rank_at_least"]) <= rank <= number(claim["rank_at_most"])

@@ -22,6 +22,8 @@ from tests.check.builder import (
 from tests.check.tensor_builder import TENSOR_SAMPLES
 from tests.feedforward.forgery import (
     approximation_certificate,
+    bends_certificate,
+    given_error_certificate,
     grid,
     layer,
     pieces_certificate,
@@ -78,4 +80,12 @@ SAMPLES = {
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),
     **TENSOR_SAMPLES,
+    "pieces-within": bends_certificate(_TENT, 2, "1/10", [["0", "1/2", "1"]], ["1/4"], ["1"]),
+    "approximation-given": given_error_certificate(
+        "2*x", _TENT, "3", "2", ["1"], box=[["0", "1"]], epsilon="3"
+    ),
+    "approximation-L2": given_error_certificate("step(x - 1/3)", _TENT, "1", norm="L2"),
+    "approximation-C1": given_error_certificate(
+        "x^2", [layer([[1]], [0], "linear")], "3/2", "1", ["1"], norm="C1"
+    ),
 }  # fmt: skip

@@ -9,14 +9,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym.check.arithmetic.enclosures import Box
-from cacsym.check.arithmetic.errors import Network, error_bound
+from cacsym.check.arithmetic.errors import errors_on_box, mean_on_box
 from cacsym.check.arithmetic.intervals import Undefined, hull
+from cacsym.check.arithmetic.networks import Network
 from cacsym.check.read.expressions import read_expression
 from cacsym.check.read.fields import Field
 from cacsym.check.read.layers import read_layers
+from cacsym.check.rules.partial_derivatives import partial_derivative
 from cacsym.feedforward import FeedForward, Layer, jets
-from cacsym.feedforward.covering import Shallow
+from cacsym.feedforward.domain import compared
 from cacsym.feedforward.expression import parse
+from cacsym.feedforward.network_jets import NetworkJets
 from cacsym.feedforward.spans import DomainError
 from tests.feedforward import reference
 from tests.feedforward.reference import real
@@ -41,6 +44,7 @@ RULES = [
     *("x^(1/2)", "(3*x)^(y + 1)", "(x/2)^(y + 1)", "(x + 1)^(y - z)", "sqrt(x) + y"),
     *("sqrt(x - x*x)", "sqrt(y - y*y) + z*z", "1/(x + 1e-30)", "tanh(9*x - 3)", "sin(2^63 + x)"),
     *("max(x, 1)", "min(x, 0)", "max(0, x)", "cos(2^65 + x)", "sin(9*x)"),
+    *("step(x - 1/3)", "step(x)*y", "step(-x)", "step(x - 1/4) + step(y - 2)"),
 ]
 SHALLOW = [
     FeedForward(
@@ -64,7 +68,21 @@ def program(expression):
 
 
 def checker_network(network):
-    return Network(*read_layers(Field(network.to_json()), 3, *ACTIVATIONS, "linear"))
+    return Network(read_layers(Field(network.to_json()), 3, *ACTIVATIONS, "linear"))
+
+
+def errors(expression, network, sides, variables=""):
+    f = tuple(program(expression))
+    programs = [f, *(partial_derivative(f, variable) for variable in variables)]
+    return errors_on_box(programs, checker_network(network), BOXES[0], sides)
+
+
+def on_cube(expression):
+    return parse(expression)._replace(box=tuple(BOXES[0]))
+
+
+def difference(expression, network, point):
+    return reference.value(expression, point) - reference.outputs(network, point)[0]
 
 
 def points(sides):
@@ -79,13 +97,13 @@ def assert_enclosed(number, interval):
 def assert_sound(expression, network, sides):
     """The bound holds, and the prover finds the same one or fails on the same box."""
     try:
-        frame, jet = jets.enclose(parse(expression), tuple(sides))
+        frame, [jet] = jets.enclose(tuple(sides), on_cube(expression))
     except DomainError:
         with pytest.raises(Undefined):
-            error_bound(program(expression), checker_network(network), sides)
+            errors(expression, network, sides)
         return
-    bound = real(error_bound(program(expression), checker_network(network), sides))
-    error = frame.narrowed(frame.subtract(jet, Shallow(network).jet(frame))).values
+    bound = real(errors(expression, network, sides)[0].at_most())
+    error = frame.narrowed(frame.subtract(jet, NetworkJets(network).jets(frame)[0])).values
     assert bound == pytest.approx(max(abs(real(end)) for end in error), rel=1e-5, abs=1e-30)
     box = Box(sides, list(frame.anchor))
     form = box.enclose(program(expression))
@@ -109,11 +127,79 @@ def test_each_rule(i, expression):
 @settings(max_examples=100)
 @given(
     reference.expressions,
-    reference.networks(ACTIVATIONS, inputs=3, depths=[1], outputs=1),
+    reference.networks(ACTIVATIONS, (*ACTIVATIONS, "linear"), inputs=3, outputs=1),
     st.lists(reference.sides, min_size=3, max_size=3),
 )
 def test_random_expressions_and_networks(expression, network, sides):
     assert_sound(expression, network, sides)
+
+
+DEEP = FeedForward(
+    [
+        SHALLOW[0].layers[0],
+        Layer([[1, "1/2", -1, 2], [-2, 0, 1, 1]], [0, "1/3"], "tanh"),
+        Layer([[2, -3]], [1], "logistic"),
+    ]
+)
+
+
+@pytest.mark.parametrize("expression", RULES)
+def test_derivatives_are_enclosed_or_both_sides_refuse(expression):
+    tiny = Fraction(1, 10**25)
+    for sides in BOXES[2:]:
+        try:
+            frame, targets = jets.enclose(tuple(sides), *compared(on_cube(expression), "C1"))
+        except DomainError:
+            with pytest.raises(Undefined):
+                errors(expression, DEEP, sides, "xyz")
+            continue
+        found = errors(expression, DEEP, sides, "xyz")
+        for error, f, N in zip(found, targets, NetworkJets(DEEP).jets(frame), strict=True):
+            theirs = max(abs(real(end)) for end in frame.narrowed(frame.subtract(f, N)).values)
+            assert real(error.at_most()) == pytest.approx(theirs, rel=1e-5)
+        point = [(2 * a + b) / 3 for a, b in sides]
+        for i, error in enumerate(found[1:]):
+            after, before = (
+                difference(expression, DEEP, [c + (k == i) * h for k, c in enumerate(point)])
+                for h in (tiny, -tiny)
+            )
+            slope, slack = (after - before) / real(2 * tiny), 1e-30
+            assert (
+                real(error.form.range.low) - slack <= slope <= real(error.form.range.high) + slack
+            )
+
+
+@pytest.mark.parametrize(
+    "expression", ["abs(x - 1/3)", "max(x, 1/3)", "min(x, y)", "step(x - 1/3)", "sqrt(x)", "x^0.5"]
+)
+def test_a_kink_a_jump_and_a_vertical_tangent_have_no_derivative(expression):
+    with pytest.raises(Undefined):
+        errors(expression, DEEP, BOXES[0], "xyz")
+
+
+@pytest.mark.parametrize("p", [1, 2])
+@pytest.mark.parametrize(
+    "expression", ["x*y*z", "x - 1/3", "x + 2*y", "sqrt(x - x*x)", "step(x - 1/3)"]
+)
+def test_the_mean_on_a_box_is_bounded(expression, p):
+    zero = FeedForward([Layer([[0, 0, 0]], [0], "linear")])
+    for network, sides in product([zero, DEEP], BOXES[::2]):
+        try:
+            [error] = errors(expression, network, sides)
+        except Undefined:
+            continue
+        grid = list(product(*([a + (b - a) * k / 8 for k in (1, 3, 5, 7)] for a, b in sides)))
+        mean = sum(abs(difference(expression, network, point)) ** p for point in grid) / len(grid)
+        assert mean <= real(mean_on_box(error, p).upper()) <= real(error.at_most()) ** p * 1.0001
+
+
+@pytest.mark.parametrize(
+    ("expression", "p", "mean"),
+    [("x + 2*y", 1, 3 / 2), ("x + 2*y", 2, 8 / 3), ("x - y", 2, 1 / 6), ("x - y", 1, 6**-0.5)],
+)
+def test_the_mean_of_a_linear_error(expression, p, mean):
+    zero = FeedForward([Layer([[0, 0, 0]], [0], "linear")])
+    assert float(mean_on_box(*errors(expression, zero, BOXES[0]), p)) == pytest.approx(mean)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +216,7 @@ def test_both_parsers_read_as_python_does(expression):
     sides = BOXES[0]
     expected = reference.value(expression.strip(), [])
     ours = Box(sides, [Fraction(0)] * 3).enclose(program(expression)).range
-    theirs = jets.enclose(parse(expression), tuple(sides))[1].values
+    theirs = jets.enclose(tuple(sides), on_cube(expression))[1][0].values
     for interval in (ours, theirs):
         assert_enclosed(expected, interval)
         assert real(interval.high) - real(interval.low) < 1e-30

@@ -113,6 +113,7 @@ LONG = [layer([[2**1100]], [0], "linear")]
     ],
 )
 def test_each_limit_just_inside_and_outside(monkeypatch, limit, needed, network, count, what):
+    monkeypatch.setattr(limits, "MAX_SHORT_BITS", 0)  # in fractions, which cost the most
     certificate = pieces_certificate(network, count)
     monkeypatch.setattr(limits, limit, needed)
     assert verdict(certificate).startswith("verified")

@@ -49,6 +49,21 @@ def approximation_certificate(expression, epsilon, layers=None, covering=".", n=
     return envelope("approximation", parameters, claim, evidence)
 
 
+def bends_certificate(layers, count, epsilon, bends, start=None, end=None):
+    segment = {"from": start, "to": end} if start else {}
+    parameters = {"y": 0, "network": {"layers": layers}, **segment, "epsilon": epsilon}
+    claim = {"for": "given-weights", "pieces": str(count), "width_at_least": str(len(bends))}
+    return envelope("pieces", parameters, claim, {"bends": bends})
+
+
+def given_error_certificate(expression, layers, most, least=None, point=None, axes="xx", **more):
+    parameters = {"expression": expression, "y": 0, "network": {"layers": layers}, **more}
+    claim, evidence = {"for": "given-weights", "error_at_most": most}, {"covering": grid(axes)}
+    if point:
+        claim["error_at_least"], evidence["point"] = least, point
+    return envelope("approximation", parameters, claim, evidence)
+
+
 def grid(axes):
     """The covering that halves every box along each of these axes in turn."""
     return axes[0] + grid(axes[1:]) * 2 if axes else "."

@@ -43,6 +43,7 @@ def value(expression, point):
         name: getattr(mp, name)
         for name in ["pi", "e", "sqrt", "exp", "log", "sin", "cos", "tanh", "mpf"]
     }
+    names["step"] = lambda u: mp.mpf(u >= 0)
     names |= dict(zip("xyz", map(real, point), strict=False))
     source = re.sub(r"[0-9.]+(e[+-]?[0-9]+)?", r"mpf('\g<0>')", expression).replace("^", "**")
     return +eval(source, names)

@@ -5,6 +5,7 @@ from itertools import pairwise
 import pytest
 from hypothesis import given, settings
 
+from cacsym.check import limits
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward import (
     FeedForward,
@@ -74,6 +75,7 @@ def test_other_networks_are_refused(layer, y, message):
     ],
 )
 def test_each_limit_just_inside_and_outside(monkeypatch, limit, needed, network):
+    monkeypatch.setattr(limits, "MAX_SHORT_BITS", 0)  # in fractions, which cost the most
     monkeypatch.setattr(segments, limit, needed)
     assert linear_pieces(network)
     monkeypatch.setattr(segments, limit, needed - 1)

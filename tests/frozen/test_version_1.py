@@ -60,7 +60,7 @@ def test_the_certificates_have_every_kind_rule_field_and_lemma():
         for word in (path.rpartition(".")[2], value)
         if isinstance(word, str)
     }
-    known = {*catalogue("version-1"), *WORDS.split()} - {"chains"}
+    known = {*catalogue("version-1"), *WORDS.split()} - {"chains", "fields"}
     assert known - used == set()
 
 

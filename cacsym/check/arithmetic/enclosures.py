@@ -84,6 +84,9 @@ class Box:
         match name:
             case "abs":
                 return maximum(maximum(u, negative(u)), self.flat(hull(ZERO)))
+            case "step":  # 1 from 0 on, and 0 below
+                ends = (ONE if end >= ZERO else ZERO for end in (u.range.low, u.range.high))
+                return self.flat(hull(*ends))
             case "sqrt":
                 return self.chain(u, lambda i: i.image(arb.sqrt), t.rsqrt() / 2)
             case "log":

@@ -1,86 +1,90 @@
-"""The enclosure of f - N on a box, for an expression f and a network N with one hidden layer."""
+"""Enclosures of f - N on boxes, for an expression f and a network N with one output."""
 
-from collections.abc import Iterable, Iterator
-from operator import mul
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
-from flint import arb, arb_mat
+from flint import arb
 
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.enclosures import Box, Form, add, ball, negative
 from cacsym.check.arithmetic.feedforward import Layer, Program, Sides
-from cacsym.check.arithmetic.intervals import ONE, ZERO, Undefined, hull
+from cacsym.check.arithmetic.intervals import ZERO, Undefined
+from cacsym.check.arithmetic.networks import Network
+from cacsym.check.refusals import Place
 
 
-def error_bounds(
-    program: Program, hidden: Layer, top: Layer, boxes: Iterable[Sides], count: int
-) -> Iterator[tuple[Sides, arb | Undefined]]:
-    """For each of `count` boxes, a bound on |f - N| there, or why there is none."""
-    meter.spend(count * prices.box(len(hidden.units), len(program), program.count("^")))
-    network = Network(hidden, top)
+class Error(NamedTuple):
+    """An enclosure of one difference on a box, about a point of it."""
+
+    sides: Sides
+    point: list[Fraction]
+    form: Form
+
+    def at_most(self) -> arb:
+        return max(self.form.range.low.abs_upper(), self.form.range.high.abs_upper())
+
+    def at_least(self) -> arb:
+        return self.form.range.ball().abs_lower()
+
+    def reject(self, place: Place) -> None:
+        bound = float(self.at_most())
+        place.reject(f"on the box {_name(self.sides)}, the error is only bounded by {bound:.3g}")
+
+
+def errors(
+    programs: Sequence[Program],
+    layers: Sequence[Layer],
+    domain: Sides,
+    boxes: Iterable[Sides],
+    count: int,
+    place: Place,
+) -> Iterator[Error]:
+    """For each of `count` boxes, each program less its counterpart in `Network.enclose`."""
+    operations = [operation for program in programs for operation in program]
+    widths = [len(layer.units) for layer in layers]
+    meter.spend(count * prices.box(prices.network(widths), len(operations), operations.count("^")))
+    network = Network(layers)
     for sides in boxes:
         try:
-            yield sides, error_bound(program, network, sides)
+            yield from errors_on_box(programs, network, domain, sides)
         except Undefined as reason:
-            yield sides, reason
+            place.reject(f"on the box {_name(sides)}, {reason}")
 
 
-def error_bound(program: Program, network: "Network", sides: Sides) -> arb:
-    """Expand about the middle. If f then seems undefined, expand about the cube's boundary."""
+def errors_on_box(
+    programs: Sequence[Program], network: Network, domain: Sides, sides: Sides
+) -> list[Error]:
+    """Expand about the middle. If f then seems undefined, expand about the domain's boundary."""
+
+    def about(point: list[Fraction]) -> list[Error]:
+        box = Box(sides, point)
+        targets = [box.enclose(program) for program in programs]
+        pairs = zip(targets, network.enclose(box)[: len(targets)], strict=True)
+        return [Error(sides, point, box.tight(add(f, negative(N)))) for f, N in pairs]
+
     try:
-        box = Box(sides, [(a + b) / 2 for a, b in sides])
-        target = box.enclose(program)
+        return about([(a + b) / 2 for a, b in sides])
     except Undefined:
-        box = Box(sides, [a if a == 0 else b if b == 1 else (a + b) / 2 for a, b in sides])
-        target = box.enclose(program)
-    error = box.tight(add(target, negative(network.enclose(box)))).range
-    return max(error.low.abs_upper(), error.high.abs_upper())
+        ends = zip(sides, domain, strict=True)
+        return about([a if a == lo else b if b == hi else (a + b) / 2 for (a, b), (lo, hi) in ends])
 
 
-class Network:
-    """N(x) = bias + sum of v s(w · x + b) over the units, with s either relu or tanh."""
-
-    def __init__(self, hidden: Layer, top: Layer) -> None:
-        [(outer, bias)] = top.units
-        self.relu, self.bias = hidden.activation == "relu", ball(bias)
-        v = [ball(weight) for weight in outer]
-        rows = [[*map(ball, w), ball(b)] for w, b in hidden.units]
-        if hidden.activation == "logistic":  # logistic(z) = 1/2 + tanh(z/2)/2
-            v, rows = [c / 2 for c in v], [[c / 2 for c in row] for row in rows]
-            self.bias += sum(v)
-        terms = [(c, row[:-1]) for c, row in zip(v, rows, strict=True)]
-        self.inner = arb_mat(rows)
-        # A row with each unit's s, s' or s'', times these, gives N, its gradient or its Hessian.
-        self.value = arb_mat([[c] for c in v])
-        self.gradient = arb_mat([[c * a for a in w] for c, w in terms])
-        self.hessian = arb_mat([[c * a * b for a in w for b in w] for c, w in terms])
-
-    def enclose(self, box: Box) -> Form:
-        at_point = self._arguments([m.ball() for m in box.point])
-        on_box = self._arguments([side.ball() for side in box.sides])
-        if self.relu:
-            either = ZERO.union(ONE)
-            values = [z.max(ZERO) for z in at_point]
-            steps = [ONE if z >= ZERO else ZERO if z <= ZERO else either for z in on_box]
-            slopes = _times(steps, self.gradient)
-        else:  # Taylor's theorem: the gradient at m, plus half of a Hessian times x - m
-            values = [_tanh(z) for z in at_point]
-            gradient = _times([ONE - t * t for t in values], self.gradient)
-            half = _times([t * (t * t - ONE) for t in map(_tanh, on_box)], self.hessian)
-            n, d = len(gradient), [offset.ball() for offset in box.offsets]
-            slopes = [sum(map(mul, half[i * n :], d), g) for i, g in enumerate(gradient)]
-        centre = hull(self.bias + _times(values, self.value)[0])
-        return Form(box.reach(centre, slopes), centre, slopes)
-
-    def _arguments(self, x: list[arb]) -> list[arb]:
-        return list((self.inner * arb_mat([[c] for c in [*x, ONE]])).entries())
+def mean_on_box(error: Error, p: int) -> arb:
+    """A bound on the mean of |e|^p, for p = 1 or 2, where e is a linear function and a rest."""
+    centre = error.form.centre.ball()
+    middle, rest, rises = centre.mid(), centre.rad(), []
+    for (low, high), m, slope in zip(error.sides, error.point, error.form.slopes, strict=True):
+        middle += slope.mid() * ball((low + high) / 2 - m)
+        rest += slope.rad() * ball(max(m - low, high - m))
+        rises.append(abs(slope.mid()) * ball((high - low) / 2))
+    if p == 1 and abs(middle) >= sum(rises, ZERO):  # the linear function keeps its sign
+        linear = abs(middle)
+    else:
+        linear = (middle * middle + sum((r * r for r in rises), ZERO) / 3).abs_upper().sqrt()
+    return min(error.at_most(), (linear + rest).abs_upper()) ** p
 
 
-def _times(row: list[arb], matrix: arb_mat) -> list[arb]:
-    return list((arb_mat([row]) * matrix).entries())
-
-
-def _tanh(z: arb) -> arb:
-    """On a wide ball, Arb's own result can be huge or NaN."""
-    t = z.tanh()
-    return t if t.rad() < ONE else ONE.union(-ONE)
+def _name(sides: Sides) -> str:
+    return " x ".join(f"[{float(low):.15g}, {float(high):.15g}]" for low, high in sides)

@@ -10,7 +10,7 @@ from cacsym.check.values.targets import Expression
 _NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?([0-9]+))?"
 _TOKEN = rf"{_NUMBER}|[a-z]+|\*\*|[^ ]"
 _LEAVES = ("x", "y", "z", "pi", "e")
-_FUNCTIONS = ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "min", "max")
+_FUNCTIONS = ("abs", "sqrt", "exp", "log", "sin", "cos", "tanh", "step", "min", "max")
 #: How tightly each operator holds its left operand, and its right one.
 _BINDING = {"+": (1, 2), "-": (1, 2), "*": (2, 3), "/": (2, 3), "^": (3, 3), "**": (3, 3)}
 _SIGN = 3

@@ -1,8 +1,11 @@
-"""Reading a feed-forward network."""
+"""Reading a feed-forward network, and the points and boxes of its inputs."""
+
+from fractions import Fraction
 
 from cacsym.check import limits
 from cacsym.check.arithmetic.feedforward import Layer, Unit
 from cacsym.check.read.fields import Field
+from cacsym.check.values.targets import Domain
 
 
 def read_layers(network: Field, inputs: int, *activations: str) -> tuple[Layer, ...]:
@@ -24,3 +27,27 @@ def read_layers(network: Field, inputs: int, *activations: str) -> tuple[Layer, 
     if not layers:
         network["layers"].expected("at least one layer")
     return tuple(layers)
+
+
+def read_output(parameters: Field, inputs: int, *activations: str) -> tuple[tuple[Layer, ...], int]:
+    """`parameters.network` with only output `parameters.y` in its top layer, and that y."""
+    *hidden, top = read_layers(parameters["network"], inputs, *activations)
+    y = parameters["y"].integer(0, len(top.units) - 1)
+    return (*hidden, Layer((top.units[y],), top.activation)), y
+
+
+def read_point(field: Field, dimension: int | None = None) -> tuple[Fraction, ...]:
+    point = tuple(coordinate.rational() for coordinate in field.items(dimension))
+    longest = max((len(coordinate.text()) for coordinate in field.items()), default=0)
+    field.limit(longest, limits.MAX_COORDINATE, "characters in a coordinate")
+    return point
+
+
+def read_domain(parameters: Field, variables: int) -> Domain:
+    """`parameters.box`, or the unit cube. It has a side for each of the expression's variables."""
+    if "box" not in parameters:
+        return Domain([(Fraction(0), Fraction(1))] * variables)
+    sides = [(low, high) for low, high in (read_point(s, 2) for s in parameters["box"].items())]
+    if not variables <= len(sides) <= 3 or any(low >= high for low, high in sides):
+        parameters["box"].reject(f"expected {variables} to 3 sides, each from low to high")
+    return Domain(sides)

@@ -1,23 +1,22 @@
-"""A closed box is the union of its halves, so the leaves of a whole tree cover the cube."""
+"""A closed box is the union of its halves, so the leaves of a whole tree cover the domain."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import NamedTuple
 
 from cacsym.check import limits
 from cacsym.check.arithmetic.feedforward import Sides
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.targets import Halvings
+from cacsym.check.values.targets import Domain, Halvings
 
 
 class Covering(NamedTuple):
     halvings: Halvings
-    dimension: int
+    domain: Domain
     fact: Fact
 
     def boxes(self) -> Iterator[Sides]:
         """The leaves, lower half first."""
-        pending = [[(Fraction(0), Fraction(1))] * self.dimension]
+        pending = [self.domain.sides]
         for symbol in self.halvings.symbols:
             sides = pending.pop()
             if symbol == ".":
@@ -29,7 +28,7 @@ class Covering(NamedTuple):
                     pending.append([*sides[:i], half, *sides[i + 1 :]])
 
 
-def covering(halvings: Halvings, dimension: int) -> Covering:
+def covering(halvings: Halvings, domain: Domain) -> Covering:
     """The tree must be whole: it ends with the last box, and not before."""
     depths = [0]  # of the boxes that still lack a symbol
     for symbol in halvings.symbols:
@@ -41,4 +40,5 @@ def covering(halvings: Halvings, dimension: int) -> Covering:
             depths += [depth + 1] * 2
     if depths:
         halvings.place.reject("it ends before the cube is covered")
-    return Covering(halvings, dimension, Fact("covering", n=dimension, boxes=halvings.leaves))
+    fact = Fact("covering", domain=domain, n=len(domain.sides), boxes=halvings.leaves)
+    return Covering(halvings, domain, fact)

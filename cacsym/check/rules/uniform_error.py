@@ -1,41 +1,67 @@
-"""A bound on |f - N| on each box of a covering is a bound at every point of the cube.
+"""A bound on |f - N| on each box of a covering is a bound at every point of the domain.
 
-This is the one rule that needs more than the standard library: python-flint's Arb.
+With the norm C1, the same goes for each partial derivative. This rule needs python-flint's Arb.
 """
 
 from fractions import Fraction
 
 from cacsym.check.arithmetic.enclosures import ball
-from cacsym.check.arithmetic.errors import error_bounds
-from cacsym.check.arithmetic.feedforward import Layer, Sides
-from cacsym.check.arithmetic.intervals import Undefined
+from cacsym.check.arithmetic.errors import errors
+from cacsym.check.arithmetic.feedforward import Program
 from cacsym.check.precision import working_precision
+from cacsym.check.refusals import Place
 from cacsym.check.rules.covering import Covering
+from cacsym.check.rules.partial_derivatives import partial_derivative
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.targets import Expression
+from cacsym.check.values.targets import Comparison
 
 PRECISION = 128
+MEAN_VALUE_ENCLOSURE = Fact("mean_value_enclosure")
+_PARTIAL_DERIVATIVES = Fact("partial_derivatives")
 
 
 def uniform_error(
-    target: Expression, hidden: Layer, top: Layer, epsilon: Fraction, cover: Covering
+    comparison: Comparison, epsilon: Fraction, cover: Covering, network: Fact
 ) -> Fact:
+    target, layers, domain, norm = comparison
     place, count = cover.halvings.place, cover.halvings.leaves
     with working_precision(PRECISION):
         most = ball(epsilon)
-        for sides, error in error_bounds(target.program, hidden, top, cover.boxes(), count):
-            if isinstance(error, Undefined):
-                place.reject(f"on the box {_name(sides)}, {error}")
-            if not error <= most:  # a comparison of balls is true only if it is certain
-                place.reject(
-                    f"on the box {_name(sides)}, the error is only bounded by {float(error):.3g}"
-                )
-    n = cover.dimension
-    network = Fact("one_hidden_layer", n=n, activation=hidden.activation, units=len(hidden.units))
-    premises = network, cover.fact, Fact("mean_value_enclosure")
+        for error in errors(
+            _compared(comparison), layers, domain.sides, cover.boxes(), count, place
+        ):
+            if not error.at_most() <= most:  # a comparison of balls is true only if it is certain
+                error.reject(place)
+    premises = network, cover.fact, MEAN_VALUE_ENCLOSURE
     on_boxes = Fact("box_errors", *premises, expression=target.text, epsilon=epsilon)
-    return Fact("uniform_error", cover.fact, on_boxes, epsilon=epsilon, n=n)
+    blanks = {"epsilon": epsilon, "domain": domain, "n": len(domain.sides)}
+    values = Fact("uniform_error", cover.fact, on_boxes, **blanks)
+    if norm == "sup":
+        return values
+    return Fact("derivative_errors", values, *premises, _PARTIAL_DERIVATIVES, **blanks)
 
 
-def _name(sides: Sides) -> str:
-    return " x ".join(f"[{float(low):.15g}, {float(high):.15g}]" for low, high in sides)
+def error_at_point(
+    comparison: Comparison, point: tuple[Fraction, ...], least: Fraction, place: Place
+) -> Fact:
+    """A point is a box too, and there the enclosure is as narrow as the precision allows."""
+    _, layers, domain, norm = comparison
+    if not all(low <= c <= high for c, (low, high) in zip(point, domain.sides, strict=True)):
+        place.reject("the point is outside the domain")
+    box = [(c, c) for c in point]
+    with working_precision(PRECISION):
+        found = errors(_compared(comparison), layers, domain.sides, [box], 1, place)
+        if not any(error.at_least() >= ball(least) for error in found):
+            place.reject(f"the error there is not shown to reach {least}")
+    if norm == "sup":
+        return Fact("error_at_point", MEAN_VALUE_ENCLOSURE, least=least)
+    return Fact(
+        "derivative_error_at_point", MEAN_VALUE_ENCLOSURE, _PARTIAL_DERIVATIVES, least=least
+    )
+
+
+def _compared(comparison: Comparison) -> list[Program]:
+    """f, and for the norm C1 its partial derivatives."""
+    f = comparison.target.program
+    variables = "xyz"[: len(comparison.domain.sides)] if comparison.norm == "C1" else ""
+    return [f, *(partial_derivative(f, variable) for variable in variables)]

@@ -1,8 +1,9 @@
-"""The function that a network approximates, and the boxes on which the two are compared."""
+"""What a network with activations is held against, and where."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
-from cacsym.check.arithmetic.feedforward import Program
+from cacsym.check.arithmetic.feedforward import Layer, Program, Sides
 from cacsym.check.refusals import Place
 
 
@@ -24,3 +25,31 @@ class Halvings(NamedTuple):
     @property
     def leaves(self) -> int:
         return self.symbols.count(".")
+
+
+class Domain(NamedTuple):
+    """A box with sides of positive length."""
+
+    sides: Sides
+
+    def __str__(self) -> str:
+        names = [f"[{low},{high}]" for low, high in self.sides]
+        if len(set(names)) == 1 and len(names) > 1:
+            return f"{names[0]}^{len(names)}"
+        return " x ".join(names)
+
+
+class Comparison(NamedTuple):
+    """A function, and a network with one output that is held against it."""
+
+    target: Expression
+    layers: tuple[Layer, ...]
+    domain: Domain
+    norm: str  #: sup, L1, L2 or C1
+
+
+class Segment(NamedTuple):
+    """The points start + t (end - start), for t in [0,1]."""
+
+    start: tuple[Fraction, ...]
+    end: tuple[Fraction, ...]

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cacsym.cli.guard import Guarded
-from cacsym.cli.options import Output, announce, working
+from cacsym.cli.options import Output, Y, announce, working
 
 
 class Command(Guarded):
@@ -15,7 +15,9 @@ class Command(Guarded):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         marked = [
-            f" {word}" if re.match("-[^-oh]", word) and before not in ("-o", "--output") else word
+            f" {word}"
+            if re.match("-[^-oh]", word) and before not in ("-o", "--output", "--network")
+            else word
             for before, word in pairwise(["", *args])
         ]
         return super().parse_args(ctx, marked)
@@ -26,29 +28,44 @@ def approximate(
         str, Argument(metavar="EXPRESSION", help='A function of x, y and z: "sin(2*pi*x)".')
     ],
     epsilon: Annotated[
-        str, Option("--epsilon", metavar="E", help="The error allowed: 1e-4 or 1/100.")
-    ],
+        str | None, Option(metavar="E", help="The error allowed: 1e-4 or 1/100.")
+    ] = None,
+    network: Annotated[
+        str | None, Option(metavar="FILE", help="Your own network, in JSON or ONNX.")
+    ] = None,
+    y: Y = 0,
+    box: Annotated[
+        str | None, Option(metavar="LOW:HIGH,...", help="One range, or one for each variable.")
+    ] = None,
+    norm: Annotated[str, Option(metavar="NAME", help="sup, L1, L2 or C1.")] = "sup",
     activation: Annotated[
-        str, Option("--activation", metavar="NAME", help="logistic, tanh or relu.")
-    ] = "logistic",
+        str | None,
+        Option(metavar="NAME", help="To fit with: logistic (the default), tanh or relu."),
+    ] = None,
     budget: Annotated[
         int | None,
         Option("--budget", metavar="STEPS", help="The work allowed; 6000000 if not given."),
     ] = None,
     output: Output = None,
 ) -> None:
-    """Build a one-hidden-layer network with a proved error.
+    """Prove how close a network is to a function.
 
-    The bound holds on all of [0,1]^n. Expressions have + - * / ^ (or **), pi, e, abs, sqrt, exp,
-    log, sin, cos, tanh, min and max.
+    With --network, this encloses the error of yours to within 1%. Without it, it builds a network
+    with one hidden layer that is within --epsilon. The box is [0,1]^n if none is given.
+    Expressions have + - * / ^ (or **), pi, e, abs, sqrt, exp, log, sin, cos, tanh, step, min and
+    max.
 
     \b
     Example:
       cacsym approximate "sin(2*pi*x)" --epsilon 1e-4 -o sine.json
+      cacsym approximate "sin(2*pi*x)" --network sine.json --box=-0.1:1.1
     """
     from cacsym.feedforward import provers
 
     steps = provers.DEFAULT_BUDGET if budget is None else budget
-    with working("Fitting and proving"):
-        certificate = provers.approximate(expression, epsilon, activation=activation, budget=steps)
+    with working("Fitting and proving" if network is None else "Proving"):
+        plan = provers.plan_approximation(
+            expression, epsilon, activation, steps, network, y, box, norm
+        )
+        certificate = plan.prove()
     announce(certificate, output)

@@ -27,7 +27,7 @@ def evaluate(
 ) -> None:
     """Compute all of a network's outputs exactly.
 
-    NETWORK may also be a feed-forward network file; the --on file is then one input vector.
+    NETWORK may also be a feed-forward network, in JSON or ONNX; the --on file is then one input.
 
     \b
     Example:
@@ -57,17 +57,16 @@ def evaluate(
 
 def _feedforward(path: str, on: str) -> Sequence[Value]:
     from cacsym import feedforward
+    from cacsym.feedforward.arguments import flattened
     from cacsym.files.jsonfile import read_json
     from cacsym.files.numbers import to_rational
     from cacsym.files.places import Place, unexpected
 
     network, point = feedforward.load_feedforward(path), read_json(on)
-    if not isinstance(point, list):
+    if not isinstance(point := flattened(point), list):
         raise unexpected(on, "a list of numbers, one for each input", point)
     if len(point) != network.inputs:
         raise InputError(f"{on}: expected {network.inputs} inputs, found {len(point)}")
-    if all(isinstance(x, list) and len(x) == 1 for x in point):
-        point = [x for [x] in point]
     return feedforward.evaluate(
         network, [to_rational(x, Place(on) / i) for i, x in enumerate(point)]
     )

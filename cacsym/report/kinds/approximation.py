@@ -1,9 +1,9 @@
-"""A function, and a network with one hidden layer that stays close to it."""
+"""A function, and a network that stays close to it."""
 
 from collections.abc import Iterator
 
 from cacsym.certificate import Approximation
-from cacsym.feedforward.expression import parse
+from cacsym.feedforward.expression import POWERS, parse
 from cacsym.report import feedforward
 from cacsym.report.document import Block, Claim, Drawn, Figure, Formula, Section, counted, rounded
 
@@ -12,29 +12,47 @@ MAX_OPERATIONS = 40
 TRUSTED = ["Arb's ball arithmetic, in python-flint."]
 
 
+#: For each norm: the quantity that is bounded, where, and what that means.
+_NORMS = {
+    None: ("|f - N|", "at every point of", "It holds at every point."),
+    "L1": ("mean of |f - N|", "over", "It bounds a mean, so single points may be far worse."),
+    "L2": (
+        "root mean square of f - N",
+        "over",
+        "It bounds a mean, so single points may be far worse.",
+    ),
+    "C1": (
+        "error",
+        "of the value and of each first partial derivative, at every point of",
+        "It holds at every point, for the value and for each first partial derivative.",
+    ),
+}
+
+
 def claim(document: Approximation) -> Claim:
     expression, error = document.parameters.expression, document.claim.error_at_most
-    dimension = parse(expression).dimension
-    domain = "[0,1]" if dimension == 1 else f"[0,1]^{dimension}"
+    (quantity, where, remark), domain = _NORMS[document.parameters.norm], document.domain
     meaning = [
         "Here f is the target and N the network, whose weights are exact rationals. The bound, "
-        f"about {rounded(error)}, holds at every point of {domain}: it was proved box by box with "
-        "ball arithmetic, not by sampling.",
+        f"about {rounded(error)}, was proved on {domain} box by box with ball arithmetic, not by "
+        f"sampling. {remark}",
         "The claim does not say that this many units are needed. It says nothing about points "
         f"outside {domain}, or about evaluating N in floating point.",
     ]
-    condition = f"at every point of {domain}, in exact arithmetic"
-    return Claim("|f - N|", condition, meaning, most=error, expression=expression)
+    condition = f"{where} {domain}, in exact arithmetic"
+    return Claim(quantity, condition, meaning, most=error, expression=expression)
 
 
 def sections(document: Approximation) -> list[Section]:
-    target, covering = parse(document.parameters.expression), document.evidence.covering
+    asked, covering = document.parameters, document.evidence.covering
+    target = parse(asked.expression)._replace(box=asked.box or ())
     network = feedforward.as_feedforward(document.network)
+    everywhere = None if asked.norm in POWERS else document.claim.error_at_most
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures.approximation import approximation_figures
 
-        return approximation_figures(target, network, document.claim.error_at_most, covering)
+        return approximation_figures(target, network.output(asked.y or 0), everywhere, covering)
 
     quoted = f"The target is f = `{target.text}`."
     typeset = Formula(lambda formulas: [formulas.target(target)], [quoted])

@@ -1,4 +1,4 @@
-"""The linear pieces of a ReLU network with one input."""
+"""The linear pieces of a ReLU network along a segment."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -6,6 +6,7 @@ from fractions import Fraction
 from markupsafe import Markup
 
 from cacsym.certificate import Pieces
+from cacsym.certificate.feedforward import PiecesParameters
 from cacsym.errors import LimitError
 from cacsym.feedforward import FeedForward, Piece, linear_pieces
 from cacsym.report import feedforward
@@ -15,36 +16,46 @@ from cacsym.report.kinds import EXACTLY
 MAX_PIECES = 8  #: that are listed
 _MARKED_PIECES = 64  #: the most whose ends are marked in a plot
 _NARROW = Fraction(1, 150)  #: about two pixels of a plot
+_BENDS = (
+    "To stay within {0}, it still needs a kink under every chord from which the output strays by "
+    "more than twice that. The certificate lists such chords, which do not overlap."
+)
 
 
 def claim(document: Pieces) -> Claim:
-    output = f"output {document.parameters.y}"
+    asked = document.parameters
+    output, epsilon = f"output {asked.y}", asked.epsilon
     meaning = [
         "A kink is a point where the slope changes. In a network with one hidden ReLU layer and a "
         "linear top, each unit adds at most one. So whatever its real weights, such a network "
-        f"needs a unit for every kink that {output} has strictly between 0 and 1.",
+        f"needs a unit for every kink that {output} has strictly inside {asked.where}, to "
+        "equal it there.",
         "A second hidden layer, or a ReLU at the top, can make more kinks with fewer units.",
-        EXACTLY,
+        EXACTLY if epsilon is None else _BENDS.format(epsilon),
     ]
-    condition = f"for one hidden ReLU layer with a linear top to equal {output} on [0,1]"
+    goal = "equal" if epsilon is None else f"stay within {epsilon} of"
+    condition = f"for one hidden ReLU layer with a linear top to {goal} {output} on {asked.where}"
     return Claim("width", condition, meaning, least=document.claim.width_at_least)
 
 
 def sections(document: Pieces) -> list[Section]:
     network = feedforward.as_feedforward(document.network)
-    blocks = list(_pieces(network, document.parameters.y))
+    blocks = list(_pieces(network, document.parameters))
     return [Section("The pieces", blocks), feedforward.network_section(network)]
 
 
-def _pieces(network: FeedForward, y: int) -> Iterator[Block]:
+def _pieces(network: FeedForward, asked: PiecesParameters) -> Iterator[Block]:
+    y = asked.y
+    if asked.start is not None:
+        yield "Positions run along the segment, from 0 at its start to 1 at its end."
     try:
-        pieces = linear_pieces(network, y=y)
+        pieces = linear_pieces(network, y=y, start=asked.start, end=asked.end)
     except LimitError as limit:
         yield f"The checker counted them. They are not listed: {limit}."
         return
 
     def figures() -> Iterator[Figure]:
-        plots, caption = [_plot(pieces, f"output {y}")], f"Output {y} on [0,1]."
+        plots, caption = [_plot(pieces, f"output {y}")], f"Output {y} on {asked.where}."
         if any(piece.end - piece.start < _NARROW for piece in pieces):
             caption += " Some pieces are too narrow to tell apart."
             if len(pieces) > MAX_PIECES:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from math import inf
 
 import numpy as np
 from markupsafe import Markup
@@ -19,24 +20,25 @@ _GRID = 48  #: samples along each side of a map
 _BOX_ENDS = 2048  #: the most that a curve is sampled at
 _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "relu": lambda z: np.maximum(z, 0),
+    "linear": np.asarray,
     "tanh": np.tanh,
     "logistic": lambda z: (1 + np.tanh(z / 2)) / 2,
 }
 
 
 def approximation_figures(
-    target: Expression, network: FeedForward, epsilon: Fraction, covering: str
+    target: Expression, network: FeedForward, epsilon: Fraction | None, covering: str
 ) -> Iterator[Figure]:
-    """One figure, or one for each of three slices of the cube."""
-    if len(network.layers[0].biases) > MAX_UNITS:
+    """One figure, or one for each of three slices of the box. `epsilon` bounds every error."""
+    if sum(len(layer.biases) for layer in network.layers[:-1]) > MAX_UNITS:
         yield Figure([], f"Networks with more than {MAX_UNITS:,} units are not plotted.")
         return
     slices = [[0.0], [0.5], [1.0]] if network.inputs == 3 else [[]]
     grids = [_line(covering)] if network.inputs == 1 else list(map(_square, slices))
     try:
-        bound, samples = float(epsilon), Samples(target)
+        bound, samples = inf if epsilon is None else float(epsilon), Samples(target)
         f = np.array([samples.at(points) for points in grids])
-        N = np.array([_outputs(network, points) for points in grids])
+        N = np.array([_outputs(network, samples.in_domain(points)) for points in grids])
         faithful = bool(np.all(abs(f - N) <= 1.01 * bound + 1e-3 * abs(f).max()))
     except (LimitError, OverflowError):
         faithful = False
@@ -44,29 +46,34 @@ def approximation_figures(
         yield Figure([], "Floating point cannot follow these functions, so they are not plotted.")
         return
     # A difference above the proved bound is rounding, and a plot of it would mislead.
-    with_error = 0 < bound < 1e300 and bool(np.all(abs(f - N) <= bound))
+    with_error = (epsilon is None or 0 < bound < 1e300) and bool(np.all(abs(f - N) <= bound))
     caption = "Sampled in floating point" + (
         "." if with_error else ", which is too coarse to show the difference."
     )
     if network.inputs == 1:
-        plots = _curves(grids[0][:, 0].tolist(), f[0], N[0], bound if with_error else None)
+        x = samples.in_domain(grids[0])[:, 0].tolist()
+        plots = _curves(x, f[0], N[0], bound if with_error else None)
         yield Figure(list(plots), caption, illustration=True)
         return
     scale = float(max(abs(f).max(), abs(N).max())) or 1.0
+    widest = bound if bound < inf else float(abs(f - N).max()) or 1.0
     for z, wanted, found in zip(slices, f, N, strict=True):
-        at = f", z = {z[0]:g}" if z else ""
-        maps = [_map(f"target f{at}", wanted, scale), _map(f"network N{at}", found, scale)]
-        maps += [_map(f"f − N{at}", wanted - found, bound)] if with_error else []
+        at = f", z = {samples.in_domain(np.array([0, 0, *z]))[2]:g}" if z else ""
+        shown = [("target f", wanted, scale), ("network N", found, scale)]
+        shown += [("f − N", wanted - found, widest)] * with_error
+        maps = [
+            draw_map(name + at, values.reshape(_GRID, _GRID).tolist(), largest, target.domain)
+            for name, values, largest in shown
+        ]
         yield Figure(maps, caption if z == slices[-1] else "", illustration=True)
 
 
 def _outputs(network: FeedForward, points: Floats) -> Floats:
-    hidden, top = network.layers
-    activation, total = _ACTIVATIONS[hidden.activation], np.full(len(points), float(top.biases[0]))
     with np.errstate(all="ignore"):
-        for row, bias, weight in zip(hidden.weights, hidden.biases, top.weights[0], strict=True):
-            total += float(weight) * activation(points @ np.array(row, dtype=float) + float(bias))
-    return total
+        for layer in network.layers:
+            sums = points @ np.array(layer.weights, float).T + np.array(layer.biases, float)
+            points = _ACTIVATIONS[layer.activation](sums)
+    return points[:, 0]
 
 
 def _line(covering: str) -> Floats:
@@ -93,11 +100,7 @@ def _curves(x: list[float], f: Floats, N: Floats, bound: float | None) -> Iterat
         "The target and the network", [halo, Curve("network N", x, N.tolist(), ORANGE)]
     )
     if bound is not None:
-        upper = Curve("proved bound", [0, 1], [bound, bound], RED, style="--")
+        upper = Curve("proved bound", [x[0], x[-1]], [bound, bound], RED, style="--")
         lower = upper._replace(name="", y=[-bound, -bound])
         difference = Curve("f − N", x, (f - N).tolist(), BLUE)
-        yield draw_curves("Their difference", [difference, upper, lower])
-
-
-def _map(name: str, values: Floats, largest: float) -> Markup:
-    return draw_map(name, values.reshape(_GRID, _GRID).tolist(), largest)
+        yield draw_curves("Their difference", [difference, *[upper, lower] * (bound < inf)])

@@ -66,8 +66,14 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
     return svg(axes, title)
 
 
-def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Markup:
-    """A function on the unit square, from samples in rows from y = 0 up, with a key."""
+def draw_map(
+    name: str,
+    values: Sequence[Sequence[float]],
+    largest: float,
+    sides: Sequence[Sequence[Fraction]],
+) -> Markup:
+    """A function on a rectangle, from samples in rows from the least y up, with a key."""
+    (left, right), (bottom, top) = (map(_mark, side) for side in sides[:2])
     axes = canvas(236, 272, (22, 56, 192, 192))
     shown: dict[str, Any] = {
         "vmin": -largest,
@@ -76,8 +82,8 @@ def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Ma
         "origin": "lower",
     }
     image = axes.imshow(values, _COLOURS, extent=(0, 1, 0, 1), **shown)
-    axes.set_xticks([0, 0.5, 1], ["0", "x", "1"])
-    axes.set_yticks([0, 0.5, 1], ["0", "y", "1"])
+    axes.set_xticks([0, 0.5, 1], [left, "x", right])
+    axes.set_yticks([0, 0.5, 1], [bottom, "y", top], rotation=90, va="center")
     axes.set_title(name, color=INK, fontsize=12, pad=8)
     key = axes.figure.colorbar(image, axes.inset_axes((0.2, -0.18, 0.6, 0.05)), location="bottom")
     key.set_ticks([-largest, 0, largest], labels=[f"−{rounded(largest)}", "0", rounded(largest)])
@@ -85,6 +91,10 @@ def draw_map(name: str, values: Sequence[Sequence[float]], largest: float) -> Ma
     key.ax.set_facecolor(axes.get_facecolor())
     key.ax.spines[:].set_visible(False)
     return svg(axes, name)
+
+
+def _mark(end: Fraction) -> str:
+    return (str(end) if len(str(end)) <= 5 else rounded(end)).replace("-", "−")
 
 
 def draw_matrix(matrix: Matrix, name: str, with_entries: bool) -> Markup:

@@ -1,0 +1,94 @@
+"""Enclosures of a network with one output on a box, and of its first derivatives.
+
+Each layer carries rows of balls, with one ball for each unit: the values at the box's point m, and
+each partial derivative on the box. A smooth network also carries the derivatives at m and the
+second derivatives on the box, so that the curvatures of its units can cancel.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations_with_replacement
+from operator import mul
+
+from flint import arb, arb_mat
+
+from cacsym.check.arithmetic.enclosures import Box, Form, ball
+from cacsym.check.arithmetic.feedforward import Layer
+from cacsym.check.arithmetic.intervals import ONE, ZERO, hull
+
+Balls = list[arb]
+
+_HALF = ONE / 2
+#: Each sigmoid as offset + scale * tanh(scale * z).
+_SIGMOIDS = {"tanh": (ZERO, ONE), "logistic": (_HALF, _HALF)}
+
+
+class Network:
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self.n = n = len(layers[0].units[0].weights)
+        self.smooth = all(layer.activation != "relu" for layer in layers)
+        self.pairs = list(combinations_with_replacement(range(n), 2))
+        self.layers = [
+            (
+                arb_mat([list(map(ball, unit.weights)) for unit in units]).transpose(),
+                [ball(unit.bias) for unit in units],
+                activation,
+            )
+            for units, activation in layers
+        ]
+        units = [[ONE if i == j else ZERO for j in range(n)] for i in range(n)]
+        self.first = [*units, *units, *[[ZERO] * n] * len(self.pairs)] if self.smooth else units
+
+    def enclose(self, box: Box) -> list[Form]:
+        """The network, then its partial derivatives if it is smooth."""
+        n, d = self.n, [offset.ball() for offset in box.offsets]
+        values, rows = [m.ball() for m in box.point], self.first
+        for weights, biases, activation in self.layers:
+            sums, *rows = (arb_mat([values, *rows]) * weights).tolist()
+            values = [z + bias for z, bias in zip(sums, biases, strict=True)]
+            if activation != "linear":
+                on_box = [sum(map(mul, g, d), z) for z, *g in zip(values, *rows[:n], strict=True)]
+                values, rows = self._activated(activation, values, on_box, rows)
+        [value], entries = values, [entry for [entry] in rows]
+        if not self.smooth:
+            return [_form(box, value, entries)]
+        gradient, seconds = entries[n : 2 * n], dict(zip(self.pairs, entries[2 * n :], strict=True))
+        hessian = [[seconds[min(i, j), max(i, j)] for j in range(n)] for i in range(n)]
+        partials = list(zip(gradient, hessian, strict=True))
+        taylor = [g + sum(map(mul, row, d), ZERO) / 2 for g, row in partials]
+        return [_form(box, value, taylor), *(_form(box, g, row) for g, row in partials)]
+
+    def _activated(
+        self, activation: str, at_point: Balls, on_box: Balls, rows: list[Balls]
+    ) -> tuple[Balls, list[Balls]]:
+        """The chain rule."""
+        n = self.n
+        if activation == "relu":
+            either = ZERO.union(ONE)
+            gates = [ONE if z >= ZERO else ZERO if z <= ZERO else either for z in on_box]
+            return [z.max(ZERO) for z in at_point], [_times(gates, row) for row in rows]
+        offset, scale = _SIGMOIDS[activation]
+        here, there = ([_tanh(scale * z) for z in balls] for balls in (at_point, on_box))
+        rate_here, rate = ([scale * scale * (ONE - t * t) for t in ts] for ts in (here, there))
+        new = [_times(rate, row) for row in rows[:n]]
+        if self.smooth:
+            bend = [-2 * scale * t * r for t, r in zip(there, rate, strict=True)]
+            new += (_times(rate_here, row) for row in rows[n : 2 * n])
+            for (i, j), second in zip(self.pairs, rows[2 * n :], strict=True):
+                terms = zip(bend, rows[i], rows[j], rate, second, strict=True)
+                new.append([b * g * h + r * s for b, g, h, r, s in terms])
+        return [offset + scale * t for t in here], new
+
+
+def _form(box: Box, value: arb, slopes: Balls) -> Form:
+    centre = hull(value)
+    return Form(box.reach(centre, slopes), centre, slopes)
+
+
+def _times(factors: Balls, row: Balls) -> Balls:
+    return list(map(mul, factors, row))
+
+
+def _tanh(z: arb) -> arb:
+    """On a wide ball, Arb's own result can be huge or NaN."""
+    t = z.tanh()
+    return t if t.rad() < ONE else ONE.union(-ONE)
