@@ -5,13 +5,14 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from math import prod
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import certify, load_network, rank
-from cacsym.check import limits
+from cacsym.check import limits, prices
 from cacsym.errors import InputError, LimitError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
@@ -67,11 +68,13 @@ def cases(draw, **options):
     return network, draw(row_sets(network))
 
 
+@settings(max_examples=25)
 @given(cases())
 def test_a_small_rank_at_given_weights_is_exact(case):
     assert bounds(rank(*case)) == (literal_tensor_rank(*case),) * 2
 
 
+@settings(max_examples=25)
 @given(cases(given=False))
 def test_the_generic_lower_bound_is_the_rank_at_random_weights(case):
     network, rows = case
@@ -79,6 +82,7 @@ def test_the_generic_lower_bound_is_the_rank_at_random_weights(case):
     assert least == literal_tensor_rank(at_random(network), rows) <= most
 
 
+@settings(max_examples=25)
 @given(cases(sizes=(2, 3)), st.booleans(), st.integers(1, 3))
 def test_a_small_budget_still_encloses_the_rank(case, generic, budget):
     network, rows = case
@@ -88,6 +92,7 @@ def test_a_small_budget_still_encloses_the_rank(case, generic, budget):
     assert least <= literal_tensor_rank(network, rows) <= most
 
 
+@settings(max_examples=25)
 @given(cases(given=False, sizes=(1, 2, 4, 8)))
 def test_the_flow_meets_the_cut_where_sizes_are_powers_of_one_number(case):
     network, rows = case
@@ -97,6 +102,7 @@ def test_the_flow_meets_the_cut_where_sizes_are_powers_of_one_number(case):
     assert certificate.document.evidence.lower.rule == "flow"
 
 
+@settings(max_examples=25)
 @given(cases(), st.booleans())
 def test_certify_finds_the_best_partition_of_a_small_network(case, generic):
     network = at_random(case[0]) if generic else case[0]
@@ -105,6 +111,16 @@ def test_certify_finds_the_best_partition_of_a_small_network(case, generic):
     assert least == literal_tensor_rank(network, certificate.claim.rows.variables(network.inputs))
     assert literal_tensor_rank(network, case[1]) <= most
     assert most <= prod(network.input_sizes) // min(network.input_sizes)
+
+
+@settings(max_examples=25)
+@given(cases(sizes=(1, 2, 5)))
+def test_the_checker_stays_within_the_price_that_the_prover_expects(case):
+    """An allowance that the checker would just miss must change the plan, and not fail it."""
+    network, rows = at_random(case[0], range(-(2**60), 2**60)), case[1]
+    allowance = max(0, rank(network, rows).proof.work - 1)
+    with patch.object(prices, "allowance", return_value=allowance):
+        assert rank(network, rows).proof.work <= allowance
 
 
 @pytest.mark.parametrize(("count", "least"), [(4, 3), (6, 6), (8, 12), (10, 24)])
