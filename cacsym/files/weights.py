@@ -87,19 +87,25 @@ def _check_headings(table: Table, network: Network, shapes: Sequence[Shape]) -> 
 def _from_flat(
     array: Array, network: Network, shapes: Sequence[Shape]
 ) -> tuple[RationalMatrix, ...]:
-    *starts, count = accumulate(map(prod, shapes), initial=0)
-    found = prod(array.shape)
+    count, found = sum(map(prod, shapes)), prod(array.shape)
     if max(array.shape) != found != 0:
         raise InputError(
             f"{array.place}: expected a flat list of {count:,} weights, or arrays named W0, W1, "
             f"..., found one array of shape {array.shape}"
         )
-    if found != count:
+    if network.layers and count != found == count_weights(not network.shared, network.shape):
+        hint = f"that is the number {'without' if network.shared else 'with'} --shared"
+        return cut_flat(array, shapes, hint)
+    return cut_flat(array, shapes)
+
+
+def cut_flat(array: Array, shapes: Sequence[Shape], *hints: str) -> tuple[RationalMatrix, ...]:
+    """Matrices of these shapes, one after another. `hints` may explain a wrong count."""
+    *starts, count = accumulate(map(prod, shapes), initial=0)
+    if (found := prod(array.shape)) != count:
         notes = array.layout.notes if isinstance(array, Table) else []
-        hint = "".join(f"; {note}" for note in notes)
-        if network.layers and found == count_weights(not network.shared, network.shape):
-            hint += f"; that is the number {'without' if network.shared else 'with'} --shared"
-        raise InputError(f"{array.place}: expected {count:,} weights, found {found:,}{hint}")
+        fault = f"{array.place}: expected {count:,} weights, found {found:,}"
+        raise InputError("; ".join([fault, *notes, *hints]))
     reader = MatrixReader()
     return tuple(reader.read(array, *where) for where in zip(shapes, starts, strict=True))
 

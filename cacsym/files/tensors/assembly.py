@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from math import prod
 from typing import Any, NamedTuple
 
 from cacsym.errors import InputError, LimitError
@@ -171,15 +170,6 @@ def _require_shape(network: TensorNetwork, tensor: int, array: Array) -> None:
         f"{array.place}: expected the shape {shape}, found {array.shape}; "
         f"{network.describe(tensor)} has {fault}"
     )
-
-
-def cut_up(flat: Array, shapes: Sequence[tuple[int, ...]]) -> list[Array]:
-    """Arrays of these shapes, one after another from the entries of `flat`."""
-    arrays, start = [], 0
-    for number, shape in enumerate(shapes):
-        entries = flat.entries[start : (start := start + prod(shape))]
-        arrays.append(Array(shape, entries, Place(f"{flat.place}, array {number}")))
-    return arrays
 
 
 def _label(number: int, tensor: Written) -> str:

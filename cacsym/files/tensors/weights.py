@@ -4,30 +4,29 @@ import os
 import re
 import warnings
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from math import prod
 from typing import Any
 
 from cacsym.errors import InputError, InputWarning
 from cacsym.files.arrays import Array, as_array, is_list
 from cacsym.files.places import Place, listed
-from cacsym.files.tensors.assembly import cut_up, require_few_weights, tensor_array, with_arrays
+from cacsym.files.tensors.assembly import require_few_weights, tensor_array, with_arrays
 from cacsym.files.text import Table
-from cacsym.files.weights import read_file
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.files.weights import cut_flat, read_file
+from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 
 
 def read_tensor_weights(weights: Any, network: TensorNetwork) -> TensorNetwork:
     """The network with the weights in a file, a mapping, a list of arrays or one flat list."""
     require_few_weights(network)
-    count = network.weight_space_dim
-    given, place = read_arrays(weights, count, network.array_names)
+    given, place = read_arrays(weights, network.weight_space_dim, network.array_names)
     if isinstance(given, Array):
-        if len(given.shape) != 1 and not isinstance(given, Table):
-            given = unstack(given, len(network.shapes[0]))
-        elif (found := prod(given.shape)) == count:
-            given = cut_up(given, network.shapes)
-        else:
-            raise InputError(f"{place}: expected {count:,} weights, found {found:,}")
+        if len(given.shape) == 1:
+            return replace(
+                network, weights=cut_flat(given, list(map(matrix_shape, network.shapes)))
+            )
+        given = unstack(given, len(network.shapes[0]))
     if len(given) not in (len(network.shapes), len(network.tensors)):
         raise wrong_count(place, len(network.shapes), given)
     return with_arrays(network, given)
@@ -75,7 +74,11 @@ def unstack(array: Array, axes: int) -> list[Array]:
     """A lone array as the tensors that it holds, if the first of them has this many axes."""
     if len(array.shape) != axes + 1:
         return [array]
-    return cut_up(array, [array.shape[1:]] * array.shape[0])
+    size = prod(shape := array.shape[1:])
+    return [
+        Array(shape, array.entries[n * size : (n + 1) * size], array.place / n)
+        for n in range(array.shape[0])
+    ]
 
 
 def wrong_count(place: Place, expected: int, found: Sequence[Array]) -> InputError:
