@@ -145,12 +145,16 @@ KINDS = {
     "capacity": Kind(
         "Depth against width",
         (),
-        (*_SHAPE, "weights", "against-depth", "budget"),
+        (*_SHAPE, "weights", "against-depth", "features", "budget"),
         _plan_capacity,
         _width,
     ),
     "rank": Kind(
-        "The rank of a matricization", ("rows",), (*_SHAPE, "weights", "budget"), _plan_rank, _rank
+        "The rank of a matricization",
+        ("rows",),
+        (*_SHAPE, "weights", "features", "budget"),
+        _plan_rank,
+        _rank,
     ),
     "precision": Kind(
         "Depth against width, at finite precision",

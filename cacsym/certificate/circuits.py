@@ -68,12 +68,22 @@ class CircuitParameters(Part, frozen=True, kw_only=True):
         return "almost-all-weights" if self.weights_sha256 is None else "given-weights"
 
 
+class FeatureTable(Part, frozen=True):
+    """A representational layer: `functions` of x, or each variable's `means` and `deviations`."""
+
+    functions: tuple[str, ...] | None = None
+    means: tuple[tuple[Fraction, ...], ...] | None = None
+    deviations: tuple[tuple[Fraction, ...], ...] | None = None
+
+
 class CapacityParameters(CircuitParameters, frozen=True, kw_only=True):
     against_depth: int
+    features: FeatureTable | None = None
 
 
 class RankParameters(CircuitParameters, frozen=True, kw_only=True):
     rows: Partition
+    features: FeatureTable | None = None
 
 
 class PrecisionParameters(CapacityParameters, frozen=True, kw_only=True):
@@ -136,6 +146,7 @@ class CircuitEvidence(Part, frozen=True):
     polynomial: PolynomialForm | None = None
     upper: UpperBound | None = None
     weights: Sequence[GivenMatrix] | None = None
+    points: Sequence[Fraction] | None = None  #: at which the features are independent
 
 
 class CircuitDocument(Part, frozen=True, dict=True):

@@ -28,6 +28,9 @@ MAX_LINES = 2**20
 MAX_MINOR = 1536
 MAX_MINOR_BITS = 2**23
 
+# A representational layer
+MAX_FEATURES = 64
+
 # Tensors of balls
 MAX_BALL_WORK = 400_000_000
 MAX_BALLS = 2**21

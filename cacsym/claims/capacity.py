@@ -17,6 +17,7 @@ from cacsym.certificate.circuits import (
 from cacsym.certificate.tables import LowerBound
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
+from cacsym.claims.features import Features, feature_table
 from cacsym.claims.purity import seal_best
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_integer
@@ -31,27 +32,35 @@ def certify(
     *,
     against_depth: int = 1,
     budget: int = DEFAULT_BUDGET,
+    features: Features | None = None,
 ) -> Certificate:
     """Prove how wide a network of depth `against_depth` must be to equal this one's output.
 
     The claim is about the network's weights if it has any, and otherwise about almost all weights.
     `budget` is the size of the largest dense minor to try. For the paper's models the cost grows
-    with the depth and the width, not with the number of inputs.
+    with the depth and the width, not with the number of inputs. With `features`, such as "1,x,x^2",
+    each input vector holds those functions of a real number, and the claim is about real inputs.
 
     >>> certify([2, 3, 2, 2]).claim["width_at_least"]
     '4'
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
-    return plan(as_any_network(network), against_depth, budget).prove()
+    return plan(as_any_network(network), against_depth, budget, features).prove()
 
 
 def plan(
-    network: Network | TensorNetwork, against_depth: int = 1, budget: int = DEFAULT_BUDGET
+    network: Network | TensorNetwork,
+    against_depth: int = 1,
+    budget: int = DEFAULT_BUDGET,
+    features: Features | None = None,
 ) -> Plan:
     depth = rival_depth(network, against_depth)
+    table = feature_table(network, features)
     weights = store(network.weights)
-    parameters = CapacityParameters.about(network, weights.digest, against_depth=depth)
+    parameters = CapacityParameters.about(
+        network, weights.digest, against_depth=depth, features=table
+    )
     return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
 
 

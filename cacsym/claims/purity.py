@@ -9,6 +9,7 @@ from cacsym.bounds.partition import place
 from cacsym.bounds.search import good_partitions
 from cacsym.certificate import Capacity, Certificate, Rank, seal
 from cacsym.certificate.tables import FilterRow, LowerBound, StepTable
+from cacsym.claims.features import independent_points
 from cacsym.errors import CacsymError
 from cacsym.network import Network
 from cacsym.network.partition import Partition
@@ -31,6 +32,9 @@ def seal_best(
     Floats only foresee what the checker will find. Where it finds less, or finds the work too much,
     the document's own bound stands.
     """
+    if (features := document.parameters.features) and features.functions:
+        points = independent_points(features.functions)
+        document = replace(document, evidence=replace(document.evidence, points=points))
     if isinstance(document, Rank):
         least = document.claim.rank_at_least
     else:

@@ -8,6 +8,7 @@ from cacsym.certificate import Certificate, Plan, Rank
 from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
 from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import GivenWeights, store
+from cacsym.claims.features import Features, feature_table
 from cacsym.claims.purity import seal_best
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
@@ -15,24 +16,35 @@ from cacsym.network.tensor_network import TensorNetwork, as_any_network
 
 
 def rank(
-    network: Network | TensorNetwork | Sequence[int], rows: Rows, *, budget: int = DEFAULT_BUDGET
+    network: Network | TensorNetwork | Sequence[int],
+    rows: Rows,
+    *,
+    budget: int = DEFAULT_BUDGET,
+    features: Features | None = None,
 ) -> Certificate:
     """Bound the rank of the matricization with these row variables, from below and from above.
 
     `rows` is "even", "first-half", "blocks:K", "checkerboard:W", "left-half:W" or a list of
     variables. The claim is about the network's weights if it has any, and otherwise about almost
-    all weights. `budget` is the size of the largest dense minor to try.
+    all weights. `budget` is the size of the largest dense minor to try. `features` is as for
+    `certify`.
 
     >>> rank([1, 3, 2, 2], "first-half").claim
     {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
     """
-    return plan(as_any_network(network), rows, budget).prove()
+    return plan(as_any_network(network), rows, budget, features).prove()
 
 
-def plan(network: Network | TensorNetwork, rows: Rows, budget: int = DEFAULT_BUDGET) -> Plan:
+def plan(
+    network: Network | TensorNetwork,
+    rows: Rows,
+    budget: int = DEFAULT_BUDGET,
+    features: Features | None = None,
+) -> Plan:
     partition = Partition.parse(rows, network.inputs)
+    table = feature_table(network, features)
     weights = store(network.weights)
-    parameters = RankParameters.about(network, weights.digest, rows=partition)
+    parameters = RankParameters.about(network, weights.digest, rows=partition, features=table)
     return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
 
 

@@ -19,6 +19,10 @@ AgainstDepth = Annotated[
 Budget = Annotated[
     int, Option("--budget", metavar="SIZE", help="The size of the largest dense minor to try.")
 ]
+Features = Annotated[
+    str | None,
+    Option(metavar="1,x,x^2", help="Functions that turn a real number into each input vector."),
+]
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),

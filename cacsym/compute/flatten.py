@@ -41,7 +41,7 @@ def flatten(network: Network | TensorNetwork) -> Network:
     sizes = [len(leaf.numerators[0]) for leaf in by_variable]
     convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
     shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
-    shallow = Network(shape, y=network.y, weights=(top, *by_variable))
+    shallow = Network(shape, y=network.y, weights=(top, *by_variable), features=network.features)
     if not same_function(network, shallow, symbols):
         raise CacsymError("a fault in cacsym, please report it: the flattened network differs")
     return shallow

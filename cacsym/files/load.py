@@ -13,6 +13,7 @@ from cacsym.files.binary import is_safetensors, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
 from cacsym.files.compact import compact_bytes, read_compact
 from cacsym.files.disk import FilePath, decode, is_onnx, read_bytes
+from cacsym.files.features import text_with_features, with_features
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.memory import collector_paused
 from cacsym.files.networkfile import network_text, read_network
@@ -155,10 +156,13 @@ def save_network(network: object, path: FilePath) -> None:
     loaded = load_network(network)
     if os.fspath(path).lower().endswith(".safetensors"):
         write_atomically(path, compact_bytes(loaded))
-    elif isinstance(loaded, TensorNetwork):
-        write_atomically(path, tensor_network_text(loaded))
     else:
-        write_atomically(path, network_text(loaded))
+        text = (
+            tensor_network_text(loaded)
+            if isinstance(loaded, TensorNetwork)
+            else network_text(loaded)
+        )
+        write_atomically(path, text_with_features(text, loaded.features))
 
 
 def is_spelled_out(text: str) -> bool:
@@ -224,9 +228,11 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")
     options.refuse("a network file")
-    if "tensors" in keys:
-        return read_tensor_network(keys, name)
-    return read_network(document, name, y)
+    if "features" in keys:
+        document = {key: value for key, value in keys.items() if key != "features"}
+    is_tensors = "tensors" in keys
+    network = read_tensor_network(document, name) if is_tensors else read_network(document, name, y)
+    return with_features(network, keys["features"], name) if "features" in keys else network
 
 
 def _from_convnet(net: Convnet, y: int) -> Network:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cacsym import notebook
 from cacsym.errors import InputError, LimitError
 from cacsym.network.convnet import Conv, Convnet, Input, fold, preorder, remove_weights
+from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.models import deep_model
 from cacsym.network.weights import count_weights, insert_matrices, matrix_counts
@@ -30,8 +31,8 @@ class Network:
     """A network's shape, the output in question, and its weights if they are given.
 
     `variables[i]` is the variable that the i-th input from the left reads; None is that order.
-    `weights` holds the matrices in the AFP's order. `cacsym.load_network` makes a Network from
-    anything that the command line takes.
+    `weights` holds the matrices in the AFP's order, and `features` any Gaussian inputs.
+    `cacsym.load_network` makes a Network from anything that the command line takes.
 
     >>> Network(deep_model([2, 3, 2, 2]), shared=True)
     <Network: rs = 2,3,2,2, 4 inputs, shared weights, output 0>
@@ -42,6 +43,7 @@ class Network:
     y: int = 0
     variables: tuple[int, ...] | None = None
     weights: tuple[RationalMatrix, ...] | None = None
+    features: Gaussians | None = None
 
     def __post_init__(self) -> None:
         if fold(self.shape, _has_matrix):
@@ -64,6 +66,13 @@ class Network:
             found = [matrix.shape for matrix in self.weights]
             if found != self.matrix_shapes():
                 raise InputError("the matrices do not have the shapes of the convolutions")
+        if self.features is not None:
+            self.features.require_sizes(self.inputs, self._sizes_of_variables())
+
+    def _sizes_of_variables(self) -> Iterator[int]:
+        sizes = (node.size for node in preorder(self.shape) if isinstance(node, Input))
+        for _, size in sorted(zip(self.variables or range(self.inputs), sizes, strict=True)):
+            yield size
 
     def _settle_variables(self) -> None:
         if self.variables is None:

@@ -14,6 +14,7 @@ from cacsym import notebook
 from cacsym.errors import InputError, LimitError
 from cacsym.network.circuit import MAX_MATRICES, Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input
+from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Scalar, Shape, flatten_matrix
 from cacsym.network.tensors import MAX_TENSOR_ENTRIES, Tensor
 from cacsym.network.weights import matrix_counts
@@ -56,12 +57,15 @@ class TensorNetwork:
     weights: tuple[RationalMatrix, ...] | None = None
     index_names: tuple[str, ...] = field(default=(), compare=False)
     array_names: tuple[str, ...] = field(default=(), compare=False)
+    features: Gaussians | None = None  #: the densities of Gaussian inputs
 
     def __post_init__(self) -> None:
         self._check_indices()
         wanted = list(map(matrix_shape, self.shapes))
         if self.weights is not None and [array.shape for array in self.weights] != wanted:
             raise InputError("the arrays do not have the shapes of the tensors")
+        if self.features is not None:
+            self.features.require_sizes(self.inputs, self.input_sizes)
 
     def _check_indices(self) -> None:
         used = {index for tensor in self.tensors for index in tensor.indices}
@@ -243,7 +247,10 @@ def as_tensor_network(network: Network | TensorNetwork) -> TensorNetwork:
             )
     order = sorted(zip(network.variables or range(len(leaves)), leaves, strict=True))
     variables = tuple(index for _, index in order)
-    return TensorNetwork(tuple(sizes), variables, tuple(tensors), tuple(arrays.values()) or None)
+    weights = tuple(arrays.values()) or None
+    return TensorNetwork(
+        tuple(sizes), variables, tuple(tensors), weights, features=network.features
+    )
 
 
 def dense_tensor(

@@ -81,7 +81,7 @@ def _proof(lemmas: Sequence[Lemma]) -> Section:
 
 def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
     trusted = ["The checker, `cacsym.check`, and Python with its standard library.", *by_this_kind]
-    if any(lemma.name == "purity_at_weights" for lemma in lemmas):
+    if any(lemma.name in ("purity_at_weights", "features_are_independent") for lemma in lemmas):
         trusted.append(ARB)
     for status, sentence in _TRUSTED.items():
         if names := ", ".join(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):

@@ -8,6 +8,7 @@ from cacsym.certificate.tables import LowerBound
 from cacsym.certificate.tensors import PathRow
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
+from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 
 _LISTED = 12
@@ -64,6 +65,8 @@ def weights_section(document: CircuitDocument) -> Section:
 def _method(lower: LowerBound) -> Iterator[str]:
     if lower.rule == "none":
         yield "The certificate has no evidence for a lower bound above 0."
+    if lower.rule == "purity":
+        yield purity.method(lower)
     if lower.rule != "contraction":
         return
     ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"

@@ -9,7 +9,7 @@ from cacsym.certificate import CircuitDocument
 from cacsym.certificate.tables import LowerBound, WitnessMatrix
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
-from cacsym.report import tensors
+from cacsym.report import purity, tensors
 from cacsym.report.document import (
     Block,
     Drawn,
@@ -28,13 +28,6 @@ MAX_MATRIX_SIDE = 16  #: of a weight matrix that is drawn, and of any whose entr
 MAX_SIDE = 81  #: of a matricization that is drawn
 MAX_PRODUCTS = 300_000  #: spent on computing it; long weights count for more
 
-PURITY = (
-    "The checker bounded the purity P of the matricization from above, in ball arithmetic and "
-    "without writing the matrix out. P is the sum of the fourth powers of the singular values, "
-    "over the square of the sum of their squares, and the rank is at least 1 / P. First it applied "
-    "the certificate's {filters}: linear maps on the inputs of one side, which even out the "
-    "singular values and cannot raise the rank."
-)
 _NAMED = {
     "id_matrix": "ones on the diagonal",
     "all1_matrix": "ones everywhere",
@@ -64,7 +57,7 @@ def _method(lower: LowerBound) -> str:
     if lower.rule == "positivity":
         return "The checker tested signs and ranks which show that a minor's terms cannot cancel."
     if lower.rule == "purity":
-        return PURITY.format(filters=counted(len(lower.filters or ()), "filter"))
+        return purity.method(lower)
     ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"
     return f"The checker bounded the rank at these weights from below, computing exactly {ring}."
 

@@ -100,6 +100,13 @@ def _network(value: object, place: str) -> Value:
     return _list(value, place)
 
 
+def _expressions(value: object, place: str) -> str:
+    """A list of expressions, spelled as on the command line."""
+    if isinstance(value, list):
+        return ",".join(_text(entry, f"{place}[{i}]") for i, entry in enumerate(value))
+    return _text(value, place)
+
+
 def _sizes(value: object, place: str) -> str:
     """Sizes of indices, as a table or spelled as on the command line."""
     if isinstance(value, dict):
@@ -121,6 +128,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "y": whole,
     "against-depth": whole,
     "rows": _list,
+    "features": _expressions,
     "bits": whole,
     "loss": _number,
     "epsilon": _number,

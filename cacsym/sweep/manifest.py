@@ -165,6 +165,8 @@ def _is_several(key: str, given: object) -> bool:
     """Whether this looks like an axis of a grid. One value of `rs` or `rows` is a list too."""
     if key in ("network", "rows", "from", "to") and isinstance(given, list):
         return bool(given) and all(isinstance(entry, list | str) for entry in given)
+    if key == "features" and isinstance(given, list):
+        return any(isinstance(entry, list) for entry in given)
     return isinstance(given, list if key == "sizes" else list | dict)
 
 

@@ -88,7 +88,7 @@ def _part(key: str, value: Value) -> str:
     if isinstance(value, bool):
         return key if value else f"un{key}"
     text = (value.stem if isinstance(value, Path) else str(value))[: 4 * MAX_NAME].lower()
-    if key == "expression":
+    if key in ("expression", "features"):
         text = text.replace("-", " minus ")
     for sign, word in _OPERATORS.items():
         text = text.replace(sign, f" {word} ")

@@ -6,6 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.read.fields import Field
+from cacsym.check.values.tensors import Subject
 from cacsym.check.wording import Wording
 
 #: Each is a module here, with a `Stages` named STAGES. It loads when a file needs it.
@@ -19,6 +20,7 @@ class Stages(NamedTuple, Generic[Values, Facts]):
     read: Callable[[Field], tuple[Values, Budget]]
     derive: Callable[[Values], Facts]
     word: Callable[[Values, Facts], Wording]
+    subject: Callable[[Values], Subject] | None = None  #: in the kinds that take `features`
 
 
 def stages_for(certificate: Field) -> Stages[Any, Any]:
@@ -26,4 +28,6 @@ def stages_for(certificate: Field) -> Stages[Any, Any]:
     if module in ("rank", "capacity") and "tensor_network" in certificate["parameters"]:
         module = f"tensor_{module}"
     stages: Stages[Any, Any] = import_module(f"{__name__}.{module}").STAGES
+    if stages.subject is not None and "features" in certificate["parameters"]:
+        stages = import_module(f"{__name__}.features").with_features(stages, stages.subject)
     return stages

@@ -132,4 +132,4 @@ def _polynomial(model: DeepModel, form: PolynomialForm) -> dict[str, object]:
     }
 
 
-STAGES = Stages(read, derive, word)
+STAGES = Stages(read, derive, word, lambda capacity: capacity.circuit)

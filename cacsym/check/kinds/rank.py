@@ -51,4 +51,4 @@ def word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
     return rank_wording(rank.circuit, rank.partition, bounds)
 
 
-STAGES = Stages(read, derive, word)
+STAGES = Stages(read, derive, word, lambda rank: rank.circuit)

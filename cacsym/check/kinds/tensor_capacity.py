@@ -86,4 +86,4 @@ def _mixture(given: bool, components: AtLeast) -> str:
     )
 
 
-STAGES = Stages(read, derive, word)
+STAGES = Stages(read, derive, word, lambda capacity: capacity.matricization.network)

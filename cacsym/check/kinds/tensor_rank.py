@@ -49,4 +49,4 @@ def word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
     return wording._replace(sentences=[*wording.sentences, *how_far(lower, *bounds)])
 
 
-STAGES = Stages(read, derive, word)
+STAGES = Stages(read, derive, word, lambda rank: rank.matricization.network)

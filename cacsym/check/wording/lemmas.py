@@ -53,6 +53,7 @@ def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
         | catalogue("circuits")
         | catalogue("tensors")
         | catalogue("purity")
+        | catalogue("features")
         | catalogue("feedforward")
     )
     return tuple(

@@ -19,6 +19,7 @@ def rank(
             help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0,2,5.",
         ),
     ],
+    features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
 ) -> None:
@@ -31,6 +32,6 @@ def rank(
     """
     with options.working("Proving"):
         network = cacsym.load_network(**named)
-        certificate = cacsym.rank(network, rows, budget=budget)
+        certificate = cacsym.rank(network, rows, budget=budget, features=features)
         reasons = cacsym.diagnose(network) if isinstance(network, cacsym.Network) else []
     options.announce(certificate, output, *reasons)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cacsym.certificate import Capacity
 from cacsym.certificate.circuits import PolynomialForm
 from cacsym.network import Network
-from cacsym.report import circuits, rival
+from cacsym.report import circuits, features, rival
 from cacsym.report.document import Block, Claim, Formula, Illustration, Section, Table, Verbatim
 from cacsym.report.kinds import EXACTLY
 from cacsym.report.witness import weights_section
@@ -30,6 +30,7 @@ def claim(document: Capacity) -> Claim:
 def sections(document: Capacity) -> Iterator[Section]:
     yield circuits.network_section(document)
     yield weights_section(document)
+    yield from features.sections(document)
     if document.evidence.polynomial:
         yield _polynomial_section(document, document.evidence.polynomial)
 

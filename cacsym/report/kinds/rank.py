@@ -1,7 +1,7 @@
 """The rank of one matricization, from both sides."""
 
 from cacsym.certificate import Rank
-from cacsym.report import circuits
+from cacsym.report import circuits, features
 from cacsym.report.document import Claim, Section
 from cacsym.report.witness import weights_section
 
@@ -15,4 +15,8 @@ def claim(document: Rank) -> Claim:
 
 
 def sections(document: Rank) -> list[Section]:
-    return [circuits.network_section(document), weights_section(document)]
+    return [
+        circuits.network_section(document),
+        weights_section(document),
+        *features.sections(document),
+    ]

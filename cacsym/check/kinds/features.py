@@ -1,0 +1,64 @@
+"""The kinds `rank` and `capacity` with a representational layer: their own stages, and one rule."""
+
+from collections.abc import Callable
+from typing import Any
+
+from cacsym.check.arithmetic.meter import Budget
+from cacsym.check.kinds import Stages
+from cacsym.check.read.features import read_features
+from cacsym.check.read.fields import Field
+from cacsym.check.rules.representational_layer import independence, representational_layer
+from cacsym.check.values.facts import Fact
+from cacsym.check.values.features import Features, Gaussians
+from cacsym.check.values.tensors import Subject
+from cacsym.check.wording import Wording
+
+_LONGEST_LIST = 100
+
+
+def with_features(stages: Stages[Any, Any], subject: Callable[[Any], Subject]) -> Stages[Any, Any]:
+    """`subject` finds the network among the values that `stages` reads."""
+
+    def read(certificate: Field) -> tuple[tuple[Any, Features], Budget]:
+        parts = {"parameters": "features", "evidence": "points"}
+        rest = {part: certificate[part].without(key).data for part, key in parts.items()}
+        values, budget = stages.read(Field({"claim": certificate["claim"].data, **rest}))
+        return (values, read_features(certificate, subject(values))), budget
+
+    def derive(both: tuple[Any, Features]) -> tuple[Any, Fact]:
+        independent = independence(both[1])
+        return stages.derive(both[0]), independent
+
+    def word(both: tuple[Any, Features], derived: tuple[Any, Fact]) -> Wording:
+        wording = stages.word(both[0], derived[0])
+        carried = representational_layer(derived[1], wording.conclusions[0])
+        return wording._replace(
+            sentences=[*wording.sentences, _inputs(both[1]), _meaning(wording)],
+            conclusions=[*wording.conclusions, carried],
+        )
+
+    return Stages(read, derive, word)
+
+
+def _inputs(features: Features) -> str:
+    if isinstance(features, Gaussians):
+        listed = "the certificate's Gaussian densities"
+    elif len(texts := ", ".join(each.text for each in features.expressions)) <= _LONGEST_LIST:
+        listed = f"the features {texts}"
+    else:
+        listed = f"the certificate's {len(features.expressions)} features"
+    return f"Let each input hold {listed} at a real number; they are linearly independent."
+
+
+def _meaning(wording: Wording) -> str:
+    if "rank_at_least" in wording.claim:
+        return (
+            "Then that rank is the fewest terms in a sum that equals the function of those real "
+            "inputs wherever it is defined, each term a function of the row inputs times one of "
+            "the column inputs."
+        )
+    upper = " The width that suffices uses the same features." * ("width_at_most" in wording.claim)
+    return (
+        "Then the lower bound holds for computing the function of those real inputs wherever it is "
+        f"defined, with the same features or any others.{upper}"
+    )
