@@ -272,6 +272,22 @@ def tensor_ranks(setting: Setting) -> Iterator[Row]:
     yield proof.row(job, 30, width_at_least="2^100", width_at_most="2^100")
 
 
+def purity(setting: Setting) -> Iterator[Row]:
+    from benchmarks.purity import CASES
+    from cacsym.powers import Powers
+
+    path = setting.scratch / "purity.json"
+    for number, case in enumerate(CASES):
+        measure.python("benchmarks.purity", number, path, timeout=3600)
+        proof = prove(setting, "rank", path, "--rows", case.rows, seconds=60)
+        row = proof.row(f"The purity bound: {case}", 60, 2000)
+        bounds = (proof.claim.get(key, "1") for key in ("rank_at_least", "rank_at_most"))
+        least, cut = (Powers.parse(bound).log2() for bound in bounds)
+        target = f"{row.target}, reaching 70% of the cut's logarithm"
+        measured = f"{row.measured}; 2^{least:.1f} of 2^{cut:.1f}"
+        yield Row(row.job, target, measured, row.met and least >= 0.7 * cut)
+
+
 def feed_forward(setting: Setting) -> Iterator[Row]:
     functions = ["sin(2*pi*x)", "abs(x - 1/2)", "sqrt(x)", "x*y", "exp(-x^2 - y^2)"]
     for function, epsilon in zip(functions, ["1e-4", *4 * ["1e-2"]], strict=True):
@@ -368,6 +384,6 @@ def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
 
 _GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
     *(start_up, capacity, depths, polynomial, ranks, exactness, tensor_ranks),
-    *(given_weights, feed_forward, sweep, crosscheck, formal),
+    *(given_weights, purity, feed_forward, sweep, crosscheck, formal),
 ]
 GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}

@@ -51,7 +51,7 @@ def test_a_link_is_written_through(tmp_path):
 
 
 def test_a_fault_shows_no_traceback(cli, monkeypatch):
-    monkeypatch.setattr("cacsym.claims.capacity.seal", None)
+    monkeypatch.setattr("cacsym.claims.capacity.seal_best", None)
     result = cli("certify", "1,2,2")
     assert result.code == 4
     assert len(result.err.splitlines()) == 1

@@ -8,7 +8,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from cacsym.certificate.circuits import FeatureTable
+from msgspec.structs import replace
+
+from cacsym.certificate.circuits import Capacity, FeatureTable, Rank
 from cacsym.check import limits
 from cacsym.check.precision import working_precision
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
@@ -58,6 +60,15 @@ def feature_table(
         )
     independent_points(functions)
     return FeatureTable(functions)
+
+
+def with_points(document: Rank | Capacity) -> Rank | Capacity:
+    """With the evidence that its features are independent, if they need any."""
+    features = document.parameters.features
+    if features is None or features.functions is None:
+        return document
+    points = independent_points(features.functions)
+    return replace(document, evidence=replace(document.evidence, points=points))
 
 
 def _split(text: str) -> list[str]:

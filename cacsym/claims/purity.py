@@ -9,7 +9,7 @@ from cacsym.bounds.partition import place
 from cacsym.bounds.search import good_partitions
 from cacsym.certificate import Capacity, Certificate, Rank, seal
 from cacsym.certificate.tables import FilterRow, LowerBound, StepTable
-from cacsym.claims.features import independent_points
+from cacsym.claims.features import with_points
 from cacsym.errors import CacsymError
 from cacsym.network import Network
 from cacsym.network.partition import Partition
@@ -26,15 +26,13 @@ _NEAR_THE_CUT = 0.98
 def seal_best(
     document: Rank | Capacity, network: Network | TensorNetwork, cut: Powers, budget: int
 ) -> Certificate:
-    """Seal the document, with the purity bound for its own if that is higher.
+    """Seal the document, with its features' points, and with the purity bound if that is higher.
 
     `cut` bounds the rank for its partition. Within the budget, a minor has found all there is.
     Floats only foresee what the checker will find. Where it finds less, or finds the work too much,
     the document's own bound stands.
     """
-    if (features := document.parameters.features) and features.functions:
-        points = independent_points(features.functions)
-        document = replace(document, evidence=replace(document.evidence, points=points))
+    document = with_points(document)
     if isinstance(document, Rank):
         least = document.claim.rank_at_least
     else:

@@ -16,7 +16,7 @@ from tests.feedforward.forgery import changed
 FOLDER = Path(check.__file__).parent
 SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
 WITH_ARB = {
-    *("precision.py", "rules/purity_bound.py", "values/norms.py"),
+    *("precision.py", "rules/purity_bound.py", "arithmetic/collocation.py", "values/norms.py"),
     *(f"arithmetic/{n}.py" for n in ("balls", "enclosures", "errors", "intervals", "semidefinite")),
 }
 
@@ -30,7 +30,8 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (1, "")
     found = {Path(verdict["path"]).stem: verdict["verdict"] for verdict in json.loads(run.stdout)}
-    others = {"approximation": "unreadable", "rank-purity": "unreadable", "false": "rejected"}
+    others = dict.fromkeys(["approximation", "rank-purity", "capacity-features"], "unreadable")
+    others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others
 
 
