@@ -13,7 +13,18 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
-    from cacsym.certificate import Approximation, Capacity, Pieces, Plan, Precision, Rank
+    from fractions import Fraction
+
+    from cacsym.certificate import (
+        ApproximateCapacity,
+        ApproximateRank,
+        Approximation,
+        Capacity,
+        Pieces,
+        Plan,
+        Precision,
+        Rank,
+    )
     from cacsym.network import Network, TensorNetwork
     from cacsym.powers import Powers
 
@@ -66,6 +77,18 @@ def _plan_precision(**options: Any) -> Plan:
     return precision.plan(_circuit(options), **options)
 
 
+def _plan_approximate_capacity(**options: Any) -> Plan:
+    from cacsym.claims.approximate import plan_capacity
+
+    return plan_capacity(_circuit(options), **options)
+
+
+def _plan_approximate_rank(**options: Any) -> Plan:
+    from cacsym.claims.approximate import plan_rank
+
+    return plan_rank(_circuit(options), **options)
+
+
 def _plan_approximation(**options: Any) -> Plan:
     from cacsym.feedforward.provers import plan_approximation
 
@@ -113,6 +136,19 @@ def _rank(document: Rank) -> Summary:
     claim = document.claim
     bounds = _between("matricization rank", claim.rank_at_least, claim.rank_at_most)
     return Summary(f"{_scope(claim.scope)}: {bounds}")
+
+
+def _within(epsilon: Fraction) -> str:
+    return f"for given weights, within relative Frobenius error {epsilon}"
+
+
+def _approximate_width(document: ApproximateCapacity) -> Summary:
+    return _against(1, _within(document.parameters.epsilon), document.claim.width_at_least)
+
+
+def _approximate_rank(document: ApproximateRank) -> Summary:
+    bounds = _between("least rank", document.claim.rank_at_least, document.claim.rank_at_most)
+    return Summary(f"{_within(document.parameters.epsilon)}: {bounds}")
 
 
 def _grid(document: Precision) -> Summary:
@@ -176,5 +212,19 @@ KINDS = {
         ("y", "from", "to", "epsilon"),
         _plan_pieces,
         _pieces,
+    ),
+    "approximate-capacity": Kind(
+        "Depth against width, within an error",
+        ("epsilon",),
+        (*_SHAPE, "weights", "against-depth", "budget"),
+        _plan_approximate_capacity,
+        _approximate_width,
+    ),
+    "approximate-rank": Kind(
+        "The rank of a matricization, within an error",
+        ("rows", "epsilon"),
+        (*_SHAPE, "weights", "budget"),
+        _plan_approximate_rank,
+        _approximate_rank,
     ),
 }

@@ -63,14 +63,14 @@ def filtered_bound(network: TensorNetwork, rows: Collection[int]) -> PurityBound
         doubt = abs(bits - estimate(shaken, skeleton, _filtered(shaken_grams, filters)))
         if doubt < 0.01 + 1e-4 * bits < inf:
             integers = {leaf: filters[leaf].astype(np.int64).tolist() for leaf in sorted(filters)}
-            return PurityBound(_whole(bits - 0.001 - 20 * doubt), floats.tree.roots, integers)
+            return PurityBound(whole_rank(bits - 0.001 - 20 * doubt), floats.tree.roots, integers)
     return None
 
 
-def _whole(bits: float) -> Powers:
+def whole_rank(bits: float) -> Powers:
     """A round whole number that a rank of at least 2^bits must reach.
 
-    >>> print(*map(_whole, [3.95, 30.5, 94.4]))
+    >>> print(*map(whole_rank, [3.95, 30.5, 94.4]))
     16 1510000000 2^94
     """
     if bits >= 40:

@@ -3,12 +3,15 @@
 docs/certificates.md specifies the format. The types here have its fields, under its names.
 """
 
+from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Rank
 from cacsym.certificate.codec import Document, differences, kind_of
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
 
 __all__ = [
+    "ApproximateCapacity",
+    "ApproximateRank",
     "Approximation",
     "Capacity",
     "Certificate",

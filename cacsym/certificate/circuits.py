@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import field
 
 from cacsym.bounds.steps import Step
 from cacsym.certificate.parts import Natural, Part
 from cacsym.certificate.tables import LowerBound, StepRow, read_steps
-from cacsym.certificate.tensors import TensorTable
+from cacsym.certificate.tensors import PathRow, TensorTable
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.errors import LimitError
 from cacsym.network import Convnet, Network, deep_model
@@ -149,6 +149,14 @@ class CircuitEvidence(Part, frozen=True):
     points: Sequence[Fraction] | None = None  #: at which the features are independent
 
 
+class Marks(NamedTuple):
+    """What the evidence singles out in a tensor network: paths, a cut's side, and fixed indices."""
+
+    paths: Sequence[PathRow] = ()
+    row_tensors: Sequence[int] | None = None
+    indices: Sequence[int] | None = None
+
+
 class CircuitDocument(Part, frozen=True, dict=True):
     """Its properties give back the library's own objects. They take the evidence as verified."""
 
@@ -190,9 +198,14 @@ class CircuitDocument(Part, frozen=True, dict=True):
     @property
     def partition(self) -> Partition:
         """The one that was asked about, or the one that the prover chose."""
-        holder: Any = self.parameters if isinstance(self, Rank) else self.claim
+        holder: Any = self.parameters if hasattr(self.parameters, "rows") else self.claim
         rows: Partition = holder.rows
         return rows
+
+    @property
+    def marks(self) -> Marks:
+        paths, upper = self.evidence.lower.paths or (), self.evidence.upper
+        return Marks(paths, upper.row_tensors, upper.indices) if upper else Marks(paths)
 
     @cached_property
     def matrices(self) -> list[RationalMatrix | SparseMatrix | SeededMatrix]:

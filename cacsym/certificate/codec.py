@@ -11,6 +11,7 @@ from typing import Any
 
 import msgspec
 
+from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, Precision, Rank
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.parts import Natural, Part
@@ -20,7 +21,9 @@ from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
 VERSION = 2
-Document = Capacity | Rank | Precision | Approximation | Pieces
+Document = (
+    Capacity | Rank | Precision | Approximation | Pieces | ApproximateCapacity | ApproximateRank
+)
 
 
 def _fraction(text: str) -> Fraction:

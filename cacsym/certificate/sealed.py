@@ -70,6 +70,11 @@ class Certificate:
         except check.Refusal as refusal:
             raise NoProofError(f"the certificate is {refusal.verdict}: {refusal}") from refusal
 
+    @property
+    def spectrum(self) -> check.Spectrum | None:
+        """The checker's enclosures of singular values and errors, if the claim rests on any."""
+        return self.proof.errors.spectrum
+
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Certificate:
         """Read and verify a file."""

@@ -11,6 +11,7 @@ from cacsym.check.read.documents import parse
 from cacsym.check.read.fields import NUMBER, Field, brief
 from cacsym.check.refusals import Unreadable
 from cacsym.check.values.facts import Fact, derivation
+from cacsym.check.values.spectra import Errors
 from cacsym.check.wording.lemmas import Lemma, lemmas
 
 VERSION = 2
@@ -23,6 +24,7 @@ class Proof(NamedTuple):
     statement: str
     lemmas: tuple[Lemma, ...]  #: the derivation, in the current wording whatever the file's version
     work: int  #: what checking it cost, at the prices in `prices`
+    errors: Errors = Errors()  #: the enclosures behind a claim within an error
 
 
 def check_text(text: str) -> Proof:
@@ -58,7 +60,7 @@ def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
     for key, description in wording.described.items():
         certificate["evidence"][key].equals(description)
     facts = derivation(wording.conclusions)
-    return Proof(" ".join(wording.sentences), lemmas(facts), meter.spent), facts
+    return Proof(" ".join(wording.sentences), lemmas(facts), meter.spent, wording.errors), facts
 
 
 def _version(certificate: Field, *known: int) -> int:

@@ -124,6 +124,28 @@ def ball_contraction(count: int, rows: int, inner: int, columns: int, bits: int)
     return 100 + count * (moved * (1 + bits // 1024) + multiplied + 10 * (inner > 1))
 
 
+def takes_all_pairs(left: int, right: int, wanted: int) -> bool:
+    """Whether a product for some pairs of two tensors' lines is taken for all, then selected."""
+    return left * right <= 2 * wanted
+
+
+def selection(places: int, length: int) -> int:
+    """Picking this many runs of balls, each of this length, out of a tensor."""
+    return 20 + places * (2 + length // 4)
+
+
+def gram_schmidt(vectors: int, channels: int, bits: int) -> int:
+    """Making this many combinations of channels orthonormal."""
+    products = vectors * channels * (channels + vectors + 20) + 20 * vectors**2
+    return 100 + products * (1 + bits // 256 + (bits // 1024) ** 2)
+
+
+def diagonalising(rows: int, columns: int, vectors: int) -> int:
+    """Enclosing a matrix's singular values, by a basis of this many vectors."""
+    products = vectors * (rows * columns + vectors * (rows + columns))
+    return products // 32 + 3 * vectors * (rows + columns) + 10 * vectors * (vectors + 50)
+
+
 def planning(axes: Iterable[int]) -> int:
     """Finding a place in the order of a contraction for tensors with this many axes each."""
     return sum(40 + count * count for count in axes)

@@ -31,6 +31,7 @@ def certify(
     network: Network | TensorNetwork | Sequence[int],
     *,
     against_depth: int = 1,
+    epsilon: object = None,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -41,11 +42,18 @@ def certify(
     with the depth and the width, not with the number of inputs. With `features`, such as "1,x,x^2",
     each input vector holds those functions of a real number, and the claim is about real inputs.
 
+    With `epsilon`, prove how wide a shallow network must be to come within that relative error of
+    the given weights, in the Frobenius norm.
+
     >>> certify([2, 3, 2, 2]).claim["width_at_least"]
     '4'
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
+    if epsilon is not None:
+        from cacsym.claims.approximate import plan_capacity
+
+        return plan_capacity(as_any_network(network), epsilon, against_depth, budget, features).prove()
     return plan(as_any_network(network), against_depth, budget, features).prove()
 
 

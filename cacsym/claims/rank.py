@@ -19,6 +19,7 @@ def rank(
     network: Network | TensorNetwork | Sequence[int],
     rows: Rows,
     *,
+    epsilon: object = None,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -29,9 +30,16 @@ def rank(
     all weights. `budget` is the size of the largest dense minor to try. `features` is as for
     `certify`.
 
+    With `epsilon`, bound the least rank within that relative error, in the Frobenius norm. That
+    needs given weights. The certificate's `spectrum` then encloses the singular values.
+
     >>> rank([1, 3, 2, 2], "first-half").claim
     {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
     """
+    if epsilon is not None:
+        from cacsym.claims.approximate import plan_rank
+
+        return plan_rank(as_any_network(network), rows, epsilon, budget, features).prove()
     return plan(as_any_network(network), rows, budget, features).prove()
 
 

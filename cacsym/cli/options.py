@@ -23,6 +23,14 @@ Features = Annotated[
     str | None,
     Option(metavar="1,x,x^2", help="Functions that turn a real number into each input vector."),
 ]
+Epsilon = Annotated[
+    str | None,
+    Option(
+        "--epsilon",
+        metavar="E",
+        help="Allow this relative error, in the Frobenius norm: 0.01 or 1/100. Needs weights.",
+    ),
+]
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),

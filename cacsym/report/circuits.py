@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from cacsym.bounds.cut import minimum_cut
+from cacsym.bounds.steps import places
 from cacsym.certificate import CircuitDocument, Rank
 from cacsym.network import count_weights
 from cacsym.network.partition import Partition
@@ -88,7 +89,7 @@ def _layer_table(circuit: CircuitDocument) -> Iterator[Block]:
 def _picture(circuit: CircuitDocument) -> Figure:
     steps = circuit.cut or circuit.lower
     caption = f"The network and its partition{'' if fits(steps) else ', by layer'}."
-    searched = not circuit.cut and len(circuit.evidence.lower.steps) <= MAX_CUT_STEPS
+    searched = not circuit.cut and len(places(steps)) <= MAX_CUT_STEPS
     if searched:
         cost, steps = minimum_cut(steps)
         caption += (

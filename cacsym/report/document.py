@@ -136,10 +136,10 @@ def short(number: Fraction | int) -> str:
     return f"~{rounded(number, 6)}"
 
 
-def rounded(number: Fraction | float, digits: int = 3) -> str:
-    """A few digits of a number of any size."""
+def rounded(number: Fraction | float, digits: int = 3, direction: str = ROUND_HALF_EVEN) -> str:
+    """A few digits of a number of any size. `direction` is a rounding mode of `decimal`."""
     numerator, denominator = number.as_integer_ratio()
-    context = Context(digits, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, traps=[])
+    context = Context(digits, direction, MIN_EMIN, MAX_EMAX, traps=[])
     value = context.divide(numerator, denominator)
     if abs(value.adjusted()) < 300:
         return f"{float(value):.{digits}g}"

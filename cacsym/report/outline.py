@@ -34,8 +34,9 @@ def outline(certificate: Certificate) -> Report:
     """The sentences are those that the checker derives, whatever the object or its file says."""
     proof, document = certificate.proof, certificate.document
     name = kind_of(document)
-    kind = import_module(f"cacsym.report.kinds.{name}")
+    kind = import_module(f"cacsym.report.kinds.{name.replace('-', '_')}")
     claim = kind.claim(document)
+    findings = [kind.findings(document, proof.errors)] if hasattr(kind, "findings") else []
     lemmas = [
         lemma._replace(parts=(_quoted(lemma.statement, claim.expression),))
         for lemma in proof.lemmas
@@ -44,7 +45,7 @@ def outline(certificate: Certificate) -> Report:
         KINDS[name].title,
         _quoted(proof.statement, claim.expression),
         claim,
-        list(kind.sections(document)),
+        [*findings, *kind.sections(document)],
         _proof(lemmas),
         _trust(lemmas, getattr(kind, "TRUSTED", [])),
     )

@@ -15,7 +15,7 @@ _LISTED = 12
 
 
 def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
-    network, upper = document.tensor_network, document.evidence.upper
+    network, marks = document.tensor_network, document.marks
     sharing = f", which share {counted(len(network.shapes), 'array')}" if network.shared else ""
     blocks: list[Block] = [
         f"It has {counted(len(network.tensors), 'tensor')}{sharing}, with "
@@ -27,17 +27,17 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
         "the others.",
         Drawn(lambda: [_picture(document)], _shape_table(network)),
     ]
-    if upper and upper.row_tensors is not None:
+    if marks.row_tensors is not None:
         blocks.append(
-            f"The certificate's cut puts {counted(len(upper.row_tensors), 'tensor')} on the row "
+            f"The certificate's cut puts {counted(len(marks.row_tensors), 'tensor')} on the row "
             "side, and the others on the column side. An index that touches both sides is cut, "
             "and a variable's index touches the variable's own side. The product of the sizes of "
             "the cut indices bounds the rank from above at all weights."
         )
-    elif upper and upper.indices is not None:
-        terms = Powers((network.sizes[index], 1) for index in upper.indices)
+    elif marks.indices is not None:
+        terms = Powers((network.sizes[index], 1) for index in marks.indices)
         blocks.append(
-            f"Once the certificate's {counted(len(upper.indices), 'index', 'indices')} are fixed, "
+            f"Once the certificate's {counted(len(marks.indices), 'index', 'indices')} are fixed, "
             "nothing joins any two variables, and the tensor is a product of vectors. So it is a "
             f"sum of {terms} such products, which is a shallow network of that width."
         )
@@ -117,10 +117,9 @@ def _shape_table(network: TensorNetwork) -> Iterator[Block]:
 def _picture(document: CircuitDocument) -> Figure:
     from cacsym.report.pictures.tensors import draw_tensors
 
-    lower, upper = document.evidence.lower, document.evidence.upper
-    row_tensors = upper.row_tensors if upper else None
+    paths, row_tensors, _ = document.marks
     picture, key, cut_cost = draw_tensors(
-        document.tensor_network, document.partition, row_tensors, lower.paths or ()
+        document.tensor_network, document.partition, row_tensors, paths
     )
     if cut_cost is None:
         return Figure([picture], key)

@@ -34,7 +34,7 @@ def unknown(place: str, what: str, word: str, valid: Iterable[str]) -> InputErro
     >>> from cacsym.kinds import KINDS
     >>> print(unknown("set 1", "kind", "rnak", KINDS))
     set 1: unknown kind "rnak"; the nearest valid one is "rank"
-    All valid: capacity, rank, precision, approximation, pieces
+    All valid: capacity, rank, precision, approximation, pieces, ...
     """
     valid = list(valid)
     plain = word[:40].lower().replace("_", "-")

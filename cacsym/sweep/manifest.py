@@ -88,6 +88,8 @@ def _read_set(table: Table, place: str, room: int) -> list[ParameterSet]:
     grid = table.pop("grid", {})
     if not isinstance(grid, dict):
         raise unexpected(f"{place}: grid", "keys with lists, as in grid.width = [2, 3]", grid)
+    if "epsilon" in table | grid and f"approximate-{kind}" in KINDS:
+        kind = f"approximate-{kind}"
     _check_keys(table, grid, kind, place)
 
     axes: dict[str, list[Value]] = {}

@@ -10,8 +10,10 @@ from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.report import document
+from tests.strategies import tensor_train, with_random_arrays
 
 DATA = Path(__file__).parents[1] / "data"
+TRAINED = DATA / "weights/trained-quad-tree-2x4.json"
 
 #: Text that means something to HTML, to Markdown and to TeX.
 HOSTILE = r"<b>&amp; _b_ [c](d) | $e$ \input{f} 5% #g ~h"
@@ -46,11 +48,16 @@ SAMPLES = {
     "astronomical": lambda: certify(load_network(inputs=2**64, width=3)),
     "against-depth": lambda: certify(load_network("1,2,4,4,2", shared=True), against_depth=2),
     "region-graph": lambda: certify(load_network(DATA / "region-graphs/linear-8.json", width=3)),
-    "trained": lambda: certify(load_network(DATA / "weights/trained-quad-tree-2x4.json")),
+    "trained": lambda: certify(load_network(TRAINED)),
     "bridge": lambda: rank(load_network(DATA / "bridge.json"), "0,2"),
     "chain": lambda: rank(chain(1500), range(0, 1500, 2)),
     "ring": lambda: rank(load_network("iaj,jbk,kcl,ldi->abcd", width=2, sizes="a=3"), "0,1"),
     "boltzmann": lambda: certify(load_network("boltzmann:4,2")),
+    "within-width": lambda: certify(load_network(TRAINED), epsilon="1/10"),
+    "within-rank": lambda: rank(with_random_arrays(tensor_train(6, 3), 0), "even", epsilon="1/10"),
+    "within-purity": lambda: rank(
+        with_random_arrays(tensor_train(40, 2), 0), "even", epsilon="1/2", budget=1
+    ),
     "precision": lambda: precision(load_network(inputs=65536, width=100), 53),
     "vacuous": lambda: precision([1, 2, 2], 1),
     "curve": lambda: approximate("sin(2*pi*x)*2^-1", "1e-2"),

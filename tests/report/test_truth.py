@@ -39,7 +39,9 @@ def headline(certificate):
 
 
 def test_every_kind_has_its_file():
-    assert {file.stem for file in Path(kinds.__file__).parent.glob("[a-z]*.py")} == set(KINDS)
+    assert {
+        file.stem.replace("_", "-") for file in Path(kinds.__file__).parent.glob("[a-z]*.py")
+    } == set(KINDS)
 
 
 @pytest.mark.parametrize("format", FORMATS)

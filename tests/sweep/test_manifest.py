@@ -22,7 +22,7 @@ RS = "rs = [1, 2, 2]\n"
 def test_the_frozen_manifest_opens_and_keeps_its_file_names():
     sets = read_manifest(FROZEN / "parameters.toml")
     assert list(sets) == (FROZEN / "names.txt").read_text().split()
-    assert {each.kind for each in sets.values()} == set(KINDS)
+    assert {each.kind for each in sets.values()} <= set(KINDS)
     assert {key for each in sets.values() for key in each.options} <= set(READERS)
 
 

@@ -46,7 +46,7 @@ def _by_their_cuts(network: TensorNetwork, budget: int, goal: Powers) -> list[Ma
 
     def candidates() -> Iterator[Partition]:
         yield Partition("even")
-        yield Partition.listing(_by_pairs(network))
+        yield Partition.listing(by_pairs(network))
         if count > 1:
             yield Partition("first-half")
         if 2 ** (count - 1) <= allowed:
@@ -54,7 +54,7 @@ def _by_their_cuts(network: TensorNetwork, budget: int, goal: Powers) -> list[Ma
                 yield Partition.listing([0, *(v + 1 for v in range(count - 1) if sides[v])])
         start = None
         while start != (start := best()):
-            for moved in _moves(start, count):
+            for moved in moves(start, count):
                 if len(tried) >= allowed:
                     return
                 if moved != start:
@@ -69,7 +69,7 @@ def _by_their_cuts(network: TensorNetwork, budget: int, goal: Powers) -> list[Ma
     return sorted(tried.values(), key=lambda each: each.cut.cost, reverse=True)
 
 
-def _moves(rows: frozenset[int], count: int) -> Iterator[frozenset[int]]:
+def moves(rows: frozenset[int], count: int) -> Iterator[frozenset[int]]:
     """One variable changes sides, or two swap."""
     yield from (frozenset([variable]) for variable in range(count))
     yield from map(frozenset, product(sorted(rows), sorted(set(range(count)) - rows)))
@@ -81,7 +81,7 @@ def _most_lines(network: TensorNetwork) -> Powers:
     return Powers((size, 1) for size in sizes[: len(sizes) // 2])
 
 
-def _by_pairs(network: TensorNetwork) -> list[int]:
+def by_pairs(network: TensorNetwork) -> list[int]:
     """Join each variable to the nearest free one, by paths that share no index, and part the two.
 
     The variables that are left over take the sides in turn.

@@ -10,7 +10,15 @@ from cacsym.check.values.tensors import Subject
 from cacsym.check.wording import Wording
 
 #: Each is a module here, with a `Stages` named STAGES. It loads when a file needs it.
-KINDS = ("capacity", "rank", "precision", "approximation", "pieces")
+KINDS = (
+    "capacity",
+    "rank",
+    "precision",
+    "approximation",
+    "pieces",
+    "approximate-capacity",
+    "approximate-rank",
+)
 
 Values = TypeVar("Values")
 Facts = TypeVar("Facts")
@@ -24,7 +32,7 @@ class Stages(NamedTuple, Generic[Values, Facts]):
 
 
 def stages_for(certificate: Field) -> Stages[Any, Any]:
-    module = certificate["kind"].choice(*KINDS)
+    module = certificate["kind"].choice(*KINDS).replace("-", "_")
     if module in ("rank", "capacity") and "tensor_network" in certificate["parameters"]:
         module = f"tensor_{module}"
     stages: Stages[Any, Any] = import_module(f"{__name__}.{module}").STAGES

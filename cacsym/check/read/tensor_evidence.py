@@ -40,12 +40,12 @@ def read_lower(lower: Field, network: TensorNetwork, partition: Partition) -> Te
 
 def read_cut(upper: Field, network: TensorNetwork) -> TensorCut:
     listed = upper.only("rule", "row_tensors")["row_tensors"]
-    return TensorCut(_subset(listed, len(network.tensors)))
+    return TensorCut(read_subset(listed, len(network.tensors)))
 
 
 def read_terms(upper: Field, network: TensorNetwork) -> Terms:
     upper.only("rule", "indices")["rule"].choice("terms")
-    return Terms(upper["indices"], _subset(upper["indices"], len(network.sizes)))
+    return Terms(upper["indices"], read_subset(upper["indices"], len(network.sizes)))
 
 
 def budget_for(network: TensorNetwork, lower: TensorLower) -> Budget:
@@ -93,7 +93,7 @@ def _minor(lower: Field, network: TensorNetwork) -> Minor:
         tuple(tensors),
         tuple(arrays),
         fixed,
-        _order(lower["order"], len(tensors)),
+        read_order(lower["order"], len(tensors)),
         read_modulus(lower["modulus"]) if "modulus" in lower else None,
         whole=not any(field in lower for field in ("sizes", "fixed", "probes")),
     )
@@ -133,7 +133,7 @@ def _seeded_arrays(field: Field, first: int, shapes: Sequence[Sequence[int]]) ->
     return arrays
 
 
-def _order(field: Field, tensors: int) -> tuple[tuple[int, int], ...]:
+def read_order(field: Field, tensors: int) -> tuple[tuple[int, int], ...]:
     """Every tensor, and every product but the last, is used exactly once."""
     order, used = [], set()
     for product, pair in enumerate(field.items(tensors - 1), tensors):
@@ -145,7 +145,7 @@ def _order(field: Field, tensors: int) -> tuple[tuple[int, int], ...]:
     return tuple(order)
 
 
-def _subset(field: Field, count: int) -> frozenset[int]:
+def read_subset(field: Field, count: int) -> frozenset[int]:
     numbers = [entry.integer(0, count - 1) for entry in field.items()]
     _require_increasing(field, numbers)
     return frozenset(numbers)

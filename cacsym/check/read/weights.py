@@ -19,11 +19,7 @@ def read_weights(field: Field) -> Weights:
     """The digest is that of the numerators in decimal, however the file holds them."""
     matrices, denominators, digest, characters = [], [], hashlib.sha256(), 0
     for entry in field.items():
-        denominator = entry["denominator"].natural(1)
-        if "shape" in entry:
-            matrix, lines = _binary(entry, denominator)
-        else:
-            matrix, lines = read_integer_rows(entry.only("denominator", "rows")["rows"])
+        matrix, lines, denominator = _either_form(entry)
         matrices.append(matrix)
         denominators.append(denominator)
         digest.update(f"/{denominator}\n".encode())
@@ -32,6 +28,21 @@ def read_weights(field: Field) -> Weights:
             entry.limit(characters, limits.MAX_WEIGHT_CHARACTERS, "characters of weights")
             digest.update(f"{line}\n".encode())
     return Weights(tuple(matrices), digest.hexdigest(), tuple(denominators))
+
+
+def read_matrix(entry: Field) -> tuple[Matrix, int]:
+    """Numerators and their denominator, as for weights, where no digest is needed."""
+    matrix, lines, denominator = _either_form(entry)
+    entry.limit(matrix.entries, limits.MAX_BALLS, "entries")
+    entry.limit(sum(map(len, lines)), limits.MAX_WEIGHT_CHARACTERS, "characters in a matrix")
+    return matrix, denominator
+
+
+def _either_form(entry: Field) -> tuple[Matrix, Iterable[str], int]:
+    denominator = entry["denominator"].natural(1)
+    if "shape" in entry:
+        return *_binary(entry, denominator), denominator
+    return *read_integer_rows(entry.only("denominator", "rows")["rows"]), denominator
 
 
 def read_integer_rows(rows: Field) -> tuple[Matrix, Iterable[str]]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cacsym.check.values.facts import Fact
+from cacsym.check.values.spectra import Errors
 
 
 class Wording(NamedTuple):
@@ -16,3 +17,4 @@ class Wording(NamedTuple):
     conclusions: Sequence[Fact]  #: their derivation is the certificate's `lemmas`
     claim: Mapping[str, object]
     described: Mapping[str, object] = {}  #: fields of `evidence` that only describe a result
+    errors: Errors = Errors()

@@ -52,6 +52,7 @@ def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
         catalogue("afp")
         | catalogue("circuits")
         | catalogue("tensors")
+        | catalogue("spectra")
         | catalogue("purity")
         | catalogue("features")
         | catalogue("feedforward")

@@ -8,6 +8,7 @@ from cacsym.cli import options
 def certify(
     named: options.NetworkOptions,
     against_depth: options.AgainstDepth = 1,
+    epsilon: options.Epsilon = None,
     features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -22,12 +23,13 @@ def certify(
       cacsym certify --inputs 65536 --width 100
       cacsym certify 1,2,4,4,2 --against-depth 2
       cacsym certify 1,3,3,3 --features "1,x,x^2"
+      cacsym certify tests/data/weights/trained-quad-tree-2x4.json --epsilon 1/10
     """
     with options.working("Proving"):
         network = cacsym.load_network(**named)
         certificate = cacsym.certify(
-            network, against_depth=against_depth, budget=budget, features=features
+            network, against_depth=against_depth, epsilon=epsilon, budget=budget, features=features
         )
-        diagnosable = against_depth == 1 and isinstance(network, cacsym.Network)
+        diagnosable = against_depth == 1 and epsilon is None and isinstance(network, cacsym.Network)
         reasons = cacsym.diagnose(network) if diagnosable else []
     options.announce(certificate, output, *reasons)

@@ -19,6 +19,7 @@ def rank(
             help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0,2,5.",
         ),
     ],
+    epsilon: options.Epsilon = None,
     features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -29,9 +30,12 @@ def rank(
     Example:
       cacsym rank 1,4,4,2,2 --rows first-half
       cacsym rank tests/data/region-graphs/quad-tree-4x4.json --width 3 --rows 0,2,5
+      cacsym rank tests/data/weights/trained-quad-tree-2x4.json --rows 0,3,5,6 --epsilon 1/10
     """
     with options.working("Proving"):
         network = cacsym.load_network(**named)
-        certificate = cacsym.rank(network, rows, budget=budget, features=features)
-        reasons = cacsym.diagnose(network) if isinstance(network, cacsym.Network) else []
+        certificate = cacsym.rank(network, rows, epsilon=epsilon, budget=budget, features=features)
+        reasons = []
+        if epsilon is None and isinstance(network, cacsym.Network):
+            reasons = cacsym.diagnose(network)
     options.announce(certificate, output, *reasons)

@@ -1,8 +1,8 @@
 """One module for each kind of certificate, under its name in `cacsym.kinds.KINDS`.
 
 Each has two functions of the typed certificate: `claim`, and `sections`, which gives what stands
-between the claim and the proof. `TRUSTED` may list what this kind alone trusts. Every sentence must
-be true when it is read alone.
+between the claim and the proof. `findings` may give a first section, from the checker's enclosures,
+and `TRUSTED` may list what this kind alone trusts. Every sentence must be true when read alone.
 """
 
 EXACTLY = "The bound is about computing the function exactly, not about approximating it."

@@ -1,0 +1,1 @@
+"""Bounds on the rank within an error, from singular values. Floats find the evidence."""

@@ -1,0 +1,111 @@
+"""Choosing the partition for a width within an error: any will do, so the highest bound is best.
+
+A small tensor is written out, and each partition judged by its singular values. A larger tree's are
+judged by their purity, and the best few by a small compression.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, combinations
+from math import inf, prod
+
+import numpy as np
+
+from cacsym.bounds.spectrum.within import Bound, Within
+from cacsym.bounds.tensors.choice import by_pairs, moves
+from cacsym.errors import LimitError
+from cacsym.network.floats import Array, plan_einsum
+from cacsym.network.partition import Partition
+
+_MOST_DENSE_ENTRIES = 2**20
+#: The multiplications that the search may spend on dense matrices, and the least that one costs.
+_DENSE_WORK, _OVERHEAD = 2**32, 2**20
+#: The search by purity takes this many tensors in all, and fewer if they are wide.
+_TENSORS_TO_WALK, _PURITY_WORK = 2**14, 2**31
+_TRIAL_LINES = 64
+
+
+def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> Bound:
+    network, count = within.network, within.network.inputs
+    starts = [Partition("even"), *suggested, Partition.listing(by_pairs(network))]
+    starts += [Partition("first-half")] * (count > 1)
+    if (dense := _dense(within)) is not None:
+        tries = _DENSE_WORK // (_OVERHEAD + int(dense.size**1.5))
+        rows = _ranked(starts, count, lambda rows: _rank_within(dense, rows, within), tries)[0]
+        return within.bound(rows, budget)
+    work = sum(max(shape, default=1) ** 3 * prod(shape) for shape in network.shapes)
+    tries = min(_TENSORS_TO_WALK // len(network.tensors), _PURITY_WORK // work)
+    ranked = _ranked(starts, count, within.log2_inverse_purity, tries if within.floats else 0)
+    best = ranked[0]
+    if within.rank_by_purity(within.log2_inverse_purity(best)) <= budget:
+        finalists = [rows for rows in ranked if rows is best or rows in starts]
+        best = max(finalists, key=lambda rows: _trial(within, rows, min(budget, _TRIAL_LINES)))
+    return within.bound(best, budget)
+
+
+def _trial(within: Within, rows: Partition, lines: int) -> tuple[float, float]:
+    """The bound from few lines, and then the cut, to tell apart those that the lines limit."""
+    with suppress(LimitError):
+        return within.bound(rows, lines).least.log2(), within.cut(rows).cost.log2()
+    return -inf, -inf
+
+
+def _ranked(
+    starts: Iterable[Partition], count: int, score: Callable[[Partition], float], tries: int
+) -> list[Partition]:
+    """The starts, then all partitions if the tries suffice, or else a climb. The best is first."""
+    scored: dict[frozenset[int], tuple[float, Partition]] = {}
+
+    def enter(partition: Partition) -> None:
+        rows = frozenset(partition.variables(count))
+        if (key := rows if 0 in rows else frozenset(range(count)) - rows) not in scored:
+            scored[key] = score(partition), partition
+
+    def others() -> Iterator[Iterable[int]]:
+        if count - 1 < tries.bit_length():
+            sets = chain.from_iterable(combinations(range(1, count), n) for n in range(count - 1))
+            yield from ((0, *rows) for rows in sets)
+        start = None
+        while start != (start := max(scored, key=lambda rows: scored[rows][0])):
+            best = start
+            for moved in moves(start, count):
+                if rows := best ^ moved:
+                    yield rows
+                    best = max(scored, key=lambda rows: scored[rows][0])
+
+    for partition in starts:
+        enter(partition)
+    for rows in others():
+        if len(scored) >= tries:
+            break
+        enter(Partition.listing(rows))
+    return [partition for _, partition in sorted(scored.values(), key=lambda pair: -pair[0])]
+
+
+def _dense(within: Within) -> Array | None:
+    """The tensor over its norm, with an axis for each variable, if that is small and plain."""
+    network = within.network
+    if not len(set(network.variables)) == network.inputs <= 32:
+        return None
+    if prod(network.input_sizes) > _MOST_DENSE_ENTRIES:
+        return None
+    shapes = [(network.shapes[array], indices) for array, indices in network.tensors]
+    plan = plan_einsum(shapes, network.variables)
+    if plan.largest > 16 * _MOST_DENSE_ENTRIES:
+        return None
+    tensor: Array = plan.run(within.arrays).reshape(network.input_sizes)
+    return tensor / norm if 0 < (norm := float(np.linalg.norm(tensor))) < inf else None
+
+
+def _rank_within(dense: Array, partition: Partition, within: Within) -> float:
+    """The least rank within the error, plus a fraction that grows as the next one comes nearer."""
+    rows = partition.variables(dense.ndim)
+    matrix = np.moveaxis(dense, rows, range(len(rows))).reshape(
+        prod(dense.shape[v] for v in rows), -1
+    )
+    squares = np.linalg.svd(matrix, compute_uv=False) ** 2
+    tails, allowed = np.cumsum(squares[::-1])[::-1], max(float(within.epsilon**2), 1e-28)
+    rank = max(1, int((tails > allowed).sum()))
+    return rank + (float(tails[rank]) / allowed / 2 if rank < len(tails) else 0)

@@ -1,0 +1,96 @@
+"""The error against the rank or the width, and the singular values, as the checker derived them."""
+
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_CEILING, ROUND_FLOOR
+from fractions import Fraction
+
+from cacsym.certificate.approximate import ApproximateDocument
+from cacsym.check import Errors, Interval, Spectrum
+from cacsym.powers import Powers
+from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted, rounded
+
+NORM = (
+    "The error is relative, in the Frobenius norm of the tensor of coefficients. That is the "
+    "relative root-mean-square error of the output for independent inputs of mean 0 and variance "
+    "1. For a probabilistic circuit it is the relative Euclidean distance over all states, and not "
+    "the total variation."
+)
+_LISTED = 12
+
+
+def error_section(
+    errors: Errors,
+    epsilon: Fraction,
+    least: Powers,
+    *,
+    of_rank: bool,
+    reached: Sequence[tuple[Powers, Fraction]] = (),
+) -> Section:
+    """`reached` has widths with errors that are proved for them, beside those of the spectrum.
+
+    The spectrum bounds the error at a rank from both sides, and that at a width only from below.
+    """
+    noun = "rank" if of_rank else "width"
+    spectrum, purity = errors.spectrum, errors.inverse_purity
+    inverse = None if purity is None else Powers(purity.powers.items()).log2()
+
+    def figures() -> Iterator[Figure]:
+        from cacsym.report.pictures import spectra
+
+        caption = f"Proved bounds on the least relative error at each {noun}."
+        if inverse is not None:
+            picture = spectra.draw_purity(noun, inverse, epsilon, reached)
+            yield Figure([picture], f"{caption} The curve follows from the checker's bound on P.")
+        if spectrum:
+            upper = spectrum.errors if of_rank else ()
+            pictures = [
+                spectra.draw_errors(noun, spectrum.errors, upper, epsilon, reached),
+                spectra.draw_singular_values(spectrum.relative),
+            ]
+            key = "Each singular value, over the norm, lies between its two bounds."
+            yield Figure(pictures, f"{caption} {key} A lower bound of 0 is not drawn.")
+
+    blocks: list[Block] = [Drawn(figures)]
+    if inverse is not None:
+        blocks.append(
+            "The checker bounded the purity P of the matricization in ball arithmetic, without "
+            "writing the matrix out. P is the sum of the fourth powers of the singular values, "
+            "over the square of the sum of their squares. Here 1 / P is at least 2 to the power "
+            f"{rounded(max(0, inverse - 2**-30) * (1 - 2**-40), 4, ROUND_FLOOR)}. At {noun} Z, the "
+            "squared error is at least 1 - sqrt(Z P)."
+        )
+    if spectrum:
+        blocks += _enclosures(spectrum, noun, least.at_most(len(spectrum.relative)), of_rank)
+    return Section(f"The error at each {noun}", blocks)
+
+
+def weights_section(document: ApproximateDocument) -> Section:
+    noun = ("array", "") if document.parameters.tensor_network else ("matrix", "matrices")
+    words = (
+        f"The certificate holds {counted(len(document.evidence.weights or ()), *noun)}. The "
+        f"SHA-256 digest of the weights is `{document.parameters.weights_sha256}`."
+    )
+    return Section("The given weights", [words])
+
+
+def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Iterator[Block]:
+    total = len(spectrum.relative)
+    first = max(1, min(least - _LISTED // 2, total - _LISTED + 1))
+    listed = range(first, min(first + _LISTED, total + 1))
+    yield (
+        f"The checker enclosed the largest singular values of the matricization, {count(total)} in "
+        "all, in ball arithmetic. A matrix of rank Z leaves a squared error of at least the sum of "
+        "the squares of those after the first Z. The table has the bounds around the claim, "
+        "rounded outwards, with each singular value divided by the norm."
+    )
+    head = [f"{noun.capitalize()} Z", "Value Z from", "to", "Error at least", "at most"]
+    rows = [
+        [count(z), *_outwards(spectrum.relative[z - 1]), *_outwards(spectrum.errors[z])]
+        for z in listed
+    ]
+    columns = len(head) if of_rank else len(head) - 1
+    yield Table(head[:columns], [row[:columns] for row in rows])
+
+
+def _outwards(interval: Interval) -> tuple[str, str]:
+    return rounded(interval.low, 6, ROUND_FLOOR), rounded(interval.high, 6, ROUND_CEILING)

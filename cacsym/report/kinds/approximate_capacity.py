@@ -1,0 +1,30 @@
+"""How wide a shallow network must be to come within an error."""
+
+from cacsym.certificate import ApproximateCapacity
+from cacsym.check import Errors
+from cacsym.report import circuits, rival
+from cacsym.report.document import Claim, Section
+from cacsym.report.errors import NORM, error_section, weights_section
+from cacsym.report.outline import ARB
+
+TRUSTED = [ARB]
+
+
+def claim(document: ApproximateCapacity) -> Claim:
+    proved = document.claim
+    scope, explanation = circuits.SCOPES[proved.scope]
+    condition = (
+        f"to come within relative Frobenius error {document.parameters.epsilon} of "
+        f"{circuits.subject(document)}, {scope}"
+    )
+    meaning = [explanation, NORM, *rival.meaning(1)]
+    return Claim(rival.width(1), condition, meaning, least=proved.width_at_least)
+
+
+def findings(document: ApproximateCapacity, errors: Errors) -> Section:
+    epsilon, least = document.parameters.epsilon, document.claim.width_at_least
+    return error_section(errors, epsilon, least, of_rank=False)
+
+
+def sections(document: ApproximateCapacity) -> list[Section]:
+    return [circuits.network_section(document), weights_section(document)]
