@@ -37,8 +37,10 @@ MAX_EPSILON_DIGITS = 100
 _FRAME_BITS = 60
 
 
-def read_epsilon(network: Network | TensorNetwork, epsilon: object) -> Fraction:
-    """A float means what it prints as. The network must have weights."""
+def read_epsilon(
+    network: Network | TensorNetwork, epsilon: object, features: object = None
+) -> Fraction:
+    """A float means what it prints as. The network must have weights, and no features."""
     value = to_rational_as_printed(epsilon, "epsilon")
     if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
         raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
@@ -52,6 +54,11 @@ def read_epsilon(network: Network | TensorNetwork, epsilon: object) -> Fraction:
             "a claim within an error is about given weights, and this network has none; "
             "give weights, or leave epsilon out for a claim about almost all weights"
         )
+    if features is not None or network.features is not None:
+        raise InputError(
+            "a claim within an error is about the coefficients, whose norm is not that of "
+            "a function of features; leave the features out to make it about the coefficients"
+        )
     return value
 
 
@@ -63,9 +70,16 @@ def nonzero_tensor(network: Network | TensorNetwork) -> TensorNetwork:
 
 
 def plan_rank(
-    network: Network | TensorNetwork, rows: Rows, epsilon: object, budget: int = DEFAULT_BUDGET
+    network: Network | TensorNetwork,
+    rows: Rows,
+    epsilon: object,
+    budget: int = DEFAULT_BUDGET,
+    features: object = None,
 ) -> Plan:
-    error, partition = read_epsilon(network, epsilon), Partition.parse(rows, network.inputs)
+    error, partition = (
+        read_epsilon(network, epsilon, features),
+        Partition.parse(rows, network.inputs),
+    )
     weights = store(network.weights)
     parameters = parts.ApproximateRankParameters.about(
         network, weights.digest, rows=partition, epsilon=error
@@ -78,13 +92,14 @@ def plan_capacity(
     epsilon: object,
     against_depth: int = 1,
     budget: int = DEFAULT_BUDGET,
+    features: object = None,
 ) -> Plan:
     if to_integer(against_depth, "the depth to compare with", least=1) > 1:
         raise InputError(
             "a claim within an error is against shallow networks; for a deeper rival of depth D, "
             "bound the rank within that error for the rows blocks:K, with K = 2^(D - 1)"
         )
-    error, weights = read_epsilon(network, epsilon), store(network.weights)
+    error, weights = read_epsilon(network, epsilon, features), store(network.weights)
     parameters = parts.ApproximateCapacityParameters.about(network, weights.digest, epsilon=error)
     prove = partial(_prove_capacity, network, parameters, weights, read_budget(budget))
     return Plan(parameters, prove)

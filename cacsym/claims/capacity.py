@@ -53,7 +53,9 @@ def certify(
     if epsilon is not None:
         from cacsym.claims.approximate import plan_capacity
 
-        return plan_capacity(as_any_network(network), epsilon, against_depth, budget, features).prove()
+        return plan_capacity(
+            as_any_network(network), epsilon, against_depth, budget, features
+        ).prove()
     return plan(as_any_network(network), against_depth, budget, features).prove()
 
 

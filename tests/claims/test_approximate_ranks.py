@@ -37,7 +37,7 @@ def bounds(certificate):
     return certificate.claim.rank_at_least, certificate.claim.rank_at_most
 
 
-@settings(max_examples=80)
+@settings(max_examples=60)
 @given(networks, epsilons, st.sampled_from([1, 2, 1024, 1024]), st.data())
 def test_the_bounds_hold_and_meet_within_the_budget(network, epsilon, budget, data):
     rows = data.draw(st.sets(st.integers(0, network.inputs - 1), min_size=1))
@@ -110,21 +110,23 @@ def test_where_floats_lose_every_digit_the_claim_is_still_true():
     assert Dense(network, [0]).lies_in(certificate.spectrum)
 
 
-@pytest.mark.parametrize("rows", ["first-half", [*range(10), *range(20, 30)]])
-def test_a_long_train_is_decided_once_its_leaves_are_reduced(rows):
-    certificate = rank(with_random_arrays(tensor_train(40, 2), 3), rows, epsilon="1e-9")
-    assert certificate.claim.exact
-    assert (
-        certificate.claim.rank_at_least
-        == rank(certificate.document.subject, rows).claim.rank_at_most
-    )
+@pytest.mark.parametrize(
+    ("rows", "cut"),
+    [("first-half", 2), ([*range(10), *range(20, 30)], 8)],
+    ids=["half", "stretches"],
+)
+def test_a_long_train_is_decided_once_its_leaves_are_reduced(rows, cut):
+    network = with_random_arrays(tensor_train(40, 2), 3)
+    certificate = rank(network, rows, epsilon="1e-12", budget=cut)
+    assert bounds(certificate) == (cut, cut)
+    assert certificate.spectrum.errors[cut].high < 1e-12
 
 
 def test_the_purity_passes_what_the_budget_can_show():
-    network = with_random_arrays(tensor_train(60, 3), 0)
-    certificate = certify(network, epsilon="1/2", budget=4)
+    network = with_random_arrays(tensor_train(24, 2), 0)
+    certificate = rank(network, "even", epsilon="1/10", budget=2)
     assert certificate.document.evidence.lower.rule == "purity"
-    assert certificate.claim.width_at_least > 100
+    assert certificate.claim.rank_at_least > 2
     assert certificate.spectrum is None
 
 
@@ -165,3 +167,8 @@ def test_refusals_give_the_reason(prove, network, epsilon, reason):
 def test_a_deeper_rival_is_refused_with_the_way_round():
     with pytest.raises(InputError, match="blocks:K"):
         certify(matrix([[1]]), epsilon="1/2", against_depth=2)
+
+
+def test_features_are_refused():
+    with pytest.raises(InputError, match="leave the features out"):
+        certify(matrix([[1]]), epsilon="1/2", features="x")

@@ -28,7 +28,7 @@ def is_zero(network: TensorNetwork) -> bool:
             f"entries, past the limit of {_MOST_ENTRIES:,}; a claim within an error needs a "
             "network with fewer or narrower cycles"
         )
-    return not (any(map(point.rank_modulo, PRIMES)) or point.exact_rank(0))
+    return not (any(map(point.rank_modulo, PRIMES)) or point.exact_rank())
 
 
 def levelled(network: TensorNetwork) -> list[Array]:

@@ -23,7 +23,7 @@ _MOST_DENSE_ENTRIES = 2**20
 #: The multiplications that the search may spend on dense matrices, and the least that one costs.
 _DENSE_WORK, _OVERHEAD = 2**32, 2**20
 #: The search by purity takes this many tensors in all, and fewer if they are wide.
-_TENSORS_TO_WALK, _PURITY_WORK = 2**14, 2**31
+_TENSORS_TO_WALK, _PURITY_WORK = 2**11, 2**28
 _TRIAL_LINES = 64
 
 
@@ -37,7 +37,9 @@ def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> B
         return within.bound(rows, budget)
     work = sum(max(shape, default=1) ** 3 * prod(shape) for shape in network.shapes)
     tries = min(_TENSORS_TO_WALK // len(network.tensors), _PURITY_WORK // work)
-    ranked = _ranked(starts, count, within.log2_inverse_purity, tries if within.floats else 0)
+    if within.log2_inverse_purity(starts[0]) == -inf:
+        tries = 0
+    ranked = _ranked(starts, count, within.log2_inverse_purity, tries)
     best = ranked[0]
     if within.rank_by_purity(within.log2_inverse_purity(best)) <= budget:
         finalists = [rows for rows in ranked if rows is best or rows in starts]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import inf, log2
 from typing import NamedTuple
 
@@ -38,7 +38,7 @@ class Within:
 
     def __init__(self, network: TensorNetwork, epsilon: Fraction) -> None:
         self.network, self.epsilon = network, epsilon
-        self._cuts: dict[Partition, Cut] = {}
+        self.cut, self.log2_inverse_purity = cache(self._cut), cache(self._log2_inverse_purity)
 
     @cached_property
     def floats(self) -> Balanced | None:
@@ -49,12 +49,10 @@ class Within:
     def arrays(self) -> list[Array]:
         return self.floats.arrays if self.floats else levelled(self.network)
 
-    def cut(self, rows: Partition) -> Cut:
-        if rows not in self._cuts:
-            self._cuts[rows] = Flows(self.network, self._is_row(rows)).minimum_cut()
-        return self._cuts[rows]
+    def _cut(self, rows: Partition) -> Cut:
+        return Flows(self.network, self._is_row(rows)).minimum_cut()
 
-    def log2_inverse_purity(self, rows: Partition) -> float:
+    def _log2_inverse_purity(self, rows: Partition) -> float:
         """It is -inf where the checker could not bound the purity."""
         variables = rows.variables(self.network.inputs)
         allowance = prices.ball_allowance(self.network.weight_space_dim)

@@ -16,7 +16,7 @@ from cacsym.report.pictures.canvas import canvas, svg
 
 Reached = Sequence[tuple[Powers, Fraction]]
 #: Up to this many points, each has a marker.
-_MARKED = 60
+_MARKED = 32
 
 
 def draw_errors(
