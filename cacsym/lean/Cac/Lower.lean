@@ -25,7 +25,11 @@ theorem Given.matrix_entry (m : Given) (c j : Nat) : (m.matrix.row c).entry j = 
   have entry (f : Nat → Int) n : Row.entry ((List.range n).map fun j => (j, f j)) j = if j < n then f j else 0 := by
     induction n with
     | zero => rfl
-    | succ n ih => simp only [Row.entry, List.range_succ, List.map_append, List.foldl_append] at *; grind
+    | succ n ih =>
+      rw [Row.entry, List.range_succ, List.map_append, List.foldl_append, ← Row.entry, ih]
+      by_cases last : n = j
+      · simp [last]
+      · simp [last, show j < n + 1 ↔ j < n by omega]
   by_cases lt : c < m.rows.size
   · simp +contextual [Matrix.row, matrix, lt, entry]
   · simp [Matrix.row, matrix, lt, Row.entry]
@@ -65,10 +69,11 @@ structure Found where
   entries : Nat
 
 /-- What was found holds, as far as the goal asks. -/
-structure Found.Holds (K : Type) [Field K] [IsCharP K 0] (c : Circuit) (rows : Partition) (goal : Goal) (found : Found) :
-    Prop where
+structure Found.Holds (K : Type) [Field K] [IsCharP K 0] (c : Circuit) (rows : Partition) (goal : Goal)
+    (found : Found) : Prop where
   atLeast : c.Has fun f : Inputs K → K => RankGE (split (rows.isRow c.network.net.inputs) f) found.rank.value
-  atMost : goal = .rank → c.Has fun f : Inputs K → K => RankLE (split (rows.isRow c.network.net.inputs) f) found.rank.value
+  atMost : goal = .rank →
+    c.Has fun f : Inputs K → K => RankLE (split (rows.isRow c.network.net.inputs) f) found.rank.value
   width : goal = .width → c.Has fun f : Inputs K → K => Expressible false 1 c.network.net.inputs found.entries f
 
 def Circuit.requirePoint (c : Circuit) (table : Table) (witness : Array Matrix) : Check Unit :=
@@ -104,7 +109,8 @@ theorem lower_sound {evidence : Lower} {found : Found} (h : lower c rows goal ev
     next weights given =>
     obtain ⟨table, built, placed, _, positive, rfl⟩ := h
     have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
-    exact ⟨spells.given_rankGE given placed (positive_diagonal positive spells.valid sided spells.channel), nofun, nofun⟩
+    exact ⟨spells.given_rankGE given placed
+      (positive_diagonal positive spells.valid sided spells.channel), nofun, nofun⟩
   | evaluation steps options =>
     rw [lower] at h; accepted h
     obtain ⟨prime, lossless, table, built, placed, ⟨last, closed⟩, evaluated, R, rank, rfl⟩ := h
@@ -117,7 +123,8 @@ theorem lower_sound {evidence : Lower} {found : Found} (h : lower c rows goal ev
     | none =>
       obtain rfl := lossless.resolve_right (by simp [given])
       rw [Circuit.requirePoint, given] at placed
-      have ⟨w, point⟩ := Table.requireWitness_sound (K := K) placed spells.channel (options.setting c .rankFromBelow).entry
+      have ⟨w, point⟩ :=
+        Table.requireWitness_sound (K := K) placed spells.channel (options.setting c .rankFromBelow).entry
       refine ⟨?_, nofun, nofun⟩
       rw [Circuit.Has, given]
       exact (Net.almostAll_rankGE (funext point ▸ atLeast)).mono fun _ => spells.rankGE

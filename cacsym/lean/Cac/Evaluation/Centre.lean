@@ -76,7 +76,7 @@ theorem Leads.conv [IsCharP F s.p] {columns : Nat} (leads : Leads s rows inputs 
   refine (leads h (size'.trans (size.trans Array.size_ofFn)) d).same (.refl _) fun _ _ x => ?_
   simp only [mul_sum, sum_mul]
   refine (sum_swap _).trans (sum_congr fun j hj => sum_congr fun c hc => ?_)
-  rw [Matrix.pair_transpose _ hc hj, Setting.entry, Lean.Grind.CommSemiring.mul_left_comm, Lean.Grind.Semiring.mul_assoc]
+  rw [Matrix.pair_transpose _ hc hj, Setting.entry]; ac_rfl
 
 theorem Leads.pool [IsCharP F s.p] {sibling : Evaluated} {T' U : Nat → Inputs F → F} {both : List Nat}
     (leads : Leads s rows inputs T width frames e)

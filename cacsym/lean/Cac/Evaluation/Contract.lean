@@ -41,7 +41,8 @@ def Setting.contract (s : Setting) (keep : Selection) (v v' : Value) : Check Spa
 
 theorem Setting.contract_sound [IsCharP F s.p] {keep : Selection} (h : s.contract keep v v' = .ok last)
     (d : Derives rows s.goal inputs O v.channels R) (d' : Derives rows s.goal inputs' T v'.channels R') :
-    Derives rows s.goal (inputs ++ inputs') (fun _ x => sum v.channels.size fun c => O c x * T c x) #[last] (R * R') := by
+    Derives rows s.goal (inputs ++ inputs') (fun _ x => sum v.channels.size fun c => O c x * T c x) #[last]
+      (R * R') := by
   unfold contract at h; accepted h
   obtain ⟨fit, allowed, ⟨_, _, select⟩, selects, -, rfl⟩ := h
   have size : (products s.p v v').size = v.channels.size := Array.size_ofFn

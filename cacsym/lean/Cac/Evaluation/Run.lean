@@ -42,8 +42,8 @@ def Result.Describes (F : Type) [Field F] (s : Setting) (rows : Nat → Bool) (t
 theorem Setting.step_sound [IsCharP F s.p] {centre i : Nat} {memo memo' : Memo s.compute} {top : Layer Result}
     {t : Tree} {result : Result} (over : top.Over (Result.Describes F s rows) t)
     (h : s.step centre memo i top = .ok (result, memo')) : result.Describes F s rows t := by
-  have up {top e memo'} (over : Layer.Over (Evaluated.Describes F s rows) top t) (h : s.upwards memo top = .ok (e, memo')) :
-      (Result.of (i = centre) e).Describes F s rows t := by
+  have up {top e memo'} (over : Layer.Over (Evaluated.Describes F s rows) top t)
+      (h : s.upwards memo top = .ok (e, memo')) : (Result.of (i = centre) e).Describes F s rows t := by
     have described := upwards_sound over h
     unfold Result.of; split
     · exact fun start sided => (described.derives start sided).imp id .centre

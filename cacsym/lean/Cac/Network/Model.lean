@@ -19,7 +19,8 @@ structure Net.Same (a b : Net) : Prop where
   width : a.width = b.width
   inputs : a.inputs = b.inputs
   weights : a.weights = b.weights
-  eval (K : Type) [Field K] (shared : Bool) (w : Nat → K) (c : Nat) (x : Inputs K) : a.eval shared w c x = b.eval shared w c x
+  eval (K : Type) [Field K] (shared : Bool) (w : Nat → K) (c : Nat) (x : Inputs K) :
+    a.eval shared w c x = b.eval shared w c x
 
 namespace Net.Same
 variable {a a' b b' c : Net}
@@ -66,7 +67,8 @@ theorem unfold_modelTable (r : Nat → Nat) (l k : Nat) :
       unfold table (i + 1) = .pool (unfold table i) (unfold table i) := by
     rw [unfold, row _ (by omega), if_neg (by omega), if_neg (by omega), if_neg (by omega)]; simp
   have conv j (le : j ≤ l) : unfold table (2 * j + 1) = .conv (r (j + 1)) (unfold table (2 * j)) := by
-    rw [unfold, row _ (by omega), if_neg (by omega), if_neg (by omega), if_pos (by omega), show (2 * j + 1) / 2 = j by omega]
+    rw [unfold, row _ (by omega), if_neg (by omega), if_neg (by omega), if_pos (by omega),
+      show (2 * j + 1) / 2 = j by omega]
     simp
   have blocks j (le : j ≤ l) : unfold table (2 * j + 1) = block r j := by
     induction j with

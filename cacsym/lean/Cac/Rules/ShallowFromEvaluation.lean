@@ -13,7 +13,8 @@ variable {K : Type} [Field K] {rows : Nat → Bool} {inputs : List Nat} {T : Nat
 
 theorem Term.sum_of_one {i Z : Nat} {f : Nat → Inputs K → K} (h : ∀ z, Term [i] (f z)) :
     Term [i] fun x => sum Z (f · x) := by
-  have linear {f : Inputs K → K} (h : Term [i] f) : ∃ (g : (Nat → K) → K) (k : K), Linear g ∧ ∀ x, f x = g (x i) * k := by
+  have linear {f : Inputs K → K} (h : Term [i] f) :
+      ∃ (g : (Nat → K) → K) (k : K), Linear g ∧ ∀ x, f x = g (x i) * k := by
     cases h with | cons linear rest => cases rest with | const k => exact ⟨_, k, linear, fun _ => rfl⟩
   have ⟨g, h⟩ := Classical.skolem.1 fun z => linear (h z)
   have ⟨k, h⟩ := Classical.skolem.1 h
@@ -39,7 +40,8 @@ theorem Derives.terms {E : Array Sparse} (h : Derives rows .width inputs T E R) 
   | pool m n _ _ size size' product ih ih' =>
     have ⟨t, terms, ih⟩ := ih
     have ⟨t', terms', ih'⟩ := ih'
-    refine ⟨fun i j x => t (i % m) (j % n) x * t' (i / m) (j / n) x, fun _ _ => (terms ..).mul (terms' ..), fun c hc x => ?_⟩
+    refine ⟨fun i j x => t (i % m) (j % n) x * t' (i / m) (j / n) x, fun _ _ => (terms ..).mul (terms' ..),
+      fun c hc x => ?_⟩
     have ⟨within, product⟩ := product c hc
     refine Eq.trans ?_ ((product _).symm.trans (Semiring.one_mul _))
     simp only [ih c (size ▸ hc), ih' c (size' ▸ hc)]

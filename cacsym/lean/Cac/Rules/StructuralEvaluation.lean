@@ -18,7 +18,8 @@ def matrices (F : Type) [Field F] (E : Array Sparse) (c : Nat) : Nat → Nat →
 theorem Below.of_pair {G : Nat → α → β → F} (P : α → Nat → F) (Q : β → Nat → F)
     (e : ∀ c < n, ∀ a b, G c a b = (E.getD c []).pair fun i j => P a i * Q b j) : Below n G (matrices F E) :=
   let ⟨m, within⟩ := exists_within E
-  .of_linear m P Q (fun _ i => i) (fun _ j => j) fun c hc a b => (e c hc a b).trans (Sparse.pair_separable (within c) ..)
+  .of_linear m P Q (fun _ i => i) (fun _ j => j) fun c hc a b =>
+    (e c hc a b).trans (Sparse.pair_separable (within c) ..)
 
 theorem Image.below : Image F E E' → Below n (matrices F E') (matrices F E)
   | ⟨_, P, Q, e⟩ => .of_pair P Q fun c _ => e c

@@ -63,7 +63,9 @@ theorem cast_innerProduct (u v : Array Nat) (start n : Nat) : (((innerProduct u 
     (start : Int) + sum n fun j => (((u.getD j 0 : Nat) : Int) : F) * ((v.getD j 0 : Nat) : Int) := by
   induction n generalizing start with
   | zero => simp only [innerProduct, sum]; grind
-  | succ n ih => simp only [innerProduct, sum, ih, Int.natCast_add, Int.natCast_mul, Ring.intCast_add, Ring.intCast_mul]; grind
+  | succ n ih =>
+    simp only [innerProduct, sum, ih, Int.natCast_add, Int.natCast_mul, Ring.intCast_add, Ring.intCast_mul]
+    grind
 
 def combineDense (p n : Nat) (fibres : List ((Nat × Nat) × Array Nat)) (row : Row) : Sparse :=
   let coefficients := row.residues p n

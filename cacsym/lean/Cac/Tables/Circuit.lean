@@ -17,7 +17,8 @@ variable {K : Type} [Field K] {c : Circuit} {t : Tree} {R : Nat}
 def Circuit.variable (c : Circuit) (i : Nat) : Nat := c.variables.getD i i
 
 /-- The inputs that read row variables. -/
-def Circuit.rowInputs (c : Circuit) (rows : Partition) (i : Nat) : Bool := rows.isRow c.network.net.inputs (c.variable i)
+def Circuit.rowInputs (c : Circuit) (rows : Partition) (i : Nat) : Bool :=
+  rows.isRow c.network.net.inputs (c.variable i)
 
 structure Circuit.Spells (c : Circuit) (t : Tree) : Prop where
   same : t.net.Same c.network.net

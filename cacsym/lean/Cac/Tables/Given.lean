@@ -47,22 +47,27 @@ def Table.requireGiven (table : Table) (shared : Bool) (weights : Array Given) :
 def weightsFrom (K : Type) [Field K] (weights : Array Given) (k i : Nat) : K :=
   ((weights.toList.drop k).flatMap Given.entries).getD i 0
 
+/-- Rows of one length, joined: the length, and where each entry lands. -/
 theorem flatMap_rows {α β : Type} {f : α → List β} {n : Nat} {l : List α} (h : ∀ a ∈ l, (f a).length = n) :
-    (l.flatMap f).length = l.length * n ∧ ∀ c (hc : c < l.length), ∀ j < n, (l.flatMap f)[c * n + j]? = (f l[c])[j]? := by
+    (l.flatMap f).length = l.length * n ∧
+      ∀ c (hc : c < l.length), ∀ j < n, (l.flatMap f)[c * n + j]? = (f l[c])[j]? := by
   induction l with
   | nil => simp
   | cons a l ih =>
     have ⟨first, rest⟩ := List.forall_mem_cons.1 h
     have ⟨length, ih⟩ := ih rest
     rw [List.flatMap_cons]
-    refine ⟨by rw [List.length_append, length, first, List.length_cons, Nat.succ_mul, Nat.add_comm], fun c hc j hj => ?_⟩
+    refine ⟨by rw [List.length_append, length, first, List.length_cons, Nat.succ_mul, Nat.add_comm],
+      fun c hc j hj => ?_⟩
     cases c with
     | zero => rw [Nat.zero_mul, Nat.zero_add, List.getElem?_append_left (first ▸ hj)]; rfl
     | succ c =>
       rw [Nat.succ_mul, List.getElem?_append_right (by omega), List.getElem_cons_succ, ← ih c _ j hj]
       congr 1; omega
 
-theorem weightsFrom_matrix {k rows columns : Nat} {m : Given} (found : weights[k]? = some m) (shape : m.HasShape rows columns) :
+/-- The weights from matrix `k` on are its entries, and then those from the next matrix on. -/
+theorem weightsFrom_matrix {k rows columns : Nat} {m : Given} (found : weights[k]? = some m)
+    (shape : m.HasShape rows columns) :
     drop (rows * columns) (weightsFrom K weights k) = weightsFrom K weights (k + 1) ∧ ∀ c < rows, ∀ j < columns,
       weightsFrom K weights k (c * columns + j) = (numerator weights k c j : K) / (m.denominator : Int) := by
   obtain ⟨-, rfl, sizes⟩ := shape
@@ -70,7 +75,8 @@ theorem weightsFrom_matrix {k rows columns : Nat} {m : Given} (found : weights[k
   have sizes : ∀ row ∈ m.rows, row.size = columns := by simpa only [Array.all_eq_true', decide_eq_true_eq] using sizes
   have ⟨length, entry⟩ := flatMap_rows (l := m.rows.toList) (n := columns)
     (f := fun row => row.toList.map fun x : Int => (x : K) / (m.denominator : Int)) (by simpa using sizes)
-  have split i : weightsFrom K weights k i = ((m.entries ++ (weights.toList.drop (k + 1)).flatMap Given.entries)[i]?).getD 0 := by
+  have split i : weightsFrom K weights k i =
+      ((m.entries ++ (weights.toList.drop (k + 1)).flatMap Given.entries)[i]?).getD 0 := by
     rw [weightsFrom, List.drop_eq_getElem_cons lt, Array.getElem_toList, e]; rfl
   have length : (m.entries : List K).length = m.rows.size * columns := length
   refine ⟨funext fun i => ?_, fun c hc j hj => ?_⟩
@@ -91,7 +97,8 @@ theorem runs_sound [IsCharP K 0] {top : Layer Run} {t : Tree} {run : Run}
   have nonzero {a b : K} (ha : a ≠ 0) (hb : b ≠ 0) : a * b ≠ 0 := fun h => (Field.of_mul_eq_zero h).elim ha hb
   cases over <;> rw [runs] at h <;> accepted h
   case input =>
-    exact h ▸ ⟨rfl, fun k _ => ⟨fun _ => drop_zero _, 1, Field.zero_ne_one.symm, fun _ _ _ => (Semiring.one_mul _).symm⟩⟩
+    exact h ▸ ⟨rfl, fun k _ =>
+      ⟨fun _ => drop_zero _, 1, Field.zero_ne_one.symm, fun _ _ _ => (Semiring.one_mul _).symm⟩⟩
   case conv rows notes a below ih =>
     obtain ⟨shape, next, rfl⟩ := h
     refine ⟨rfl, fun k start => ?_⟩
@@ -122,8 +129,8 @@ theorem runs_sound [IsCharP K 0] {top : Layer Run} {t : Tree} {run : Run}
           weightsFrom K weights (if shared then k else k + x.count) := by cases shared; exact after rfl; rfl
       rw [Tree.net, Net.eval, this, left c ha, right c hb, Tree.eval]; ac_rfl
 
-theorem Table.requireGiven_sound [IsCharP K 0] {table : Table} {y : Nat} (h : table.requireGiven shared weights = .ok ())
-    (hy : y < table.tree.net.width) : ∃ s : K, s ≠ 0 ∧ ∀ x,
+theorem Table.requireGiven_sound [IsCharP K 0] {table : Table} {y : Nat}
+    (h : table.requireGiven shared weights = .ok ()) (hy : y < table.tree.net.width) : ∃ s : K, s ≠ 0 ∧ ∀ x,
       table.tree.net.eval shared (weightsFrom K weights 0) y x = s * table.tree.eval (numerator weights) y x := by
   unfold requireGiven at h; accepted h
   have ⟨_, h, start, _⟩ := h

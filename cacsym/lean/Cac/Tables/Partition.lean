@@ -49,20 +49,23 @@ theorem Increasing.le {rows : Array Nat} (h : Increasing rows) {i j : Nat} (le :
   | refl => exact Nat.le_refl _
   | step _ ih => exact Nat.le_trans (ih (by omega)) (Nat.le_of_lt (h _ (by omega)))
 
+/-- The search is not proved: a run counts as free of rows only if its two neighbours in the list show it. -/
 def Sides.ofList (rows : Array Nat) : Sides fun i => i ∈ rows :=
   let set := Std.HashSet.ofList rows.toList
   let increasing := (List.range (rows.size - 1)).all fun i => rows.getD i 0 < rows.getD (i + 1) 0
   { isRow := set.contains
     standard start count :=
       let k := search rows start 0 rows.size
-      if increasing ∧ k ≤ rows.size ∧ (k = 0 ∨ rows.getD (k - 1) 0 < start) ∧ (k = rows.size ∨ start + count ≤ rows.getD k 0)
+      if increasing ∧ k ≤ rows.size ∧ (k = 0 ∨ rows.getD (k - 1) 0 < start) ∧
+        (k = rows.size ∨ start + count ≤ rows.getD k 0)
       then rows.getD (rows.size - 1) 0 + 1 else start
     isRow_eq i := by simp [set]
     alike start count offset lt := by
       generalize search rows start 0 rows.size = k
       simp only; split
       next gap =>
-        have sorted : Increasing rows := fun i hi => of_decide_eq_true (List.all_eq_true.1 gap.1 i (List.mem_range.2 hi))
+        have sorted : Increasing rows := fun i hi =>
+          of_decide_eq_true (List.all_eq_true.1 gap.1 i (List.mem_range.2 hi))
         have absent {x} (h : ∀ i < rows.size, rows.getD i 0 ≠ x) : x ∉ rows := fun mem =>
           let ⟨i, lt, e⟩ := Array.mem_iff_getElem.1 mem
           h i lt (by simpa [lt] using e)

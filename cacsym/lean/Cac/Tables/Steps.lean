@@ -17,6 +17,7 @@ def Step.row (nodes : Array Node) (step : Step) : Node × Notes :=
     | some (.input size), _ => .input size
     | _, _ => .input 0, step.notes)
 
+/-- Whether the children of step `i` are earlier steps for the children of its node. -/
 def Step.fits (nodes : Array Node) (steps : Array Step) (i : Nat) (step : Step) : Bool :=
   let stands (child node : Nat) : Bool := child < i && node < step.node && steps[child]?.any (·.node = node)
   match nodes[step.node]?, step.of with
@@ -27,7 +28,8 @@ def Step.fits (nodes : Array Node) (steps : Array Step) (i : Nat) (step : Step) 
 
 /-- Every row but the last is read. Soundness does not need this, but the format asks for it. -/
 def Table.requireUsed (table : Table) : Check Unit :=
-  let read := table.foldl (fun read row => row.1.children.foldl (·.setIfInBounds · true) read) (Array.replicate table.size false)
+  let read := table.foldl (init := Array.replicate table.size false) fun read row =>
+    row.1.children.foldl (·.setIfInBounds · true) read
   require (read.pop.all id) "a row is not used"
 
 def resolve (nodes : Array Node) (steps : Array Step) : Check Table := do
@@ -40,7 +42,8 @@ def resolve (nodes : Array Node) (steps : Array Step) : Check Table := do
 theorem resolve_sound (h : resolve nodes steps = .ok table) : table.tree.net = unfold nodes (nodes.size - 1) := by
   unfold resolve at h; accepted h
   obtain ⟨fit, root, -, rfl⟩ := h
-  suffices ∀ i node, steps[i]?.any (·.node = node) → (Table.treeAt (steps.map (·.row nodes)) i).net = unfold nodes node by
+  suffices ∀ i node, steps[i]?.any (·.node = node) →
+      (Table.treeAt (steps.map (·.row nodes)) i).net = unfold nodes node by
     rw [Table.tree, Array.size_map, this _ _ root]
   intro i
   induction i using Nat.strongRecOn with | ind i ih =>
@@ -60,7 +63,8 @@ theorem resolve_sound (h : resolve nodes steps = .ok table) : table.tree.net = u
     simp only [node, of, fit.1, if_true, Tree.net, ih _ fit.1.1 _ fit.2]
   next node of =>
     simp only [Bool.and_eq_true, decide_eq_true_eq] at fit
-    simp only [node, of, fit.1.1, fit.2.1, and_self, if_true, Tree.net, ih _ fit.1.1.1 _ fit.1.2, ih _ fit.2.1.1 _ fit.2.2]
+    simp only [node, of, fit.1.1, fit.2.1, and_self, if_true, Tree.net, ih _ fit.1.1.1 _ fit.1.2,
+      ih _ fit.2.1.1 _ fit.2.2]
   · cases fit
 
 /-- The network's own table, with no notes. -/
