@@ -59,7 +59,7 @@ The depth is `l + 1`, and `side k` says whether block `k` of `2 ^ l` variables b
 
 theorem rank_le_width (side : Nat → Bool) (h : Expressible shared (l + 1) N Z f) :
     RankLE (split (fun i => side (i / 2 ^ l)) f) Z :=
-  h.rankLE side
+  Cac.rank_le_width h side
 
 theorem width_lower_bound (side : Nat → Bool) (rank : RankGE (split (fun i => side (i / 2 ^ l)) f) R)
     (h : Expressible shared (l + 1) N Z f) : R ≤ Z :=
