@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import cacsym
+from cacsym.files.places import Place
+from cacsym.files.tree import Builder
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 
 
@@ -40,6 +42,43 @@ def quad_tree(path: str, side: str) -> None:
 
     root = region(0, 0, int(side))
     Path(path).write_text(json.dumps({"regions": regions, "roots": [str(root)], "graph": graph}))
+
+
+def mnist_quad_tree(path: str, width: str = "64") -> None:
+    """cirkit's `quad-tree-2` with `cp` layers on 28x28 pixels of 256 values, untrained."""
+    import numpy as np
+
+    rng, units = np.random.default_rng(0), int(width)
+    builder, place = Builder(Place(path)), Place(path)
+
+    def softmax(rows: int, columns: int) -> None:
+        values = np.exp(rng.standard_normal((rows, columns), np.float32))
+        builder.conv(values / values.sum(axis=1, keepdims=True), place)
+
+    def merged(*regions: Any) -> Any:
+        present = [region for region in regions if region is not None]
+        return present if len(present) > 1 else next(iter(present), None)
+
+    def region(top: int, left: int, size: int) -> Any:
+        """A pixel, or a list of two regions. None outside the image."""
+        if size == 1:
+            return top * 28 + left if max(top, left) < 28 else None
+        half = size // 2
+        rows = ([region(y, x, half) for x in (left, left + half)] for y in (top, top + half))
+        return merged(*(merged(*row) for row in rows))
+
+    def build(tree: Any, outputs: int) -> None:
+        softmax(outputs, units)
+        if isinstance(tree, int):
+            softmax(units, 256)
+            builder.input(256, tree, place)
+        else:
+            builder.pool(len(tree), place)
+            for child in tree:
+                build(child, units)
+
+    build(region(0, 0, 32), 1)
+    cacsym.save_network(builder.network(), path)
 
 
 def sawtooth(path: str, k: str) -> None:
@@ -79,7 +118,14 @@ def _survey(cases: Iterable[tuple[Network | list[int], list[int]]]) -> None:
     print(sum(exact), len(exact))
 
 
-WORKLOADS: list[Callable[..., None]] = [weights, quad_tree, sawtooth, partitions, random_trees]
+WORKLOADS: list[Callable[..., None]] = [
+    weights,
+    quad_tree,
+    mnist_quad_tree,
+    sawtooth,
+    partitions,
+    random_trees,
+]
 
 if __name__ == "__main__":
     {workload.__name__: workload for workload in WORKLOADS}[sys.argv[1]](*sys.argv[2:])

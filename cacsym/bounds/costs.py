@@ -61,6 +61,11 @@ def of_reading(matrix: RationalMatrix | SeededMatrix) -> int:
     return max(prices.copying(entries), prices.parsing(entries * characters))
 
 
+def of_listing(matrix: RationalMatrix) -> int:
+    """Looking at every entry of a given matrix."""
+    return of_reading(matrix) + prices.scanning(matrix.shape.rows * matrix.shape.columns)
+
+
 def of_convolution(
     matrix: RationalMatrix | SeededMatrix, below: Size, modular: bool, downwards: bool = False
 ) -> Cost:

@@ -4,38 +4,46 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from cacsym.bounds import leaves
 from cacsym.bounds.linear import PRIMES, dense_rank, pay_for_independence, pivots, rank_modulo
-from cacsym.bounds.steps import Step, given, places, upwards
+from cacsym.bounds.steps import Step, places, postorder, upwards
 from cacsym.check import prices
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
 
 
 def with_bases(root: Step, network: Network) -> Step:
-    """Mark each convolution that reads a whole input and has full row rank."""
+    """Mark each convolution of one whole input whose channels are linearly independent."""
     meter = _meter(network)
 
-    def has_basis(step: Step) -> bool:
-        if step is not root and _reads_a_whole_input(step) and step.width <= step.of[0].width:
+    def mark(step: Step, below: list[Step]) -> Step:
+        new = replace(step, of=tuple(below))
+        if step is not root and (chain := _since_basis(new)):
             with suppress(TooCostly):
-                pay_for_independence(given(step, network).numerators, meter)
-                return rank_modulo(given(step, network).numerators) == step.width
-        return False
+                if step.width <= min(each.of[0].width for each in chain):
+                    rows = leaves.product(chain, network, meter).numerators
+                    pay_for_independence(rows, meter)
+                    new.basis = rank_modulo(rows) == step.width
+        return new
 
-    return upwards(root, lambda s, below: replace(s, of=tuple(below), basis=has_basis(s)))[root]
+    return upwards(root, mark)[root]
 
 
 def with_spans(root: Step, network: Network) -> Step:
-    """Where such a convolution is singular instead, keep only columns that span the others."""
+    """Where the last of them is singular instead, keep only columns that span the others."""
     meter = _meter(network)
+    inner = {step.of[0] for step in postorder(root) if isinstance(step.node, Conv)}
 
     def span(step: Step) -> list[int] | None:
-        if step is not root and _reads_a_whole_input(step) and not step.basis:
-            rows = given(step, network).numerators
+        is_last = step is not root and (step not in inner or step in root.of)
+        if is_last and not step.basis and (chain := _since_basis(step)):
             with suppress(TooCostly):
-                pay_for_independence(rows, meter)
-                columns = pivots([[x % PRIMES[0] for x in row] for row in rows], PRIMES[0])
-                if len(columns) < len(rows[0]) and dense_rank(rows, None, meter) == len(columns):
+                matrix = leaves.product(chain, network, meter)
+                pay_for_independence(matrix.numerators, meter)
+                columns = pivots(matrix.residues(PRIMES[0]).tolist(), PRIMES[0])
+                if len(columns) == matrix.shape.columns:
+                    return None
+                if dense_rank(matrix.numerators, None, meter) == len(columns):
                     return columns or [0]
         return None
 
@@ -47,9 +55,10 @@ def _meter(network: Network) -> Meter:
     return Meter(prices.allowance(network.weight_space_dim, len(network.weights or ())))
 
 
-def _reads_a_whole_input(step: Step) -> bool:
-    node = step.node
-    return isinstance(node, Conv) and isinstance(node.of, Input) and step.of[0].probes is None
+def _since_basis(step: Step) -> list[Step]:
+    """A leaf's convolutions down to unit vectors, from the top. Empty if its input has probes."""
+    chain = leaves.convolutions(step, lambda lower: lower.basis)
+    return chain if chain and chain[-1].of[0].probes is None else []
 
 
 def is_worth_counting(root: Step) -> bool:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
+from cacsym.network.float_rows import FloatRows
 
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
@@ -15,10 +17,18 @@ Dense = Sequence[Sequence[int]]
 
 
 def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
-    """At most the rank over the rationals."""
+    """At most the rank over the rationals. A wide matrix mostly has it in its first columns."""
     from flint import nmod_mat
 
-    return nmod_mat([[x % prime for x in row] for row in rows], prime).rank()
+    def of_first(columns: int) -> int:
+        if isinstance(rows, FloatRows):
+            residues = replace(rows, array=rows.array[:, :columns]).residues(prime).tolist()
+        else:
+            residues = [[x % prime for x in row[:columns]] for row in rows]
+        return nmod_mat(residues, prime).rank()
+
+    height, width = len(rows), len(rows[0])
+    return height if height < width and of_first(height) == height else of_first(width)
 
 
 def pivots(rows: Dense, prime: int) -> list[int]:
@@ -76,7 +86,7 @@ def pay_for_block(rows: int, columns: int, meter: Meter) -> None:
 
 def pay_for_independence(rows: Dense, meter: Meter) -> None:
     """For showing that rows are independent, if they are so modulo the first prime."""
-    if any(map(all, rows)):  # a row without a zero connects the whole matrix
+    if all(rows[0]) or any(map(all, rows)):  # a row without a zero connects the whole matrix
         pay_for_block(len(rows), len(rows[0]), meter)
     else:
         _pay_for_blocks(nonzero_entries(rows), meter)

@@ -1,15 +1,16 @@
 """The rank without counting, where every entry of the diagonal is a sum of positive terms.
 
-A *leaf* is an input, or a convolution that reads one input. docs/theory.md proves the rule.
+A *leaf* is an input, or a convolution that reads a leaf. docs/theory.md proves the rule.
 """
 
 from typing import NamedTuple
 
-from cacsym.bounds import costs
+from cacsym.bounds import costs, leaves
 from cacsym.bounds.linear import pay_for_independence
 from cacsym.bounds.steps import Bound, Step, given, places, postorder
-from cacsym.check import prices
+from cacsym.meter import Meter
 from cacsym.network import Conv, Input, Network, Pool
+from cacsym.network.matrices import RationalMatrix
 from cacsym.powers import Powers
 
 
@@ -23,6 +24,7 @@ class _Vector(NamedTuple):
 
 def positivity(root: Step, network: Network) -> Bound | None:
     """None if the signs do not allow it. Raises `TooCostly` past the checker's allowance."""
+    ledger = costs.Ledger(network, root)
     vectors: dict[Step, _Vector] = {}
     widths: dict[Step, int] = {}
     for step in postorder(root):
@@ -38,14 +40,15 @@ def positivity(root: Step, network: Network) -> Bound | None:
                     a.positive and b.positive,
                 )
             case Conv(of=child):
-                rows, (read,) = given(step, network).numerators, below
-                if not all(map(any, rows)) or (isinstance(child, Conv) and child.inputs == 1):
+                matrix, (read,) = given(step, network), below
+                if (least := _least_weight(matrix)) is None:
                     return None
-                if isinstance(child, Input):
-                    spanned = read.spanned if step.basis else frozenset()
-                    vectors[step] = _Vector(True, spanned, min(map(sum, rows)) > 0)
+                ledger.pay(costs.of_listing(matrix))
+                if child.inputs == 1:
+                    if (leaf := _leaf(step, read, least, network, ledger)) is None:
+                        return None
+                    vectors[step] = leaf
                     continue
-                least = min(map(min, rows))
                 if read.only_leaves and len(read.spanned) == 2 and least > 0:
                     widths[step] = child.output_size
                 elif least < 0 or not read.positive:
@@ -53,15 +56,28 @@ def positivity(root: Step, network: Network) -> Bound | None:
                 vectors[step] = _Vector(False, frozenset(), True)
     counts = places(root)
     rank = Powers((width, counts[step]) for step, width in widths.items())
-    return Bound(rank, root, _work(root, network), "positivity")
+    return Bound(rank, root, ledger.spent, "positivity")
 
 
-def _work(root: Step, network: Network) -> int:
-    ledger = costs.Ledger(network, root)
-    for step in postorder(root):
-        if isinstance(step.node, Conv):
-            matrix, (rows, columns) = given(step, network), step.node.shape
-            ledger.pay(costs.of_reading(matrix) + prices.scanning(rows * columns))
-            if step.basis:
-                pay_for_independence(matrix.numerators, ledger)
-    return ledger.spent
+def _leaf(
+    step: Step, below: _Vector, least: float, network: Network, ledger: Meter
+) -> _Vector | None:
+    """None if a channel is zero. The product is paid for only where the checker needs it."""
+    chain, matrix = leaves.convolutions(step), given(step, network)
+    positive = below.positive and least >= 0
+    if not positive or (step.basis and not below.spanned):
+        whole = leaves.product(chain, network, ledger)
+        if _least_weight(whole) is None:
+            return None
+        positive = positive or min(map(sum, whole.numerators)) > 0
+        matrix = matrix if below.spanned else whole
+    if step.basis:
+        pay_for_independence(matrix.numerators, ledger)
+    return _Vector(True, frozenset([chain[-1].of[0].side] * step.basis), positive)
+
+
+def _least_weight(matrix: RationalMatrix) -> float | None:
+    """A number with the sign of the least entry. None if a row is zero."""
+    if (floats := matrix.floats) is not None:
+        return float(floats.min()) if floats.any(axis=1).all() else None
+    return min(map(min, matrix.numerators)) if all(map(any, matrix.numerators)) else None

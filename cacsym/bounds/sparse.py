@@ -11,10 +11,10 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from cacsym.bounds import costs
+from cacsym.bounds import costs, leaves
 from cacsym.bounds.costs import Ledger, Size
 from cacsym.bounds.linear import Entries, nonzero_entries, pay_for_independence, sparse_rank
-from cacsym.bounds.steps import ROW, Bound, Step, given, places, upwards
+from cacsym.bounds.steps import COLUMN, ROW, Bound, Step, given, places, upwards
 from cacsym.check import prices
 from cacsym.errors import CacsymError
 from cacsym.meter import Meter
@@ -138,10 +138,13 @@ class _Evaluator:
         return _Value.of(shape, channels, closed_rank)
 
     def _given_convolution(self, step: Step, below: _Value) -> _Value:
-        """Only a convolution that reads a whole input has `basis` or `span`."""
-        matrix, side = given(step, self.network), step.of[0].side
+        """Only a convolution of one whole input has `basis` or `span`."""
+        matrix, side = given(step, self.network), ROW if below.size.shape[1] == 1 else COLUMN
         cost = costs.of_convolution(matrix, below.size, bool(self.modulus))
         self.ledger.admit(cost)
+        if step.basis or step.span:
+            chain = leaves.convolutions(step, lambda lower: lower.basis)
+            matrix = leaves.product(chain, self.network, Meter(self.ledger.allowance))
         if step.basis:
             pay_for_independence(matrix.numerators, self.ledger)
             self.ledger.pay(prices.unit_vectors(step.width))

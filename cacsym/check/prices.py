@@ -82,6 +82,11 @@ def kronecker(left: int, right: int, words: int = 1) -> int:
     return 16 + left + right + 2 * left * right * words
 
 
+def matrix_product(rows: int, inner: int, columns: int, words: int = 1) -> int:
+    """The product of two matrices that list every entry."""
+    return rows * columns * (4 + inner * words)
+
+
 def factoring(entries: int, words: int = 1) -> int:
     """Finding a given Kronecker factor in one matrix."""
     return 8 + 8 * entries * words**2

@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import groupby
 from math import isqrt
+from operator import mul
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.matrices import Row
+from cacsym.check.arithmetic.matrices import Listing, Row
 
 #: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
 MODULUS_BELOW = 2**24
@@ -117,10 +118,32 @@ def _distinct_nonzero(rows: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
     return [row for row, _ in groupby(sorted(map(tuple, rows))) if any(row)]
 
 
-def independent(vectors: list[list[int]]) -> bool:
-    """Whether these integer vectors are linearly independent over the rationals."""
-    entries = {(i, j): x for i, row in enumerate(vectors) for j, x in enumerate(row) if x}
-    return rank(entries, None) == len(vectors)
+def independent(matrix: Listing) -> bool:
+    """Whether the rows are linearly independent over the rationals.
+
+    A row without a zero makes the matrix one block, and then its first columns mostly decide.
+    """
+    height, width = len(matrix.rows), len(matrix.rows[0])
+    if not 1 < height <= min(width, limits.MAX_MINOR) or not any(map(all, matrix.rows)):
+        vectors = matrix.integers()
+        entries = {(i, j): x for i, row in enumerate(vectors) for j, x in enumerate(row) if x}
+        return rank(entries, None) == height
+    nonzero = sum(width if all(row) else width - row.count(0) for row in matrix.rows)
+    meter.spend(prices.splitting(nonzero, height + width) + prices.elimination(height, width))
+    return (
+        _rank_modulo(matrix.integers(height), _A_PRIME) == height
+        or _rank_modulo(matrix.integers(), _A_PRIME) == height
+        or _rank_of_integers(matrix.integers()) == height
+    )
+
+
+def product(left: list[list[int]], right: list[list[int]]) -> list[list[int]]:
+    """The product of two integer matrices, each a list of rows."""
+    first, second = (words(x for row in matrix for x in row) for matrix in (left, right))
+    meter.require_room(len(left) * len(right[0]) * (first + second))
+    meter.spend(prices.matrix_product(len(left), len(right), len(right[0]), first * second))
+    columns = list(zip(*right, strict=True))
+    return [[sum(map(mul, row, column)) for column in columns] for row in left]
 
 
 def pack(numbers: Sequence[int]) -> int:

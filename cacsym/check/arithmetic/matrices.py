@@ -4,12 +4,29 @@ import hashlib
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from math import trunc
+from typing import NamedTuple
 
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
 
 #: Pairs of a column and its entry.
 Row = list[tuple[int, int]]
+
+
+class Listing(NamedTuple):
+    """The entries of an integer matrix, divided by a positive scale, which keeps their signs.
+
+    Binary weights are listed as the floats that they are. Each times the scale is exact.
+    """
+
+    rows: Sequence[Sequence[float]]
+    scale: float = 1
+
+    def integers(self, columns: int | None = None) -> list[list[int]]:
+        """The matrix, or its first columns."""
+        scale = self.scale
+        return [[trunc(x * scale) for x in row[:columns]] for row in self.rows]
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +38,7 @@ class Matrix:
     pick: Sequence[int]
     price: int = 0  #: of `make_rows`, beyond that of using what it makes
     name: str | None = None  #: in the AFP
+    make_listing: Callable[[], Listing] | None = None  #: a quicker way than through `make_rows`
 
     @property
     def entries(self) -> int:
@@ -43,8 +61,14 @@ class Matrix:
 
     def dense(self) -> list[list[int]]:
         """The rows of a given matrix, which lists every row and every entry."""
-        meter.spend(prices.scanning(self.entries))
-        return [[x for _, x in row] for row in self.distinct_rows()]
+        return self.listing().integers()
+
+    def listing(self) -> Listing:
+        """As `dense`, for a reader that needs few of the entries as integers."""
+        meter.spend(prices.scanning(self.entries) + self.price)
+        if self.make_listing is not None:
+            return self.make_listing()
+        return Listing([[x for _, x in row] for row in self.make_rows()])
 
 
 def seeded_rows(seed: int, rows: int, columns: int) -> Iterator[Row]:

@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterable, Iterator
 
 from cacsym.check import limits, prices
-from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.arithmetic.matrices import Listing, Matrix
 from cacsym.check.read.fields import INTEGER, Field
 from cacsym.check.values.circuits import Weights
 
@@ -76,24 +76,28 @@ def _binary(entry: Field, denominator: int) -> tuple[Matrix, Iterable[str]]:
     rows, columns = (size.integer(1) for size in entry["shape"].items(2))
     entry["shape"].limit(columns, limits.MAX_WIDTH, "channels")
     data = _bytes(entry[kind], rows * columns * _BYTES[kind])
+    scale = float(denominator)
 
-    def numerators() -> Iterator[tuple[float, ...]]:
-        floats = _bfloat16_as_float32(data) if kind == "bfloat16" else data
-        for row in struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", floats):
-            yield tuple(map(float(denominator).__mul__, row))
+    def floats() -> Iterator[tuple[float, ...]]:
+        wide = _bfloat16_as_float32(data) if kind == "bfloat16" else data
+        return struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", wide)
+
+    def numerators() -> Iterator[list[float]]:
+        return ([x * scale for x in row] for row in floats())
 
     def lines() -> Iterator[str]:
         in_decimal = " ".join(["%d"] * columns)
         for row in numerators():
             if not all(map(float.is_integer, row)):
                 entry[kind].reject("an entry times the denominator is not an integer below 2^1024")
-            yield in_decimal % row
+            yield in_decimal % tuple(map(float.__trunc__, row))
 
     matrix = Matrix(
         (rows, columns),
-        lambda: (list(enumerate(map(int, row))) for row in numerators()),
+        lambda: (list(enumerate(map(float.__trunc__, row))) for row in numerators()),
         range(rows),
         prices.copying(rows * columns),
+        make_listing=lambda: Listing(list(floats()), scale),
     )
     return matrix, lines()
 

@@ -1,15 +1,17 @@
 """Sums of positive terms do not vanish, so they need not be computed.
 
-A *leaf* is an input, or the one convolution that reads it. A leaf *spans* its side if its channels
-are linearly independent. Where a pool of leaves spans both sides, its channels are the entries of a
-diagonal, and the signs of the weights above it show that none of them is lost.
+A *leaf* is an input, or a convolution that reads a leaf. Its matrix is the product of those that
+lead to it from the input. A leaf *spans* its side if its channels are linearly independent. Where a
+pool of leaves spans both sides, its channels are the entries of a diagonal, and the signs of the
+weights above it show that none of them is lost.
 """
 
+from functools import cache, partial
 from typing import NamedTuple
 
 from cacsym.check.arithmetic.channels import Side
-from cacsym.check.arithmetic.linear import independent
-from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.arithmetic.linear import independent, product
+from cacsym.check.arithmetic.matrices import Listing, Matrix
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.values.evidence import Positivity
 from cacsym.check.values.facts import AtLeast, Fact
@@ -22,6 +24,7 @@ class _Vector(NamedTuple):
     of_leaves: bool  #: it is a leaf, or a pool of leaves alone
     spanned: frozenset[Side]  #: the sides that those leaves span
     positive: bool  #: every channel is positive when those leaves' inputs are all ones
+    side: frozenset[Side] = frozenset()  #: that of a leaf's input
 
 
 def positive_diagonal(evidence: Positivity, valid: Fact) -> AtLeast:
@@ -31,35 +34,57 @@ def positive_diagonal(evidence: Positivity, valid: Fact) -> AtLeast:
     for step in evidence.steps:
         match step:
             case Input():
-                vectors[step] = _Vector(True, frozenset([step.side]), True)
+                side = frozenset([step.side])
+                vectors[step] = _Vector(True, side, True, side)
             case Pool():
                 a, b = vectors[step.left], vectors[step.right]
                 spanned, positive = a.spanned | b.spanned, a.positive and b.positive
                 vectors[step] = _Vector(a.of_leaves and b.of_leaves, spanned, positive)
             case Conv() if step.node.inputs == 1:
-                vectors[step] = _leaf(step)
+                vectors[step] = _leaf(step, vectors[step.of])
             case Conv():
                 widths.append((_diagonal_length(step, vectors[step.of]), step.places))
                 vectors[step] = _Vector(False, frozenset(), True)
-    lemma = Fact("positive_diagonal")
-    return AtLeast("weights_are_positive", valid, lemma, bound=Product(widths))
+    lemmas = [Fact("positive_diagonal")]
+    if any(_is_second_convolution(step) for step in evidence.steps):
+        lemmas.append(Fact("leaves_compose"))
+    return AtLeast("weights_are_positive", valid, *lemmas, bound=Product(widths))
 
 
-def _leaf(step: Conv[Matrix]) -> _Vector:
-    rows = _nonzero_rows(step)
-    if not isinstance(step.of, Input):
-        step.place.reject("the rule allows one convolution between an input and its pool")
+def _is_second_convolution(step: Step[Matrix]) -> bool:
+    return isinstance(step, Conv) and isinstance(step.of, Conv) and step.node.inputs == 1
+
+
+def _leaf(step: Conv[Matrix], below: _Vector) -> _Vector:
+    """Where it can, this reads the answers off the last matrix, without the product.
+
+    Weights that are not negative keep positive channels positive, and independent rows keep
+    independent channels independent.
+    """
+    own = _nonzero_rows(step)
+    whole = cache(partial(_leaf_matrix, step, own))
+    positive = below.positive and min(map(min, own.rows)) >= 0
+    positive = positive or min(map(sum, whole().integers())) > 0
     spanned: frozenset[Side] = frozenset()
     for basis in step.notes:
-        if not independent(rows):
+        if not independent(own if below.spanned else whole()):
             basis.place.reject("the rows are not linearly independent")
-        spanned = frozenset([step.of.side])
-    return _Vector(True, spanned, all(sum(row) > 0 for row in rows))
+        spanned = below.side
+    return _Vector(True, spanned, positive, below.side)
+
+
+def _leaf_matrix(step: Conv[Matrix], own: Listing) -> Listing:
+    rows, lower = own.integers(), step.of
+    while isinstance(lower, Conv):
+        rows, lower = product(rows, lower.label.dense()), lower.of
+    if not all(map(any, rows)):
+        (step.place / "matrix").reject("a row of the product down to the input is zero")
+    return Listing(rows)
 
 
 def _diagonal_length(step: Conv[Matrix], below: _Vector) -> int:
     """What a convolution above the leaves multiplies the bound by. No term may be negative."""
-    smallest = min(map(min, _nonzero_rows(step)))
+    smallest = min(map(min, _nonzero_rows(step).rows))
     for basis in step.notes:
         basis.place.reject("only a convolution of one input may have this note")
     if below.of_leaves and len(below.spanned) == 2 and smallest > 0:
@@ -69,8 +94,8 @@ def _diagonal_length(step: Conv[Matrix], below: _Vector) -> int:
     return 1
 
 
-def _nonzero_rows(step: Conv[Matrix]) -> list[list[int]]:
-    rows = step.label.dense()
-    if not all(map(any, rows)):
+def _nonzero_rows(step: Conv[Matrix]) -> Listing:
+    matrix = step.label.listing()
+    if not all(map(any, matrix.rows)):
         (step.place / "matrix").reject("a row is zero")
-    return rows
+    return matrix
