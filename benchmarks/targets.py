@@ -213,6 +213,13 @@ def given_weights(setting: Setting) -> Iterator[Row]:
     yield proof.row("Positive weights, 1,024 inputs of width 16", 30, 1000, width_at_least="16^512")
     larger = certify("positive", "1" + ",16" * 14, seconds=240)
     yield _linear("The same on 8,192 inputs", proof, larger, 8)
+    workload("mnist_quad_tree", model := setting.scratch / "mnist.safetensors")
+    proof = prove(setting, "certify", model, seconds=20)
+    yield proof.row(
+        "cirkit's MNIST quad tree, 19 million weights", 20, 1000, width_at_least="64^392"
+    )
+    proof = certify("positive", "1,1600,1600", seconds=30)
+    yield proof.row("Positive weights, `1,1600,1600`", 30, 1000, width_at_least="1600")
     proof = certify("signed", "1" + ",2" * 6, seconds=10)
     yield proof.row("Signed weights, 32 inputs of width 2", 10, width_at_least="65536")
     tree = setting.scratch / "quad-tree-8.json"

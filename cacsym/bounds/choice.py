@@ -34,7 +34,7 @@ def best_partition(network: Network, budget: int) -> tuple[Matricization, Bound]
     if contest.is_decided() or network.inputs > search.MAX_INPUTS:
         return contest.best, contest.bound
     contest.meter = Meter(MAX_SEARCH_WORK)
-    if network.weights is not None:
+    if network.weights is not None and network.inputs > 2:  # two inputs have one partition
         contest.enter(search.partitions_for_weights(network))
     if few:
         rest = range(1, network.inputs)

@@ -1,12 +1,18 @@
 """Ranks of explicit matrices, by FLINT. A meter pays for each what it will cost the checker."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.float_rows import FloatRows
+
+if TYPE_CHECKING:
+    from flint import nmod_mat
 
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
@@ -18,14 +24,13 @@ Dense = Sequence[Sequence[int]]
 
 def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
     """At most the rank over the rationals. A wide matrix mostly has it in its first columns."""
-    from flint import nmod_mat
 
     def of_first(columns: int) -> int:
         if isinstance(rows, FloatRows):
             residues = replace(rows, array=rows.array[:, :columns]).residues(prime).tolist()
         else:
             residues = [[x % prime for x in row[:columns]] for row in rows]
-        return nmod_mat(residues, prime).rank()
+        return _modular(residues, prime).rank()
 
     height, width = len(rows), len(rows[0])
     return height if height < width and of_first(height) == height else of_first(width)
@@ -33,14 +38,19 @@ def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
 
 def pivots(rows: Dense, prime: int) -> list[int]:
     """The first columns that span the others, modulo the prime."""
-    from flint import nmod_mat
-
-    reduced, rank = nmod_mat(rows, prime).rref()
+    reduced, rank = _modular(rows, prime).rref()
     found: list[int] = []
     for column in range(len(rows[0])):
         if len(found) < rank and int(reduced[len(found), column]):
             found.append(column)
     return found
+
+
+def _modular(rows: Dense, prime: int) -> nmod_mat:
+    """By way of integers, which python-flint converts several times as fast."""
+    from flint import fmpz_mat, nmod_mat
+
+    return nmod_mat(fmpz_mat(rows), prime)
 
 
 def sparse_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:

@@ -26,7 +26,7 @@ from cacsym.network.matrices import RationalMatrix, SeededMatrix
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 
-#: Indexed by channel, row and column. 2^14 products of residues fit an int64.
+#: Indexed by channel, row and column.
 Residues = NDArray[np.int64]
 
 _FIRST_SEED = 2**40  # well clear of the probes' seeds
@@ -236,6 +236,8 @@ class _Engine:
         return pivots(matrix.tolist(), self.prime)
 
     def _combine(self, matrix: Residues, channels: Residues) -> Residues:
-        fibres = np.ascontiguousarray(channels.reshape(len(channels), -1).T)
-        product: Residues = np.einsum("ic,jc->ij", np.ascontiguousarray(matrix), fibres)
-        return (product % self.prime).reshape(len(matrix), *channels.shape[1:])
+        """Floats multiply fastest, and hold 2^14 products of a residue and half of one exactly."""
+        flat = channels.reshape(len(channels), -1).astype(float)
+        high, low = ((half.astype(float) @ flat).astype(np.int64) for half in divmod(matrix, 2**12))
+        product: Residues = (high % self.prime * 2**12 + low) % self.prime
+        return product.reshape(len(matrix), *channels.shape[1:])

@@ -14,7 +14,7 @@ MAX_WIDTH = 2**14
 MAX_TABLE = 2**20
 MAX_PLACES = 2**21
 MAX_WITNESS_ENTRIES = 2**23
-MAX_WEIGHT_CHARACTERS = 2**30
+MAX_WEIGHT_CHARACTERS = 2**31
 MAX_GRID_BITS = 2**20
 MAX_TENSORS = 2**20
 
@@ -25,7 +25,7 @@ WORK_FOR_EACH_STEP = 60
 MAX_ENTRIES = 2**23
 MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they could be made to collide
 MAX_LINES = 2**20
-MAX_MINOR = 1536
+MAX_MINOR = 2048
 MAX_MINOR_BITS = 2**23
 
 # A representational layer

@@ -134,7 +134,6 @@ def is_safetensors(data: bytes) -> bool:
 
 
 def read_safetensors(data: bytes, place: Place) -> dict[str, Any]:
-    import ml_dtypes  # noqa: F401  # gives NumPy the names of bfloat16 and float8
     import numpy
     from safetensors import deserialize
 
@@ -144,6 +143,8 @@ def read_safetensors(data: bytes, place: Place) -> dict[str, Any]:
         for key, tensor in sorted(deserialize(data)):  # type: ignore[no-untyped-call]
             if tensor["dtype"] not in _SAFETENSORS_TYPES:
                 raise unexpected(place / key, "floats or integers as the type", tensor["dtype"])
+            if tensor["dtype"].startswith(("BF", "F8")):
+                import ml_dtypes  # noqa: F401  # gives NumPy the names of bfloat16 and float8
             dtype = numpy.dtype(_SAFETENSORS_TYPES[tensor["dtype"]]).newbyteorder("<")
             arrays[key] = numpy.frombuffer(tensor["data"], dtype).reshape(tensor["shape"])
     return arrays

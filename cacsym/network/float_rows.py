@@ -68,7 +68,7 @@ class FloatRows(Sequence[tuple[int, ...]]):
         scaled = self._scaled(block)
         if self.bits < 64:
             return map(tuple, scaled.astype("int64").tolist())
-        return (tuple(map(int, row)) for row in scaled.tolist())
+        return (tuple(map(float.__trunc__, row)) for row in scaled.tolist())
 
     def __len__(self) -> int:
         return len(self.array)

@@ -50,6 +50,8 @@ _SPANNED = conv(
 )
 _TWO_OUTPUTS = conv([[1, 0], [3, -2]], pool(row(2), column(2), columns=[1, 0]), rows=[0])
 _SINGULAR = conv([[1, 2], [2, 4]], row(2), span=[1])
+_TWICE = conv([[1, 0, 1], [0, 1, 1]], conv([[1, 2], [3, 1], [1, 1]], row(2)), basis=True)
+_STACKED = conv([[1, 2]], pool(_TWICE, column(2)))
 _TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]
 
 
@@ -79,6 +81,7 @@ SAMPLES = {
     "capacity-entries": capacity(_CLOSED, 2, 4, "entries", variables=[1, 2, 0], partition="0,1"),
     "capacity-evaluation": capacity(_SPANNED, 2, 2, "evaluation", given=True),
     "capacity-positivity": capacity(_SPANNED, 2, 2, given=True, rule="positivity"),
+    "rank-positivity-leaves": rank(_STACKED, 2, 2, given=True, rule="positivity"),
     "rank-cut-modulus": rank(_PROBED, 2, 3, modulus=101, partition="first-half"),
     "rank-centre": rank(_TWO_OUTPUTS, 2, 2, y=1, centre=0, rows=[1, 0], columns=[0, 1]),
     "rank-evaluation": rank(pair([[1, 0, -3]]), 2, given=True),

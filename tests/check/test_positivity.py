@@ -3,7 +3,7 @@ import pytest
 from tests.check.builder import column, conv, pool, rank, row
 from tests.check.literal import true_rank
 from tests.check.outcomes import bound
-from tests.feedforward.forgery import changed, verdict
+from tests.feedforward.forgery import changed, verdict, with_lemmas
 
 GOOD, SIGNED, SINGULAR = [[1, 2], [3, 1]], [[1, -1], [1, 1]], [[1, 2], [2, 4]]
 NEGATIVE = ".matrix: a term here may be negative"
@@ -33,7 +33,13 @@ def leaf(matrix, side=row, **notes):
         (joined([[1, 1]], joined(), joined()), 4),
         (joined([[0, 1]], joined(), joined()), 4),
         (conv([[0, 1]], joined()), 2),
+        # Convolutions in a row. In the last, only the product has independent rows.
+        (joined(left=conv(SIGNED, leaf(GOOD, basis=True), basis=True)), 2),
+        (joined(right=conv(GOOD, conv(GOOD, leaf(SIGNED, column)), basis=True)), 2),
+        (joined(left=conv([[1, 0, 1], [0, 1, 1]], leaf([*GOOD, [1, 1]]), basis=True)), 2),
         # Pools that are not counted.
+        (joined(left=conv(SINGULAR, leaf(GOOD, basis=True))), 1),
+        (joined(left=conv([[-1, 1], [1, 0]], leaf(GOOD))), 1),
         (joined([[1, 1], [1, 0]]), 1),
         (joined(right=row(2)), 1),
         (joined(left=leaf(GOOD)), 1),
@@ -44,6 +50,22 @@ def leaf(matrix, side=row, **notes):
 )
 def test_accepted(tree, expected):
     assert proved(tree) == expected <= true_rank(rank(tree, 1, given=True))
+
+
+def test_rows_may_be_independent_only_in_their_last_columns():
+    wide = conv([[1, 2, 1], [2, 4, 1]], row(3), basis=True)
+    assert proved(joined(left=wide)) == 2
+    multiple_of_the_prime = leaf([[1, 1], [1, 2**24 - 2]], basis=True)
+    assert proved(joined(left=multiple_of_the_prime)) == 2
+
+
+def test_version_1_has_one_convolution_in_a_leaf():
+    tree = joined(left=conv(GOOD, leaf(GOOD), basis=True))
+    certificate = with_lemmas(rank(tree, 2, 2, given=True, rule="positivity"))
+    assert verdict(certificate).startswith("verified")
+    assert verdict(certificate | {"version": 1}) == (
+        "rejected: version: version 1 has no lemma leaves_compose"
+    )
 
 
 def test_a_step_counts_once_for_each_place():
@@ -78,8 +100,18 @@ def test_a_step_counts_once_for_each_place():
         ),
         (
             joined(left=conv(GOOD, leaf(SINGULAR), basis=True)),
-            "[2]: the rule allows one convolution between an input and its pool",
+            "[2].basis: the rows are not linearly independent",
         ),
+        (
+            joined(left=conv(SINGULAR, leaf(GOOD, basis=True), basis=True)),
+            "[2].basis: the rows are not linearly independent",
+        ),
+        (
+            joined(left=pool(conv([[1, 1], [2, -1]], leaf(SINGULAR)), row(2))),
+            "[2].matrix: a row of the product down to the input is zero",
+        ),
+        (joined(left=conv(GOOD, leaf([[1, -2], [1, -3]]))), f"[5]{NEGATIVE}"),
+        (joined(left=conv(SIGNED, leaf(GOOD))), f"[5]{NEGATIVE}"),
     ],
 )
 def test_rejected(tree, reason):

@@ -23,7 +23,7 @@ class Trees(random.Random):
     weights = (-1, 0, 1, 1, 2, 3)
     on_inputs = on_leaves = on_convolutions = on_pools = ()
     noted = 0.25  #: the share of steps with a note
-    stacked = True  #: whether a convolution may read another
+    stacked = 1  #: how readily a convolution reads another
 
     def note(self, notes):
         return self.choice(notes) if notes and self.random() < self.noted else {}
@@ -96,7 +96,7 @@ def test_every_centre_gives_the_rank(seed):
 @seeds
 def test_positivity_gives_no_more(seed):
     trees = Trees(seed)
-    trees.weights, trees.stacked = (-1, 0, *[1, 2, 3] * 5), False
+    trees.weights, trees.stacked = (-1, 0, *[1, 2, 3] * 5), 3 * (seed % 2)
     trees.on_leaves, trees.noted = [{"basis": True}], 0.6
     assert all(proved <= true for proved, true in compared(trees.cases(80, rule="positivity")))
 

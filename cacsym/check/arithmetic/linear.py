@@ -14,6 +14,7 @@ from cacsym.check.arithmetic.matrices import Listing, Row
 #: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
 MODULUS_BELOW = 2**24
 _A_PRIME = 2**24 - 3
+_SLOT = 2**64 - 1
 
 #: A matrix: its nonzero entries by (row, column).
 Sparse = dict[tuple[int, int], int]
@@ -180,13 +181,13 @@ def _rank_modulo(block: Sequence[Sequence[int]], prime: int) -> int:
     """Gaussian elimination. The lowest slot of each packed row is the current column."""
     rows = [pack([x % prime for x in row]) for row in block]
     for remaining in reversed(range(len(block[0]))):
-        leading = [(row & (2**64 - 1)) % prime for row in rows]
-        rows = [row >> 64 for row in rows]
-        chosen = next((i for i, x in enumerate(leading) if x), None)
+        chosen = next((i for i, row in enumerate(rows) if (row & _SLOT) % prime), None)
+        pivot = 0
         if chosen is not None:
-            scale = pow(-leading.pop(chosen), -1, prime)
-            pivot = pack([x * scale % prime for x in unpack(rows.pop(chosen), remaining)])
-            rows = [row + x * pivot for row, x in zip(rows, leading, strict=True)]
+            leading, *rest = unpack(rows.pop(chosen), 1 + remaining)
+            scale = pow(-leading, -1, prime)
+            pivot = pack([x * scale % prime for x in rest])
+        rows = [(row >> 64) + (row & _SLOT) % prime * pivot for row in rows]
     return len(block) - len(rows)
 
 

@@ -55,15 +55,16 @@ def read_integer_rows(rows: Field) -> tuple[Matrix, Iterable[str]]:
         lambda: (list(enumerate(map(int, line.split()))) for line in lines),
         range(len(lines)),
         prices.parsing(sum(map(len, lines))),
+        make_listing=lambda: Listing([list(map(int, line.split())) for line in lines]),
     )
     return matrix, lines
 
 
 def _decimal_row(row: Field) -> str:
     text = row.text(f"{INTEGER}(?: {INTEGER})*+", "integers with one space between them")
-    if len(text) > limits.MAX_DIGITS:
-        longest = max(len(digits[0]) for digits in re.finditer("[0-9]+", text))
-        row.limit(longest, limits.MAX_DIGITS, "digits")
+    most = limits.MAX_DIGITS
+    if len(text) > most and (digits := re.search(rf"\b[0-9]{{{most + 1},}}", text)):
+        row.limit(len(digits[0]), most, "digits")
     return text
 
 
