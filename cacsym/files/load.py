@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 from cacsym.atomic import write_atomically
@@ -206,7 +207,8 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         refuse_checkpoint(data, name)
         if is_safetensors(data):
             options.refuse("a network file")
-            return read_compact(read_safetensors(data, Place(name)), name, y)
+            arrays = read_safetensors(data, Place(name))
+            return read_compact(arrays, name, partial(_network_file, name=name, y=y))
         if is_psdd(text := decode(data, name), name):
             options.refuse("a PSDD")
             return read_psdd(text, name, y)
@@ -228,6 +230,11 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")
     options.refuse("a network file")
+    return _network_file(document, name, y)
+
+
+def _network_file(document: Any, name: str, y: int) -> Network | TensorNetwork:
+    keys = document if isinstance(document, Mapping) else {}
     if "features" in keys:
         document = {key: value for key, value in keys.items() if key != "features"}
     is_tensors = "tensors" in keys

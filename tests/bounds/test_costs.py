@@ -69,8 +69,9 @@ def test_a_limit_of_the_checker_gives_a_weaker_bound(monkeypatch, limit, value):
 
 
 def test_no_rank_is_computed_that_the_checker_would_refuse(monkeypatch):
-    """As for `1,1600,1600`, whose lowest matrices are past the limit on a dense block."""
+    """As for `1,2100,2100`, whose lowest matrices are past the limit on a dense block."""
     monkeypatch.setattr(limits, "MAX_MINOR", 30)
+    monkeypatch.setattr("cacsym.claims.purity.MAX_INPUTS", 0)
     for name in "rank_modulo", "pivots":
         monkeypatch.setattr(diagonal, name, None)
     claim = certify(gaussian("1,32,32"), budget=20).claim

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from cacsym.check import limits
 from cacsym.check.arithmetic import linear
 from cacsym.check.arithmetic.linear import combine, independent, rank
+from cacsym.check.arithmetic.matrices import Listing
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.read.evidence import read_modulus
 from cacsym.check.read.fields import Field
@@ -109,10 +110,10 @@ def test_sparse_channels_are_combined_modulo_the_prime_too():
 
 
 def test_independence():
-    assert independent([[1, 0, 2], [0, 0, 1]])
-    assert not independent([[1, 0, 2], [-2, 0, -4]])
-    assert not independent([[1, 0], [0, 0]])
-    assert not independent([[0, 0]])
+    assert independent(Listing([[1, 0, 2], [0, 0, 1]]))
+    assert not independent(Listing([[1, 0, 2], [-2, 0, -4]]))
+    assert not independent(Listing([[1, 0], [0, 0]]))
+    assert not independent(Listing([[0, 0]]))
 
 
 def test_the_checkers_own_prime_would_be_allowed_in_a_file():

@@ -96,9 +96,10 @@ def test_every_centre_gives_the_rank(seed):
 @seeds
 def test_positivity_gives_no_more(seed):
     trees = Trees(seed)
-    trees.weights, trees.stacked = (-1, 0, *[1, 2, 3] * 5), 3 * (seed % 2)
+    trees.weights, trees.stacked = (-1, 0, *[1, 2, 3] * 5), 2 * (seed % 2)
     trees.on_leaves, trees.noted = [{"basis": True}], 0.6
-    assert all(proved <= true for proved, true in compared(trees.cases(80, rule="positivity")))
+    cases = trees.cases(80 + 50 * trees.stacked, rule="positivity")
+    assert all(proved <= true for proved, true in compared(cases))
 
 
 def upper_bound(certificate):

@@ -1,7 +1,9 @@
 """Compiled cirkit circuits, against their own outputs."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
+from statistics import NormalDist
 
 import pytest
 import torch
@@ -99,6 +101,33 @@ def test_outputs_below_the_floor_of_cirkits_logarithms():
     model = compiled(image((1, 12, 12)))
     assert load_network(model).inputs == 144
     assert model(torch.zeros(1, 144, dtype=torch.long)).item() == pytest.approx(-708.396)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("graph", ["quad-tree-2", "quad-graph"])
+def test_gaussian_inputs(graph, layer, tmp_path):
+    model = compiled(image((1, 2, 2), graph, layer, "gaussian"))
+    network, point = load_network(model), [0.5, -1, 0.25, 2]
+    tables = zip(point, network.features.means, network.features.deviations, strict=True)
+    densities = [
+        [NormalDist(*unit).pdf(x) for unit in zip(*units, strict=True)] for x, *units in tables
+    ]
+    [value] = evaluate(replace(network, features=None), densities)
+    assert math.log(value) == pytest.approx(model(torch.tensor([point])).item(), rel=1e-4)
+    save_network(model, path := tmp_path / "network.safetensors")
+    assert load_network(path) == network
+    assert "Gaussian" in rank(network, [0, 3]).statement
+
+
+def test_gaussian_inputs_beside_discrete_ones():
+    inputs = [
+        {"name": "categorical", "args": {"num_categories": 5}},
+        {"name": "gaussian", "args": {}},
+    ]
+    options = {"num_input_units": 3, "num_sum_units": 2, "sum_product_layer": "cp"}
+    network = load_network(compiled(tabular_data(num_features=2, input_layers=inputs, **options)))
+    assert network.features is None
+    assert float(evaluate(network, [[1] * 5, [1] * 3])[0]) == pytest.approx(1)
 
 
 def test_variables_of_several_sizes():

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from math import lcm, prod
 
 import numpy as np
@@ -14,6 +15,7 @@ from cacsym.files.places import Place
 from cacsym.files.tensors.assembly import require_few_weights
 from cacsym.files.tree import Builder
 from cacsym.network.circuit import Network
+from cacsym.network.features import Gaussians, Table
 from cacsym.network.floats import einsum
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
@@ -109,4 +111,12 @@ def _switched(block: Block, switch: int) -> Iterator[_Tensor]:
 def _with_gaussians(
     network: Network | TensorNetwork, variables: Sequence[Variable]
 ) -> Network | TensorNetwork:
-    return network
+    """Beside discrete inputs, a Gaussian one stays any vector with an entry for each unit."""
+    if any(variable.means is None for variable in variables):
+        return network
+
+    def exact(rows: Iterable[Array | None]) -> Table:
+        return tuple(tuple(map(Fraction, np.asarray(row).tolist())) for row in rows)
+
+    means, deviations = exact(v.means for v in variables), exact(v.deviations for v in variables)
+    return replace(network, features=Gaussians(means, deviations))
