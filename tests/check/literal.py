@@ -5,6 +5,7 @@ from fractions import Fraction
 from itertools import combinations, groupby, pairwise, product
 from math import prod
 
+import numpy as np
 from flint import fmpz_mat
 
 from tests.feedforward import reference
@@ -88,10 +89,14 @@ def is_row(partition, variable, inputs):
     return str(variable) in partition.split(",")
 
 
-def _rank(entries, modes):
+def _rank(entries, modes, epsilon=None):
+    """With an epsilon, the least rank within it, by NumPy's singular values."""
     rows = {}
     for index, entry in entries.items():
         rows.setdefault(tuple(index[mode] for mode in modes), []).append(entry)
+    if epsilon is not None:
+        squares = np.linalg.svd(np.array(list(rows.values()), float), compute_uv=False) ** 2
+        return int((np.cumsum(squares[::-1]) > float(Fraction(epsilon) ** 2) * squares.sum()).sum())
     return fmpz_mat(list(rows.values())).rank()
 
 
@@ -100,7 +105,7 @@ def true_rank(certificate):
     partition = parameters.get("rows") or certificate["claim"]["rows"]
     variables = parameters.get("variables", range(len(next(iter(entries)))))
     modes = [i for i, v in enumerate(variables) if is_row(partition, v, len(variables))]
-    return _rank(entries, modes)
+    return _rank(entries, modes, parameters.get("epsilon"))
 
 
 def largest_rank(certificate):
@@ -164,7 +169,7 @@ def is_true(certificate):
     if kind == "approximation":
         return _error_holds(parameters, claim, certificate["evidence"])
     rank = true_rank(certificate)
-    if kind == "rank":
+    if kind in ("rank", "approximate-rank"):
         return number(claim["rank_at_least"]) <= rank <= number(claim["rank_at_most"])
     if kind == "precision":
         return number(claim["width_at_least"]) <= (1 - Fraction(parameters["loss"])) * rank

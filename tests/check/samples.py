@@ -19,6 +19,7 @@ from tests.check.builder import (
     row,
     seeded,
 )
+from tests.check.spectra import SPECTRUM_SAMPLES
 from tests.check.tensor_builder import TENSOR_SAMPLES
 from tests.feedforward.forgery import (
     approximation_certificate,
@@ -95,6 +96,7 @@ SAMPLES = {
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),
     **TENSOR_SAMPLES,
+    **SPECTRUM_SAMPLES,
     "pieces-within": bends_certificate(_TENT, 2, "1/10", [["0", "1/2", "1"]], ["1/4"], ["1"]),
     "approximation-given": given_error_certificate(
         "2*x", _TENT, "3", "2", ["1"], box=[["0", "1"]], epsilon="3"
