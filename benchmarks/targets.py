@@ -295,6 +295,52 @@ def purity(setting: Setting) -> Iterator[Row]:
         yield Row(row.job, target, measured, row.met and least >= 0.7 * cut)
 
 
+def within_an_error(setting: Setting) -> Iterator[Row]:
+    """CACSYM_ZOO names a copy of UCLA-StarAI/Circuit-Model-Zoo's folder of PSDDs."""
+    from benchmarks.spectrum import CASES, EPSILON, MOST_ENTRIES
+    from cacsym.powers import Powers
+
+    def at_least(job: str, proof: Proof, seconds: float, key: str, goal: str) -> Row:
+        row, found = proof.row(job, seconds), proof.claim.get(key, "0")
+        met = row.met and Powers.parse(found) >= Powers.parse(goal)
+        return Row(job, f"{row.target}, giving at least {goal}", f"{row.measured}; {found}", met)
+
+    data, zoo = measure.ROOT / "tests" / "data", os.environ.get("CACSYM_ZOO")
+    pixels, nltcs = data / "models/trained-4x4.json", Path(zoo or "", "nltcs.psdd")
+    for path, epsilon, rank in (pixels, "1/100", 5), (pixels, "1/1000", 12), (nltcs, "1/100", 17):
+        job = f"The rank within {epsilon} of {path.name}, even rows"
+        if path.exists():
+            proof = prove(setting, "rank", path, "--rows", "even", "--epsilon", epsilon, seconds=30)
+            yield proof.row(job, 30, rank_at_least=str(rank), rank_at_most=str(rank))
+        else:
+            yield Row(job, f"each under 30 s, giving {rank}", "needs CACSYM_ZOO", None)
+    digits = data / "models/cirkit-digits-8x8.network.safetensors", "--rows", "checkerboard:8"
+    proof = prove(setting, "rank", *digits, "--epsilon", "1/100", seconds=30)
+    yield at_least("The rank within 1/100 of cirkit-digits-8x8", proof, 30, "rank_at_least", "100")
+    for epsilon, width in ("1/10", "16"), ("1/100", "27"):
+        path = data / "weights/trained-quad-tree-2x4.json"
+        proof = prove(setting, "certify", path, "--epsilon", epsilon, seconds=30)
+        yield at_least(
+            f"The width within {epsilon} of {path.name}", proof, 30, "width_at_least", width
+        )
+
+    path = setting.scratch / "spectrum.json"
+    for number, case in enumerate(CASES):
+        measure.python("benchmarks.spectrum", number, path, timeout=3600)
+        proof = prove(setting, "rank", path, "--rows", "even", "--epsilon", EPSILON, seconds=60)
+        least, most = (proof.claim.get(f"rank_at_{end}", "0") for end in ("least", "most"))
+        numpy, agrees = "the tensor does not fit in memory", True
+        if case.input_size**case.inputs <= MOST_ENTRIES:
+            dense = measure.python("benchmarks.spectrum", number, timeout=60)
+            numpy = dense.failure or f"{dense}; {dense.output.strip()}"
+            agrees = bool(dense.failure) or least == most == dense.output.strip()
+        row = proof.row(f"The rank within {EPSILON}, beside NumPy's SVD: {case}", 60)
+        measured = f"{row.measured}; from {least} to {most}. NumPy: {numpy}"
+        yield Row(row.job, f"{row.target}, agreeing with NumPy", measured, row.met and agrees)
+    proof = prove(setting, "certify", path, "--epsilon", "1/2", seconds=60)
+    yield at_least(f"The width within 1/2: {CASES[-1]}", proof, 60, "width_at_least", "2^600")
+
+
 def feed_forward(setting: Setting) -> Iterator[Row]:
     functions = ["sin(2*pi*x)", "abs(x - 1/2)", "sqrt(x)", "x*y", "exp(-x^2 - y^2)"]
     for function, epsilon in zip(functions, ["1e-4", *4 * ["1e-2"]], strict=True):
@@ -391,6 +437,6 @@ def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
 
 _GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
     *(start_up, capacity, depths, polynomial, ranks, exactness, tensor_ranks),
-    *(given_weights, purity, feed_forward, sweep, crosscheck, formal),
+    *(given_weights, purity, within_an_error, feed_forward, sweep, crosscheck, formal),
 ]
 GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}
