@@ -317,12 +317,6 @@ def within_an_error(setting: Setting) -> Iterator[Row]:
     digits = data / "models/cirkit-digits-8x8.network.safetensors", "--rows", "checkerboard:8"
     proof = prove(setting, "rank", *digits, "--epsilon", "1/100", seconds=30)
     yield at_least("The rank within 1/100 of cirkit-digits-8x8", proof, 30, "rank_at_least", "100")
-    for epsilon, width in ("1/10", "16"), ("1/100", "27"):
-        path = data / "weights/trained-quad-tree-2x4.json"
-        proof = prove(setting, "certify", path, "--epsilon", epsilon, seconds=30)
-        yield at_least(
-            f"The width within {epsilon} of {path.name}", proof, 30, "width_at_least", width
-        )
 
     path = setting.scratch / "spectrum.json"
     for number, case in enumerate(CASES):
@@ -339,6 +333,24 @@ def within_an_error(setting: Setting) -> Iterator[Row]:
         yield Row(row.job, f"{row.target}, agreeing with NumPy", measured, row.met and agrees)
     proof = prove(setting, "certify", path, "--epsilon", "1/2", seconds=60)
     yield at_least(f"The width within 1/2: {CASES[-1]}", proof, 60, "width_at_least", "2^600")
+
+
+def distances(setting: Setting) -> Iterator[Row]:
+    trained = Path("tests/data/weights/trained-quad-tree-2x4.json")
+    for epsilon, least, most in ("1/10", 16, 18), ("1/100", 27, 48):
+        proof = prove(setting, "certify", trained, "--epsilon", epsilon, seconds=30)
+        row = proof.row(f"`certify --epsilon {epsilon}`, `{trained.name}`", 30)
+        low, high = (int(proof.claim.get(f"width_at_{end}", 0)) for end in ("least", "most"))
+        target, measured = f"from {least} to at most {most}", f"{row.measured}; {low} to {high}"
+        yield Row(row.job, target, measured, row.met and least <= low <= high <= most)
+    deep, shallow = setting.scratch / "deep.json", setting.scratch / "shallow.json"
+    proofs = []
+    for inputs in 196, 784:
+        measure.python("benchmarks.distances", inputs, deep, timeout=600)
+        job = f"`flatten --epsilon 1/200`, {inputs} inputs of width 8"
+        yield timed(job, 60, "flatten", deep, "--epsilon", "1/200", "-o", shallow)
+        proofs.append(prove(setting, "distance", deep, shallow, seconds=60))
+    yield _linear("`distance` between those, at 784 inputs against 196", proofs[0], proofs[1], 4)
 
 
 def feed_forward(setting: Setting) -> Iterator[Row]:
@@ -437,6 +449,6 @@ def _linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
 
 _GROUPS: list[Callable[[Setting], Iterator[Row]]] = [
     *(start_up, capacity, depths, polynomial, ranks, exactness, tensor_ranks),
-    *(given_weights, purity, within_an_error, feed_forward, sweep, crosscheck, formal),
+    *(given_weights, purity, within_an_error, distances, feed_forward, sweep, crosscheck, formal),
 ]
 GROUPS = {group.__name__.replace("_", "-"): group for group in _GROUPS}

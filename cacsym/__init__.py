@@ -14,11 +14,12 @@ if TYPE_CHECKING:
     from cacsym.certificate import Certificate as Certificate
     from cacsym.check import verify as verify
     from cacsym.claims.capacity import certify as certify
+    from cacsym.claims.distance import distance as distance
     from cacsym.claims.precision import precision as precision
     from cacsym.claims.rank import rank as rank
+    from cacsym.claims.shallow import flatten as flatten
     from cacsym.compute.diagnosis import diagnose as diagnose
     from cacsym.compute.evaluate import evaluate as evaluate
-    from cacsym.compute.flatten import flatten as flatten
     from cacsym.errors import CacsymError as CacsymError
     from cacsym.errors import InputError as InputError
     from cacsym.errors import LimitError as LimitError
@@ -73,10 +74,11 @@ _HOMES = {
     "certify": "claims.capacity",
     "crosscheck": "afp",
     "diagnose": "compute.diagnosis",
+    "distance": "claims.distance",
     "evaluate": "compute.evaluate",
     "explain": "report",
     "export_isabelle": "afp",
-    "flatten": "compute.flatten",
+    "flatten": "claims.shallow",
     "from_networkx": "files",
     "load_network": "files",
     "pieces": "feedforward",

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
         ApproximateRank,
         Approximation,
         Capacity,
+        Distance,
         Pieces,
         Plan,
         Precision,
@@ -54,9 +55,18 @@ def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
     """Takes the keys that describe the network out of `options`."""
     from cacsym.files import load_network
 
-    keys = {key.replace("-", "_") for key in (*_SHAPE, "weights")}
-    described = {key: options.pop(key) for key in keys & set(options)}
-    return load_network(described.pop("network", None), **described)
+    return load_network(**_described(options))
+
+
+def _described(options: dict[str, Any]) -> dict[str, Any]:
+    keys = {key.replace("-", "_") for key in (*_SHAPE, "weights")} & set(options)
+    return {"source" if key == "network" else key: options.pop(key) for key in keys}
+
+
+def _plan_distance(other: object = None, other_weights: object = None, **options: Any) -> Plan:
+    from cacsym.claims import distance
+
+    return distance.plan(*distance.load_pair(_described(options), other, other_weights))
 
 
 def _plan_capacity(**options: Any) -> Plan:
@@ -143,7 +153,14 @@ def _within(epsilon: Fraction) -> str:
 
 
 def _approximate_width(document: ApproximateCapacity) -> Summary:
-    return _against(1, _within(document.parameters.epsilon), document.claim.width_at_least)
+    claim, condition = document.claim, _within(document.parameters.epsilon)
+    return _against(1, condition, claim.width_at_least, claim.width_at_most)
+
+
+def _distance(document: Distance) -> Summary:
+    claim = document.claim
+    bounds = _between("relative Frobenius error", claim.distance_at_least, claim.distance_at_most)
+    return Summary(f"{_scope(claim.scope)}: {bounds}")
 
 
 def _approximate_rank(document: ApproximateRank) -> Summary:
@@ -226,5 +243,12 @@ KINDS = {
         (*_SHAPE, "weights", "budget"),
         _plan_approximate_rank,
         _approximate_rank,
+    ),
+    "distance": Kind(
+        "The distance between two networks",
+        (),
+        (*_SHAPE, "weights", "other", "other-weights"),
+        _plan_distance,
+        _distance,
     ),
 }

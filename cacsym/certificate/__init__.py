@@ -6,6 +6,7 @@ docs/certificates.md specifies the format. The types here have its fields, under
 from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Rank
 from cacsym.certificate.codec import Document, differences, kind_of
+from cacsym.certificate.distance import Distance
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
 
@@ -16,6 +17,7 @@ __all__ = [
     "Capacity",
     "Certificate",
     "CircuitDocument",
+    "Distance",
     "Document",
     "Pieces",
     "Plan",

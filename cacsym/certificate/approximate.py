@@ -30,6 +30,7 @@ class ApproximateRankParameters(CircuitParameters, frozen=True, kw_only=True):
 class ApproximateCapacityClaim(Part, frozen=True, kw_only=True):
     scope: Literal["given-weights"] = field(name="for")
     width_at_least: Powers
+    width_at_most: Powers | None = None
     rows: Partition
 
 
@@ -76,6 +77,7 @@ class ApproximateRankEvidence(Part, frozen=True, kw_only=True):
 class ApproximateCapacityEvidence(Part, frozen=True, kw_only=True):
     lower: ApproximateLower
     spectrum: SpectrumEvidence | None = None
+    shallow: Sequence[GivenMatrix] | None = None
     weights: Sequence[GivenMatrix]
 
 

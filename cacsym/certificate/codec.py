@@ -13,6 +13,7 @@ import msgspec
 
 from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, Precision, Rank
+from cacsym.certificate.distance import Distance
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.parts import Natural, Part
 from cacsym.errors import InputError
@@ -22,7 +23,14 @@ from cacsym.powers import Powers
 
 VERSION = 2
 Document = (
-    Capacity | Rank | Precision | Approximation | Pieces | ApproximateCapacity | ApproximateRank
+    Capacity
+    | Rank
+    | Precision
+    | Approximation
+    | Pieces
+    | ApproximateCapacity
+    | ApproximateRank
+    | Distance
 )
 
 

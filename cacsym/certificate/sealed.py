@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from cacsym.atomic import write_atomically
 from cacsym.certificate.codec import Document, decode, encode, read_claim
 from cacsym.certificate.parts import Part
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
+from cacsym.powers import Powers
 
 _ERRORS = {"rejected": NoProofError, "unreadable": InputError, "over-limit": LimitError}
 
@@ -118,10 +120,25 @@ class Plan(NamedTuple):
 def seal(document: Document) -> Certificate:
     """Have the checker verify a prover's work, and write in the lemmas that it derives."""
     text = encode(document)
-    try:
+    with _provers_work():
         proof = check.complete(text())
+    return Certificate._accepted(text(*(lemma.to_json() for lemma in proof.lemmas)), proof)
+
+
+def measured_distance(document: Document) -> tuple[Powers, Powers]:
+    """The checker's bounds on the distance between the two networks, whatever the claim says."""
+    from cacsym.check.measure import measure_distance
+
+    with _provers_work():
+        low, high, exponent = measure_distance(encode(document)())
+    return Powers([(low, 1), (10, exponent)]), Powers([(high, 1), (10, exponent)])
+
+
+@contextmanager
+def _provers_work() -> Iterator[None]:
+    try:
+        yield
     except check.OverLimit as refusal:
         raise LimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
     except check.Refusal as refusal:
         raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
-    return Certificate._accepted(text(*(lemma.to_json() for lemma in proof.lemmas)), proof)

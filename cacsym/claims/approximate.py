@@ -7,14 +7,12 @@ and the claim becomes what the checker's own enclosures show for the same eviden
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial
 
 import numpy as np
 
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.bounds.search import good_partitions
-from cacsym.bounds.spectrum.arrays import is_zero
 from cacsym.bounds.spectrum.choice import best_bound
 from cacsym.bounds.spectrum.compression import Compression
 from cacsym.bounds.spectrum.within import Bound, Within
@@ -23,50 +21,19 @@ from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, store
+from cacsym.claims.relative import nonzero_tensor, read_epsilon
+from cacsym.claims.shallow import narrow_if_found
 from cacsym.errors import CacsymError, InputError, LimitError
-from cacsym.files.numbers import to_integer, to_rational_as_printed
+from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.floats import Array
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import Partition, Rows
-from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
+from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 
-MAX_EPSILON_DIGITS = 100
 #: A frame's entries are rounded to multiples of 2 to minus this. Its rows are not short.
 _FRAME_BITS = 60
-
-
-def read_epsilon(
-    network: Network | TensorNetwork, epsilon: object, features: object = None
-) -> Fraction:
-    """A float means what it prints as. The network must have weights, and no features."""
-    value = to_rational_as_printed(epsilon, "epsilon")
-    if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
-        raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
-    if not 0 < value < 1:
-        reason = "leave it out for an exact claim" if value <= 0 else "zero itself is within 1"
-        raise InputError(
-            f"epsilon: expected a relative error above 0 and below 1, found {value}; {reason}"
-        )
-    if network.weights is None:
-        raise InputError(
-            "a claim within an error is about given weights, and this network has none; "
-            "give weights, or leave epsilon out for a claim about almost all weights"
-        )
-    if features is not None or network.features is not None:
-        raise InputError(
-            "a claim within an error is about the coefficients, whose norm is not that of "
-            "a function of features; leave the features out to make it about the coefficients"
-        )
-    return value
-
-
-def nonzero_tensor(network: Network | TensorNetwork) -> TensorNetwork:
-    """The network in the general form, if an error can be relative to it."""
-    if is_zero(general := as_tensor_network(network)):
-        raise InputError("the tensor is zero at these weights, so no error is relative to it")
-    return general
 
 
 def plan_rank(
@@ -141,7 +108,10 @@ def _prove_capacity(
     within = Within(nonzero_tensor(network), parameters.epsilon)
     suggested = good_partitions(network) if isinstance(network, Network) and not network.rs else []
     bound = best_bound(within, suggested, budget)
+    shallow = narrow_if_found(network, parameters.epsilon, bound.least)
+    most = None if shallow is None else Powers.of(shallow.shape.children[0].output_size)
     evidence = parts.ApproximateCapacityEvidence(
+        shallow=None if shallow is None else store(shallow.weights).matrices,
         lower=_lower(bound),
         spectrum=None if bound.by_purity or not bound.compression else _spectrum(bound.compression),
         weights=weights.matrices or (),
@@ -149,7 +119,7 @@ def _prove_capacity(
 
     def document(least: Powers, _: int | None) -> Document:
         claim = parts.ApproximateCapacityClaim(
-            scope="given-weights", width_at_least=least, rows=bound.rows
+            scope="given-weights", width_at_least=least, width_at_most=most, rows=bound.rows
         )
         return parts.ApproximateCapacity(parameters, claim, evidence)
 

@@ -17,7 +17,7 @@ from cacsym.errors import InputWarning, as_cacsym_error
 #: In the order that --help lists them.
 _COMMANDS = (
     *("certify", "verify", "explain", "polynomial", "rank", "precision", "evaluate", "flatten"),
-    *("approximate", "pieces", "build", "crosscheck"),
+    *("distance", "approximate", "pieces", "build", "crosscheck"),
 )
 
 app = typer.Typer(

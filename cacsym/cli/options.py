@@ -85,7 +85,8 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
         command({name: arguments.pop(name) for name in common}, **arguments)
 
     own = [p.replace(kind=p.KEYWORD_ONLY) for p in signature(command).parameters.values()][1:]
-    run.__dict__["__signature__"] = Signature([*own, *common.values()])
+    source, *others = common.values()  # NETWORK is the first argument, and its options come last
+    run.__dict__["__signature__"] = Signature([source, *own, *others])
     run.__annotations__ = {p.name: p.annotation for p in (*own, *common.values())}
     return run
 

@@ -124,6 +124,8 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "sizes": _sizes,
     "layer": _text,
     "weights": _file,
+    "other": _network,
+    "other-weights": _file,
     "shared": _flag,
     "y": whole,
     "against-depth": whole,

@@ -12,11 +12,14 @@ from cacsym.kinds import Summary
 from cacsym.sweep.keys import READERS, spell
 
 _PRECEDENCE = (4, 1, 2, 3)
-_COLUMNS = (
-    *("file", "status", "kind", *READERS, "for", "width_at_least", "width_at_most"),
-    *("paper_width_at_least", "rank_at_least", "rank_at_most", "except_fraction", "error_at_most"),
-    *("units", "pieces", "message", "rival", "vacuous"),
-)
+#: Scripts count on the places of these, so any other column comes after them.
+_FIRST_COLUMNS = """
+    file status kind network expression inputs width input-size weights shared y against-depth rows
+    bits loss epsilon activation budget for width_at_least width_at_most paper_width_at_least
+    rank_at_least rank_at_most except_fraction error_at_most units pieces message rival vacuous
+    error_at_least distance_at_least distance_at_most
+"""
+_COLUMNS = list(dict.fromkeys([*_FIRST_COLUMNS.split(), *READERS]))
 
 
 @dataclass(frozen=True)

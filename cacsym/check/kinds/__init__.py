@@ -18,6 +18,7 @@ KINDS = (
     "pieces",
     "approximate-capacity",
     "approximate-rank",
+    "distance",
 )
 
 Values = TypeVar("Values")

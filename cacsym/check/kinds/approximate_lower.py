@@ -64,9 +64,17 @@ def read_claimed(field: Field) -> Claimed:
 
 
 def read_question(
-    certificate: Field, rows: Field, least: Field, *more: str, needs_spectrum: bool = False
+    certificate: Field,
+    rows: Field,
+    least: Field,
+    *more: str,
+    upper: str = "upper",
+    needs_spectrum: bool = False,
 ) -> tuple[Question, Budget]:
-    """`more` names the kind's other parameters. The evidence has a spectrum if a bound uses it."""
+    """`more` names the kind's other parameters. `upper` is its field for an upper bound.
+
+    The evidence has a spectrum if a bound uses it.
+    """
     parameters, evidence = certificate["parameters"], certificate["evidence"]
     subject = read_subject(certificate, "epsilon", *more)
     if not 0 < (epsilon := parameters["epsilon"].rational()) < 1:
@@ -78,7 +86,7 @@ def read_question(
     rule = evidence["lower"].only("rule")["rule"].choice("spectrum", "purity")
     if needs_spectrum or rule == "spectrum":
         compression = read_compression(evidence["spectrum"], network, network.ends(partition))
-    evidence.only("weights", "lower", "upper", *["spectrum"] * bool(compression))
+    evidence.only("weights", "lower", upper, *["spectrum"] * bool(compression))
     question = Question(
         subject, network, partition, epsilon, read_claimed(least), rule, compression
     )

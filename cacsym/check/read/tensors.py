@@ -7,6 +7,7 @@ from cacsym.check import limits
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.read.circuits import read_circuit, read_given
 from cacsym.check.read.fields import Field, brief
+from cacsym.check.read.weights import read_weights
 from cacsym.check.refusals import Place
 from cacsym.check.values.tensors import Subject, Tensor, TensorNetwork
 
@@ -35,6 +36,18 @@ def read_tensor_network(certificate: Field, *more: str) -> TensorNetwork:
             if not _has_shape(matrix, shape):
                 entry.reject(f"this matrix does not hold an array of shape {brief(list(shape))}")
     return network
+
+
+def read_shallow(field: Field, like: TensorNetwork) -> TensorNetwork:
+    """A top row, then a matrix for each variable of `like`. Index 0 is the hidden layer."""
+    weights = read_weights(field)
+    width = weights.matrices[0].shape[1] if weights.matrices else 0
+    sizes = (width, *(like.sizes[index] for index in like.variables))
+    if [m.shape for m in weights.matrices] != [(1, width), *((width, m) for m in sizes[1:])]:
+        field.reject("expected one row, then a matrix with as many rows for each variable")
+    variables = tuple(range(1, len(sizes)))
+    tensors = Tensor(0, (0,)), *(Tensor(index, (0, index)) for index in variables)
+    return TensorNetwork(sizes, variables, tensors, weights)
 
 
 def _size(field: Field) -> int:

@@ -46,17 +46,16 @@ def catalogue(name: str) -> dict[str, Any]:
         return tomllib.load(file)
 
 
+@cache
+def current_lemmas() -> dict[str, Any]:
+    """The entries of all the files but version 1's."""
+    names = (file[:-5] for file in sorted(os.listdir(_FOLDER)) if file.endswith(".toml"))
+    return {k: v for name in names if name != "version-1" for k, v in catalogue(name).items()}
+
+
 def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
     """The derivation in the wording of the current version."""
-    entries = (
-        catalogue("afp")
-        | catalogue("circuits")
-        | catalogue("tensors")
-        | catalogue("spectra")
-        | catalogue("purity")
-        | catalogue("features")
-        | catalogue("feedforward")
-    )
+    entries = current_lemmas()
     return tuple(
         lemma(fact, entries[fact.lemma], [premise.lemma for premise in fact.premises])
         for fact in derivation

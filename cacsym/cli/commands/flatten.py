@@ -14,10 +14,18 @@ def flatten(
         str,
         Option("-o", "--output", metavar="FILE", help="The network file; - is standard output."),
     ],
+    epsilon: Annotated[
+        str | None, Option(metavar="E", help="Fit a narrow network within this relative error.")
+    ] = None,
+    budget: Annotated[
+        int | None,
+        Option(metavar="STEPS", help="The work allowed for a fit; 10000000 if not given."),
+    ] = None,
 ) -> None:
-    """Write an equal shallow network, with its weights inline.
+    """Write a shallow network that is equal, or close, with its weights inline.
 
-    All outputs are kept, and the equality is checked exactly before anything is written.
+    All outputs are kept, and the equality is checked exactly before anything is written. With
+    --epsilon, only output --y is kept, and its error is proved.
 
     \b
     Example:
@@ -28,11 +36,23 @@ def flatten(
 
     with options.working("Flattening"):
         deep = cacsym.load_network(**named)
-        shallow = cacsym.flatten(deep)
+        if epsilon is None:
+            shallow, outcome = (
+                cacsym.flatten(deep, budget=budget),
+                "It computes the same function, checked exactly.",
+            )
+        else:
+            from cacsym.claims.shallow import flatten_within
+
+            shallow, proved = flatten_within(deep, epsilon, budget)
+            most = float(proved.claim.distance_at_most)
+            outcome = (
+                f"Its relative error, in the Frobenius norm, is proved to be at most {most:.9g}."
+            )
         text = network_text(shallow)
     options.write(text, output)
     if output != "-":
         print(
             f"Wrote an unshared shallow network of width {shallow.shape.children[0].output_size:,}"
-            f" to {output}. It computes the same function, checked exactly."
+            f" to {output}. {outcome}"
         )

@@ -18,12 +18,19 @@ def claim(document: ApproximateCapacity) -> Claim:
         f"{circuits.subject(document)}, {scope}"
     )
     meaning = [explanation, NORM, *rival.meaning(1)]
+    if proved.width_at_most is not None:
+        meaning.append(
+            f"Width {proved.width_at_most} suffices: the certificate holds an unshared shallow "
+            "network of that width, and the checker bounded its error."
+        )
     return Claim(rival.width(1), condition, meaning, least=proved.width_at_least)
 
 
 def findings(document: ApproximateCapacity, errors: Errors) -> Section:
     epsilon, least = document.parameters.epsilon, document.claim.width_at_least
-    return error_section(errors, epsilon, least, of_rank=False)
+    most = document.claim.width_at_most
+    reached = [] if most is None else [(most, epsilon)]
+    return error_section(errors, epsilon, least, of_rank=False, reached=reached)
 
 
 def sections(document: ApproximateCapacity) -> list[Section]:

@@ -1,0 +1,36 @@
+"""The kind of certificate about two networks: `distance`."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from msgspec import field
+
+from cacsym.certificate.circuits import CircuitParameters
+from cacsym.certificate.parts import Part
+from cacsym.certificate.weights import GivenMatrix
+from cacsym.powers import Powers
+
+
+class DistanceParameters(CircuitParameters, frozen=True, kw_only=True):
+    other: CircuitParameters
+
+
+class DistanceClaim(Part, frozen=True):
+    scope: Literal["given-weights"] = field(name="for")
+    distance_at_least: Powers
+    distance_at_most: Powers
+
+
+class OtherEvidence(Part, frozen=True):
+    weights: Sequence[GivenMatrix]
+
+
+class DistanceEvidence(Part, frozen=True):
+    weights: Sequence[GivenMatrix]
+    other: OtherEvidence
+
+
+class Distance(Part, frozen=True, tag_field="kind", tag="distance"):
+    parameters: DistanceParameters
+    claim: DistanceClaim
+    evidence: DistanceEvidence

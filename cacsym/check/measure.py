@@ -1,0 +1,39 @@
+"""The bounds that a certificate of kind `distance` may claim. This is for provers, and verifies
+nothing: the finished certificate is checked as any other."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cacsym.check.arithmetic.meter import metering
+from cacsym.check.kinds.distance import read
+from cacsym.check.precision import working_precision
+from cacsym.check.read.documents import parse
+from cacsym.check.rules.distance_from_products import squared_distance
+
+if TYPE_CHECKING:
+    from flint import arb
+
+DIGITS = 8
+NEGLIGIBLE = 1e-30  #: an error below this is not told from 0
+
+
+def measure_distance(text: str) -> tuple[int, int, int]:
+    """Integers low, high and e: the distance is strictly between low * 10^e and high * 10^e, or
+    low is 0. The claim in the text is not looked at."""
+
+    def is_enough(square: arb) -> bool:
+        return bool(square.rel_accuracy_bits() >= 4 * DIGITS or square < NEGLIGIBLE**2)
+
+    distance, budget = read(parse(text))
+    with metering(budget):
+        networks = distance.first.network, distance.second.network
+        square = squared_distance(*networks, is_enough, distance.place)
+    with working_precision(128):
+        if square < NEGLIGIBLE**2:
+            return 0, 2, -30
+        root = square.sqrt()
+        exponent = int(root.log_base(10).mid().floor().fmpz()) - DIGITS + 1
+        scaled = root / type(root)(10) ** exponent
+        low, high = (scaled - 1e-3).lower().floor(), (scaled + 1e-3).upper().ceil()
+        return int(low.fmpz()), int(high.fmpz()), exponent

@@ -1,0 +1,70 @@
+"""‖A - B‖² = ‖A‖² - 2<A, B> + ‖B‖², and each of the three is one contraction.
+
+This rule needs python-flint's Arb.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from math import prod
+from typing import TYPE_CHECKING
+
+from cacsym.check.arithmetic.balls import enclosed
+from cacsym.check.arithmetic.products import Product
+from cacsym.check.refusals import Place
+from cacsym.check.values.facts import AtMost, Fact
+from cacsym.check.values.norms import inner_product, squared_norm
+from cacsym.check.values.tensors import TensorNetwork
+
+if TYPE_CHECKING:
+    from flint import arb
+
+_DISTANCE_FROM_PRODUCTS = Fact("distance_from_products")
+
+
+def squared_distance(
+    first: TensorNetwork, second: TensorNetwork, is_enough: Callable[[arb], bool], place: Place
+) -> arb:
+    """‖A - B‖² / ‖A‖², at the first precision that is enough. It is finite, so A is not zero."""
+    sizes = ([network.sizes[index] for index in network.variables] for network in (first, second))
+    if next(sizes) != next(sizes):
+        place.reject("the two networks do not have the same variables")
+
+    def compute() -> tuple[arb, bool]:
+        norm = squared_norm(first)
+        square = (norm - 2 * inner_product(first, second) + squared_norm(second)) / norm
+        return square, square.is_finite() and is_enough(square)
+
+    square, enough = enclosed(compute, lambda result: result[1])
+    if not square.is_finite():
+        place.reject("the first tensor is not shown to be other than zero")
+    if not enough:
+        place.reject(f"the squared relative error is only enclosed by {square.str(10)}")
+    return square
+
+
+def distance_from_products(
+    first: TensorNetwork, second: TensorNetwork, least: Product, most: Product, place: Place
+) -> Fact:
+    def is_between(square: arb) -> bool:  # a comparison of balls is true only if it is certain
+        return (0 in least.powers or _squared(least) <= square) and square <= _squared(most)
+
+    squared_distance(first, second, is_between, place)
+    return Fact("distance_is_enclosed", _DISTANCE_FROM_PRODUCTS, least=least, most=most)
+
+
+def shallow_is_close(
+    network: TensorNetwork, shallow: TensorNetwork, epsilon: Fraction, place: Place
+) -> AtMost:
+    """Index 0 of `shallow` is its hidden layer."""
+    most = Product.of(epsilon)
+    squared_distance(network, shallow, lambda square: square <= _squared(most), place)
+    width = Product.of(shallow.sizes[0])
+    return AtMost("shallow_is_close", _DISTANCE_FROM_PRODUCTS, bound=width, epsilon=epsilon)
+
+
+def _squared(number: Product) -> arb:
+    from flint import arb
+
+    return prod((arb(base) ** (2 * power) for base, power in number.powers.items()), start=arb(1))

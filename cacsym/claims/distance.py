@@ -1,0 +1,126 @@
+"""`distance`: the error of one network, relative to another.
+
+There is nothing to search for, so the claim is the checker's own enclosure, rounded outwards.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from cacsym.certificate import Certificate, Plan, seal
+from cacsym.certificate.circuits import CircuitParameters
+from cacsym.certificate.distance import (
+    Distance,
+    DistanceClaim,
+    DistanceEvidence,
+    DistanceParameters,
+    OtherEvidence,
+)
+from cacsym.certificate.sealed import measured_distance
+from cacsym.certificate.weights import store
+from cacsym.claims.relative import nonzero_tensor
+from cacsym.errors import InputError
+from cacsym.files import load_network
+from cacsym.network import Network
+from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
+from cacsym.network.trees import as_tree
+from cacsym.powers import Powers
+
+
+def distance(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Certificate:
+    """Enclose the relative error of `other`, in the Frobenius norm of the tensors, to six digits.
+
+    Both need weights. They must be on one tree, or one must be shallow. The time is linear in their
+    size.
+
+    >>> from cacsym import load_network
+    >>> one, other = (load_network("1,1,1", weights=[w, 1, 1]) for w in (4, 3))
+    >>> distance(one, other).claim.distance_at_most < 0.2500001
+    True
+    """
+    return plan(as_any_network(network), as_any_network(other)).prove()
+
+
+def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Plan:
+    for each, name in (network, "first"), (other, "second"):
+        if each.weights is None:
+            raise InputError(
+                f"a distance is between given weights, and the {name} network has none"
+            )
+        if each.features is not None:
+            raise InputError(
+                f"a distance is between tensors of coefficients, and the {name} network has "
+                "features; leave them out"
+            )
+    ours, theirs = store(network.weights), store(other.weights)
+    named = CircuitParameters.about(other, theirs.digest)
+    parameters = DistanceParameters.about(network, ours.digest, other=named)
+
+    def prove() -> Certificate:
+        _require_one_tree(as_tensor_network(network), as_tensor_network(other))
+        nonzero_tensor(network)
+        evidence = DistanceEvidence(ours.matrices or (), OtherEvidence(theirs.matrices or ()))
+        unknown = DistanceClaim("given-weights", Powers(), Powers())
+        claim = DistanceClaim(
+            "given-weights", *measured_distance(Distance(parameters, unknown, evidence))
+        )
+        return seal(Distance(parameters, claim, evidence))
+
+    return Plan(parameters, prove)
+
+
+def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:
+    """One tree may group the variables more finely than the other. A shallow one groups none."""
+    if first.inputs != second.inputs:
+        raise InputError(f"the networks have {first.inputs} and {second.inputs} variables")
+    for variable, sizes in enumerate(zip(first.input_sizes, second.input_sizes, strict=True)):
+        if sizes[0] != sizes[1]:
+            raise InputError(f"variable {variable} has the sizes {sizes[0]} and {sizes[1]}")
+    ours, theirs = _splits(first), _splits(second)
+    if not (ours <= theirs or theirs <= ours):
+        raise InputError(
+            "the two networks pool their variables in different trees; a distance needs one tree, "
+            "or a shallow network"
+        )
+
+
+def _splits(network: TensorNetwork) -> set[int]:
+    """The ways in which an edge of the tree parts the variables, with two or more on each side.
+
+    A set of variables stands for the sum of their random marks. A clash could only cost time.
+    """
+    if (tree := as_tree(network)) is None:
+        raise InputError("a distance needs two trees, and one of these networks has a cycle")
+    random, below = Random(0), [0] * len(network.sizes)
+    marks = [random.getrandbits(96) for _ in network.variables]
+    for mark, index in zip(marks, network.variables, strict=True):
+        below[index] += mark
+    groups = []
+    for branch in tree.branches:
+        groups.append(sum(below[child] for child in branch.children))
+        below[branch.parent] += groups[-1]
+    total = sum(marks)
+    splits, trivial = ({min(g, total - g) for g in each} for each in (groups + below, [0, *marks]))
+    return splits - trivial
+
+
+def load_pair(
+    named: Mapping[str, Any], other: object, other_weights: object
+) -> tuple[Network | TensorNetwork, Network | TensorNetwork]:
+    """The two networks of a command or a manifest. `named` has the keywords of `load_network`.
+
+    With weights of its own, the other network takes the first one's options too. Otherwise it is a
+    file with its weights, and takes only `y`, unless it has a single output.
+    """
+    first = load_network(**named)
+    if other_weights is not None:
+        source = named.get("source") if other is None else other
+        return first, load_network(**{**named, "source": source, "weights": other_weights})
+    if other is None:
+        raise InputError("name the other network, or give --other-weights")
+    second = load_network(other)
+    if isinstance(second, Network) and second.shape.output_size > 1:
+        second = load_network(second, y=named.get("y", 0))
+    return first, second

@@ -1,0 +1,44 @@
+"""What every claim about a relative error asks of its arguments."""
+
+from fractions import Fraction
+
+from cacsym.errors import InputError, LimitError
+from cacsym.files.numbers import to_rational_as_printed
+from cacsym.network import Network
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
+
+MAX_EPSILON_DIGITS = 100
+
+
+def read_epsilon(
+    network: Network | TensorNetwork, epsilon: object, features: object = None
+) -> Fraction:
+    """A float means what it prints as. The network must have weights, and no features."""
+    value = to_rational_as_printed(epsilon, "epsilon")
+    if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
+        raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
+    if not 0 < value < 1:
+        reason = "leave it out for an exact claim" if value <= 0 else "zero itself is within 1"
+        raise InputError(
+            f"epsilon: expected a relative error above 0 and below 1, found {value}; {reason}"
+        )
+    if network.weights is None:
+        raise InputError(
+            "a claim within an error is about given weights, and this network has none; "
+            "give weights, or leave epsilon out for a claim about almost all weights"
+        )
+    if features is not None or network.features is not None:
+        raise InputError(
+            "a claim within an error is about the coefficients, whose norm is not that of "
+            "a function of features; leave the features out to make it about the coefficients"
+        )
+    return value
+
+
+def nonzero_tensor(network: Network | TensorNetwork) -> TensorNetwork:
+    """The network in the general form, if an error can be relative to it."""
+    from cacsym.bounds.spectrum.arrays import is_zero
+
+    if is_zero(general := as_tensor_network(network)):
+        raise InputError("the tensor is zero at these weights, so no error is relative to it")
+    return general

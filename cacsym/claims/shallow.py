@@ -1,0 +1,92 @@
+"""`flatten`: a shallow network that equals a given one, or is proved to be close to it."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from cacsym.certificate import Certificate
+from cacsym.claims.distance import distance
+from cacsym.claims.relative import nonzero_tensor, read_epsilon
+from cacsym.compute.flatten import flatten as flatten_exactly
+from cacsym.errors import InputError, LimitError, NoProofError
+from cacsym.files.numbers import to_integer
+from cacsym.meter import Meter
+from cacsym.network import Network
+from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
+from cacsym.network.trees import as_tree
+from cacsym.powers import Powers
+
+if TYPE_CHECKING:
+    from cacsym.compute.fit import Fitter
+
+DEFAULT_STEPS = 10_000_000
+
+
+def flatten(
+    network: Network | TensorNetwork, *, epsilon: object = None, budget: int | None = None
+) -> Network:
+    """An unshared shallow network with the same outputs, its inputs in the variables' order.
+
+    The two are compared exactly before the result is returned. With `epsilon`, the result is a
+    narrow network with output y alone, and is proved to be within that relative error. `budget` is
+    then the number of steps for fitting it; `NoProofError` has the best error if they run out.
+
+    >>> from cacsym import load_network
+    >>> network = load_network("2,3,2,2", weights=range(34))
+    >>> flatten(network).shape.shape, flatten(network, epsilon="1/10").shape.shape
+    (Shape(rows=2, columns=4), Shape(rows=1, columns=1))
+    """
+    if epsilon is not None:
+        return flatten_within(network, epsilon, budget)[0]
+    if budget is not None:
+        raise InputError("--budget is for a fit, so it goes with --epsilon")
+    return flatten_exactly(network)
+
+
+def flatten_within(
+    network: Network | TensorNetwork, epsilon: object, budget: int | None
+) -> tuple[Network, Certificate]:
+    """The shallow network, and the certificate of its distance."""
+    error = read_epsilon(network := as_any_network(network), epsilon)
+    steps = DEFAULT_STEPS if budget is None else to_integer(budget, "budget", least=1)
+    fitter = _fitted(nonzero_tensor(network), error, steps)
+    shallow = fitter.shallow()
+    certificate = distance(network, shallow)
+    if (most := certificate.claim.distance_at_most) > error:
+        spent = fitter.budget.left < 0
+        stop = f"the budget of {steps:,} steps ran out" if spent else "the fit is at its limit"
+        raise NoProofError(
+            f"no shallow network within {error} was found: {stop}. The best error proved is "
+            f"{float(most):.9g}, at width {fitter.best.width}"
+        )
+    return shallow, certificate
+
+
+def narrow_if_found(
+    network: Network | TensorNetwork, epsilon: Fraction, least: Powers
+) -> Network | None:
+    """A shallow network that is proved to be within epsilon, if half the usual budget finds one."""
+    from cacsym.compute.fit import MAX_WIDTH
+
+    if least <= MAX_WIDTH and as_tree(general := as_tensor_network(network)):
+        fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
+        with suppress(LimitError):
+            if (
+                fitter.succeeded
+                and distance(network, shallow := fitter.shallow()).claim.distance_at_most <= epsilon
+            ):
+                return shallow
+    return None
+
+
+def _fitted(network: TensorNetwork, epsilon: Fraction, steps: int, least: int = 1) -> Fitter:
+    """Raises `InputError` if the network is no tree. No width below `least` is tried for long."""
+    from cacsym.compute.fit import Fitter
+    from cacsym.network.floats import balanced
+
+    fitter = Fitter(balanced(network), float(epsilon), Meter(steps))
+    if least <= fitter.widest:
+        fitter.run(least)
+    return fitter

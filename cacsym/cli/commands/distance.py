@@ -1,0 +1,36 @@
+"""`cacsym distance`."""
+
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cacsym.cli import options
+
+
+@options.takes_network
+def distance(
+    named: options.NetworkOptions,
+    other: Annotated[
+        str | None, Argument(metavar="OTHER", help="The network whose error is wanted.")
+    ] = None,
+    other_weights: Annotated[
+        str | None, Option(metavar="FILE", help="Its weights; with these, OTHER may be left out.")
+    ] = None,
+    output: options.Output = None,
+) -> None:
+    """Enclose the error of OTHER, relative to NETWORK.
+
+    The error is in the Frobenius norm of the tensors, to six digits. The two must be on one tree,
+    or one must be shallow.
+
+    \b
+    Example:
+      cacsym flatten tests/data/models/trained-4x4.json --epsilon 1/10 -o small.json
+      cacsym distance tests/data/models/trained-4x4.json small.json
+    """
+    import cacsym
+    from cacsym.claims.distance import load_pair
+
+    with options.working("Measuring"):
+        certificate = cacsym.distance(*load_pair(named, other, other_weights))
+    options.announce(certificate, output)

@@ -1,0 +1,37 @@
+"""The error of one network, relative to another."""
+
+from cacsym.certificate import Distance
+from cacsym.report.document import Claim, Section, Table, count
+from cacsym.report.errors import NORM
+from cacsym.report.outline import ARB
+
+TRUSTED = [ARB]
+
+
+def claim(document: Distance) -> Claim:
+    meaning = [
+        "A is the tensor of the first network, and B that of the second, at the very weights that "
+        "the certificate holds.",
+        NORM,
+        "The claim does not bound the error at any single input, or cover evaluation in floating "
+        "point.",
+    ]
+    least, most = document.claim.distance_at_least, document.claim.distance_at_most
+    condition = "of B against A, in the Frobenius norm, for the given weights"
+    return Claim("relative error", condition, meaning, least=least, most=most)
+
+
+def sections(document: Distance) -> list[Section]:
+    parameters, evidence = document.parameters, document.evidence
+    rows = [
+        [name, count(len(weights)), f"`{about.weights_sha256}`"]
+        for name, about, weights in (
+            ("A", parameters, evidence.weights),
+            ("B", parameters.other, evidence.other.weights),
+        )
+    ]
+    method = (
+        "The checker contracted each network with itself and with the other, in ball arithmetic. "
+        "Neither tensor was written out."
+    )
+    return [Section("The two networks", [Table(["Tensor", "Arrays", "SHA-256"], rows), method])]
