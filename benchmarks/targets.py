@@ -234,11 +234,13 @@ def given_weights(setting: Setting) -> Iterator[Row]:
         bound = proof.claim.get("width_at_least", "0")
         met = row.met and (not bound.isdigit() or int(bound) >= 1024)  # powers are above 10^12
         yield Row(row.job, f"{row.target}, giving 1,024 or more", f"{row.measured}; {bound}", met)
-    lower = json.loads(setting.certificate.read_text())["evidence"]["lower"] if proof.size else {}
-    dense = "centre" in lower and bound == "1024"
-    met = dense and not proof.verified.failure and proof.verified.seconds < 15
-    measured = str(proof.verified) if dense else "the proof has no such minor"
-    yield Row("`verify`, the dense minor in that proof", "size 1,024 under 15 s", measured, met)
+    workload("dense_minor", setting.certificate, "1,3,3,3,3,3,2", setting.scratch / "weights.npy")
+    minor = json.loads(setting.certificate.read_text())
+    dense = "centre" in minor["evidence"]["lower"] and minor["claim"]["width_at_least"] == "1024"
+    verified = cli("verify", setting.certificate, seconds=15)
+    met = dense and not verified.failure and verified.seconds < 15
+    measured = str(verified) if dense else "the proof has no such minor"
+    yield Row("`verify`, a dense minor of that network", "size 1,024 under 15 s", measured, met)
 
 
 def tensor_ranks(setting: Setting) -> Iterator[Row]:

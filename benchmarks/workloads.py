@@ -24,6 +24,14 @@ def weights(path: str, signs: str, source: str, width: str | None = None) -> Non
     np.save(path, values.astype(np.float32))
 
 
+def dense_minor(path: str, source: str, weights: str) -> None:
+    """A certificate that rests on a minor, although the purity bound would beat it."""
+    from cacsym.claims import purity
+
+    purity.MAX_INPUTS = 0
+    cacsym.certify(cacsym.load_network(source, weights=weights)).save(path)
+
+
 def quad_tree(path: str, side: str) -> None:
     """A region graph in cirkit's format over a square image."""
     regions: dict[str, Any] = {}
@@ -120,6 +128,7 @@ def _survey(cases: Iterable[tuple[Network | list[int], list[int]]]) -> None:
 
 WORKLOADS: list[Callable[..., None]] = [
     weights,
+    dense_minor,
     quad_tree,
     mnist_quad_tree,
     sawtooth,

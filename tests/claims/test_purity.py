@@ -60,7 +60,7 @@ def test_a_width_takes_it_at_any_depth_and_in_any_order_of_the_variables(depth):
     assert certificate.claim.width_at_least > 100
 
 
-@pytest.mark.parametrize("scales", [(1,), (10**30,), BADLY_SCALED[:1]])
+@pytest.mark.parametrize("scales", [BADLY_SCALED[:1], BADLY_SCALED[2:]])
 def test_it_serves_tensor_trains(scales):
     train = with_random_arrays(tensor_train(32, 3), 0, scales)
     certificate = rank(train, "even", budget=8)
@@ -96,7 +96,7 @@ def test_a_wide_network_and_a_ring_are_skipped_before_any_float(monkeypatch):
 
 
 def test_where_floats_foresee_too_much_the_other_bound_stands(monkeypatch):
-    monkeypatch.setattr(filters, "_whole", lambda bits: Powers.of(3, 8))
+    monkeypatch.setattr(filters, "whole_rank", lambda bits: Powers.of(3, 8))
     certificate = rank(circuit([1, 3, 3, 3, 3, 3]), "blocks:1", budget=4)
     assert rule(certificate) == "evaluation"
 
