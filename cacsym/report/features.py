@@ -12,15 +12,21 @@ _CARRIED = (
 )
 
 
+def listed(document: Capacity | Rank) -> str:
+    """The user's expressions as the checker's sentence has them, which are not to be typeset."""
+    features = document.parameters.features
+    return ", ".join(features.functions or ()) if features else ""
+
+
 def sections(document: Capacity | Rank) -> Iterator[Section]:
     features = document.parameters.features
     if features is None:
         return
     if features.functions:
-        listed = ", ".join(f"`{function}`" for function in features.functions)
+        quoted = ", ".join(f"`{function}`" for function in features.functions)
         points = ", ".join(map(str, document.evidence.points or ()))
         opening = (
-            f"Each input vector holds the values of {listed} at one real number. Their values at "
+            f"Each input vector holds the values of {quoted} at one real number. Their values at "
             f"the points {points} make a nonsingular matrix, so they are linearly independent."
         )
     else:

@@ -99,6 +99,12 @@ def test_gaussian_inputs_reach_the_file_and_the_sentence(shape, tmp_path):
         certify(network, features="1,x")
 
 
+def test_a_report_keeps_the_expressions_as_they_were_typed():
+    report = explain(certify([1, 2, 2], features="2*x,x^0.5"), format="markdown")
+    assert "features `2*x, x^0.5` at" in report
+    assert "Arb's ball arithmetic, in python-flint" in report
+
+
 def test_the_shallow_twin_keeps_the_gaussians():
     network = load_network(replace(UNEVEN, features=GAUSSIANS), weights=range(12))
     assert flatten(network).features == GAUSSIANS

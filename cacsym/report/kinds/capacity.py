@@ -24,7 +24,13 @@ def claim(document: Capacity) -> Claim:
             "its inputs, so it may fail at every width. The lower bound holds for both."
         )
     condition = f"{rival.purpose(depth, circuits.subject(document))}, {scope}"
-    return Claim(rival.width(depth), condition, meaning, least=proved.width_at_least)
+    return Claim(
+        rival.width(depth),
+        condition,
+        meaning,
+        expression=features.listed(document),
+        least=proved.width_at_least,
+    )
 
 
 def sections(document: Capacity) -> Iterator[Section]:

@@ -11,7 +11,14 @@ def claim(document: Rank) -> Claim:
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [explanation, f"{circuits.MATRICIZATION} Its rank measures how the groups interact."]
     condition = f"for this partition's matricization of {circuits.subject(document)}, {scope}"
-    return Claim("rank", condition, meaning, proved.rank_at_least, proved.rank_at_most)
+    return Claim(
+        "rank",
+        condition,
+        meaning,
+        proved.rank_at_least,
+        proved.rank_at_most,
+        expression=features.listed(document),
+    )
 
 
 def sections(document: Rank) -> list[Section]:
