@@ -135,7 +135,7 @@ class _Unfolding:
 
     def _states(self, column: int, table: Array, name: str) -> Node:
         """The input that a table of units by states reads."""
-        usual, size = table.all(axis=0), table.shape[1]
+        usual, size = np.asarray(table.all(axis=0)), table.shape[1]
         variable = self.variables.setdefault(
             column, Variable(column, Node("input", size, name), usual)
         )
