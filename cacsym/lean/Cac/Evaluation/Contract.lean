@@ -35,8 +35,8 @@ def Setting.contract (s : Setting) (keep : Selection) (v v' : Value) : Check Spa
   keep.requireAllowed s.goal
   let (_, _, select) ← keep.selector (v.rows * v'.rows) (v.columns * v'.columns)
   let places := fibres v.channels
-  limit (mostEntries v' (places.map (·.2)).toArray) (2 ^ 27) "matrix entries at a time"
   let dense := denseFibres s.p v'.channels (countEntries v.channels)
+  limit (mostEntries v' dense (places.map (·.2)).toArray) (2 ^ 27) "matrix entries at a time"
   pure (places.flatMap fun place => select (contractAt s.p v v' dense place))
 
 theorem Setting.contract_sound [IsCharP F s.p] {keep : Selection} (h : s.contract keep v v' = .ok last)

@@ -26,14 +26,15 @@ def Sparse.room (p : Nat) (A : Sparse) : Nat :=
   if p = 0 then A.foldl (fun room e => room + 1 + e.value.natAbs.log2 / 256) 0 else A.length
 
 /-- The most entries that these combinations of the channels can have. -/
-def mostEntries (v : Value) (matrix : Array Row) : Nat :=
+def mostEntries (v : Value) (fibres : Option (List ((Nat × Nat) × Array Nat))) (matrix : Array Row) : Nat :=
+  let places := fibres.elim (v.rows * v.columns) List.length
   let sizes := v.channels.map List.length
-  let most (row : Row) := min (v.rows * v.columns) (row.foldl (fun n (j, _) => n + sizes.getD j 0) 0)
+  let most (row : Row) := min places (row.foldl (fun n (j, _) => n + sizes.getD j 0) 0)
   matrix.foldl (· + most ·) 0
 
 def Value.convolve (p : Nat) (matrix : Array Row) (v : Value) : Check Value := do
-  limit (mostEntries v matrix) (2 ^ 27) "matrix entries at a time"
   let fibres := denseFibres p v.channels (matrix.foldl (· + ·.length) 0)
+  limit (mostEntries v fibres matrix) (2 ^ 27) "matrix entries at a time"
   pure { v with channels := matrix.map (combine p v.channels fibres) }
 
 theorem Value.convolve_sound [IsCharP F p] {matrix : Array Row} (h : v.convolve p matrix = .ok w)
