@@ -109,6 +109,15 @@ def test_sparse_channels_are_combined_modulo_the_prime_too():
     assert list(combine([[(0, 5), (4, 7)]], below, 7)) == [{(0, 0): 1}]
 
 
+@pytest.mark.parametrize("prime", [1439, 14653, 14657, 32749])
+def test_slots_do_not_overflow_on_either_side_of_32_bits(prime):
+    """For 20 rows, 14,653 is the largest prime that gets the narrow slots."""
+    rng = random.Random(prime)
+    rows = [[rng.randrange(prime) for _ in range(24)] for _ in range(19)]
+    rows.insert(0, list(map(sum, zip(*rows, strict=True))))
+    assert linear._rank_modulo(rows, prime) == nmod_mat(rows, prime).rank() == 19
+
+
 def test_independence():
     assert independent(Listing([[1, 0, 2], [0, 0, 1]]))
     assert not independent(Listing([[1, 0, 2], [-2, 0, -4]]))

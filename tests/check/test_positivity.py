@@ -55,7 +55,7 @@ def test_accepted(tree, expected):
 def test_rows_may_be_independent_only_in_their_last_columns():
     wide = conv([[1, 2, 1], [2, 4, 1]], row(3), basis=True)
     assert proved(joined(left=wide)) == 2
-    multiple_of_the_prime = leaf([[1, 1], [1, 2**24 - 2]], basis=True)
+    multiple_of_the_prime = leaf([[1, 1], [1, 1 + 1439 * (2**24 - 3)]], basis=True)
     assert proved(joined(left=multiple_of_the_prime)) == 2
 
 

@@ -14,7 +14,8 @@ from cacsym.check.arithmetic.matrices import Listing, Row
 #: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
 MODULUS_BELOW = 2**24
 _A_PRIME = 2**24 - 3
-_SLOT = 2**64 - 1
+_A_SMALL_PRIME = 1439  # 2,048 products of its residues fit 32 bits
+_SLOT_CODES = {32: "I", 64: "Q"}
 
 #: A matrix: its nonzero entries by (row, column).
 Sparse = dict[tuple[int, int], int]
@@ -132,7 +133,7 @@ def independent(matrix: Listing) -> bool:
     nonzero = sum(width if all(row) else width - row.count(0) for row in matrix.rows)
     meter.spend(prices.splitting(nonzero, height + width) + prices.elimination(height, width))
     return (
-        _rank_modulo(matrix.integers(height), _A_PRIME) == height
+        _rank_modulo(matrix.integers(height), _A_SMALL_PRIME) == height
         or _rank_modulo(matrix.integers(), _A_PRIME) == height
         or _rank_of_integers(matrix.integers()) == height
     )
@@ -147,13 +148,15 @@ def product(left: list[list[int]], right: list[list[int]]) -> list[list[int]]:
     return [[sum(map(mul, row, column)) for column in columns] for row in left]
 
 
-def pack(numbers: Sequence[int]) -> int:
-    """One big integer with a 64-bit slot for each number, so that one operation serves a row."""
-    return int.from_bytes(struct.pack(f"<{len(numbers)}Q", *numbers), "little")
+def pack(numbers: Sequence[int], bits: int = 64) -> int:
+    """One big integer with a slot for each number, so that one operation serves a row."""
+    return int.from_bytes(struct.pack(f"<{len(numbers)}{_SLOT_CODES[bits]}", *numbers), "little")
 
 
-def unpack(packed: int, slots: int) -> tuple[int, ...]:
-    return struct.unpack(f"<{slots}Q", packed.to_bytes(8 * slots, "little"))
+def unpack(packed: int, slots: int, bits: int = 64) -> tuple[int, ...]:
+    return struct.unpack(
+        f"<{slots}{_SLOT_CODES[bits]}", packed.to_bytes(bits // 8 * slots, "little")
+    )
 
 
 def _blocks(matrix: Sparse) -> Iterator[tuple[Collection[int], Collection[int]]]:
@@ -178,16 +181,22 @@ def _blocks(matrix: Sparse) -> Iterator[tuple[Collection[int], Collection[int]]]
 
 
 def _rank_modulo(block: Sequence[Sequence[int]], prime: int) -> int:
-    """Gaussian elimination. The lowest slot of each packed row is the current column."""
-    rows = [pack([x % prime for x in row]) for row in block]
+    """Gaussian elimination. The lowest slot of each packed row is the current column.
+
+    A slot holds a residue and gains one product of residues for each pivot, so fewer than there
+    are rows. Where 32 bits are enough for that, they take half the time.
+    """
+    bits = 32 if len(block) * prime**2 < 2**32 else 64
+    lowest = 2**bits - 1
+    rows = [pack([x % prime for x in row], bits) for row in block]
     for remaining in reversed(range(len(block[0]))):
-        chosen = next((i for i, row in enumerate(rows) if (row & _SLOT) % prime), None)
+        chosen = next((i for i, row in enumerate(rows) if (row & lowest) % prime), None)
         pivot = 0
         if chosen is not None:
-            leading, *rest = unpack(rows.pop(chosen), 1 + remaining)
+            leading, *rest = unpack(rows.pop(chosen), 1 + remaining, bits)
             scale = pow(-leading, -1, prime)
-            pivot = pack([x * scale % prime for x in rest])
-        rows = [(row >> 64) + (row & _SLOT) % prime * pivot for row in rows]
+            pivot = pack([x * scale % prime for x in rest], bits)
+        rows = [(row >> bits) + (row & lowest) % prime * pivot for row in rows]
     return len(block) - len(rows)
 
 
