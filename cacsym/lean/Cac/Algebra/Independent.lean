@@ -63,4 +63,11 @@ theorem RankGE.solve {A : Nat → Nat → K} (h : RankGE (fun (c : Fin k) (j : F
   · subst c; exact Field.mul_inv_cancel ne
   · next e => rw [← (other hc e).2, ← dot, zero _ (other hc e).1, Semiring.zero_mul]
 
+theorem RankGE.onto {A : Nat → Nat → K} (h : RankGE (fun (c : Fin k) (j : Fin m) => A c j) k) (y : Nat → K) :
+    ∃ x : Nat → K, ∀ c < k, (sum m fun j => A c j * x j) = y c := by
+  have ⟨x, hx⟩ := choose_below h.solve
+  refine ⟨fun j => sum k fun i => x i j * y i, fun c hc => ?_⟩
+  rw [sum_assoc m (A c) y fun j i => x i j, ← sum_pick hc y]
+  exact sum_congr fun i hi => by simp only [hx i hi c hc, eq_comm]
+
 end Cac

@@ -1,11 +1,10 @@
 import Cac.Algebra.Powers
-import Cac.Network.Diagonal
-import Cac.Sparse.Independent
+import Cac.Rules.LeavesCompose
 import Cac.Tables.Fold
 /-!
 # `positive_diagonal`: the rule `positivity`
 
-A *leaf* is an input, or a convolution of one. A leaf with independent rows can turn on any one channel alone, so
+A *leaf* is a subnetwork with one input. A leaf with independent rows can turn on any one channel alone, so
 a pool of leaves with such a leaf on each side has the channels `d_c e_c e_cᵀ`. Positive weights above it give
 every channel a diagonal, positive up to the `d_c`, of the pool's width. Pools multiply the sizes of such
 diagonals, and weights that are not negative cannot cancel them.
@@ -18,10 +17,7 @@ variable {K : Type} [Field K]
 /-- What the rule knows of a vector. -/
 private structure Signs where
   width : Nat
-  /-- The side, if the vector is an input. -/
-  input : Option Bool := none
-  /-- It has more than one input. -/
-  pooled : Bool := true
+  leaf : Option Leaf := none
   /-- Only leaves write it. -/
   lowest : Bool := false
   /-- One of these leaves is on the row side, and has independent channels. -/
@@ -31,17 +27,11 @@ private structure Signs where
   /-- The size of its diagonal. -/
   bound : Powers := []
 
-@[inline] private def allBelow (n : Nat) (test : Nat → Bool) : Bool := (List.range n).all test
+private def Signs.ofLeaf (x : Leaf) : Signs :=
+  { width := x.width, leaf := x, lowest := true, row := x.spans && x.isRow, column := x.spans && !x.isRow
+    positive := x.positive }
 
-private def rowSum (k : Nat) (row : Nat → Int) : Int := k.fold (fun j _ total => total + row j) 0
-
-/-- A convolution with the `rows × k` matrix `W`, of an input on the side `isRow`. -/
-private def leafSigns (rows k : Nat) (W : Nat → Nat → Int) (isRow basis : Bool) : Check Signs := do
-  require (!basis || independent rows k W) "the rows are not linearly independent"
-  return { width := rows, pooled := false, lowest := true, row := basis && isRow, column := basis && !isRow
-           positive := allBelow rows fun c => 0 < rowSum k (W c) }
-
-/-- A convolution with the matrix `W`, of any other vector. -/
+/-- A convolution with the matrix `W`, of a vector that is no leaf. -/
 private def upperSigns (rows : Nat) (W : Nat → Nat → Int) (below : Signs) : Check Signs :=
   if below.lowest && below.row && below.column && allBelow rows fun c => allBelow below.width (0 < W c ·) then
     return { width := rows, bound := .times below.width 1 [] }
@@ -50,15 +40,13 @@ private def upperSigns (rows : Nat) (W : Nat → Nat → Int) (below : Signs) : 
     return { width := rows, bound := below.bound }
 
 private def signs (W : Nat → Nat → Nat → Int) : Layer Signs → Check Signs
-  | .input size notes =>
-    return { width := size, input := notes.isRow, lowest := true, row := notes.isRow, column := !notes.isRow }
+  | .input size notes => return .ofLeaf (.input notes.isRow size)
   | .conv rows notes below => do
-    require (allBelow rows fun c => (List.range below.width).any (W notes.matrix c · ≠ 0)) "a row is zero"
-    match below.input with
-    | some isRow => leafSigns rows below.width (W notes.matrix) isRow notes.basis
+    require (noRowIsZero rows below.width (W notes.matrix)) "a row is zero"
+    match below.leaf with
+    | some leaf => .ofLeaf <$> leaf.conv rows (W notes.matrix) notes.basis
     | none =>
-      require below.pooled "the rule allows one convolution between an input and its pool"
-      require (!notes.basis) "only a convolution of an input may note a basis"
+      require (!notes.basis) "only a leaf may note a basis"
       upperSigns rows (W notes.matrix) below
   | .pool _ a b => return {
       width := min a.width b.width, lowest := a.lowest && b.lowest, row := a.row || b.row
@@ -71,14 +59,9 @@ def positivity (weights : Array Given) (table : Table) : Check Powers :=
 
 /-- What `x` says of the channels `T`. -/
 private structure Signs.Describe (x : Signs) (T : Nat → Inputs K → Inputs K → K) : Prop where
-  input : ∀ isRow, x.input = some isRow → T = leaf isRow fun c v => v c
+  isLeaf : ∀ l, x.leaf = some l → l.width = x.width ∧ ∃ L, l.Describes L ∧ T = Cac.leaf l.isRow L
   selects : x.lowest → Selects x.width x.row x.column T
   diagonal : Diagonal x.width x.bound.value x.positive T
-
-private theorem cast_rowSum (k : Nat) (row : Nat → Int) : (sum k fun j => (row j : K) * 1) = rowSum k row := by
-  induction k with
-  | zero => exact Ring.intCast_zero.symm
-  | succ k ih => rw [sum, ih, Lean.Grind.Semiring.mul_one, ← Ring.intCast_add]; simp [rowSum]
 
 private theorem eval_congr (t : Tree) (W : Nat → Nat → Nat → Int) (c : Nat) {x x' : Inputs K}
     (h : ∀ i < t.net.inputs, x i = x' i) : t.eval W c x = t.eval W c x' := by
@@ -101,30 +84,16 @@ private theorem Tree.pools (W : Nat → Nat → Nat → Int) (notes : Notes) (a 
   · exact eval_congr b W c fun i _ => by
       simp only [join, drop, if_neg (Nat.not_lt.2 (Nat.le_add_right ..)), Nat.add_sub_cancel_left]; rfl
 
-variable [IsCharP K 0] {rows k : Nat} {W : Nat → Nat → Int} {x below : Signs}
+variable [IsCharP K 0] {rows : Nat} {W : Nat → Nat → Int} {x below : Signs}
 
-private theorem leafSigns_describe {isRow basis : Bool} (h : leafSigns rows k W isRow basis = .ok x)
-    (nonzero : ∀ c < rows, ∃ j < k, W c j ≠ 0) :
-    x.width = rows ∧ x.Describe (leaf isRow fun c v => sum k fun j => (W c j : K) * v j) := by
-  have ⟨generic, misses⟩ := exists_nonvanishing (K := K) nonzero
-  have diagonal : Diagonal rows 1 (allBelow rows fun c => 0 < rowSum k (W c))
-      (leaf isRow fun c v => sum k fun j => (W c j : K) * v j) := by
-    cases sums : allBelow rows fun c => 0 < rowSum k (W c)
-    · exact leaf_diagonal generic fun c hc => ⟨misses c hc, nofun⟩
-    · simp only [allBelow, List.all_eq_true, List.mem_range, decide_eq_true_eq] at sums
-      refine leaf_diagonal (fun _ => 1) fun c hc => ?_
-      have sign : Positive (sum k fun j => (W c j : K) * 1) := ⟨_, sums c hc, cast_rowSum ..⟩
-      exact ⟨sign.ne_zero, fun _ => sign⟩
-  unfold leafSigns at h; accepted h
-  obtain ⟨spans, rfl⟩ := h
-  cases basis
-  · exact ⟨rfl, nofun, fun _ => diagonal.selects, diagonal⟩
-  · exact ⟨rfl, nofun, fun _ => leaf_selects (independent_sound (by simpa using spans)).solve, diagonal⟩
+private theorem ofLeaf_describe {l : Leaf} {L : Nat → (Nat → K) → K} (h : l.Describes L) :
+    (Signs.ofLeaf l).Describe (leaf l.isRow L) :=
+  ⟨fun _ same => Option.some.inj same ▸ ⟨rfl, L, h, rfl⟩, fun _ => h.selects, h.diagonal⟩
 
 private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} (h : upperSigns rows W below = .ok x)
     (nonzero : ∀ c < rows, ∃ j < below.width, W c j ≠ 0) (ih : below.Describe T) :
     x.width = rows ∧ x.Describe fun c a b => sum below.width fun j => (W c j : K) * T j a b := by
-  simp only [upperSigns, allBelow, Bool.and_eq_true, List.all_eq_true, List.mem_range, decide_eq_true_eq] at h
+  simp only [upperSigns, allBelow_iff, Bool.and_eq_true, decide_eq_true_eq] at h
   split at h <;> accepted h
   next counted =>
     have ⟨⟨⟨lowest, row⟩, column⟩, signs⟩ := counted
@@ -151,20 +120,23 @@ theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Power
     have isLeaf : (fun c => split rows ((Tree.input size notes).eval (K := K) W c)) =
         leaf notes.isRow fun c v => v c := by rw [sided]; rfl
     rw [isLeaf]
-    exact ⟨rfl, fun _ e => Option.some.inj e ▸ rfl,
-      fun _ => leaf_selects fun i _ => ⟨fun c => if c = i then 1 else 0, fun _ _ => rfl⟩,
-      leaf_diagonal (fun _ => 1) fun _ _ => ⟨Field.zero_ne_one.symm, fun _ => ⟨1, Int.one_pos, Ring.intCast_one.symm⟩⟩⟩
+    exact ⟨rfl, ofLeaf_describe (Leaf.input_describes notes.isRow size)⟩
   | @conv k notes a below ih =>
     have ⟨width, ih⟩ := ih valid.2 rows sided
     rw [signs] at h; accepted h
     have ⟨nonzero, h⟩ := h
-    simp only [allBelow, List.all_eq_true, List.any_eq_true, List.mem_range, decide_eq_true_eq] at nonzero
+    rw [noRowIsZero_iff] at nonzero
     show _ ∧ x.Describe fun c u v => sum a.net.width fun j =>
       (W notes.matrix c j : K) * (fun j => split rows (a.eval W j)) j u v
     rw [← width]
-    split at h
-    next isRow input => rw [ih.input isRow input]; exact leafSigns_describe h nonzero
-    · accepted h; exact upperSigns_describe h.2.2 nonzero ih
+    split at h <;> accepted h
+    next l isLeaf =>
+      obtain ⟨l', convolved, rfl⟩ := h
+      have ⟨same, L, described, e⟩ := ih.isLeaf l isLeaf
+      have ⟨width, side, described⟩ := Leaf.conv_describes convolved described (same ▸ nonzero)
+      rw [e, ← same, ← side]
+      exact ⟨width, ofLeaf_describe described⟩
+    · exact upperSigns_describe h.2 nonzero ih
   | @pool notes a b left right iha ihb =>
     cases h
     have ⟨widthA, iha⟩ := iha valid.2.1 rows sided.1
