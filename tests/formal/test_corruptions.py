@@ -57,6 +57,11 @@ def test_a_changed_bound_is_refused(sample, lean):
     assert {answer.partition(":")[0] for answer in lean(*copies)} == {"refused"}
 
 
+def test_every_other_sample_is_not_covered(lean):
+    others = [sample for name, sample in SAMPLES.items() if name not in COVERED]
+    assert {answer.partition(":")[0] for answer in lean(*others)} == {"not-covered"}
+
+
 @pytest.mark.parametrize(
     ("path", "value"), [("format", "other"), ("version", 0), ("version", 3), ("version", "2")]
 )

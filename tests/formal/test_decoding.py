@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+import cacsym
 from tests.check.builder import digest, pair, rank
 from tests.check.samples import SAMPLES, TINY
 from tests.check.test_binary_weights import TYPES, binary
@@ -50,6 +51,11 @@ def test_malformed_json(old, new, reason, lean):
     [answer] = lean(edited(old, new))
     assert answer.startswith("refused: malformed JSON at byte ")
     assert reason in answer
+
+
+def test_a_surrogate_pair_is_one_character(lean):
+    [answer] = lean(changed(TINY, "kind", "😀"))
+    assert answer == 'not-covered: the formal checker does not know the kind "😀"'
 
 
 def test_no_beginning_of_a_file_is_proved(lean):
@@ -153,6 +159,15 @@ SENTENCES = {
         the certificate's table of 3 rows (2 inputs, unshared weights): its matricization with
         rows 0 has rank at least 2; its matricization with rows 0 has rank at most 2.""",
 }
+
+
+def test_the_sentence_about_a_tensor_network(lean):
+    network = cacsym.load_network("ai,ib->ab", sizes="a=3,b=3,i=2")
+    assert lean(cacsym.rank(network, "even").data) == [
+        "proved: For almost all weights, of the certificate's tensor network (2 tensors, "
+        "2 variables, unshared weights): its matricization with rows even has rank at least 2; "
+        "its matricization with rows even has rank at most 2."
+    ]
 
 
 @pytest.mark.parametrize("name", SENTENCES)

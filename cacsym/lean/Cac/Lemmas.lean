@@ -36,7 +36,8 @@ theorem generic_rank [IsCharP K 0] {M : (Nat → K) → α → β → K} (polyno
 /-- `positivity` tests the signs and the independent rows, and multiplies the widths of the counted pools. -/
 theorem positive_diagonal [IsCharP K 0] {weights : Array Given} {table : Table} {bound : Powers}
     (h : positivity weights table = .ok bound) (valid : table.tree.net.Valid) (sided : table.tree.Sided rows)
-    (hy : y < table.tree.net.width) : RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value :=
+    (hy : y < table.tree.net.width) :
+    RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value :=
   Cac.positive_diagonal h valid sided hy
 
 /-- `flow` tests that the paths fit, and multiplies their dimensions. -/

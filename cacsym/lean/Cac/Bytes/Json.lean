@@ -38,20 +38,25 @@ def parseInt (bytes : ByteArray) (i : Nat) : Parsed (Json × Nat) := do
   if next == b%'.' || next == b%'e' || next == b%'E' then fail i "a certificate has no floats"
   return (.int value, stop)
 
-/-- The character that the escape after a backslash stands for. No certificate needs surrogates. -/
+/-- Four hexadecimal digits. -/
+def parseUnit (bytes : ByteArray) (i : Nat) : Parsed Nat :=
+  (List.range' i 4).foldlM (init := 0) fun code k => do
+    let some digit := "0123456789abcdef".toList.idxOf? (Char.ofUInt8 (peek bytes k)).toLower
+      | fail k "expected a hexadecimal digit"
+    return 16 * code + digit
+
+/-- The character that the escape after a backslash stands for. -/
 def parseEscape (bytes : ByteArray) (i : Nat) : Parsed (Char × Nat) := do
   let letter := Char.ofUInt8 (peek bytes i)
   let simple := [('"', '"'), ('\\', '\\'), ('/', '/'), ('b', '\x08'), ('f', '\x0c'), ('n', '\n'),
     ('r', '\r'), ('t', '\t')]
   if let some char := simple.lookup letter then return (char, i + 1)
   if letter != 'u' then fail i "an unknown escape"
-  let mut code := 0
-  for k in [i + 1 : i + 5] do
-    let some digit := "0123456789abcdef".toList.idxOf? (Char.ofUInt8 (peek bytes k)).toLower
-      | fail k "expected a hexadecimal digit"
-    code := 16 * code + digit
-  if !code.isValidChar then fail i "a surrogate"
-  return (.ofNat code, i + 5)
+  let code ← parseUnit bytes (i + 1)
+  if code.isValidChar then return (.ofNat code, i + 5)
+  let low ← if peek bytes (i + 5) == b%'\\' && peek bytes (i + 6) == b%'u' then parseUnit bytes (i + 7) else pure 0
+  if code / 0x400 != 0x36 || low / 0x400 != 0x37 then fail i "half of a surrogate pair"
+  return (.ofNat (0x10000 + code % 0x400 * 0x400 + low % 0x400), i + 11)
 
 /-- The string whose opening quote is at `start`. -/
 def parseString (bytes : ByteArray) (start : Nat) : Parsed (String × Nat) := do

@@ -27,7 +27,8 @@ private def polynomial (rs : List Nat) (N : Nat) (shared : Bool) : Reader Unit :
   let listed ← json.field "layers" <| array fun layer => do
     layer.only ["shape", "positions"]
     return (← layer.field "shape" (pair nat nat), ← layer.field "positions" string)
-  require (listed.toList = layers.map fun (shape, places) => (shape, toString places)) "layers: these are not the model's"
+  require (listed.toList = layers.map fun (shape, places) => (shape, toString places))
+    "layers: these are not the model's"
 
 /-- In a model's table, the convolution of layer `l` is row `2 l + 1`. -/
 private def afpWitness (steps : Array Step) : Reader Unit := fun json => do

@@ -66,7 +66,8 @@ def nat (low : Nat := 0) (high : Nat := 2 ^ 53) : Reader Nat
 
 def increasing (bound : Nat) : Reader (Array Nat) := fun json => do
   let numbers ← array (nat 0 bound) json
-  require (numbers.zip (numbers.push bound |>.drop 1) |>.all fun (a, b) => a < b) s!"expected increasing numbers below {bound}"
+  require (numbers.zip (numbers.push bound |>.drop 1) |>.all fun (a, b) => a < b)
+    s!"expected increasing numbers below {bound}"
   return numbers
 
 def pair {β : Type} (first : Reader α) (second : Reader β) : Reader (α × β)

@@ -39,8 +39,8 @@ private def clauses (bounds : List Bound) : String := "; ".intercalate (bounds.m
 
 def TensorClaim.words (claim : TensorClaim) : String :=
   let { tensors, variables, .. } := claim.network
-  s!"For almost all weights, of the certificate's tensor network ({tensors.size} tensors, {variables.size} variables, " ++
-    s!"unshared weights): {clauses claim.bounds}."
+  s!"For almost all weights, of the certificate's tensor network ({tensors.size} tensors, " ++
+    s!"{variables.size} variables, unshared weights): {clauses claim.bounds}."
 
 def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
   let { network, variables, shared, y, .. } := claim.circuit

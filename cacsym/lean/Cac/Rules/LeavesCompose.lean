@@ -62,7 +62,8 @@ def Leaf.conv (below : Leaf) (rows : Nat) (W : Nat → Nat → Int) (basis : Boo
   let positive := below.positive && (allBelow rows fun c => allBelow below.width (0 ≤ W c ·)) ||
     allBelow rows fun c => 0 < intSum below.size (entryOf P.get c)
   require (positive || noRowIsZero rows below.size (entryOf P.get)) "a row of the product down to the input is zero"
-  require (!basis || if below.spans then independent rows below.width W else independent rows below.size (entryOf P.get))
+  require (!basis ||
+      if below.spans then independent rows below.width W else independent rows below.size (entryOf P.get))
     "the rows are not linearly independent"
   return { below with width := rows, matrix := P, spans := basis, positive }
 
@@ -77,7 +78,8 @@ structure Leaf.Describes (x : Leaf) (L : Nat → (Nat → K) → K) : Prop where
 variable {x below : Leaf} {L : Nat → (Nat → K) → K} {rows : Nat} {W : Nat → Nat → Int}
 
 theorem Leaf.input_describes (isRow : Bool) (size : Nat) : (input isRow size).Describes fun c (v : Nat → K) => v c :=
-  ⟨fun _ => ⟨rfl, rfl⟩, nofun, fun _ y => ⟨y, fun _ _ => rfl⟩, fun _ _ _ => ⟨1, Int.one_pos, Ring.intCast_one.symm⟩, nofun⟩
+  ⟨fun _ => ⟨rfl, rfl⟩, nofun, fun _ y => ⟨y, fun _ _ => rfl⟩,
+    fun _ _ _ => ⟨1, Int.one_pos, Ring.intCast_one.symm⟩, nofun⟩
 
 private theorem Leaf.Describes.product (h : below.Describes L) {c : Nat} (hc : c < rows) (v : Nat → K) :
     (sum below.width fun j => (W c j : K) * L j v) =
@@ -97,8 +99,8 @@ theorem Leaf.conv_describes {basis : Bool} (h : below.conv rows W basis = .ok x)
     x.width = rows ∧ x.isRow = below.isRow ∧ x.Describes fun c v => sum below.width fun j => (W c j : K) * L j v := by
   unfold conv at h; accepted h
   obtain ⟨visible, independent, rfl⟩ := h
-  refine ⟨rfl, rfl, nofun, fun _ same c hc v => Option.some.inj same ▸ ih.product hc v, fun (noted : basis = true) y => ?_,
-    fun positive c (hc : c < rows) => ?_, fun negative => ?_⟩
+  refine ⟨rfl, rfl, nofun, fun _ same c hc v => Option.some.inj same ▸ ih.product hc v,
+    fun (noted : basis = true) y => ?_, fun positive c (hc : c < rows) => ?_, fun negative => ?_⟩
   · simp only [noted, Bool.not_true, Bool.false_or] at independent
     split at independent
     next spans =>

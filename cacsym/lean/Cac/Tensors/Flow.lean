@@ -87,7 +87,8 @@ private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List P
       (σ (net.index v) = code (if rows v then s else s') (net.index v) strands) := by
     cases rows v <;> exact .indicator
   have summand σ := (Counts.product (tensor σ)).mul (.product (n := net.variables.size) fun v _ => given σ v)
-  refine (Counts.sumOver (size := net.size) (fun i hi => by simp [size, Array.getElem?_eq_none hi]) summand).eq_zero.trans
+  have beyond i (hi : i ≥ net.sizes.size) : net.size i = 1 := by simp [size, Array.getElem?_eq_none hi]
+  refine (Counts.sumOver beyond summand).eq_zero.trans
     (not_congr ⟨fun ⟨σ, hσ, tensors, variables⟩ => ?_, fun same => ?_⟩)
   · subst e
     refine eq_of_digits hs hs' fun k hk => ?_

@@ -77,7 +77,8 @@ theorem Parted.sum_free {i : Nat} (free : fixed i = false) (inside : part i < N)
         · rw [reads z v (σ.set i a) σ fun j hj => if_neg fun (same : j = i) => by simp [same, free, ‹¬ _›] at hj]
       have after z : (product N fun v => if part i = v then sum k fun a => g z v (σ.set i a) (x v) else g z v σ (x v)) =
           sum k (own z) * others z :=
-        .trans (product_congr fun v _ => ite_congr rfl (fun e => by subst v; rfl) fun _ => rfl) (product_without inside ..)
+        .trans (product_congr fun v _ => ite_congr rfl (fun e => by subst v; rfl) fun _ => rfl)
+          (product_without inside ..)
       simpa only [e, before, after, Semiring.one_mul] using sum_assoc (n := Z) k (fun _ => 1) others fun a z => own z a
 
 theorem Parted.terms {count : Powers} (inside : ∀ i < n, part i < N) (h : Parted fixed part N count.value F) :
