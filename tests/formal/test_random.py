@@ -62,6 +62,22 @@ def test_positivity(seed, stacked, lean):
     assert len(assert_agreement(lean, list(claims(cases)))) > 10
 
 
+def test_positivity_with_leaves_of_several_convolutions(lean):
+    generator, certificates = random.Random(0), []
+
+    def leaf(tree):
+        for width in [*generator.choices([1, 2, 2, 3], k=generator.randint(1, 2)), 2]:
+            matrix = [generator.choices([-1, 0, 1, 2, 3], k=tree.width) for _ in range(width)]
+            tree = conv(matrix, tree, **generator.choice([{}, {}, {"basis": True}]))
+        return tree
+
+    for _ in range(400):
+        tree = conv([[1, 2]], pool(leaf(row(3)), leaf(column(2))))
+        certificates.append(settled(rank(tree, 1, 2, given=True, rule="positivity")))
+    proved = assert_agreement(lean, certificates)
+    assert {certificate["claim"]["rank_at_least"] for certificate in proved} == {"1", "2"}
+
+
 @seeds
 def test_permuted_variables(seed, lean):
     trees, certificates = Trees(seed), []

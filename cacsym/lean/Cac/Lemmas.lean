@@ -40,6 +40,11 @@ theorem positive_diagonal [IsCharP K 0] {weights : Array Given} {table : Table} 
     RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value :=
   Cac.positive_diagonal h valid sided hy
 
+/-- The matrix `A` over the matrix `B`. `positive_diagonal` allows any number of them in a leaf. -/
+theorem leaves_compose (A B : Nat → Nat → K) (x : Nat → K) (k n c : Nat) :
+    (sum k fun j => A c j * sum n fun i => B j i * x i) = sum n fun i => (sum k fun j => A c j * B j i) * x i :=
+  sum_assoc ..
+
 /-- `flow` tests that the paths fit, and multiplies their dimensions. -/
 theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {bound : Powers}
     (h : net.flow rows paths = .ok bound) : ∃ w : Nat → K, RankGE (split rows (net.output w)) bound.value :=
