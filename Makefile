@@ -19,7 +19,7 @@ test: .venv/.test ## Run the tests, the docs' examples among them
 
 formal: .venv/.test ## Build and replay the Lean proofs, and test the two checkers against each other
 	cd cacsym/lean && lake build && lake env leanchecker Cac Main
-	$(BIN)/pytest -q tests/formal
+	$(BIN)/pytest -q -n auto tests/formal
 
 test-interop: .venv-interop/.installed ## Test against cirkit, PyTorch and the other libraries
 	OMP_NUM_THREADS=1 $(INTEROP)/pytest -q -n auto --dist loadfile tests/interop
