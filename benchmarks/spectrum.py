@@ -15,7 +15,7 @@ CASES = [
     Case("Gaussian", 8, 4, 4),
     Case("Gaussian", 8, 4, 6),
     Case("Gaussian", 8, 4, 8),
-    Case("Gaussian", 8, 4, 12),
+    Case("Gaussian", 8, 4, 10),
     Case("Gaussian", 8, 4, 256),
     Case("Gaussian", 64, 4, 4),
     Case("Gaussian", 1024, 8, 8),

@@ -112,6 +112,11 @@ def ball_allowance(weights: int) -> int:
     return limits.MAX_BALL_WORK + limits.WORK_FOR_EACH_WEIGHT * weights
 
 
+def spectrum_allowance(weights: int) -> int:
+    """What a claim within an error may spend."""
+    return ball_allowance(weights) + limits.MAX_SPECTRUM_WORK
+
+
 def ball_room(entries: int, bits: int) -> int:
     """The memory that balls of this precision take, counted in short ones."""
     return entries * (1 + bits // 1024)

@@ -215,3 +215,9 @@ def test_the_limit_on_characters(manifest, monkeypatch, sets):
     monkeypatch.setattr(reader, "MAX_CHARACTERS", 29)
     with pytest.raises(LimitError, match="29 characters"):
         read_manifest(manifest(*sets))
+
+
+def test_an_epsilon_asks_for_the_kind_within_an_error(manifest):
+    path = manifest(RS + "epsilon = 0.1", RS + 'kind = "rank"\nrows = "even"\ngrid.epsilon = [0.1]')
+    kinds = [each.kind for each in read_manifest(path).values()]
+    assert kinds == ["approximate-capacity", "approximate-rank"]

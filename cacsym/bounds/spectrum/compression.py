@@ -10,11 +10,11 @@ import numpy as np
 
 from cacsym.bounds.spectrum.basis import Basis, choose_basis
 from cacsym.bounds.spectrum.leaves import Leaf, find_leaves
-from cacsym.bounds.spectrum.lines import Kept, Plan, all_lines, heaviest_lines
+from cacsym.bounds.spectrum.lines import CHECKERS_BITS, Kept, Plan, all_lines, heaviest_lines
 from cacsym.bounds.spectrum.reduced import Frame, Reduced, products
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Cut
-from cacsym.check import limits
+from cacsym.check import limits, prices
 from cacsym.errors import LimitError
 from cacsym.network.contraction import plan_contraction
 from cacsym.network.floats import Array
@@ -85,6 +85,7 @@ class Search:
             whole = whole if whole.price() <= _WORK_FOR_ALL else None
         count = min(budget, _FIRST_LINES)
         if whole is None:
+            self._require_an_affordable_norm()
             while (found := self._some(count)) is None and count > 1:
                 count //= 2
             while found is not None:
@@ -95,6 +96,20 @@ class Search:
         else:
             matrix, _ = whole.run(self._reduced.frames)
             yield whole, self._reduced.frames, matrix / (np.linalg.norm(matrix) or 1), 0.0
+
+    def _require_an_affordable_norm(self) -> None:
+        """The checker multiplies each tensor by its twin, which is a cubic cost in its width."""
+        network, work = self._reduced.network, 0
+        for tensor in network.tensors:
+            width = min(shape := network.shapes[tensor.array], default=1)
+            work += 2 * prices.ball_contraction(
+                1, width, prod(shape) // width, width, CHECKERS_BITS
+            )
+        if work > (most := prices.spectrum_allowance(network.weight_space_dim)):
+            raise LimitError(
+                f"the norm of this network takes about {work:,} units of work, past the checker's "
+                f"limit of {most:,}; a claim within an error needs a narrower network"
+            )
 
     def _some(self, count: int) -> tuple[Plan, Sequence[Frame], Array, float] | None:
         """The heaviest lines out of more that promise to be, or None if they cost too much."""

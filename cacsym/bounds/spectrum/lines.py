@@ -17,7 +17,7 @@ from cacsym.network.floats import Array, einsum
 
 #: For the rows and for the columns, an array with each line's vector of each leaf of that side.
 Kept: TypeAlias = "tuple[Array, Array]"
-_CHECKERS_BITS = 128
+CHECKERS_BITS = 128
 
 
 def all_lines(counts: Sequence[int]) -> Array:
@@ -93,7 +93,7 @@ class Plan:
         """About what the checker spends, and the entries of the largest tensor."""
         work, largest = 0.0, 0
         for batch, rows, inner, columns in self._shapes():
-            work += prices.ball_contraction(batch, rows, inner, columns, _CHECKERS_BITS)
+            work += prices.ball_contraction(batch, rows, inner, columns, CHECKERS_BITS)
             entries = [batch * rows * inner, batch * inner * columns, batch * rows * columns]
             work += 2 * prices.copying(sum(entries)) + 6 * sum(map(len, self.kept))
             largest = max(largest, *entries)

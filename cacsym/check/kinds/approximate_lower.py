@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from cacsym.check import limits, prices
+from cacsym.check import prices
 from cacsym.check.arithmetic.meter import Budget
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.read.compressions import read_compression
@@ -57,10 +57,7 @@ class Lower(NamedTuple):
 
 
 def read_claimed(field: Field) -> Claimed:
-    value = field.number()
-    if 0 in value.powers or not all(0 <= power <= 2**32 for power in value.powers.values()):
-        field.expected("a whole number above 0, with exponents from 0 to 2^32")
-    return Claimed(value, field)
+    return Claimed(field.bound(), field)
 
 
 def read_question(
@@ -91,7 +88,7 @@ def read_question(
         subject, network, partition, epsilon, read_claimed(least), rule, compression
     )
     weights = sum(matrix.entries for matrix in network.weights.matrices)
-    return question, Budget(evidence, prices.ball_allowance(weights) + limits.MAX_SPECTRUM_WORK)
+    return question, Budget(evidence, prices.spectrum_allowance(weights))
 
 
 def derive_lower(question: Question) -> Lower:

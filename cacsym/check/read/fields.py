@@ -112,6 +112,13 @@ class Field(Place):
         self.limit(len(factors), limits.MAX_FACTORS, "factors in a number")
         return Product((int(base), int(exponent or 1)) for base, _, exponent in factors)
 
+    def bound(self) -> Product:
+        """A number that is whole and above 0 by its spelling, and short enough to put in a ball."""
+        value = self.number()
+        if 0 in value.powers or not all(0 <= power <= 2**32 for power in value.powers.values()):
+            self.expected("a whole number above 0, with exponents from 0 to 2^32")
+        return value
+
     def equals(self, value: object) -> None:
         """Require this value. A `Product` may have any spelling, but `true` is not `1`."""
         if isinstance(value, dict):

@@ -20,9 +20,7 @@ def read_purity(lower: Field, subject: Subject, partition: Partition) -> Purity:
     network = as_tensors(subject, lower)
     if isinstance(subject, Circuit) and subject.variables:  # its partition counts from the left
         network = replace(network, variables=tuple(network.variables[v] for v in subject.variables))
-    bound, last = lower["bound"].number(), len(network.sizes) - 1
-    if 0 in bound.powers or not all(0 <= power <= 2**32 for power in bound.powers.values()):
-        lower["bound"].expected("a whole number above 0, with exponents from 0 to 2^32")
+    bound, last = lower["bound"].bound(), len(network.sizes) - 1
     roots = tuple(root.integer(0, last) for root in lower["roots"].items())
     if as_tree(network, lower, roots).roots != roots:
         lower["roots"].expected("one index of each connected part")
