@@ -18,6 +18,9 @@ SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.
 WITH_ARB = {
     *("precision.py", "rules/purity_bound.py", "arithmetic/collocation.py", "values/norms.py"),
     *(f"arithmetic/{n}.py" for n in ("balls", "enclosures", "errors", "intervals", "semidefinite")),
+    *(f"arithmetic/{name}.py" for name in ("frames", "lines", "networks")),
+    *(f"rules/{name}.py" for name in ("approximate_purity", "compression", "singular_values")),
+    *("rules/distance_from_products.py", "measure.py"),
 }
 
 
@@ -30,7 +33,10 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (run.returncode, run.stderr) == (1, "")
     found = {Path(verdict["path"]).stem: verdict["verdict"] for verdict in json.loads(run.stdout)}
-    others = dict.fromkeys(["approximation", "rank-purity", "capacity-features"], "unreadable")
+    others = dict.fromkeys(["rank-purity", "capacity-features"], "unreadable")
+    others |= {
+        name: "unreadable" for name in SAMPLES if name.startswith(("approximat", "distance"))
+    }
     others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others
 
