@@ -43,6 +43,11 @@ def parsing(characters: int) -> int:
     return characters // 8
 
 
+def skipping(rows: int, columns: int) -> int:
+    """Making rows of a given matrix only to reach a later one."""
+    return rows * (8 + columns)
+
+
 def scanning(entries: int) -> int:
     """Looking through a matrix for its signs and its zero rows."""
     return 3 * entries
@@ -84,7 +89,7 @@ def kronecker(left: int, right: int, words: int = 1) -> int:
 
 def matrix_product(rows: int, inner: int, columns: int, words: int = 1) -> int:
     """The product of two matrices that list every entry."""
-    return rows * columns * (4 + inner * words)
+    return 100 + rows * columns * (4 + inner * words)
 
 
 def factoring(entries: int, words: int = 1) -> int:

@@ -75,6 +75,20 @@ def require_room(entries: int) -> None:
     meter.limit(prices.ball_room(entries, precision()), limits.MAX_BALLS, "balls in one tensor")
 
 
+def hold(*tensors: Balls) -> None:
+    """Count these among the entries that are kept for later. Long balls count more."""
+    meter.hold(_room(tensors))
+
+
+def release(*tensors: Balls) -> None:
+    """Undo `hold`, at the same precision."""
+    meter.release(_room(tensors))
+
+
+def _room(tensors: Iterable[Balls]) -> int:
+    return prices.ball_room(sum(len(tensor.entries) for tensor in tensors), precision())
+
+
 def true_values(numerators: Matrix, denominator: int) -> list[arb]:
     """The entries of a given matrix, row by row."""
     from flint import arb

@@ -22,6 +22,7 @@ class Dense(NamedTuple):
     entries: Sequence[int]
     strides: Mapping[int, int]
     start: int = 0
+    room: int = 0  #: what the meter holds for it
 
 
 ONE = Dense([1], {})
@@ -35,7 +36,7 @@ class Contractor(NamedTuple):
 
     def load(self, array: Matrix, indices: Sequence[int], fixed: Mapping[int, int]) -> Dense:
         """An array that lists every entry, with these indices on its axes, the last one fastest."""
-        meter.hold(array.entries)
+        meter.require_room(array.entries)
         meter.spend(prices.loading(*array.shape, len(indices)))
         entries = [x for row in array.distinct_rows() for _, x in row]
         strides: dict[int, int] = {}
@@ -46,7 +47,7 @@ class Contractor(NamedTuple):
             elif self.sizes[index] > 1:
                 strides[index] = strides.get(index, 0) + stride
             stride *= self.sizes[index]
-        return Dense(self._reduced(entries), strides, start)
+        return self._held(entries, strides, start)
 
     def multiply(self, left: Dense, right: Dense, needed: Container[int]) -> Dense:
         """The product, summed over the indices that are not needed. It uses up both operands."""
@@ -57,7 +58,7 @@ class Contractor(NamedTuple):
         columns = [i for i in right.strides if i in needed and i not in left.strides]
         summed = [i for i in {**left.strides, **right.strides} if i not in needed]
         kept, shape = batch + rows + columns, map(self._count, (batch, rows, summed, columns))
-        meter.hold(self._count(kept))
+        meter.require_room(self._count(kept))
         b, r, s, c = shape
         if self.modulus is not None and prices.packs_tensors(b, r, s, c):
             meter.spend(prices.packed_contraction(b, r, s, c))
@@ -67,9 +68,9 @@ class Contractor(NamedTuple):
             meter.require_room(b * r * c * length)
             meter.spend(prices.entrywise_contraction(b * r * c, s, length))
             sums = self._by_entries(left, right, kept, summed)
-        meter.release(sum(len(used.entries) for used in (left, right) if used is not ONE))
+        meter.release(left.room + right.room)
         strides = {index: self._count(kept[k + 1 :]) for k, index in enumerate(kept)}
-        return Dense(self._reduced(sums), strides)
+        return self._held(sums, strides)
 
     def rank(self, tensor: Dense, *groups: Sequence[int]) -> int:
         """The sum of the ranks of `_matrices`. The three groups are all the tensor's indices."""
@@ -115,6 +116,10 @@ class Contractor(NamedTuple):
     def _count(self, indices: Iterable[int]) -> int:
         return prod(self.sizes[index] for index in indices)
 
-    def _reduced(self, entries: Iterable[int]) -> list[int]:
+    def _held(self, entries: Iterable[int], strides: Mapping[int, int], start: int = 0) -> Dense:
+        """A result, reduced by any modulus. Long entries count more while it waits to be used."""
         modulus = self.modulus
-        return list(entries) if modulus is None else [x % modulus for x in entries]
+        listed = list(entries) if modulus is None else [x % modulus for x in entries]
+        room = len(listed) if modulus else sum(map(prices.words, map(int.bit_length, listed)))
+        meter.hold(room)
+        return Dense(listed, strides, start, room)

@@ -13,7 +13,7 @@ from typing import NamedTuple, TypeAlias
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.balls import Balls, Label, contract, require_room
+from cacsym.check.arithmetic.balls import Balls, Label, contract, hold, release, require_room
 
 
 class Deferred(NamedTuple):
@@ -47,11 +47,11 @@ def contract_all(operands: Iterable[Operand], keep: Sequence[Label] = ()) -> Bal
             continue
         if isinstance(term, set):
             second, first = done.pop(), done.pop()
-            meter.release(len(first.entries) + len(second.entries))
+            release(first, second)
             term = contract(first, second, term)
         done.append(term.make() if isinstance(term, Deferred) else term)
-        meter.hold(len(done[-1].entries))
-    meter.release(len(done[0].entries))
+        hold(done[-1])
+    release(done[0])
     return done[0].arranged(*keep)
 
 

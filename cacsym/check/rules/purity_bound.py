@@ -14,11 +14,10 @@ from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import limits
-from cacsym.check.arithmetic.balls import Balls, contract, identity, true_values
+from cacsym.check.arithmetic.balls import Balls, contract, hold, identity, release, true_values
 from cacsym.check.arithmetic.channels import Side
 from cacsym.check.arithmetic.elimination import contract_all
 from cacsym.check.arithmetic.matrices import Matrix
-from cacsym.check.arithmetic.meter import hold, release
 from cacsym.check.arithmetic.semidefinite import rounded_up
 from cacsym.check.precision import working_precision
 from cacsym.check.refusals import Place
@@ -114,7 +113,7 @@ def _grams(walk: _Walk, filters: Mapping[Leaf, Filter]) -> tuple[dict[Leaf, Ball
 
     def take(index: int, side: Side | None) -> list[Balls]:
         found = [waiting.pop((index, side))] if (index, side) in waiting else []
-        release(sum(len(gram.entries) for gram in found))
+        release(*found)
         return found
 
     def with_leaves(index: int) -> list[Balls]:
@@ -126,7 +125,7 @@ def _grams(walk: _Walk, filters: Mapping[Leaf, Filter]) -> tuple[dict[Leaf, Ball
             if grams:
                 gram = contract_all(grams, labels)
                 leaves[leaf] = _filtered(gram, filters[leaf].matrix) if leaf in filters else gram
-                hold(len(gram.entries))
+                hold(leaves[leaf])
                 factors.append(leaves[leaf])
         return factors
 
@@ -140,10 +139,10 @@ def _grams(walk: _Walk, filters: Mapping[Leaf, Filter]) -> tuple[dict[Leaf, Ball
             operands += (g.renamed(*[(child, 0)] * 2) if child in diagonal else g for g in grams)
         gram = contract_all(operands + take(branch.parent, side), labels)
         waiting[branch.parent, side] = gram
-        hold(len(gram.entries))
+        hold(gram)
     norms = [contract_all(with_leaves(root)).scalar for root in walk.tree.roots]
     norms += (x * x for x in _scalars(walk))
-    release(sum(len(gram.entries) for gram in leaves.values()))
+    release(*leaves.values())
     for leaf in sorted(filters.keys() - leaves.keys()):
         filters[leaf].place.reject(f"index {leaf.at} has no {leaf.side} leaf")
     return leaves, norms
@@ -171,7 +170,7 @@ def _fourth_powers(walk: _Walk, leaves: Mapping[Leaf, Balls]) -> list[arb]:
 
     def take(index: int) -> list[Balls]:
         found = [waiting.pop(index)] if index in waiting else []
-        release(sum(len(q.entries) for q in found))
+        release(*found)
         return found
 
     def at(index: int) -> list[Balls]:
@@ -190,7 +189,7 @@ def _fourth_powers(walk: _Walk, leaves: Mapping[Leaf, Balls]) -> list[arb]:
             q = contract_all(below + _copies(walk.network, branch, 4), labels)
             q = reduce(lambda x, y: contract(x, y, labels), take(branch.parent), q)
             waiting[branch.parent] = rounded_up(q, labels[:2], labels[2:])
-            hold(len(q.entries))
+            hold(q)
     parts = [contract_all(at(root)).scalar for root in walk.tree.roots]
     return parts + [(x * x) * (x * x) for x in _scalars(walk)]
 

@@ -1,5 +1,7 @@
 """Linearly independent features carry each exact bound over to the function of real inputs."""
 
+from itertools import pairwise
+
 from cacsym.check.values.facts import Fact
 from cacsym.check.values.features import Features, Functions, Gaussians
 
@@ -27,7 +29,9 @@ def _features_are_independent(features: Functions) -> Fact:
 
 
 def _gaussians_are_independent(features: Gaussians) -> Fact:
+    """By sorting, since rationals could be made to collide in a set."""
     for variable, pairs in enumerate(features.pairs):
-        if len(set(pairs)) < len(pairs):
+        ratios = sorted([number.as_integer_ratio() for number in pair] for pair in pairs)
+        if any(one == other for one, other in pairwise(ratios)):
             features.place.reject(f"variable {variable} has two equal Gaussians")
     return Fact("gaussians_are_independent", Fact("gaussians_are_distinct"))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from cacsym.check import limits
+from cacsym.check import limits, prices
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.refusals import Place
 from cacsym.check.values.circuits import Circuit, Partition, Weights
@@ -102,5 +102,7 @@ def as_tensors(subject: Subject, place: Place) -> TensorNetwork:
 
 
 def _row(given: Matrix, y: int) -> Matrix:
-    shape = 1, given.shape[1]
-    return Matrix(shape, lambda: islice(given.make_rows(), y, y + 1), range(1), given.price)
+    """Each use of it makes the y rows before it too, and pays for them."""
+    columns = given.shape[1]
+    price = given.price + prices.skipping(y, columns)
+    return Matrix((1, columns), lambda: islice(given.make_rows(), y, y + 1), range(1), price)
