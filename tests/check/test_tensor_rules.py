@@ -204,7 +204,7 @@ GUARDS = [
     ("part", {"evidence.upper.indices": [0]}, "variables 1 and 2 are still joined"),
     ("part", {f"{NETWORK}.variables": [1, 1, 2]}, "variables 0 and 1 are still joined"),
     ("part", {"parameters.against_depth": 2}, "expected an integer from 1 to 1"),
-    ("flow", {"version": 1}, "version 1 has no lemma"),
+    ("flow", {"version": 1}, 'unexpected field "tensor_network"'),
 ]  # fmt: skip
 
 
