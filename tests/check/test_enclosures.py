@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from cacsym.check.arithmetic.enclosures import Box
 from cacsym.check.arithmetic.errors import errors_on_box, mean_on_box
 from cacsym.check.arithmetic.intervals import Undefined, hull
-from cacsym.check.arithmetic.networks import Network
+from cacsym.check.arithmetic.networks import prepared
 from cacsym.check.read.expressions import read_expression
 from cacsym.check.read.fields import Field
 from cacsym.check.read.layers import read_layers
@@ -67,14 +67,15 @@ def program(expression):
     return list(read_expression(Field(expression)).program)
 
 
-def checker_network(network):
-    return Network(read_layers(Field(network.to_json()), 3, *ACTIVATIONS, "linear"))
+def checker_network(network, with_derivatives=True):
+    layers = read_layers(Field(network.to_json()), 3, *ACTIVATIONS, "linear")
+    return prepared(layers, with_derivatives)
 
 
 def errors(expression, network, sides, variables=""):
     f = tuple(program(expression))
     programs = [f, *(partial_derivative(f, variable) for variable in variables)]
-    return errors_on_box(programs, checker_network(network), BOXES[0], sides)
+    return errors_on_box(programs, checker_network(network, bool(variables)), BOXES[0], sides)
 
 
 def on_cube(expression):

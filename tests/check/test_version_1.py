@@ -10,7 +10,13 @@ from cacsym.check.wording.lemmas import catalogue
 from tests.check.builder import digest
 from tests.check.outcomes import edited
 from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import changed, verdict, with_lemmas
+from tests.feedforward.forgery import (
+    approximation_certificate,
+    changed,
+    layer,
+    verdict,
+    with_lemmas,
+)
 
 FOLDER = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
 FROZEN = {
@@ -57,3 +63,14 @@ def test_version_1_has_no_later_rule(monkeypatch):
     chain = catalogue("version-1")["chains"]["other"]
     monkeypatch.setitem(chain, "listed", [name for name in chain["listed"] if name != "cut_bound"])
     assert verdict(FROZEN["rank-centre"]) == "rejected: version: version 1 has no lemma cut_bound"
+
+
+@pytest.mark.parametrize(
+    ("activation", "epsilon"),
+    [("relu", "0.957142863046"), ("tanh", "4.132468242737"), ("logistic", "0.711685402474")],
+)
+def test_the_tightest_bound_that_release_1_accepts_is_accepted(activation, epsilon):
+    """Each is the bound that release 1.0.0 derives, rounded up to 12 places."""
+    hidden = layer([["5/7"], ["-13/3"]], ["-1/5", "12/5"], activation)
+    layers = [hidden, layer([["9/7", "-1/3"]], ["1/10"], "linear")]
+    assert verdict(approximation_certificate("x", epsilon, layers)).startswith("verified")

@@ -11,7 +11,7 @@ from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.enclosures import Box, Form, add, ball, negative
 from cacsym.check.arithmetic.feedforward import Layer, Program, Sides
 from cacsym.check.arithmetic.intervals import ZERO, Undefined
-from cacsym.check.arithmetic.networks import Network
+from cacsym.check.arithmetic.networks import Network, ShallowNetwork, prepared
 from cacsym.check.refusals import Place
 
 
@@ -45,7 +45,7 @@ def errors(
     operations = [operation for program in programs for operation in program]
     widths = [len(layer.units) for layer in layers]
     meter.spend(count * prices.box(prices.network(widths), len(operations), operations.count("^")))
-    network = Network(layers)
+    network = prepared(layers, with_derivatives=len(programs) > 1)
     for sides in boxes:
         try:
             yield from errors_on_box(programs, network, domain, sides)
@@ -54,7 +54,7 @@ def errors(
 
 
 def errors_on_box(
-    programs: Sequence[Program], network: Network, domain: Sides, sides: Sides
+    programs: Sequence[Program], network: Network | ShallowNetwork, domain: Sides, sides: Sides
 ) -> list[Error]:
     """Expand about the middle. If f then seems undefined, expand about the domain's boundary."""
 

@@ -63,8 +63,7 @@ class Network:
         """The chain rule."""
         n = self.n
         if activation == "relu":
-            either = ZERO.union(ONE)
-            gates = [ONE if z >= ZERO else ZERO if z <= ZERO else either for z in on_box]
+            gates = _gates(on_box)
             return [z.max(ZERO) for z in at_point], [_times(gates, row) for row in rows]
         offset, scale = _SIGMOIDS[activation]
         here, there = ([_tanh(scale * z) for z in balls] for balls in (at_point, on_box))
@@ -77,6 +76,61 @@ class Network:
                 terms = zip(bend, rows[i], rows[j], rate, second, strict=True)
                 new.append([b * g * h + r * s for b, g, h, r, s in terms])
         return [offset + scale * t for t in here], new
+
+
+class ShallowNetwork:
+    """The same enclosure of the value, for one hidden layer under a linear top.
+
+    It multiplies the two layers' weights first, which rounds a little less. A version 1 file may
+    state a bound that is tight to the last bit, so the order of these operations must not change.
+    """
+
+    def __init__(self, hidden: Layer, top: Layer) -> None:
+        [(outer, bias)] = top.units
+        self.smooth, self.bias = hidden.activation != "relu", ball(bias)
+        outer_balls = [ball(weight) for weight in outer]
+        rows = [[*map(ball, unit.weights), ball(unit.bias)] for unit in hidden.units]
+        if hidden.activation == "logistic":  # logistic(z) = 1/2 + tanh(z/2)/2
+            outer_balls, rows = [v / 2 for v in outer_balls], [[w / 2 for w in row] for row in rows]
+            self.bias += sum(outer_balls)
+        terms = [(v, row[:-1]) for v, row in zip(outer_balls, rows, strict=True)]
+        self.inner = arb_mat(rows)
+        # The units' values, rates or second rates, times these, give N, its gradient or Hessian.
+        self.value = arb_mat([[v] for v in outer_balls])
+        self.gradient = arb_mat([[v * a for a in w] for v, w in terms])
+        self.hessian = arb_mat([[v * a * b for a in w for b in w] for v, w in terms])
+
+    def enclose(self, box: Box) -> list[Form]:
+        at_point, on_box = (
+            (self.inner * arb_mat([[x.ball()] for x in inputs] + [[ONE]])).entries()
+            for inputs in (box.point, box.sides)
+        )
+        if self.smooth:
+            values = [_tanh(z) for z in at_point]
+            gradient = _combined([ONE - t * t for t in values], self.gradient)
+            half = _combined([t * (t * t - ONE) for t in map(_tanh, on_box)], self.hessian)
+            n, d = len(gradient), [offset.ball() for offset in box.offsets]
+            slopes = [sum(map(mul, half[i * n :], d), g) for i, g in enumerate(gradient)]
+        else:
+            values = [z.max(ZERO) for z in at_point]
+            slopes = _combined(_gates(on_box), self.gradient)
+        return [_form(box, self.bias + _combined(values, self.value)[0], slopes)]
+
+
+def prepared(layers: Sequence[Layer], with_derivatives: bool) -> Network | ShallowNetwork:
+    if not with_derivatives and [layer.activation == "linear" for layer in layers] == [False, True]:
+        return ShallowNetwork(*layers)
+    return Network(layers)
+
+
+def _gates(arguments: Balls) -> Balls:
+    """The slopes that ReLUs may have on these balls."""
+    either = ZERO.union(ONE)
+    return [ONE if z >= ZERO else ZERO if z <= ZERO else either for z in arguments]
+
+
+def _combined(factors: Balls, rows: arb_mat) -> Balls:
+    return list((arb_mat([factors]) * rows).entries())
 
 
 def _form(box: Box, value: arb, slopes: Balls) -> Form:
