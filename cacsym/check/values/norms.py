@@ -10,6 +10,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from cacsym.check import limits
+from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.balls import Balls, Label, identity, true_values
 from cacsym.check.arithmetic.elimination import Deferred, contract_all
 from cacsym.check.values.tensors import Tensor, TensorNetwork
@@ -45,6 +47,8 @@ def inner_product(first: TensorNetwork, second: TensorNetwork) -> arb:
 
     The time is linear in their size if they are on one tree, or if one is a tree and one shallow.
     """
+    count = len(first.tensors) + len(second.tensors)
+    meter.limit(count, limits.MAX_PAIRED_TENSORS, "tensors in an inner product")
     read_with: dict[int, int] = {}  # for an index of the second, one of the first with its variable
     ties = []
     for ours, theirs in zip(first.variables, second.variables, strict=True):
