@@ -66,7 +66,8 @@ class Runner(PytestRunner):  # type: ignore[misc]
             self.session = pytest.Session.from_config(config)
             config.hook.pytest_sessionstart(session=self.session)
             self.session.perform_collect()
-        self.items = {item.nodeid: item for item in self.session.items}
+        # Each collection in one process escapes the backslashes of some names once more.
+        self.items = {item.nodeid.replace("\\", ""): item for item in self.session.items}
         return code
 
     def run_tests(self, *, mutant_name: str, tests: Iterable[str]) -> int:
@@ -83,7 +84,8 @@ class Runner(PytestRunner):  # type: ignore[misc]
             if time.process_time() > self.seconds:
                 break
             signal.setitimer(signal.ITIMER_PROF, 2 + 5 * state().duration_by_test[test])
-            self.items[test].ihook.pytest_runtest_protocol(item=self.items[test], nextitem=None)
+            item = self.items[test.replace("\\", "")]
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
             if self.session.testsfailed:
                 with KILLERS.open("a") as file:
                     print(function, test, file=file)

@@ -237,3 +237,9 @@ def test_no_interval_has_an_end_that_compares_as_false(ball):
     for balls in ([ball, arb(1)], [arb(1), ball]):
         with pytest.raises(Undefined):
             hull(*balls)
+
+
+@pytest.mark.parametrize("network", SHALLOW, ids=ACTIVATIONS)
+def test_an_expansion_about_the_boundary_keeps_the_middle_of_an_inner_side(network):
+    """A point outside the box would make the slopes, which hold only inside it, unsound."""
+    assert_sound("sqrt(x - x*x) + 99*z*(1 - z)", network, BOXES[1])
