@@ -104,3 +104,10 @@ def test_a_note_of_a_new_type_is_refused():
             structural_evaluation, replace(values.lower, steps=(*below, root), centre=root), 0
         )
     assert found == "rejected: evidence.lower.steps[3]: this note has no meaning in an evaluation"
+
+
+def test_the_centre_stands_in_one_place():
+    twice = pair([[1, 1]])
+    assert bound(pool(twice, twice), centre=3) == (
+        "rejected: evidence.lower.centre: expected a step that stands in one place, found 3"
+    )

@@ -49,7 +49,7 @@ def test_a_rank_is_modular(notes):
 
 
 @pytest.mark.parametrize(
-    "below", [conv([[1, 1], [0, 1]], row(2), basis=True), row(2, probes=2, seed=0)]
+    "below", [conv([[1, 1, 0], [0, 1, 1]], row(3), basis=True), row(2, probes=2, seed=0)]
 )
 def test_the_modulus_outlives_a_note(below):
     tree = conv([[3, 5], [6, 3]], below, basis=True)

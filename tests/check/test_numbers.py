@@ -118,3 +118,7 @@ def test_the_limits_just_inside_and_outside():
     field("2^256").equals(Product(cancelling))
     found = refusal(Field.equals, field("2^256*3"), Product([*cancelling, (3, 1)]))
     assert found == past("n", 512, "factors in a number")
+
+
+def test_a_product_equals_only_a_product():
+    assert Product.of(2) != "2"
