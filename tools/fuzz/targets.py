@@ -105,6 +105,10 @@ _TABLES = [
     b"index,value\r\n" + b"".join(b'%d,"%b"\r\n' % row for row in enumerate(_CELLS)),
 ]
 _NAMED = b'{"W0": [[[1, 2], [-3, 0.25]], [[0, 1e-3], [7, "1/3"]]], "W1": [[[1, -1]]]}'
+_TRAIN = b"""{"sizes": {"a": 2, "h": 2, "b": 2}, "variables": ["a", "b"], "tensors": [
+  {"indices": ["a", "h"], "name": "A", "values": [[1, 2], [3, "1/2"]]},
+  {"indices": ["h", "b"], "values": [[1, 0], [0.25, -1]]}]}"""
+_PSDD = b"psdd 5\nL 0 0 1\nL 1 0 -1\nT 2 2 2 -0.2\nT 3 2 2 -2.3\nD 4 1 2 0 2 -0.693 1 3 -0.693\n"
 _EXPRESSIONS = (
     b"0.5\nabs(x - 1/2) + sqrt(x + 1)*exp(-x^2)",
     b"1/2\nmax(sin(pi*x), cos(y))/log(e + 2) - min(tanh(x), 1e-3)**2",
@@ -132,6 +136,10 @@ TARGETS = {
     },
     "network": Target(_uses("n.json"), _CIRCUITS, "n.json"),
     "region-graph": Target(_uses("g.json --width=2"), read("tests/data/region-graphs/*"), "g.json"),
+    "tensor-network": Target(_uses("n.json"), [_TRAIN], "n.json"),
+    "einsum": Target(_uses("--width=2 --input-size=2 -- {}"), [b"ai,ibj,jc->abc", b"aii,b->ab"]),
+    "psdd": Target(_uses("c.psdd"), [_PSDD], "c.psdd"),
+    "onnx": Target(["pieces n.onnx"], read("tests/data/models/*.onnx"), "n.onnx"),
     "rs": Target(["certify --budget=8 -- {}", "polynomial -- {}"], [b"1,2,3,2", b"[2, 2, 2]"]),
     "options": Target(
         [
