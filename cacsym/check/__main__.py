@@ -1,4 +1,4 @@
-"""`python -m cacsym.check PATH...`, which needs nothing installed."""
+"""`python -m cacsym.check PATH...`, which needs python-flint only for the rules that use Arb."""
 
 import argparse
 import errno

@@ -13,7 +13,9 @@ from cacsym.check.wording.lemmas import Lemma, catalogue, lemma
 
 def lemmas(certificate: Field, derivation: Sequence[Fact]) -> list[Lemma]:
     """The lemmas that a version 1 file lists for this derivation. Later features are refused."""
-    certificate["parameters"].only(*catalogue("version-1")["fields"]["parameters"])
+    parameters = certificate["parameters"].only(*catalogue("version-1")["fields"]["parameters"])
+    if "expression" in parameters and "step" in parameters["expression"].text():
+        parameters["expression"].reject("version 1 has no function step")
     if "weights" in certificate["evidence"]:
         for matrix in certificate["evidence"]["weights"].items():
             matrix.only("denominator", "rows")

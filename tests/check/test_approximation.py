@@ -104,10 +104,13 @@ def test_a_huge_error_is_reported_without_writing_it_out():
 @pytest.mark.parametrize(
     ("covering", "n", "reason"),
     [
-        *((text, 1, "it ends before the cube is covered") for text in ("", "x", "x.", "xx..")),
-        *((text, 1, "it goes on after the cube is covered") for text in ("..", "x...", ".x")),
-        *((text, 1, "expected a string of this cube's") for text in ("y..", "x. .", "X..", ".\n")),
-        ("z..", 2, "expected a string of this cube's"),
+        *((text, 1, "it ends before the domain is covered") for text in ("", "x", "x.", "xx..")),
+        *((text, 1, "it goes on after the domain is covered") for text in ("..", "x...", ".x")),
+        *(
+            (text, 1, "expected a string of this domain's")
+            for text in ("y..", "x. .", "X..", ".\n")
+        ),
+        ("z..", 2, "expected a string of this domain's"),
     ],
 )
 def test_the_covering_must_be_a_whole_tree(covering, n, reason):
@@ -211,5 +214,5 @@ def test_without_arb_there_is_no_verdict_on_the_claim(monkeypatch):
     for name in "rules.uniform_error", "arithmetic.errors":
         monkeypatch.delitem(sys.modules, f"cacsym.check.{name}", raising=False)
     assert verdict(ARCH) == (
-        "unreadable: kind: an approximation is checked with Arb; install python-flint to verify it"
+        "unreadable: evidence: this is checked with Arb; install python-flint to verify it"
     )

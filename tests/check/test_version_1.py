@@ -59,6 +59,15 @@ def test_version_1_has_no_binary_weights():
     )
 
 
+def test_version_1_has_no_step():
+    old = FROZEN["approximation"]
+    text = json.dumps(old).replace(expression := old["parameters"]["expression"], "{f}")
+    assert verdict(json.loads(text.replace("{f}", f"{expression} + 0*abs(x)")))[:8] == "verified"
+    assert verdict(json.loads(text.replace("{f}", f"{expression} + 0*step(x)"))) == (
+        "rejected: parameters.expression: version 1 has no function step"
+    )
+
+
 def test_version_1_has_no_later_rule(monkeypatch):
     chain = catalogue("version-1")["chains"]["other"]
     monkeypatch.setitem(chain, "listed", [name for name in chain["listed"] if name != "cut_bound"])

@@ -1,1 +1,1 @@
-"""Exact arithmetic for the rules. Each primitive pays its own price before it works."""
+"""Arithmetic for the rules, exact or in balls. Each primitive pays its price before it works."""

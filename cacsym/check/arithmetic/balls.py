@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.arithmetic.products import Product
 from cacsym.check.precision import working_precision
 
 if TYPE_CHECKING:
@@ -97,6 +98,14 @@ def true_values(numerators: Matrix, denominator: int) -> list[arb]:
     meter.spend(prices.ball_conversion(numerators.entries, precision()))
     over = arb(denominator)
     return [entry / over for row in numerators.dense() for entry in row]
+
+
+def power_of(number: Product, exponent: int = 1) -> arb:
+    """A ball around a power of the number."""
+    from flint import arb
+
+    factors = (arb(base) ** (exponent * power) for base, power in number.powers.items())
+    return prod(factors, start=arb(1))
 
 
 def identity(first: Label, second: Label, size: int) -> Balls:

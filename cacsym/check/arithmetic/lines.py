@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.balls import Balls, Label, contract, require_room
+from cacsym.check.arithmetic.balls import Balls, Label, contract, precision, require_room
 
 if TYPE_CHECKING:
     from flint import arb
@@ -61,11 +61,13 @@ def join(first: Partial, second: Partial, keep: Collection[Label]) -> Partial:
 
 
 def matrix(whole: Partial) -> list[arb]:
-    """The entries, row by row, summed over any index that is left."""
+    """The entries, row by row, summed over any index that is left. This also pays to scale them."""
     balls = whole.balls
     for side in reversed(SIDES):
         balls = _select(balls, [side], whole.places[side], side)
-    return list(balls.arranged(*SIDES).entries)
+    entries = list(balls.arranged(*SIDES).entries)
+    meter.spend(3 * prices.ball_conversion(len(entries), precision()))
+    return entries
 
 
 def _select(balls: Balls, axes: Sequence[Label], places: Sequence[int], name: Label) -> Balls:

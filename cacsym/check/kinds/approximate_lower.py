@@ -15,10 +15,10 @@ from cacsym.check.rules.approximate_purity import approximate_purity
 from cacsym.check.rules.eckart_young import tail_is_large
 from cacsym.check.rules.network_is_valid import network_is_valid
 from cacsym.check.rules.singular_values import singular_values
-from cacsym.check.values.circuits import Circuit, Partition
+from cacsym.check.values.circuits import Partition
 from cacsym.check.values.facts import AtLeast, Fact
 from cacsym.check.values.spectra import Compression, Errors
-from cacsym.check.values.tensors import Subject, TensorNetwork, as_tensors
+from cacsym.check.values.tensors import Subject, TensorNetwork, as_tensors, count_given
 
 NORM = "in the Frobenius norm"
 
@@ -87,16 +87,12 @@ def read_question(
     question = Question(
         subject, network, partition, epsilon, read_claimed(least), rule, compression
     )
-    weights = sum(matrix.entries for matrix in network.weights.matrices)
-    return question, Budget(evidence, prices.spectrum_allowance(weights))
+    return question, Budget(evidence, prices.spectrum_allowance(count_given(network)))
 
 
 def derive_lower(question: Question) -> Lower:
     subject, network, partition, epsilon, least, rule, compression = question
-    if isinstance(subject, Circuit):
-        valid = network_is_valid(subject)
-    else:
-        valid = Fact("tensor_network_is_valid", N=network.inputs)
+    valid = network_is_valid(subject)
     spectrum = enclosed = None
     if compression:
         spectrum, enclosed = singular_values(network, compression, valid)

@@ -11,7 +11,7 @@ from cacsym.check.kinds import Stages
 from cacsym.check.read.expressions import read_expression
 from cacsym.check.read.fields import Field
 from cacsym.check.read.layers import read_domain, read_layers, read_output, read_point
-from cacsym.check.refusals import Place, Unreadable
+from cacsym.check.refusals import Place
 from cacsym.check.rules.covering import covering
 from cacsym.check.values.facts import Fact
 from cacsym.check.values.targets import Comparison, Halvings
@@ -66,7 +66,7 @@ def read(certificate: Field) -> tuple[Approximation, Budget]:
     evidence.only("covering", *["point"] * bool(reached), *["network"] * (not given))
 
     tree = evidence["covering"]
-    symbols = tree.text(f"[{'xyz'[:n]}.]*", "a string of this cube's variables and dots")
+    symbols = tree.text(f"[{'xyz'[:n]}.]*", "a string of this domain's variables and dots")
     comparison = Comparison(target, layers, domain, norm)
     values = Approximation(comparison, epsilon, Halvings(symbols, tree), y, reached)
     return values, Budget(tree, limits.MAX_APPROXIMATION_STEPS, "steps")
@@ -80,14 +80,10 @@ def _fitted(network: Field, inputs: int, activation: str) -> tuple[Layer, ...]:
 
 
 def derive(approximation: Approximation) -> list[Fact]:
+    from cacsym.check.rules.mean_error import mean_error  # these load Arb
+    from cacsym.check.rules.uniform_error import error_at_point, uniform_error
+
     comparison, epsilon, halvings, y, reached = approximation
-    try:
-        from cacsym.check.rules.mean_error import mean_error
-        from cacsym.check.rules.uniform_error import error_at_point, uniform_error
-    except ImportError:
-        raise Unreadable(
-            "kind: an approximation is checked with Arb; install python-flint to verify it"
-        ) from None
     n, (units, activation) = len(comparison.domain.sides), comparison.layers[0]
     if y is None:
         network = Fact("one_hidden_layer", n=n, activation=activation, units=len(units))

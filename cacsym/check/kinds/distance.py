@@ -16,7 +16,7 @@ from cacsym.check.read.tensors import read_subject
 from cacsym.check.refusals import Place
 from cacsym.check.rules.distance_from_products import distance_from_products
 from cacsym.check.values.facts import Fact
-from cacsym.check.values.tensors import Subject, TensorNetwork, as_tensors
+from cacsym.check.values.tensors import Subject, TensorNetwork, as_tensors, count_given
 from cacsym.check.wording import Wording
 from cacsym.check.wording.circuits import subject
 
@@ -25,7 +25,6 @@ class Side(NamedTuple):
     subject: Subject
     network: TensorNetwork
     digest: str
-    weights: int
 
 
 class Distance(NamedTuple):
@@ -48,7 +47,7 @@ def read(certificate: Field) -> tuple[Distance, Budget]:
     certificate["evidence"].only("weights", "other")["other"].only("weights")
     first, second = _side(certificate, "other"), _side(_Other(certificate.data))
     least, most = (_bound(claim[f"distance_at_{end}"]) for end in ("least", "most"))
-    allowance = prices.ball_allowance(first.weights + second.weights)
+    allowance = prices.ball_allowance(count_given(first.network) + count_given(second.network))
     return Distance(first, second, least, most, claim), Budget(certificate["evidence"], allowance)
 
 
@@ -57,8 +56,7 @@ def _side(certificate: Field, *more: str) -> Side:
     network = as_tensors(about, certificate["parameters"])
     if network.weights is None:
         certificate["parameters"].reject("a distance needs given weights")
-    entries = sum(matrix.entries for matrix in network.weights.matrices)
-    return Side(about, network, network.weights.digest, entries)
+    return Side(about, network, network.weights.digest)
 
 
 def _bound(field: Field) -> Product:

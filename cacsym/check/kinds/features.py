@@ -58,7 +58,9 @@ def _meaning(wording: Wording) -> str:
             "the column inputs."
         )
     upper = " The width that suffices uses the same features." * ("width_at_most" in wording.claim)
+    has_mixture = any(fact.lemma == "mixture_bound" for fact in wording.conclusions)
+    mixture = " The distribution is that of the discrete variables, not of the real inputs."
     return (
         "Then the lower bound holds for computing the function of those real inputs wherever it is "
-        f"defined, with the same features or any others.{upper}"
+        f"defined, with the same features or any others.{upper}{mixture * has_mixture}"
     )

@@ -12,17 +12,9 @@ from cacsym.check.rules.rank_le_width import MATRIX_RANK_LE_CP_RANK
 from cacsym.check.rules.shallow_from_indices import shallow_from_indices
 from cacsym.check.values.circuits import Depth
 from cacsym.check.values.facts import AtLeast, AtMost, Fact
-from cacsym.check.values.tensor_evidence import (
-    Terms,
-)
+from cacsym.check.values.tensor_evidence import Terms
 from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import (
-    needs,
-    quantifier,
-    rows,
-    scope,
-    suffices,
-)
+from cacsym.check.wording.circuits import needs, quantifier, rows, scope, suffices
 
 
 class Capacity(NamedTuple):

@@ -11,16 +11,12 @@ from cacsym.check.read.tensors import read_tensor_network
 from cacsym.check.rules.contraction_minor import contraction_minor
 from cacsym.check.rules.flow_bound import flow_bound
 from cacsym.check.rules.generic_rank import rank_in_scope
+from cacsym.check.rules.network_is_valid import network_is_valid
 from cacsym.check.rules.purity_bound import purity_bound
 from cacsym.check.values.circuits import Partition
 from cacsym.check.values.facts import AtLeast, AtMost, Fact
 from cacsym.check.values.purity import Purity
-from cacsym.check.values.tensor_evidence import (
-    Flow,
-    Minor,
-    NoEvidence,
-    TensorLower,
-)
+from cacsym.check.values.tensor_evidence import Flow, Minor, NoEvidence, TensorLower
 from cacsym.check.values.tensors import TensorNetwork
 
 
@@ -45,7 +41,7 @@ def read_matricization(
 def derive_lower(matricization: Matricization) -> tuple[Fact, AtLeast]:
     """That the network is valid, and a lower bound on the rank for the weights of the claim."""
     network, partition, lower = matricization
-    valid = Fact("tensor_network_is_valid", N=network.inputs)
+    valid = network_is_valid(network)
     match lower:
         case Flow():
             return valid, rank_in_scope(network, flow_bound(network, partition, lower, valid))

@@ -11,13 +11,9 @@ from cacsym.check.refusals import Place
 from cacsym.check.rules.contraction_minor import contraction_is_lossless
 from cacsym.check.rules.cut_bound import cut_bound, indices_of_network
 from cacsym.check.values.facts import AtLeast, AtMost
-from cacsym.check.values.tensor_evidence import (
-    TensorCut,
-)
+from cacsym.check.values.tensor_evidence import TensorCut
 from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import (
-    rank_wording,
-)
+from cacsym.check.wording.circuits import rank_wording
 
 
 class Rank(NamedTuple):

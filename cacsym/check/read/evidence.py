@@ -15,6 +15,7 @@ from cacsym.check.values.circuits import Circuit, Node, Partition
 from cacsym.check.values.evidence import Cut, Evaluation, LowerEvidence, Positivity
 from cacsym.check.values.purity import Purity
 from cacsym.check.values.steps import Conv, Step
+from cacsym.check.values.tensors import count_given
 
 #: For each rule, the fields that a step may have at each kind of node.
 _FIELDS = {
@@ -70,8 +71,7 @@ def read_modulus(field: Field) -> int:
 def budget_for(circuit: Circuit, lower: LowerEvidence) -> Budget:
     if isinstance(lower, Purity):
         return purity_budget(lower)
-    given = circuit.weights.matrices if circuit.weights else ()
-    return Budget(lower.place, prices.allowance(sum(m.entries for m in given), len(lower.steps)))
+    return Budget(lower.place, prices.allowance(count_given(circuit), len(lower.steps)))
 
 
 def _centre(lower: Field, steps: Sequence[Step[Matrix]]) -> Step[Matrix]:

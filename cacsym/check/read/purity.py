@@ -9,7 +9,7 @@ from cacsym.check.read.steps import read_side
 from cacsym.check.read.weights import read_integer_rows
 from cacsym.check.values.circuits import Circuit, Partition
 from cacsym.check.values.purity import Filter, Leaf, Purity
-from cacsym.check.values.tensors import Subject, as_tensors
+from cacsym.check.values.tensors import Subject, as_tensors, count_given
 from cacsym.check.values.trees import as_tree
 
 
@@ -37,5 +37,4 @@ def read_purity(lower: Field, subject: Subject, partition: Partition) -> Purity:
 
 
 def purity_budget(evidence: Purity) -> Budget:
-    given = evidence.network.weights.matrices if evidence.network.weights else ()
-    return Budget(evidence.place, prices.ball_allowance(sum(matrix.entries for matrix in given)))
+    return Budget(evidence.place, prices.ball_allowance(count_given(evidence.network)))

@@ -23,7 +23,7 @@ from cacsym.check.values.tensor_evidence import (
     TensorLower,
     Terms,
 )
-from cacsym.check.values.tensors import Tensor, TensorNetwork
+from cacsym.check.values.tensors import Tensor, TensorNetwork, count_given
 
 
 def read_lower(lower: Field, network: TensorNetwork, partition: Partition) -> TensorLower:
@@ -51,8 +51,7 @@ def read_terms(upper: Field, network: TensorNetwork) -> Terms:
 def budget_for(network: TensorNetwork, lower: TensorLower) -> Budget:
     if isinstance(lower, Purity):
         return purity_budget(lower)
-    weights = sum(matrix.entries for matrix in network.weights.matrices) if network.weights else 0
-    return Budget(lower.place, prices.allowance(weights, len(network.tensors)))
+    return Budget(lower.place, prices.allowance(count_given(network), len(network.tensors)))
 
 
 def _path(field: Field, network: TensorNetwork) -> Path:

@@ -1,8 +1,8 @@
 """Any matrix within relative error epsilon of M has rank at least (1 - epsilon^2)^2 / P."""
 
 from fractions import Fraction
-from math import prod
 
+from cacsym.check.arithmetic.balls import power_of
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.precision import working_precision
 from cacsym.check.refusals import Place
@@ -24,8 +24,7 @@ def approximate_purity(
     with working_precision(_BITS):
         if not (most.is_finite() and most > 0):
             place.reject("the tensor cannot be told from zero")
-        claimed = prod((arb(base) ** power for base, power in rank.powers.items()), start=arb(1))
-        if not (claimed - 1) * most < (arb(kept.numerator) / kept.denominator) ** 2:
+        if not (power_of(rank) - 1) * most < (arb(kept.numerator) / kept.denominator) ** 2:
             place.reject("the purity does not prove this bound")
         mantissa, exponent = map(int, (1 / most).lower().man_exp())
     premises = valid, Fact("approximate_purity", ECKART_YOUNG)

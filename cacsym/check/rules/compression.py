@@ -13,9 +13,9 @@ from functools import partial
 from operator import mul
 from typing import TYPE_CHECKING, NamedTuple
 
-from cacsym.check import limits, prices
-from cacsym.check.arithmetic import lines, meter
-from cacsym.check.arithmetic.balls import Balls, Label, enclosed, identity, precision
+from cacsym.check import limits
+from cacsym.check.arithmetic import lines
+from cacsym.check.arithmetic.balls import Balls, Label, enclosed, hold, identity, release
 from cacsym.check.arithmetic.elimination import Deferred, contract_all
 from cacsym.check.arithmetic.frames import orthonormal_coordinates
 from cacsym.check.values.facts import Fact
@@ -77,7 +77,7 @@ def _contracted(network: TensorNetwork, evidence: Compression) -> tuple[list[arb
     def take(number: int) -> lines.Partial:
         nonlocal is_whole
         if number in waiting:
-            meter.release(len(waiting[number].balls.entries))
+            release(waiting[number].balls)
             return waiting.pop(number)
         places = {name: [0] * len(side.kept) for name, side in sides.items()}
         if number < len(evidence.core):
@@ -97,9 +97,8 @@ def _contracted(network: TensorNetwork, evidence: Compression) -> tuple[list[arb
         keep = {index for index in indices if holders[index] > 0}
         holders.update(keep)
         waiting[number] = lines.join(first, second, keep)
-        meter.hold(len(waiting[number].balls.entries))
+        hold(waiting[number].balls)
     entries = lines.matrix(take(number))
-    meter.spend(3 * prices.ball_conversion(len(entries), precision()))
     return entries, is_whole
 
 

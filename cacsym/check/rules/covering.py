@@ -33,12 +33,12 @@ def covering(halvings: Halvings, domain: Domain) -> Covering:
     depths = [0]  # of the boxes that still lack a symbol
     for symbol in halvings.symbols:
         if not depths:
-            halvings.place.reject("it goes on after the cube is covered")
+            halvings.place.reject("it goes on after the domain is covered")
         depth = depths.pop()
         halvings.place.limit(depth, limits.MAX_HALVINGS, "halvings of one box")
         if symbol != ".":
             depths += [depth + 1] * 2
     if depths:
-        halvings.place.reject("it ends before the cube is covered")
+        halvings.place.reject("it ends before the domain is covered")
     fact = Fact("covering", domain=domain, n=len(domain.sides), boxes=halvings.leaves)
     return Covering(halvings, domain, fact)

@@ -7,10 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import prod
 from typing import TYPE_CHECKING
 
-from cacsym.check.arithmetic.balls import enclosed
+from cacsym.check.arithmetic.balls import enclosed, power_of
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.refusals import Place
 from cacsym.check.values.facts import AtMost, Fact
@@ -48,7 +47,7 @@ def distance_from_products(
     first: TensorNetwork, second: TensorNetwork, least: Product, most: Product, place: Place
 ) -> Fact:
     def is_between(square: arb) -> bool:  # a comparison of balls is true only if it is certain
-        return (0 in least.powers or _squared(least) <= square) and square <= _squared(most)
+        return (0 in least.powers or power_of(least, 2) <= square) and square <= power_of(most, 2)
 
     squared_distance(first, second, is_between, place)
     return Fact("distance_is_enclosed", _DISTANCE_FROM_PRODUCTS, least=least, most=most)
@@ -59,12 +58,6 @@ def shallow_is_close(
 ) -> AtMost:
     """Index 0 of `shallow` is its hidden layer."""
     most = Product.of(epsilon)
-    squared_distance(network, shallow, lambda square: square <= _squared(most), place)
+    squared_distance(network, shallow, lambda square: square <= power_of(most, 2), place)
     width = Product.of(shallow.sizes[0])
     return AtMost("shallow_is_close", _DISTANCE_FROM_PRODUCTS, bound=width, epsilon=epsilon)
-
-
-def _squared(number: Product) -> arb:
-    from flint import arb
-
-    return prod((arb(base) ** (2 * power) for base, power in number.powers.items()), start=arb(1))

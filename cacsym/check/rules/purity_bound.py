@@ -14,7 +14,15 @@ from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import limits
-from cacsym.check.arithmetic.balls import Balls, contract, hold, identity, release, true_values
+from cacsym.check.arithmetic.balls import (
+    Balls,
+    contract,
+    hold,
+    identity,
+    power_of,
+    release,
+    true_values,
+)
 from cacsym.check.arithmetic.channels import Side
 from cacsym.check.arithmetic.elimination import contract_all
 from cacsym.check.arithmetic.matrices import Matrix
@@ -40,13 +48,10 @@ _PAIRS = {"row": [(0, 2), (1, 3)], "column": [(0, 1), (2, 3)]}
 
 def purity_bound(evidence: Purity, valid: Fact) -> AtLeast:
     """A rank is a whole number, so it is at least the bound if 1 / P is above the bound less 1."""
-    from flint import arb
-
     network, ends, place = evidence.network, evidence.ends, evidence.place
     most = purity(network, ends, place, evidence.roots, evidence.filters)
     with working_precision(_BITS):
-        claimed = prod(arb(base) ** power for base, power in evidence.bound.powers.items())
-        if not (most.is_finite() and (claimed - 1) * most < 1):
+        if not (most.is_finite() and (power_of(evidence.bound) - 1) * most < 1):
             (place / "bound").reject("the purity does not prove this bound")
     return AtLeast("purity_at_weights", valid, PURITY_BOUND, bound=evidence.bound)
 

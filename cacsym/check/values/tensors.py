@@ -59,6 +59,11 @@ class TensorNetwork:
 Subject: TypeAlias = Circuit | TensorNetwork
 
 
+def count_given(subject: Subject) -> int:
+    """The number of its given weights, on which a certificate's allowance depends."""
+    return sum(matrix.entries for matrix in subject.weights.matrices) if subject.weights else 0
+
+
 def as_tensors(subject: Subject, place: Place) -> TensorNetwork:
     """The subject in the general form. `place` is the part of the certificate that needs it.
 
