@@ -115,6 +115,39 @@ def largest_rank(certificate):
     return max(_rank(entries, rows) for size in modes for rows in combinations(modes, size))
 
 
+def _true_values(network, weights):
+    arrays = network.get("arrays", range(len(network["tensors"])))
+    scale = prod(int(weights[array]["denominator"]) for array in arrays)
+    return [Fraction(entry, scale) for entry in _contracted(network, weights).values()]
+
+
+def _squared_distance(certificate, network, weights):
+    """From the certificate's tensor network to this one, relative to the first."""
+    own = certificate["parameters"]["tensor_network"], certificate["evidence"]["weights"]
+    pairs = list(zip(_true_values(*own), _true_values(network, weights), strict=True))
+    return sum((a - b) ** 2 for a, b in pairs) / sum(a * a for a, _ in pairs)
+
+
+def _distance_holds(certificate):
+    parameters, claim, evidence = (certificate[key] for key in ("parameters", "claim", "evidence"))
+    other = parameters["other"]["tensor_network"], evidence["other"]["weights"]
+    least, most = (number(claim[f"distance_at_{end}"]) for end in ("least", "most"))
+    return least**2 <= _squared_distance(certificate, *other) <= most**2
+
+
+def _shallow_is_close(certificate):
+    weights, epsilon = certificate["evidence"]["shallow"], certificate["parameters"]["epsilon"]
+    sizes = [len(matrix["rows"][0].split()) for matrix in weights]
+    variables = range(1, len(sizes))
+    shallow = {
+        "sizes": sizes,
+        "variables": variables,
+        "tensors": [[0], *([0, v] for v in variables)],
+    }
+    is_close = _squared_distance(certificate, shallow, weights) <= Fraction(epsilon) ** 2
+    return is_close and sizes[0] <= number(certificate["claim"]["width_at_most"])
+
+
 def _values(network, point):
     values = point
     for layer in network["layers"]:
@@ -168,7 +201,11 @@ def is_true(certificate):
         return _pieces_hold(parameters, claim)
     if kind == "approximation":
         return _error_holds(parameters, claim, certificate["evidence"])
+    if kind == "distance":
+        return _distance_holds(certificate)
     rank = true_rank(certificate)
+    if "shallow" in certificate["evidence"]:
+        return number(claim["width_at_least"]) <= rank and _shallow_is_close(certificate)
     if kind in ("rank", "approximate-rank"):
         return number(claim["rank_at_least"]) <= rank <= number(claim["rank_at_most"])
     if kind == "precision":

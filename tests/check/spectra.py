@@ -1,10 +1,8 @@
-"""Certificates within an error, written by hand."""
+"""Certificates within an error, and of distances, written without the prover."""
 
-import json
-
-from cacsym import check
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_weights
+from tests.feedforward.forgery import with_lemmas
 
 
 def integers(rows, denominator=1):
@@ -22,11 +20,6 @@ def draft(kind, network, weights, parameters, claim, evidence):
         "claim": {"for": "given-weights", **claim},
         "evidence": {**evidence, "weights": weights},
     }
-
-
-def completed(certificate):
-    lemmas = check.complete(json.dumps(certificate)).lemmas
-    return certificate | {"lemmas": [lemma.to_json() for lemma in lemmas]}
 
 
 #: Its matricization has the rows (4 0 0 0) and (0 0 3 1), whose squared norms are 16 and 10.
@@ -54,13 +47,31 @@ def rank_within(epsilon, least, most, lower=BY_SPECTRUM, upper=BY_SPECTRUM):
     return draft("approximate-rank", NETWORK, WEIGHTS, parameters, claim, evidence)
 
 
-def width_within(epsilon, least):
+def width_within(epsilon, least, shallow=None):
+    """`shallow` has a top row, then a matrix for each variable."""
     claim, evidence = {"width_at_least": str(least), "rows": "0"}, {"lower": BY_PURITY}
+    if shallow:
+        claim["width_at_most"] = str(len(shallow[0][0]))
+        evidence["shallow"] = [*map(integers, shallow)]
     return draft("approximate-capacity", NETWORK, WEIGHTS, {"epsilon": epsilon}, claim, evidence)
 
 
+def distance(first, second, least, most):
+    """Each of the two is a network and its weights."""
+    other = draft("distance", *second, {}, {}, {})
+    claim = {"distance_at_least": str(least), "distance_at_most": str(most)}
+    parameters, evidence = ({"other": other[key]} for key in ("parameters", "evidence"))
+    return with_lemmas(draft("distance", *first, parameters, claim, evidence))
+
+
+#: Both variables read one index, so this is the matrix (3 0; 0 4), of norm 5.
+DIAGONAL = {"sizes": [2], "variables": [0, 0], "tensors": [[0]]}, [integers([[3, 4]])]
+#: It is the network but for the entry 1, and so is off by 1/26 of the squared norm.
+SHALLOW = [[[4, 3]], *[[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 0]]]
+
 SPECTRUM_SAMPLES = {
-    "approximate-rank": completed(rank_within("1/2", 2, 2)),
-    "approximate-rank-purity-cut": completed(rank_within("1/3", 2, 2, BY_PURITY, BY_CUT)),
-    "approximate-capacity": completed(width_within("1/3", 2)),
+    "approximate-rank": with_lemmas(rank_within("1/2", 2, 2)),
+    "approximate-rank-purity-cut": with_lemmas(rank_within("1/3", 2, 2, BY_PURITY, BY_CUT)),
+    "approximate-capacity": with_lemmas(width_within("1/3", 2, SHALLOW)),
+    "distance": distance(DIAGONAL, (DIAGONAL[0], [integers([[6, 5]], 2)]), "1/4", "1/3"),
 }

@@ -49,6 +49,8 @@ def capacity(network, lower, indices, least, most, weights=None, rows="0"):
 
 _PART = contraction([[0, 1], [2, 4], [3, 5], [6, 7]], seed=7, fixed=[[2, 1]], probes=[[1, 2]])
 _DEFICIENT = [[[1, 2], [2, 4], [3, 6]], [[1, 0, 2], [0, 1, 5]]]
+_BINARY = CHAIN | {"sizes": [2, 2, 2]}
+_NOT_NEGATIVE = [[[1, 0], [1, 2]], [[3, 1], [0, 1]]]
 
 TENSOR_SAMPLES = {
     "tensors-flow": rank(CHAIN, FLOW, CUT, 2, 2),
@@ -56,4 +58,6 @@ TENSOR_SAMPLES = {
     "tensors-part": capacity(STAR, _PART, [3], 2, 2),
     "tensors-lossless": rank(CHAIN, contraction(), LOSSLESS, 1, 1, _DEFICIENT),
     "tensors-none": rank(CHAIN, {"rule": "none"}, CUT, 0, 2),
+    "tensors-boltzmann": capacity(_BINARY, FLOW, [2], 2, 2),
+    "tensors-mixture": capacity(_BINARY, contraction(), [2], 2, 2, _NOT_NEGATIVE),
 }

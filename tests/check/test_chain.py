@@ -5,7 +5,7 @@ import json
 import pytest
 
 from cacsym.check import Unreadable, check_text, complete
-from cacsym.check.wording.lemmas import catalogue
+from cacsym.check.wording.lemmas import current_lemmas
 from tests.check.builder import fundamental
 from tests.check.outcomes import verified
 from tests.check.samples import SAMPLES, TINY
@@ -132,4 +132,4 @@ def test_a_lemma_uses_only_earlier_ones(sample):
 
 def test_the_samples_have_every_lemma():
     used = {name for sample in SAMPLES.values() for name in uses(sample)}
-    assert used == {*catalogue("afp"), *catalogue("circuits"), *catalogue("feedforward")}
+    assert used == current_lemmas().keys()

@@ -5,11 +5,9 @@ from fractions import Fraction
 import pytest
 
 from tests.check.outcomes import assert_limit
-from tests.check.spectra import draft, integers
-from tests.feedforward.forgery import verdict, with_lemmas
+from tests.check.spectra import DIAGONAL, distance, integers
+from tests.feedforward.forgery import verdict
 
-#: Both variables read one index, so this is the matrix (3 0; 0 4), of norm 5.
-DIAGONAL = {"sizes": [2], "variables": [0, 0], "tensors": [[0]]}, [integers([[3, 4]])]
 #: A scalar, a trace and a matrix: 1/2 * 2 * (3 3; 0 4).
 FULL = (
     {"sizes": [2, 2, 2], "variables": [0, 1], "tensors": [[], [2, 2], [0, 1]]},
@@ -17,13 +15,6 @@ FULL = (
 )
 ZERO = DIAGONAL[0], [integers([[0, 0]])]
 HAIR = Fraction(1, 10**50)
-
-
-def distance(first, second, least, most):
-    other = draft("distance", *second, {}, {}, {})
-    claim = {"distance_at_least": str(least), "distance_at_most": str(most)}
-    parameters, evidence = ({"other": other[key]} for key in ("parameters", "evidence"))
-    return with_lemmas(draft("distance", *first, parameters, claim, evidence))
 
 
 @pytest.mark.parametrize(("second", "true"), [(FULL, Fraction(3, 5)), (ZERO, 1)])

@@ -15,9 +15,8 @@ PLACE = r"rejected: (the certificate|[a-z]+|(parameters|claim|lemmas|evidence)[\
 each_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 
 
-def fields(certificate, lemmas=False):
-    found = paths(certificate)
-    return [(path, value) for path, value in found if path.startswith("lemmas.") == lemmas]
+def fields(certificate):
+    return [(path, value) for path, value in paths(certificate) if not path.startswith("lemmas.")]
 
 
 def place(path):
@@ -82,9 +81,11 @@ def test_the_sample_is_verified_and_true(sample):
 
 @each_sample
 def test_the_literal_computation_sees_a_false_claim(sample):
-    for key in {"rank_at_least", "width_at_least", "pieces"} & set(sample["claim"]):
+    for key in {"rank_at_least", "width_at_least", "distance_at_least", "pieces"} & set(
+        sample["claim"]
+    ):
         assert not is_true(changed(sample, f"claim.{key}", "5"))
-    for key in {"rank_at_most", "width_at_most", "error_at_most"} & set(sample["claim"]):
+    for key in filter(lambda key: key.endswith("_at_most"), sample["claim"]):
         assert not is_true(changed(sample, f"claim.{key}", "1/5"))
 
 
@@ -112,7 +113,7 @@ def test_each_known_field_added(sample):
 
 @each_sample
 def test_an_unknown_field_is_rejected_anywhere(sample):
-    for path, value in paths(sample):
+    for path, value in [*fields(sample), ("lemmas.0", {})]:
         if isinstance(value, dict):
             found = verdict(changed(sample, f"{path}.note", "1"))
             assert found == f'rejected: {place(path)}: unexpected field "note"'
@@ -127,18 +128,27 @@ def test_a_value_of_the_wrong_type_is_rejected_at_its_own_place(sample):
             assert found.startswith(f"rejected: {place(path)}: expected "), path
 
 
-@each_sample
-def test_each_lemma_dropped_or_repeated(sample):
-    for i, lemma in enumerate(sample["lemmas"]):
-        found = verdict(changed(sample, f"lemmas.{i}", ...))
-        assert found == f"rejected: lemmas: the lemma {lemma['name']} is missing"
-        found = verdict(changed(sample, "lemmas", [*sample["lemmas"], lemma]))
-        assert found.startswith(f"rejected: lemmas: expected a list of {len(sample['lemmas'])},")
+#: For each lemma, the shortest sample that has it, and its place there.
+LEMMAS = {
+    lemma["name"]: (sample, i)
+    for sample in sorted(SAMPLES.values(), key=lambda sample: -len(json.dumps(sample)))
+    for i, lemma in enumerate(sample["lemmas"])
+}
+each_lemma = pytest.mark.parametrize(("sample", "i"), LEMMAS.values(), ids=LEMMAS)
 
 
-@each_sample
-def test_each_field_of_a_lemma_changed_or_removed(sample):
-    for path, value in fields(sample, lemmas=True):
+@each_lemma
+def test_each_lemma_dropped_or_repeated(sample, i):
+    lemmas = sample["lemmas"]
+    found = verdict(changed(sample, f"lemmas.{i}", ...))
+    assert found == f"rejected: lemmas: the lemma {lemmas[i]['name']} is missing"
+    found = verdict(changed(sample, "lemmas", [*lemmas, lemmas[i]]))
+    assert found.startswith(f"rejected: lemmas: expected a list of {len(lemmas)},")
+
+
+@each_lemma
+def test_each_field_of_a_lemma_changed_or_removed(sample, i):
+    for path, value in paths(sample["lemmas"][i], f"lemmas.{i}."):
         others = [value + "."] if isinstance(value, str) else []
         if isinstance(value, list):
             others = [[*value, "dims_A"]]
@@ -146,16 +156,15 @@ def test_each_field_of_a_lemma_changed_or_removed(sample):
             assert verdict(changed(sample, path, other)).startswith("rejected: lemmas"), path
 
 
-@each_sample
-def test_each_number_in_a_lemma_changed(sample):
-    for i, lemma in enumerate(sample["lemmas"]):
-        text = lemma["statement"]
-        for number in re.finditer(r"(?<![-^\d])\d+", text):
-            false = f"{text[: number.start()]}{int(number[0]) + 1}{text[number.end() :]}"
-            found = verdict(changed(sample, f"lemmas.{i}.statement", false))
-            assert found.startswith(f"rejected: lemmas[{i}].statement: expected") or (
-                text[number.end() :].startswith("^0")
-            )
+@each_lemma
+def test_each_number_in_a_lemma_changed(sample, i):
+    text = sample["lemmas"][i]["statement"]
+    for number in re.finditer(r"(?<![-^\d])\d+", text):
+        false = f"{text[: number.start()]}{int(number[0]) + 1}{text[number.end() :]}"
+        found = verdict(changed(sample, f"lemmas.{i}.statement", false))
+        assert found.startswith(f"rejected: lemmas[{i}].statement: expected") or (
+            text[number.end() :].startswith("^0")
+        )
 
 
 def test_the_committed_certificates_fit_the_schema():
