@@ -10,7 +10,10 @@ import shutil
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from operator import itemgetter
+from random import Random
+from typing import Any
 from unittest import mock
 
 import hypothesis
@@ -30,6 +33,9 @@ from mutmut.workers.isolation import ForkRunner
 TARGET = 0.95
 MAX_MEMORY = 4 * 2**30
 KILLERS = get_mutants_dir().resolve().with_name("killers.txt")
+
+#: Its file's record, its name, and the exit code of its tests if they have run.
+Mutant = tuple[Any, str, int | None]
 
 
 def drop(statement: libcst.Raise | libcst.Expr) -> Iterator[libcst.Pass]:
@@ -102,14 +108,26 @@ def main() -> int:
     add = parser.add_argument
     add("modules", nargs="*", help="modules or packages of cacsym.check; all by default")
     add("--survivors", action="store_true", help="try only the mutants that are not dead yet")
+    add("--sample", type=int, help="measure only this many mutants, drawn at random")
+    add("--seed", type=int, default=0, help="of the sample")
     add("--seconds", type=float, default=5, help="the CPU time after which a mutant survives")
     add("--jobs", type=int, default=os.cpu_count(), help="processes; one for each core by default")
     options = parser.parse_args()
     patterns = [f"cacsym.check.{module}.*" for module in options.modules] or ["*"]
 
-    def results() -> dict[str, int | None]:
-        mutants, _ = mutmut.collect_source_file_mutation_data(mutant_names=patterns)
-        return {name: code for _, name, code in mutants}
+    collect = mutmut.collect_source_file_mutation_data
+
+    def measured() -> tuple[list[Mutant], Any]:
+        """The mutants that the verdict is about, and mutmut's record of each file."""
+        mutants, files = collect(mutant_names=patterns)
+        if options.sample is not None and options.sample < len(mutants):
+            mutants.sort(key=itemgetter(1))
+            mutants = Random(options.seed).sample(mutants, options.sample)
+        return mutants, files
+
+    def to_try(*, mutant_names: Sequence[str]) -> tuple[list[Mutant], Any]:
+        mutants, files = measured()
+        return [m for m in mutants if not (options.survivors and is_dead(m[2]))], files
 
     KILLERS.parent.mkdir(parents=True, exist_ok=True)
     KILLERS.touch()
@@ -117,18 +135,15 @@ def main() -> int:
     hypothesis.settings.register_profile("no shrinking", phases=["explicit", "generate"])
     hypothesis.settings.load_profile("no shrinking")
     mutation_operators.extend((node, "statement", drop) for node in (libcst.Raise, libcst.Expr))
-    chosen = patterns if options.modules else []
-    if options.survivors:
-        chosen = [name for name, code in results().items() if not is_dead(code)]
-    elif not chosen:
-        mutmut._reset_mutant_results(lambda name, code: True)
     shutil.rmtree(get_mutants_dir() / "tests", ignore_errors=True)  # or deleted ones would stay
     sys.setrecursionlimit(3 * sys.getrecursionlimit())  # mutmut makes three calls of each
     runner = ForkRunner(options.jobs, Runner(options.seconds))
-    with mock.patch.object(mutmut, "get_mutant_runner", return_value=runner):
-        mutmut._run(chosen, options.jobs)
+    with mock.patch.multiple(
+        mutmut, get_mutant_runner=lambda _: runner, collect_source_file_mutation_data=to_try
+    ):
+        mutmut._run(patterns, options.jobs)
 
-    codes = results()
+    codes = {name: code for _, name, code in sorted(measured()[0], key=itemgetter(1))}
     survivors = [name for name, code in codes.items() if not is_dead(code)]
     for name in survivors:
         print(f"\n{name}: {status_by_exit_code[codes[name]]}\n{get_diff_for_mutant(name)}")
