@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from cacsym.certificate.parts import Part
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
 from cacsym.powers import Powers
 
+_STAGES = logging.getLogger("cacsym")  #: the command line shows these as its progress
 _ERRORS = {"rejected": NoProofError, "unreadable": InputError, "over-limit": LimitError}
 
 
@@ -136,9 +138,12 @@ def measured_distance(document: Document) -> tuple[Powers, Powers]:
 
 @contextmanager
 def _provers_work() -> Iterator[None]:
+    _STAGES.info("Checking a proof")
     try:
         yield
     except check.OverLimit as refusal:
         raise LimitError(f"the proof is past a limit of the checker: {refusal}") from refusal
     except check.Refusal as refusal:
         raise CacsymError(f"the checker refused the prover's certificate: {refusal}") from refusal
+    finally:
+        _STAGES.info("Proving")

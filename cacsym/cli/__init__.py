@@ -11,6 +11,7 @@ import typer
 
 from cacsym.cli.commands import export
 from cacsym.cli.guard import Guarded
+from cacsym.cli.progress import say
 from cacsym.cli.streams import protect_streams
 from cacsym.errors import InputWarning, as_cacsym_error
 
@@ -57,7 +58,7 @@ def _cacsym(
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"cacsym: warning: {message}", file=sys.stderr)
+    say(f"cacsym: warning: {message}")
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -7,20 +7,22 @@ from typing import Any
 
 from typer.core import TyperCommand
 
+from cacsym.cli.progress import working
 from cacsym.errors import InputError
 
 #: The parameters that name a file to write.
 OUTPUTS = ("output", "csv", "junit", "summary")
 
 
-def _certificates(paths: Iterable[str]) -> Iterable[str]:
+def certificates(paths: Iterable[str]) -> Iterable[str]:
+    """The files, with those below each folder. A folder that has none stands for itself."""
     from cacsym import check
 
     for path in paths:
         try:
             yield from check.certificate_files(path)
         except check.Refusal:
-            continue  # the command gives the verdict
+            yield path
 
 
 def _sweep(manifest: str) -> Iterable[Path]:
@@ -38,7 +40,7 @@ def _theories(afp: str) -> Iterable[Path]:
 #: The files that any other parameter stands for, by the word that --help shows for it.
 INPUTS: dict[str, Callable[[Any], Iterable[str | Path]]] = {
     **dict.fromkeys(("FILE", "NETWORK", "OTHER", "CERTIFICATE"), lambda path: [path]),
-    **dict.fromkeys(("PATH...", "[PATH...]"), _certificates),
+    **dict.fromkeys(("PATH...", "[PATH...]"), certificates),
     "MANIFEST": _sweep,
     "DIR": _theories,
 }
@@ -60,7 +62,9 @@ class Guarded(TyperCommand):
         if outputs:
             from cacsym.atomic import refuse_overwriting
 
-            refuse_overwriting(outputs, (file for files, value in inputs for file in files(value)))
+            with working("Listing the inputs"):
+                read = [file for files, value in inputs for file in files(value)]
+                refuse_overwriting(outputs, read)
         return super().invoke(ctx)
 
 

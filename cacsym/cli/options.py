@@ -1,8 +1,7 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import wraps
 from inspect import Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
@@ -107,15 +106,3 @@ def announce(certificate: "Certificate", output: str | None, *notes: str) -> Non
         write(certificate.text, output)
     if output != "-":
         print(certificate.statement, *notes, sep="\n")
-
-
-@contextmanager
-def working(what: str) -> Iterator[None]:
-    """A spinner on standard error, if that is a terminal."""
-    if not sys.stderr.isatty():
-        yield
-        return
-    from rich.console import Console
-
-    with Console(stderr=True).status(what):
-        yield

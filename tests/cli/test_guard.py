@@ -159,7 +159,8 @@ def commands(group):
 @pytest.mark.parametrize("command", list(commands(typer.main.get_command(app))), ids=str)
 def test_the_guard_knows_every_parameter(command):
     """A new parameter that names a file goes into the guard's tables, and any other goes here."""
-    no_files = {"N", "ROWS", "SHARE", "EXPRESSION", "E", "NAME", "ADDRESS"}
+    no_files = {"N", "ROWS", "SHARE", "EXPRESSION", "E", "NAME", "ADDRESS", "POINT"}
+    no_files |= {"1,x,x^2", "a=3,i=2", "cp-t|cp|tucker", "LOW:HIGH,..."}
     assert isinstance(command, Guarded)
     texts = [parameter for parameter in command.params if parameter.type.name in ("str", "text")]
     assert texts

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import shutil
-import sys
 
 import pytest
 
@@ -291,13 +290,6 @@ def test_an_unwritable_csv_file_takes_its_place_in_the_precedence(cli, manifest,
     arguments = "build", manifest(A), "--csv", tmp_path / "absent" / "results.csv"
     assert cli(*arguments, "--check").code == 1
     assert cli(*arguments).code == 2
-
-
-def test_progress_goes_only_to_a_terminal(cli, manifest, monkeypatch):
-    assert cli("build", manifest(A, ERROR)).err == ""
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
-    monkeypatch.setenv("TERM", "xterm")
-    assert "Building (1 failed)" in cli("build", manifest(A, ERROR)).err
 
 
 @pytest.mark.parametrize(

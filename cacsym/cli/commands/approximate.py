@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cacsym.cli.guard import Guarded
-from cacsym.cli.options import Output, Y, announce, working
+from cacsym.cli.options import Output, Y, announce
+from cacsym.cli.progress import doing, working
 
 
 class Command(Guarded):
@@ -63,9 +64,10 @@ def approximate(
     from cacsym.feedforward import provers
 
     steps = provers.DEFAULT_BUDGET if budget is None else budget
-    with working("Fitting and proving" if network is None else "Proving"):
+    with working("Reading"):
         plan = provers.plan_approximation(
             expression, epsilon, activation, steps, network, y, box, norm
         )
+        doing("Fitting and proving" if network is None else "Bounding the error")
         certificate = plan.prove()
     announce(certificate, output)

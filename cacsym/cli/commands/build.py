@@ -1,5 +1,6 @@
 """`cacsym build`."""
 
+import logging
 import os
 import signal
 import sys
@@ -11,6 +12,7 @@ from typer import Argument, Exit, Option
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 
 if TYPE_CHECKING:
     from cacsym.sweep import Outcome
@@ -81,32 +83,20 @@ def build(
 
 @contextmanager
 def _watching(what: str) -> Iterator[Callable[["Outcome", int], None]]:
-    """A progress bar if standard error is a terminal, and an orderly end on Ctrl-C or SIGTERM."""
-    import logging
-
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        disable=not sys.stderr.isatty(),
-    )
-    task, failed = bar.add_task(what, total=None), 0
+    """Progress by sets, and an orderly end on Ctrl-C or SIGTERM."""
+    done = failed = 0
 
     def advance(outcome: "Outcome", total: int) -> None:
-        nonlocal failed
-        failed += outcome.exit_code != 0
-        label = f"{what} ({failed:,} failed)" if failed else what
-        bar.update(task, advance=1, total=total, description=label)
+        nonlocal done, failed
+        done, failed = done + 1, failed + (outcome.exit_code != 0)
+        failures = f", {failed:,} failed" if failed else ""
+        doing(f"{what}: {done:,} of {total:,} sets done{failures}", done, total)
 
     if not os.environ.get("CACSYM_DEBUG"):
         logging.disable()  # Dask logs a traceback for each connection that closes
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with bar:
+        with working(what):
             yield advance
     except KeyboardInterrupt:
         print("cacsym: interrupted; finished files are kept, so run it again", file=sys.stderr)

@@ -2,6 +2,7 @@
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 
 
 @options.takes_network
@@ -25,8 +26,9 @@ def certify(
       cacsym certify 1,3,3,3 --features "1,x,x^2"
       cacsym certify tests/data/weights/trained-quad-tree-2x4.json --epsilon 1/10
     """
-    with options.working("Proving"):
+    with working("Reading the network"):
         network = cacsym.load_network(**named)
+        doing("Searching for a proof")
         certificate = cacsym.certify(
             network, against_depth=against_depth, epsilon=epsilon, budget=budget, features=features
         )

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from cacsym.cli.options import working
+from cacsym.cli.progress import working
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 
 
 @options.takes_network
@@ -31,6 +32,8 @@ def distance(
     import cacsym
     from cacsym.claims.distance import load_pair
 
-    with options.working("Measuring"):
-        certificate = cacsym.distance(*load_pair(named, other, other_weights))
+    with working("Reading the networks"):
+        pair = load_pair(named, other, other_weights)
+        doing("Measuring")
+        certificate = cacsym.distance(*pair)
     options.announce(certificate, output)

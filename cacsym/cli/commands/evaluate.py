@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, TypeAlias
 from typer import Option
 
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
@@ -39,7 +40,7 @@ def evaluate(
     from cacsym.files.load import FeedForwardError
 
     outputs: Sequence[Value]
-    with options.working("Evaluating"):
+    with working("Reading the network"):
         try:
             circuit = cacsym.load_network(**named)
         except FeedForwardError:
@@ -47,6 +48,7 @@ def evaluate(
                 raise InputError("a feed-forward network takes only --on and --json") from None
             outputs = _feedforward(named["source"], on)
         else:
+            doing("Evaluating")
             outputs = cacsym.evaluate(circuit, on)
     if as_json:
         print(json.dumps([_json(value) for value in outputs]))
@@ -67,6 +69,7 @@ def _feedforward(path: str, on: str) -> Sequence[Value]:
         raise unexpected(on, "a list of numbers, one for each input", point)
     if len(point) != network.inputs:
         raise InputError(f"{on}: expected {network.inputs} inputs, found {len(point)}")
+    doing("Evaluating")
     return feedforward.evaluate(
         network, [to_rational(x, Place(on) / i) for i, x in enumerate(point)]
     )

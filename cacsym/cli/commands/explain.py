@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from cacsym.cli.options import Output, working, write
+import cacsym
+from cacsym.cli.options import Output, write
+from cacsym.cli.progress import doing, working
 
 Format = Literal["text", "markdown", "html", "latex"]
 _BY_EXTENSION: dict[str, Format] = {
@@ -36,9 +38,9 @@ def explain(
       cacsym certify 2,3,2,2 -o figure-2.json
       cacsym explain figure-2.json -o figure-2.html
     """
-    from cacsym import report
-
     extension = os.path.splitext(output or "")[1].lower()
-    with working("Verifying and explaining"):
-        text = report.explain(certificate, format or _BY_EXTENSION.get(extension, "text"))
+    with working("Verifying"):
+        verified = cacsym.Certificate.load(certificate)
+        doing("Writing the report")
+        text = cacsym.explain(verified, format or _BY_EXTENSION.get(extension, "text"))
     write(text, output)

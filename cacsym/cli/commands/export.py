@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cacsym.cli.guard import Guarded
+from cacsym.cli.progress import working
 
 formats = Typer(no_args_is_help=True)
 
@@ -43,6 +44,7 @@ def isabelle(
 
     if output in ("", "-"):
         raise InputError("-o needs a folder: the export is two files")
-    theory, root = export_isabelle(certificate, output)
+    with working("Verifying and exporting"):
+        theory, root = export_isabelle(certificate, output)
     print(f"Wrote {theory} and {root}. To have Isabelle check them:")
     print(f'  isabelle build -d "$AFP/thys" -D {shlex.quote(output)}')

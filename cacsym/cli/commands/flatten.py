@@ -5,6 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 
 
 @options.takes_network
@@ -34,8 +35,9 @@ def flatten(
     import cacsym
     from cacsym.files.networkfile import network_text
 
-    with options.working("Flattening"):
+    with working("Reading the network"):
         deep = cacsym.load_network(**named)
+        doing("Flattening")
         if epsilon is None:
             shallow, outcome = (
                 cacsym.flatten(deep, budget=budget),

@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from cacsym.cli.options import Output, Y, announce, working
+from cacsym.cli.options import Output, Y, announce
+from cacsym.cli.progress import doing, working
 
 if TYPE_CHECKING:
     from cacsym.feedforward import Piece
@@ -43,8 +44,9 @@ def pieces(
     from cacsym.feedforward import linear_pieces, load_feedforward
     from cacsym.feedforward.provers import plan_pieces
 
-    network = load_feedforward(file)
-    with working("Finding the pieces"):
+    with working("Reading the network"):
+        network = load_feedforward(file)
+        doing("Finding the pieces")
         found = linear_pieces(network, y=y, start=start, end=end)
         certificate = plan_pieces(network, y, start, end, epsilon, found).prove()
     lines = list(map(str, found)) if show_all else list(map(_brief, found[:_SHOWN]))

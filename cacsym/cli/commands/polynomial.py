@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 from cacsym.errors import InputError
 
 
@@ -32,10 +33,11 @@ def polynomial(
 
     if expand + closed_form + (named["weights"] is not None) > 1:
         raise InputError("give only one of --expand, --weights and --closed-form")
-    loaded = files.load_network(**named)
     form: Literal["closed", "expanded", "value"] = "expanded" if expand else "closed"
-    if loaded.weights is not None and not (expand or closed_form):
-        form = "value"
-    with options.working("Deriving p(w)"):
+    with working("Reading the network"):
+        loaded = files.load_network(**named)
+        if loaded.weights is not None and not (expand or closed_form):
+            form = "value"
+        doing("Deriving p(w)")
         text = poly.polynomial(loaded).render(format, form)
     options.write(text + "\n", output)

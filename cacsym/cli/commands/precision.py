@@ -6,6 +6,7 @@ from typer import Option
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 from cacsym.errors import InputError
 
 
@@ -31,7 +32,8 @@ def precision(
     """
     if named["weights"] is not None:
         raise InputError("precision is about a whole grid of weights, so it takes no --weights")
-    with options.working("Proving"):
+    with working("Reading the network"):
         network = cacsym.load_network(**named)
+        doing("Searching for a proof")
         certificate = cacsym.precision(network, bits, loss=loss, against_depth=against_depth)
     options.announce(certificate, output)

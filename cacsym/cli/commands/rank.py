@@ -6,6 +6,7 @@ from typer import Option
 
 import cacsym
 from cacsym.cli import options
+from cacsym.cli.progress import doing, working
 
 
 @options.takes_network
@@ -32,8 +33,9 @@ def rank(
       cacsym rank tests/data/region-graphs/quad-tree-4x4.json --width 3 --rows 0,2,5
       cacsym rank tests/data/weights/trained-quad-tree-2x4.json --rows 0,3,5,6 --epsilon 1/10
     """
-    with options.working("Proving"):
+    with working("Reading the network"):
         network = cacsym.load_network(**named)
+        doing("Searching for a proof")
         certificate = cacsym.rank(network, rows, epsilon=epsilon, budget=budget, features=features)
         reasons = []
         if epsilon is None and isinstance(network, cacsym.Network):

@@ -1,10 +1,13 @@
 """`cacsym verify`."""
 
-import sys
+import os
+from collections.abc import Iterator
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from cacsym.cli.guard import certificates
+from cacsym.cli.progress import doing, say, working
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 from cacsym.errors import InputError
 
@@ -35,20 +38,28 @@ def verify(
       cacsym verify certificates
     """
     from cacsym import check
-    from cacsym.cli.options import working
 
     if formal:
         from cacsym.formal import render, verify_formally
 
-        with working("Verifying"):
-            both = verify_formally(*paths, progress=lambda line: print(line, file=sys.stderr))
+        with working("Building the formal checker"):
+            verify_formally(progress=say)
+            both = [found for file in _in_turn(paths) for found in verify_formally(file)]
         print(render(both, as_json))
         verdicts = [verdict.overall(allow_uncovered) for verdict in both]
     elif allow_uncovered:
         raise InputError("--allow-uncovered needs --formal")
     else:
         with working("Verifying"):
-            verdicts = check.verify(*paths)
+            verdicts = [found for file in _in_turn(paths) for found in check.verify(file)]
         print(check.render(verdicts, as_json))
     write_summaries("cacsym verify", verdicts, junit, summary)
     raise Exit(check.exit_code(verdicts))
+
+
+def _in_turn(paths: list[str]) -> Iterator[str]:
+    files = list(certificates(paths))
+    for done, file in enumerate(files):
+        place = f"{done + 1:,} of {len(files):,}"
+        doing(f"Verifying {place}: {os.path.basename(file)}", done, len(files))
+        yield file
