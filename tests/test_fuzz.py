@@ -18,7 +18,8 @@ from tools.fuzz.mutations import mutate
 from tools.fuzz.targets import ROOT, TARGETS
 
 #: Fewer for the targets whose cases cost most.
-COUNTS = {"theory": 3, "term": 8, "manifest": 10, "expression": 10}
+COUNTS = {"theory": 3, "term": 8, "manifest": 10, "expression": 10, "einsum": 12}
+COUNTS |= {"check-approximate-rank": 8, "check-approximate-capacity": 8}
 
 
 @pytest.fixture(scope="module")

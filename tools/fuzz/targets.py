@@ -10,6 +10,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+from safetensors.numpy import save
+
 from tools.fuzz.failures import attempt
 
 ROOT = Path(__file__).parents[2]
@@ -60,6 +63,14 @@ def safetensors(header: bytes) -> bytes:
     return struct.pack("<Q", len(header)) + header + _ENTRIES
 
 
+def compact(data: bytes) -> bytes:
+    """The input is a compact file's network and, after an empty line, its top matrix in JSON."""
+    network, _, rows = data.partition(b"\n\n")
+    texts = {"network": network, "0": rows or b"[[1, -1]]"}
+    arrays = {name: np.frombuffer(text, np.uint8) for name, text in texts.items()}
+    return save(arrays | {"1": np.eye(2, dtype=np.float16), "2": np.tri(2)})
+
+
 def theory(body: bytes) -> bytes:
     return b"theory %b imports Main begin\n%b\nend" % (MAIN_THEORY.encode(), body)
 
@@ -108,6 +119,8 @@ _NAMED = b'{"W0": [[[1, 2], [-3, 0.25]], [[0, 1e-3], [7, "1/3"]]], "W1": [[[1, -
 _TRAIN = b"""{"sizes": {"a": 2, "h": 2, "b": 2}, "variables": ["a", "b"], "tensors": [
   {"indices": ["a", "h"], "name": "A", "values": [[1, 2], [3, "1/2"]]},
   {"indices": ["h", "b"], "values": [[1, 0], [0.25, -1]]}]}"""
+_LEAF = b'{"conv": [2, 2], "of": {"input": 2}}'
+_PAIR = b'{"conv": [1, 2], "of": {"pool": [%b, %b]}}' % (_LEAF, _LEAF)
 _PSDD = b"psdd 5\nL 0 0 1\nL 1 0 -1\nT 2 2 2 -0.2\nT 3 2 2 -2.3\nD 4 1 2 0 2 -0.693 1 3 -0.693\n"
 _EXPRESSIONS = (
     b"0.5\nabs(x - 1/2) + sqrt(x + 1)*exp(-x^2)",
@@ -135,6 +148,9 @@ TARGETS = {
         for kind in sorted(set(_KINDS))
     },
     "network": Target(_uses("n.json"), _CIRCUITS, "n.json"),
+    "network-safetensors": Target(
+        _uses("n.safetensors"), [_PAIR, _PAIR + b'\n\n[[0.1, "1/3"]]'], "n.safetensors", compact
+    ),
     "region-graph": Target(_uses("g.json --width=2"), read("tests/data/region-graphs/*"), "g.json"),
     "tensor-network": Target(_uses("n.json"), [_TRAIN], "n.json"),
     "einsum": Target(_uses("--width=2 --input-size=2 -- {}"), [b"ai,ibj,jc->abc", b"aii,b->ab"]),
@@ -151,6 +167,10 @@ TARGETS = {
     "rows": Target(
         [f"rank {net} --budget=8 --rows={{}}" for net in ("1,2,3,2,2", "--inputs=2^64 --width=2")],
         [b"even", b"first-half", b"blocks:2", b"0,2,5", b"[1, 2]"],
+    ),
+    "features": Target(
+        ["certify 1,3,3 --budget=8 --features={}"],
+        [b"1,x,x^2", b"sin(pi*x), max(x, 1/2), exp(-x^2)/sqrt(2)"],
     ),
     "weights-txt": _weights("w.txt", [b" ".join(_CELLS), b"# weights\n" + b"\n".join(_CELLS)]),
     "weights-csv": _weights("w.csv", _TABLES),

@@ -31,7 +31,11 @@ class Listing(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """An integer matrix. Row i is `distinct_rows()[pick[i]]`, and zero past the end of `pick`."""
+    """An integer matrix. Row i is `distinct_rows()[pick[i]]`, and zero past the end of `pick`.
+
+    A given or a seeded matrix makes all its rows in order, each with all its entries, zeros too.
+    Only a circuit's witness may leave some out.
+    """
 
     shape: tuple[int, int]
     make_rows: Callable[[], Iterable[Row]]

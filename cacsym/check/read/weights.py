@@ -69,7 +69,7 @@ def _decimal_row(row: Field) -> str:
 
 
 def _binary(entry: Field, denominator: int) -> tuple[Matrix, Iterable[str]]:
-    """As `_decimal`. A float times a power of two is exact, or else infinite and so refused."""
+    """A float times a power of two is exact, or else infinite and so refused."""
     kind = next((kind for kind in _BYTES if kind in entry), "float32")
     entry.only("denominator", "shape", kind)
     if denominator.bit_count() != 1 or denominator > 2**1023:
