@@ -7,6 +7,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 endif
 INTEROP := $(BIN:.venv/%=.venv-interop/%)
+# The tests and the benchmarks start cacsym hundreds of times, and should compile it once.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: certificates test test-interop formal lint benchmarks mutation fuzz clean
 

@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 import cacsym
-from cacsym.network import Conv, Convnet, Input, Network, Pool
+from cacsym.network import Conv, Convnet, Input, Network, Pool, TensorNetwork
 
 
-def nearly_flat(inputs: int, width: int = 8, size: int = 4) -> Network:
+def nearly_flat(inputs: int, width: int = 8, size: int = 4) -> Network | TensorNetwork:
     """A balanced tree with weights close to 1, so that a narrow shallow network comes close."""
     import numpy as np
 

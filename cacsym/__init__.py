@@ -98,10 +98,12 @@ def _load(module: str) -> object:
     Python fails an import if one thread starts at a package while another starts at a module that
     the package imports. In this order, the second thread waits.
     """
-    for package in ("check", "network", "files", "certificate", "feedforward"):
+    for package in ("check", "network", "files", "certificate"):
         import_module(f"cacsym.{package}")
         if module in (package, "errors"):
             break
+    if module in ("report", "sweep"):
+        import_module("cacsym.feedforward")
     return import_module(f"cacsym.{module}")
 
 

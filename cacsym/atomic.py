@@ -1,7 +1,6 @@
 """Writing files without loss: each is whole or untouched, and none replaces what is needed."""
 
 import os
-import secrets
 import stat
 import sys
 from collections.abc import Iterable
@@ -35,7 +34,7 @@ def write_atomically(path: _FilePath, content: str | bytes) -> None:
 
 
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".cacsym-{secrets.token_hex(8)}.tmp")
+    draft = target.with_name(f".cacsym-{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("xb") as file:
             file.write(data)
