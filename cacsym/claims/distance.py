@@ -73,11 +73,16 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
 
 def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:
     """One tree may group the variables more finely than the other. A shallow one groups none."""
+    need = "a distance needs two networks with the same variables"
     if first.inputs != second.inputs:
-        raise InputError(f"the networks have {first.inputs} and {second.inputs} variables")
-    for variable, sizes in enumerate(zip(first.input_sizes, second.input_sizes, strict=True)):
-        if sizes[0] != sizes[1]:
-            raise InputError(f"variable {variable} has the sizes {sizes[0]} and {sizes[1]}")
+        raise InputError(f"{need}, and these have {first.inputs} and {second.inputs} variables")
+    sizes = zip(first.input_sizes, second.input_sizes, strict=True)
+    for variable, (size, other) in enumerate(sizes):
+        if size != other:
+            raise InputError(
+                f"{need}, and variable {variable} has size {size} in the first "
+                f"and {other} in the second"
+            )
     ours, theirs = _splits(first), _splits(second)
     if not (ours <= theirs or theirs <= ours):
         raise InputError(

@@ -51,7 +51,12 @@ def flatten_within(
     """The shallow network, and the certificate of its distance."""
     error = read_epsilon(network := as_any_network(network), epsilon)
     steps = DEFAULT_STEPS if budget is None else to_integer(budget, "budget", least=1)
-    fitter = _fitted(nonzero_tensor(network), error, steps)
+    if as_tree(general := nonzero_tensor(network)) is None:
+        raise InputError(
+            "flatten fits only trees, and this network has a cycle; "
+            "certify --epsilon still bounds the width from below"
+        )
+    fitter = _fitted(general, error, steps)
     shallow = fitter.shallow()
     certificate = distance(network, shallow)
     if (most := certificate.claim.distance_at_most) > error:
@@ -82,7 +87,7 @@ def narrow_if_found(
 
 
 def _fitted(network: TensorNetwork, epsilon: Fraction, steps: int, least: int = 1) -> Fitter:
-    """Raises `InputError` if the network is no tree. No width below `least` is tried for long."""
+    """The network must be a tree. No width below `least` is tried for long."""
     from cacsym.compute.fit import Fitter
     from cacsym.network.floats import balanced
 

@@ -96,7 +96,7 @@ class Fitter:
         terms = self.tree.sampled(count, self.random)
 
         def towards(variable: int, others: Array) -> Array:
-            return np.where(others.any(1)[:, None], unit_rows(others), terms[variable])
+            return np.where(others.any(1, keepdims=True), unit_rows(others), terms[variable])
 
         self.tree.sweep(terms, towards, rescale=True)
         return terms

@@ -30,7 +30,9 @@ def flatten(network: Network | TensorNetwork) -> Network:
     >>> flatten(load_network("2,3,2,2", weights=range(34))).shape.shape
     Shape(rows=2, columns=4)
     """
-    network = as_circuit(network, "flatten multiplies out a tree of convolutions and pools")
+    network = as_circuit(
+        network, "flatten multiplies out only circuits, but with --epsilon it fits any tree"
+    )
     net = weighted_convnet(network, "flatten")
     if network.inputs >= (most := min(circuit.MAX_MATRICES, tree.MAX_NODES // 2)):
         raise LimitError(f"flatten's limit is {most - 1:,} inputs; {WAY_ROUND}")

@@ -51,4 +51,4 @@ def read_text(path: FilePath) -> str:
 
 
 def is_onnx(path: FilePath) -> bool:
-    return os.fspath(path).lower().endswith(".onnx")
+    return os.fsdecode(path).lower().endswith(".onnx")

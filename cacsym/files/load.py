@@ -36,6 +36,7 @@ from cacsym.network.models import MAX_DEPTH, check_rs, deep_model
 from cacsym.network.tensor_network import TensorNetwork
 
 _RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
+_CUT_EINSUM = re.compile("[A-Za-z,]+-")
 _RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
 _COUNT = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+)(?:\s*(?:\^|\*\*)\s*([0-9]+))?")
 _LONGEST_SIZE = 77  # digits, which keeps a size below 2^256
@@ -76,7 +77,7 @@ class FeedForwardError(InputError):
     def __str__(self) -> str:
         return (
             f"{self.args[0]}: expected a network file or a region graph, found a feed-forward "
-            "network; the commands evaluate and pieces take those"
+            "network; evaluate, pieces and approximate --network take those"
         )
 
 
@@ -192,8 +193,14 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
     if isinstance(source, Convnet):
         options.refuse("a convnet")
         return _from_convnet(source, y)
-    if isinstance(source, str) and _RS_LIKE.fullmatch(source) and not os.path.exists(source):
-        source = _parse_rs(source)
+    if isinstance(source, str) and not os.path.exists(source):
+        if _CUT_EINSUM.fullmatch(source):
+            raise InputError(
+                f"network: {describe(source)} looks like an einsum string that the shell cut at >; "
+                "put it in quotes"
+            )
+        if _RS_LIKE.fullmatch(source):
+            source = _parse_rs(source)
     elif getattr(source, "ndim", None) == 1 and hasattr(source, "tolist"):
         source = source.tolist()
     if is_list(source):

@@ -12,7 +12,10 @@ from cacsym.network.circuit import Network
 from cacsym.network.tensor_network import TensorNetwork
 
 LAYERS = ("cp-t", "cp", "tucker")
-_NOT_A_TREE = "so this region graph is not a tree; cacsym takes only trees"
+_NOT_A_TREE = (
+    "so this region graph is not a tree. A quad graph is read from its circuit: compile that in "
+    "cirkit, and write it with cacsym.save_network"
+)
 
 
 def read_region_graph(

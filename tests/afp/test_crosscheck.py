@@ -150,7 +150,7 @@ def test_both_versions_get_the_same_findings_and_exports(saved, tmp_path, afp):
     findings = [finding[1:] for finding in crosscheck(*old, *new, afp=afp).certificates]
     assert findings[:2] == findings[2:]
     assert [verdict for verdict, _ in findings[:2]] == ["agrees", "too-large"]
-    assert "structural_evaluation" in findings[1][1].partition("no AFP counterpart: ")[2]
+    assert "closing_keeps_entries" in findings[1][1].partition("no AFP counterpart: ")[2]
     exports = [cacsym.export_isabelle(path, tmp_path)[0].read_text() for path in (*old, *new)]
     assert exports[:2] == exports[2:]
 

@@ -70,7 +70,7 @@ def test_equal_functions_get_a_tiny_bound():
     [
         (load_network("1,2,2,2"), "the second network has none"),
         (circuit("1,2,2"), "have 4 and 2 variables"),
-        (circuit("1,2,2,3"), "variable 0 has the sizes 2 and 3"),
+        (circuit("1,2,2,3"), "variable 0 has size 2 in the first and 3 in the second"),
         (replace(circuit("1,2,2,2"), variables=(0, 2, 1, 3)), "in different trees"),
         (load_network("iaj,jbk,kcl,ldi->abcd", weights=[np.ones((2, 2, 2))] * 4), "has a cycle"),
     ],
@@ -180,6 +180,14 @@ def test_the_trained_circuit_is_enclosed_from_both_sides(data):
     network = load_network(data / "weights" / "trained-quad-tree-2x4.json")
     claim = certify(network, epsilon="1/10").claim
     assert claim.width_at_least == 16 <= claim.width_at_most <= 18
+
+
+def test_flatten_says_which_tensor_networks_it_takes():
+    ring = load_network("iaj,jbk,kci->abc", weights=[np.ones((2, 2, 2))] * 3)
+    with pytest.raises(InputError, match="with --epsilon it fits any tree"):
+        flatten(ring)
+    with pytest.raises(InputError, match="has a cycle; certify --epsilon"):
+        flatten(ring, epsilon="1/2")
 
 
 def test_a_fit_never_writes_the_tensor_out():

@@ -119,6 +119,12 @@ def test_region_graphs_take_each_layer(data):
         load_network("2,3,2", layer="cp")
 
 
+@pytest.mark.parametrize("cut", ["ai,ib-", "ii-"])
+def test_an_einsum_string_that_the_shell_cut_is_recognised(cut):
+    with pytest.raises(InputError, match="put it in quotes"):
+        load_network(cut, width=2)
+
+
 @pytest.mark.parametrize(
     "command", [["polynomial"], ["flatten", "-o", "-"], ["precision", "--bits=8"]]
 )
