@@ -1,6 +1,6 @@
 """The purity bound on a tree at given weights: rank M >= 1 / P, in floats. The checker decides.
 
-docs/purity.md has the terms. The label (index, k) is the k-th axis of G or of Q at an index.
+docs/tensor-rules.md has the terms. The label (index, k) is axis k of G or of Q at an index.
 """
 
 from __future__ import annotations
