@@ -20,6 +20,7 @@ from cacsym.claims import fundamental
 from cacsym.claims.features import Features, feature_table
 from cacsym.claims.purity import seal_best
 from cacsym.errors import InputError
+from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.partition import Partition
@@ -98,6 +99,7 @@ def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
     return depth
 
 
+@collector_paused()
 def _prove(
     network: Network | TensorNetwork,
     parameters: CapacityParameters,

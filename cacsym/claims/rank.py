@@ -10,6 +10,7 @@ from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims.features import Features, feature_table
 from cacsym.claims.purity import seal_best
+from cacsym.files.memory import collector_paused
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_any_network
@@ -56,6 +57,7 @@ def plan(
     return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
 
 
+@collector_paused()
 def _prove(
     network: Network | TensorNetwork, parameters: RankParameters, weights: GivenWeights, budget: int
 ) -> Certificate:

@@ -1,5 +1,6 @@
 """`rank` for almost all weights, on shapes too large or too special to draw at random."""
 
+import gc
 import random
 
 import pytest
@@ -28,6 +29,18 @@ def test_a_long_chain_needs_no_recursion():
     assert rank(network, "even").claim["rank_at_least"] == "2^1500"
     assert bounds(rank(network, "first-half")) == (2, 2)
     assert certify(network).claim["width_at_least"] == "2^1500"
+
+
+@pytest.mark.parametrize("prove", [certify, lambda network: rank(network, "even")])
+def test_the_garbage_collector_does_not_walk_a_long_chain_again_and_again(prove):
+    network, collections = chain(500, 2, 2), []
+    prove(chain(4, 2, 2))  # so that the imports are done
+    gc.callbacks.append(lambda *_: collections.append(1))
+    try:
+        prove(network)
+    finally:
+        gc.callbacks.pop()
+    assert len(collections) < 30
 
 
 def test_a_quad_tree_is_exact_for_a_random_partition():
