@@ -1,10 +1,12 @@
-"""p as text for Python: expanded, or factor by factor with each B[a] nested as the network is.
+"""p as text: expanded, or factor by factor with each B[a] nested as the network is.
 
-The text is put together here, since SymPy took 1.4 s for what this writes in 0.01 s (1,2,2,2,2,2).
+The text is put together here, since SymPy takes over a hundred times as long (1,2,2,2,2,2), and
+puts w14 before w2.
 """
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import reduce
@@ -139,6 +141,16 @@ def join(items: Sequence[str], separator: str) -> str:
 
 def raised(base: str, power: int) -> str:
     return base if power == 1 else f"{base}**{power}"
+
+
+def in_latex(text: str) -> str:
+    """From text for Python, or FLINT's.
+
+    >>> in_latex("(w0*w13**2 - 3*w1^4)**10")
+    '(w_{0} w_{13}^{2} - 3 w_{1}^{4})^{10}'
+    """
+    numbered = re.sub(r"w(\d+)", r"w_{\1}", text).replace("**", "^")
+    return re.sub(r"\^(\d+)", r"^{\1}", numbered).replace("*", " ")
 
 
 def from_flint(text: str) -> str:

@@ -40,9 +40,7 @@ def closed_form(network: Network, format: str) -> str:
 def closed_form_in_latex(network: Network, limit: int) -> str:
     """One `aligned` environment, with the factors written out if that takes at most `limit`."""
     if is_listed(network, limit):
-        from cacsym.poly import symbolic
-
-        first, *others = symbolic.factors_in_latex(network)
+        first, *others = map(listing.in_latex, listing.written(listing.factors(network)))
         lines = [f"p(w) ={{}}& {first}", *(rf"& \cdot {factor}" for factor in others)]
     else:
         lines = indexed.equations(network, indexed.LATEX)
@@ -51,9 +49,7 @@ def closed_form_in_latex(network: Network, limit: int) -> str:
 
 def expansion(network: Network, p: fmpq_mpoly, format: str) -> str:
     if format == "latex":
-        from cacsym.poly import symbolic
-
-        return symbolic.expansion_in_latex(p)
+        return listing.in_latex(str(p))
     text = listing.from_flint(str(p))
     if format == "json":
         return _json(network, {"form": "expanded", "terms": len(p), "polynomial": text})

@@ -1,13 +1,10 @@
-"""p(w) and its matrix as SymPy objects, and in LaTeX by SymPy's printer. SymPy parses no text."""
+"""p(w) and its matrix as SymPy objects. SymPy parses no text."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import count
 from typing import Any
 
 import sympy
-from flint import fmpq_mpoly
 
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Network, insert_weights
@@ -43,15 +40,12 @@ def matrix(network: Network) -> Any:
     return sympy.Matrix(structure.minor(network, _with_symbols(network), _Ring()))
 
 
-def _factors(network: Network) -> list[tuple[Any, int]]:
-    return listing.factors_in(_Ring(), _with_symbols(network), network.y)
-
-
 def written_out(network: Network) -> Any:
     if not pairs.is_product(network.shape):
         return sympy.Determinant(sympy.ImmutableMatrix(matrix(network)))
     _check_height(network)
-    return sympy.Mul(*(base**power for base, power in _factors(network)))
+    factors = listing.factors_in(_Ring(), _with_symbols(network), network.y)
+    return sympy.Mul(*(base**power for base, power in factors))
 
 
 def indexed(network: Network) -> Any:
@@ -64,32 +58,6 @@ def indexed(network: Network) -> Any:
         return formulas.determinants(network.shape, sympy.S.Zero) * upper
     s, t = sympy.symbols("s t", cls=sympy.Dummy, integer=True)
     return _determinant(R, s, t, formulas.output(s, t))
-
-
-def factors_in_latex(network: Network) -> list[str]:
-    """Each distinct factor of the product form, with its power."""
-    powers: Counter[sympy.Expr] = Counter()
-    for product, power in _factors(network):
-        for base, exponent in product.as_powers_dict().items():
-            powers[base] += power * int(exponent)
-    printed = ((sympy.latex(base**power), (base**power).is_Add) for base, power in powers.items())
-    return [rf"\left({text}\right)" if is_sum else text for text, is_sum in printed]
-
-
-def expansion_in_latex(p: fmpq_mpoly) -> str:
-    """SymPy prints each power of a variable once, and FLINT's terms are joined from those.
-
-    Whole terms took SymPy 1.3 ms each, which is 40 minutes at the limit of terms.
-    """
-
-    @cache
-    def printed(factor: str) -> str:
-        if factor.startswith("-w"):
-            return "-" + printed(factor[1:])
-        name, _, power = factor.partition("^")
-        return sympy.latex(sympy.Symbol(name) ** int(power or 1)) if name[0] == "w" else factor
-
-    return " ".join(" ".join(map(printed, term.split("*"))) for term in str(p).split())
 
 
 def _check_height(network: Network) -> None:

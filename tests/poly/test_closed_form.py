@@ -208,14 +208,17 @@ def test_the_large_sympy_formula_prints():
 
 def test_latex_lists_the_factors():
     lines = polynomial(model([1, 2, 2], shared=True)).render("latex").splitlines()
-    determinant = r"\left(w_{2} w_{5} - w_{3} w_{4}\right)^{2}"
+    determinant = "(w_{2} w_{5} - w_{3} w_{4})^{2}"
     assert lines[1:3] == [rf"p(w) ={{}}& {determinant} \\", r"& \cdot w_{0} \\"]
 
 
+def test_latex_has_the_variables_in_order_and_needs_no_sympy(monkeypatch):
+    monkeypatch.setattr(sympy, "latex", None)
+    assert "(w_{0} w_{2} w_{14} + w_{1} w_{4} w_{16})" in polynomial([1, 2, 2, 2]).render("latex")
+
+
 def as_python(latex):
-    text = re.sub(
-        r"\\left|\\right|\\(begin|end)\{aligned\}|p\(w\) =\{\}|[&\n]|\\\\|\\cdot", "", latex
-    )
+    text = re.sub(r"\\(begin|end)\{aligned\}|p\(w\) =\{\}|[&\n]|\\\\|\\cdot", "", latex)
     text = re.sub(r"\^\{(\d+)\}", r"**\1", re.sub(r"w_\{(\d+)\}", r"w\1", text))
     return re.sub(r"(?<=[\d)]) +(?=[w(])", "*", text).strip()
 
