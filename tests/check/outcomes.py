@@ -1,6 +1,7 @@
 """What the checker makes of a certificate, in a form that a test can compare."""
 
 import json
+import re
 
 import pytest
 
@@ -17,6 +18,11 @@ from tests.feedforward.forgery import changed, verdict
 
 def verified(certificate):
     return verdict(certificate).startswith("verified: ")
+
+
+def ends_with(found, reason):
+    """Whether a verdict ends so, but for any value that it quotes."""
+    return re.search(f"{re.escape(reason)}(, found .*)?$", found)
 
 
 def edited(certificate, changes):

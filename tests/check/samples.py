@@ -24,6 +24,7 @@ from tests.check.tensor_builder import TENSOR_SAMPLES
 from tests.feedforward.forgery import (
     approximation_certificate,
     bends_certificate,
+    changed,
     given_error_certificate,
     grid,
     layer,
@@ -64,10 +65,9 @@ def _by_purity(certificate):
     return with_lemmas(certificate)
 
 
-def _with_features(certificate, features, **evidence):
-    certificate["parameters"]["features"] = features
-    certificate["evidence"] |= evidence
-    return with_lemmas(certificate)
+def with_features(certificate, features, **evidence):
+    certificate = changed(certificate, "parameters.features", features)
+    return with_lemmas(certificate | {"evidence": certificate["evidence"] | evidence})
 
 
 _GAUSSIANS = {"means": [["0", "1"], ["2", "2"]], "deviations": [["1", "1"], ["1/2", "3/2"]]}
@@ -88,10 +88,10 @@ SAMPLES = {
     "rank-evaluation": rank(pair([[1, 0, -3]]), 2, given=True),
     "rank-span": rank(conv([[1, 1]], pool(_SINGULAR, column(2))), 1, given=True),
     "rank-purity": _by_purity(rank(pair([[1, 10, 100]]), 3, 3, given=True)),
-    "capacity-features": _with_features(
+    "capacity-features": with_features(
         capacity(pair([[1, 1]]), 2, 2), {"functions": ["1", "x^2"]}, points=["1", "2"]
     ),
-    "rank-gaussians": _with_features(rank(pair([[1, 1]]), 2, 2), _GAUSSIANS),
+    "rank-gaussians": with_features(rank(pair([[1, 1]]), 2, 2), _GAUSSIANS),
     "precision": precision(conv(named("all1", 1, 2), pool(row(2), column(2))), 2, 8),
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),

@@ -67,7 +67,7 @@ def distance(first, second, least, most):
 #: Both variables read one index, so this is the matrix (3 0; 0 4), of norm 5.
 DIAGONAL = {"sizes": [2], "variables": [0, 0], "tensors": [[0]]}, [integers([[3, 4]])]
 #: It is the network but for the entry 1, and so is off by 1/26 of the squared norm.
-SHALLOW = [[[4, 3]], *[[[1, 0], [0, 1]]] * 2, [[1, 0], [1, 0]]]
+SHALLOW = [[[1, 3, 3]], *[[[1, 0], [0, 1], [1, 0]]] * 2, [[1, 0]] * 3]
 
 SPECTRUM_SAMPLES = {
     "approximate-rank": with_lemmas(rank_within("1/2", 2, 2)),

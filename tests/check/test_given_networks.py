@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.check.outcomes import verified
+from tests.check.outcomes import assert_limit, ends_with, verified
 from tests.check.samples import SAMPLES
 from tests.feedforward.forgery import (
     bends_certificate,
@@ -17,6 +17,9 @@ from tests.feedforward.forgery import (
 ZERO = [layer([[0]], [0], "linear")]
 TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]
 TEETH = [TENT[0], layer([[2, -4], [2, -4]], [0, "-1/2"], "relu"), TENT[1]]
+UNREACHED = "evidence.point: the error there is not shown to reach"
+ON_A_BOX = "evidence.covering: on the box"
+SIDES = "to 3 sides, each from low to high"
 
 
 def error(expression, most, least=None, point=None, layers=ZERO, **more):
@@ -78,25 +81,96 @@ def test_a_bound_just_above_the_norm_holds_and_one_below_does_not(expression, op
 @pytest.mark.parametrize(
     ("certificate", "reason"),
     [
-        (error("x", "9", "501/1000", ["1/2"]), "evidence.point: the error there is not shown"),
+        (error("x", "9", "501/1000", ["1/2"]), f"{UNREACHED} 501/1000"),
         (error("x", "9", "2", ["2"]), "evidence.point: the point is outside the domain"),
         (error("x", "9", "1", ["-1"]), "evidence.point: the point is outside the domain"),
-        (error("x", "9", "-1", ["1"]), "claim.error_at_least: expected"),
-        (error("x^2", "9", "201/100", ["1"], norm="C1"), "evidence.point: the error there is not"),
-        (error("x", "9", "1", ["1"], TENT, norm="C1"), "parameters.norm: a network with ReLUs"),
-        (error("abs(x - 1/3)", "9", "0", ["1"], norm="C1"), "evidence.covering: on the box"),
+        (
+            error("x", "9", "-1", ["1"]),
+            'claim.error_at_least: expected a number such as "3/8" or "100^32768"',
+        ),
+        (error("x^2", "9", "201/100", ["1"], norm="C1"), f"{UNREACHED} 201/100"),
+        (
+            error("x", "9", "1", ["1"], TENT, norm="C1"),
+            "parameters.norm: a network with ReLUs may have no derivative",
+        ),
+        (
+            error("abs(x - 1/3)", "9", "0", ["1"], norm="C1"),
+            f"{ON_A_BOX} [0.25, 0.5], a divisor may be 0",
+        ),
+        (
+            error("log(x)", "9", norm="L2"),
+            f"{ON_A_BOX} [0, 0.25], a value may be undefined or unbounded",
+        ),
+        (
+            error("3", "2", norm="L2"),
+            "evidence.covering: the error in the norm L2 is only bounded by 3",
+        ),
+        (error("x", "9", "0", ["0", "0"]), "evidence.point: expected a list of 1"),
+        (error("x", "9", norm="L1", box=[["0"]]), "parameters.box[0]: expected a list of 2"),
         (error("x", "9", "1", ["1"], norm="L1"), 'evidence: unexpected field "point"'),
         (error("x", "9", "1", ["1"], epsilon="2"), "claim.error_at_most: expected 2"),
         (error("x", "0", "0", ["1"]), "claim.error_at_most: expected a positive number"),
-        (error("x", "9", norm="L1", box=[["1", "1"]]), "parameters.box: expected 1 to 3 sides"),
-        (error("x", "9", norm="L1", box=[["1", "0"]]), "parameters.box: expected 1 to 3 sides"),
-        (error("y", "9", norm="L1", box=[["0", "1"]]), "parameters.box: expected 2 to 3 sides"),
-        (error("x", "9", norm="L1", box=[["0", "1"]] * 4), "parameters.box: expected 1 to 3 sides"),
+        (error("x", "9", norm="L1", box=[["1", "1"]]), f"parameters.box: expected 1 {SIDES}"),
+        (error("x", "9", norm="L1", box=[["1", "0"]]), f"parameters.box: expected 1 {SIDES}"),
+        (error("y", "9", norm="L1", box=[["0", "1"]]), f"parameters.box: expected 2 {SIDES}"),
+        (error("x", "9", norm="L1", box=[["0", "1"]] * 4), f"parameters.box: expected 1 {SIDES}"),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_rejected(certificate, reason):
-    assert verdict(certificate).startswith(f"rejected: {reason}")
+    assert ends_with(verdict(certificate), f"rejected: {reason}")
+
+
+def test_a_bound_may_be_met_where_the_balls_are_exact():
+    assert verified(error("1/2", "1/2", "1/2", ["0"]))
+    assert verified(error("1/2", "1/2", norm="L1"))
+
+
+@pytest.mark.parametrize("options", [{"norm": "L1"}, {"least": "0", "point": ["0"]}])
+def test_a_function_that_ends_with_the_box_is_expanded_about_its_end(options):
+    assert verified(error("sqrt(x - x*x)", "1", **options))
+
+
+def test_the_first_power_has_a_derivative_at_zero():
+    assert verified(error("x^1", "2", "1", ["0"], norm="C1"))
+
+
+def test_each_variable_has_its_side_its_derivative_and_its_name():
+    zero, box = [layer([[0, 0, 0]], [0], "linear")], [["0", "1"], ["-1", "1/2"], ["0", "1/4"]]
+    options = {"layers": zero, "point": ["0", "-1/4", "1/7"], "norm": "C1", "box": box}
+    found = verdict(error("3*z", "3", "3", **options))
+    assert "on all of [0,1] x [-1,1/2] x [0,1/4], and" in found
+    assert found.endswith("At x = 0, y = -0.25, z = 1/7, one of these errors is at least 3.")
+    assert not verified(error("3*z", "299/100", "0", **options))
+
+
+@pytest.mark.parametrize("activation", ["logistic", "tanh", "relu"])
+def test_a_given_network_may_have_any_activation(activation):
+    assert verified(error("0", "1", norm="L1", layers=[layer([[1]], [0], activation)]))
+
+
+@pytest.mark.parametrize(
+    ("number", "shown"),
+    [("1/20", "0.05"), (f"1/{10**12}", "0.000000000001"), (f"1/{10**13}", f"1/{10**13}")],
+)
+def test_a_short_decimal_is_shown_as_one(number, shown):
+    assert f" is within {shown} of " in verdict(error("0", number, norm="L1"))
+
+
+def test_a_long_point_is_named_by_its_field():
+    def sentence(start, end):
+        return verdict(bends_certificate([layer([[1, 1]], [0], "linear")], 1, "1", [], start, end))
+
+    long = "1" * 75
+    assert f"from (0, {long}) to the point parameters.to." in sentence(["0", long], ["10", long])
+    assert "from the point parameters.from to (0, 1)." in sentence(["10", long], ["0", "1"])
+
+
+def test_a_coordinate_is_short(monkeypatch):
+    sample = SAMPLES["pieces-within"]
+    assert_limit(
+        monkeypatch, "MAX_COORDINATE", 3, sample, "parameters.from", "characters in a coordinate"
+    )
 
 
 def test_the_claim_is_about_output_y():
@@ -125,7 +199,10 @@ def test_chords_may_touch_and_must_stray_by_more_than_twice_epsilon():
 def test_every_chord_is_tested(i):
     flat = [*CHORDS[:i], [CHORDS[i][0], CHORDS[i][0], CHORDS[i][2]], *CHORDS[i + 1 :]]
     found = verdict(bends_certificate(TEETH, 4, "1/10", flat))
-    assert found.startswith(f"rejected: evidence.bends[{i}]: the middle point is not more")
+    assert found == (
+        f"rejected: evidence.bends[{i}]: the middle point is not more than twice epsilon from the "
+        "chord"
+    )
 
 
 @pytest.mark.parametrize(
@@ -138,8 +215,9 @@ def test_one_kink_is_not_counted_twice_or_from_outside(chords):
 
 
 def test_a_segment_has_two_ends_and_epsilon_is_positive():
-    assert "must differ" in verdict(bends_certificate(TENT, 1, "1", [], ["1"], ["1"]))
+    assert ends_with(verdict(bends_certificate(TENT, 1, "1", [], ["1"], ["1"])), "must differ")
     assert "a list of 1" in verdict(bends_certificate(TENT, 1, "1", [], ["1"], ["1", "2"]))
-    assert "a positive number" in verdict(bends_certificate(TENT, 2, "0", []))
+    assert ends_with(verdict(bends_certificate(TENT, 2, "0", [])), "a positive number")
+    assert ends_with(verdict(bends_certificate(TENT, 2, "1", [["0", "1"]])), "a list of 3")
     lone = changed(pieces_certificate(TENT, 2), "parameters.to", ["1/4"])
     assert verdict(lone) == 'rejected: parameters: the field "from" is missing'

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym.bounds.purity import Skeleton, log2_inverse_purity
-from cacsym.check import Rejected
+from cacsym.check import Rejected, limits
 from cacsym.check.arithmetic.balls import Balls
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.arithmetic.semidefinite import rounded_up
@@ -22,11 +22,14 @@ from cacsym.network import matricize
 from cacsym.network.floats import balanced
 from cacsym.network.tensor_network import dense_tensor
 from cacsym.network.trees import as_tree
-from tests.check.builder import pair, rank
+from tests.check import tensor_builder
+from tests.check.builder import conv, pair, pool, rank, row
+from tests.check.outcomes import ends_with
 from tests.check.samples import SAMPLES
+from tests.check.spectra import BY_PURITY, draft, integers
 from tests.check.test_balls import checking
 from tests.check.test_tensor_networks import subject
-from tests.feedforward.forgery import changed, verdict
+from tests.feedforward.forgery import changed, verdict, with_lemmas
 from tests.strategies import tensor_train, tree_networks, with_random_arrays
 
 SAMPLE = SAMPLES["rank-purity"]
@@ -144,13 +147,15 @@ def test_a_zero_matrix_has_no_purity():
     [
         ("roots", [], "roots: expected one index of each connected part"),
         ("roots", [0, 0], "roots: expected one index of each connected part"),
+        ("roots", [1], "roots[0]: expected an integer from 0 to 0"),
+        ("filters.0.index", 1, "index: expected an integer from 0 to 0"),
         ("filters.0.rows", ["1 0"], "expected at most 3 rows of 3 integers"),
         ("filters.0.rows", ["1 0 0"] * 4, "expected at most 3 rows of 3 integers"),
         ("filters", SAMPLE["evidence"]["lower"]["filters"] * 2, "has a filter already"),
     ],
 )
 def test_ill_formed_evidence_is_rejected(path, value, reason):
-    assert reason in verdict(changed(SAMPLE, f"evidence.lower.{path}", value))
+    assert ends_with(verdict(changed(SAMPLE, f"evidence.lower.{path}", value)), reason)
 
 
 def test_it_needs_given_weights():
@@ -159,7 +164,79 @@ def test_it_needs_given_weights():
     network = {"sizes": [2], "variables": [0, 0], "tensors": [[0]]}
     generic["parameters"] = {"tensor_network": network, "rows": "even"}
     generic["evidence"]["lower"] = {"rule": "purity", "bound": "2", "roots": [0], "filters": []}
-    assert "the purity bound needs given weights" in verdict(generic)
+    assert verdict(generic) == "rejected: evidence.lower.rule: the purity bound needs given weights"
+
+
+def of_tensors(network, weights, bound, roots, rows="0", cost=2):
+    lower = {"rule": "purity", "bound": str(bound), "roots": roots, "filters": []}
+    return tensor_builder.rank(network, lower, tensor_builder.CUT, bound, cost, weights, rows)
+
+
+def test_a_tensor_network_may_have_any_root_but_no_cycle():
+    chain, weights = tensor_builder.CHAIN, [[[1, 0], [0, 1], [0, 0]], [[1, 0, 0], [0, 1, 0]]]
+    for root in range(3):
+        assert verdict(of_tensors(chain, weights, 2, [root])).endswith("exactly 2.")
+    assert "does not prove" in verdict(of_tensors(chain, weights, 3, [0]))
+    ring = chain | {"tensors": [[0, 2], [2, 1], [0, 1]]}
+    assert verdict(of_tensors(ring, [*weights, [[1] * 3] * 3], 1, [0])).startswith(
+        "rejected: evidence.lower: the network must be a tree, and index"
+    )
+
+
+def test_a_circuits_partition_follows_its_variables():
+    """Only the first two inputs from the left are tied, so only they make a rank of 2."""
+    tree = conv([[1]], pool(pair([[1, 1]]), conv([[1, 1]], row(2))))
+    certificate = rank(tree, 2, 2, given=True, variables=[2, 0, 1], partition="1,2")
+    certificate["evidence"]["lower"] |= {
+        "rule": "purity",
+        "bound": "2",
+        "roots": [0],
+        "filters": [],
+    }
+    assert verdict(with_lemmas(certificate)).endswith("exactly 2.")
+
+
+def test_a_filter_passes_over_a_channel_that_is_zero():
+    weights = [[[1, 0], [0, 0], [0, 0]], [[1, 0, 0], [0, 1, 0]]]
+    certificate = of_tensors(tensor_builder.CHAIN, weights, 1, [2])
+    flat = {"index": 2, "side": "row", "rows": ["1 1"]}
+    assert verdict(changed(certificate, "evidence.lower.filters", [flat])).startswith("verified")
+    assert verdict(
+        changed(certificate, "evidence.lower.filters", [flat | {"index": 0, "rows": ["1 1 1"]}])
+    ) == ("rejected: evidence.lower.filters[0]: index 0 has no row leaf")
+
+
+def test_the_norm_is_taken_with_more_bits_until_it_is_known(monkeypatch):
+    """The two terms of each entry cancel but for one part in 2^300."""
+    big = 3**190
+    network = tensor_builder.CHAIN | {"sizes": [2, 2, 2]}
+    weights = [[[big + 1, big], [0, 0]], [[1, 0], [-1, 0]]]
+    certificate = of_tensors(network, weights, 1, [0])
+    assert verdict(certificate).startswith("verified")
+    monkeypatch.setattr(limits, "MAX_BALL_BITS", 256)
+    assert "does not prove" in verdict(certificate)
+
+
+def test_rounding_up_waits_until_the_diagonal_is_rough():
+    def rounded(radius):
+        entries = [arb(4, radius), arb(7, radius), arb(1, 2 * radius), arb(0.25)]
+        with checking() as meter:
+            found = rounded_up(Balls({"a": 2, "b": 2}, entries), "a", "b")
+        assert found.sizes == {"a": 2, "b": 2}
+        return [float(ball) for ball in found.entries], meter.spent
+
+    assert rounded(2**-100) == ([4, 7, 1, 0.25], 0)
+    assert rounded(2**-90) == ([4, 1, 1, 0.25], 96)
+    assert rounded(2**-20)[0] == pytest.approx([4 + 9 * 2**-20, 1, 1, 0.25 + 2**-21], abs=2**-30)
+
+
+def test_a_ring_has_no_purity_within_an_error_either():
+    ring = {"sizes": [2, 2], "variables": [0, 1], "tensors": [[0, 1], [0, 1]]}
+    parts = {"epsilon": "1/2"}, {"width_at_least": "1", "rows": "0"}, {"lower": BY_PURITY}
+    certificate = draft("approximate-capacity", ring, [integers([[1, 2], [3, 4]])] * 2, *parts)
+    assert verdict(with_lemmas(certificate)) == (
+        "rejected: claim.width_at_least: the network must be a tree, and index 0 lies on a cycle"
+    )
 
 
 def test_without_arb_the_file_is_unreadable(monkeypatch):

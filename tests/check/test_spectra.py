@@ -2,6 +2,7 @@
 
 import json
 import random
+from fractions import Fraction
 from itertools import product
 from math import prod
 
@@ -13,7 +14,8 @@ from cacsym import check, rank
 from cacsym.certificate.codec import to_json
 from cacsym.certificate.tensors import TensorTable
 from cacsym.check import limits
-from tests.check.outcomes import assert_limit, edited
+from tests.check import literal
+from tests.check.outcomes import assert_limit, edited, ends_with, past
 from tests.check.spectra import (
     BY_CUT,
     BY_PURITY,
@@ -31,6 +33,8 @@ from tests.dense import Dense
 from tests.strategies import tensor_networks, tensor_train, tree_networks, with_random_arrays
 
 SAMPLE = rank_within("1/2", 2, 2)
+UNPROVED = "the singular values do not prove this bound"
+WHOLE = "expected a whole number above 0, with exponents from 0 to 2^32"
 
 
 def outcome(certificate):
@@ -132,26 +136,29 @@ def test_the_enclosures_are_those_of_the_kept_lines():
     ("certificate", "said"),
     [
         (rank_within("588/1000", 2, 2), "is exactly 2."),
-        (rank_within("589/1000", 2, 2), "claim.rank_at_least: the singular values do not prove"),
-        (rank_within("1/100", 3, 3), "claim.rank_at_least: the singular values do not prove"),
-        (rank_within("1/100", 4, 4), "claim.rank_at_least: the singular values do not prove"),
+        (rank_within("589/1000", 2, 2), f"claim.rank_at_least: {UNPROVED}"),
+        (rank_within("1/100", 3, 3), f"claim.rank_at_least: {UNPROVED}"),
+        (rank_within("1/100", 4, 4), f"claim.rank_at_least: {UNPROVED}"),
         (rank_within("621/1000", 1, 1), "is exactly 1."),
-        (rank_within("620/1000", 1, 1), "claim.rank_at_most: the singular values do not prove"),
-        (rank_within("196/1000", 2, 2), "claim.rank_at_most: the singular values do not prove"),
-        (rank_within("1/2", 2, 3), "claim.rank_at_most: the singular values do not prove"),
+        (rank_within("620/1000", 1, 1), f"claim.rank_at_most: {UNPROVED}"),
+        (rank_within("196/1000", 2, 2), f"claim.rank_at_most: {UNPROVED}"),
+        (rank_within("1/2", 2, 3), f"claim.rank_at_most: {UNPROVED}"),
         (rank_within("1/2", 1, 2, upper=BY_CUT), "is from 1 to 2."),
-        (rank_within("1/2", 0, 2), "claim.rank_at_least: expected a whole number above 0"),
-        (rank_within("1/2", "3/2", 2), "claim.rank_at_least: expected a whole number above 0"),
-        (rank_within("1/2", "2^64", 2), "claim.rank_at_least: the singular values do not prove"),
+        (rank_within("1/2", 0, 2), f"claim.rank_at_least: {WHOLE}"),
+        (rank_within("1/2", "3/2", 2), f"claim.rank_at_least: {WHOLE}"),
+        (rank_within("1/2", "2^64", 2), f"claim.rank_at_least: {UNPROVED}"),
+        (rank_within("1/2", "2^1*1", "2^4294967296"), f"claim.rank_at_most: {UNPROVED}"),
+        (rank_within("1/2", "2^4294967297", 2), f"claim.rank_at_least: {WHOLE}"),
+        (rank_within("1/2", "3*3^-1", "4/2"), "is from 1 to 2."),
         (rank_within("1", 1, 2), "parameters.epsilon: expected a number between 0 and 1"),
         (rank_within("0", 2, 2), "parameters.epsilon: expected a number between 0 and 1"),
         # Here 1 / P = 26^2 / 356, which shows a rank of 2 up to an epsilon of 0.5237.
-        (width_within("523/1000", 2), "needs width at least 2 to come within"),
-        (width_within("524/1000", 2), "claim.width_at_least: the purity does not prove"),
+        (width_within("523/1000", 2), "The partition has rows 0."),
+        (width_within("524/1000", 2), "claim.width_at_least: the purity does not prove this bound"),
     ],
 )
 def test_a_claim_holds_just_as_far_as_the_evidence(certificate, said):
-    assert said in outcome(certificate)
+    assert ends_with(outcome(certificate), said)
 
 
 @pytest.mark.parametrize(
@@ -162,11 +169,21 @@ def test_a_claim_holds_just_as_far_as_the_evidence(certificate, said):
         ("columns.kept", [[], [[0, 2]]], "expected an integer from 1 to 1"),
         ("columns.kept", [[[0, 1], [1, 1]], [[1, 1], [0, 1]]], "expected increasing leaves"),
         ("columns.kept", [[[0, 1]], [[0, 1], [0, 1]]], "expected increasing leaves"),
+        ("columns.kept", [[], [[2, 1]]], "expected an integer from 0 to 1"),
+        ("columns.kept", [[], [[0]]], "expected a list of 2"),
         ("columns.kept", [], "expected at least one line"),
         ("columns.leaves.1", ..., "no leaf has index 2"),
         ("columns.leaves.1.indices", [1], "no other of its leaves"),
-        ("columns.leaves.1.indices", [0, 2], "indices that this side reads"),
-        ("columns.leaves.1.indices", [], "indices that this side reads"),
+        (
+            "columns.leaves.1.indices",
+            [0, 2],
+            "indices that this side reads, and no other of its leaves",
+        ),
+        (
+            "columns.leaves.1.indices",
+            [],
+            "indices that this side reads, and no other of its leaves",
+        ),
         ("columns.leaves.1.tensors", [0], "a tensor is in two leaves"),
         ("columns.leaves", [{"indices": [1, 2], "tensors": []}], '"frame" is missing'),
         ("rows.leaves.0.frame", ..., '"frame" is missing'),
@@ -181,7 +198,7 @@ def test_a_claim_holds_just_as_far_as_the_evidence(certificate, said):
 def test_ill_formed_evidence_is_rejected(path, value, said):
     found = outcome(edited(SAMPLE, {f"evidence.spectrum.{path}": value}))
     assert found.startswith("rejected: evidence.spectrum")
-    assert said in found
+    assert ends_with(found, said)
 
 
 @pytest.mark.parametrize("frame", [[[1, 0]], [[1, 0], [2, 0]]], ids=["short", "dependent"])
@@ -194,28 +211,57 @@ def test_a_frame_that_does_not_span_its_leaf_counts_as_a_loss(frame):
     assert "rank_at_most: the singular" in outcome(edited(rank_within("1/2", 1, 1), changes))
 
 
-@pytest.mark.parametrize("lower", [BY_SPECTRUM, BY_PURITY])
-def test_a_zero_tensor_has_no_relative_error(lower, monkeypatch):
+@pytest.mark.parametrize(
+    ("lower", "reason"),
+    [
+        (
+            BY_SPECTRUM,
+            "evidence.spectrum: 256 bits cannot tell the tensor from zero, or its frames apart",
+        ),
+        (BY_PURITY, "claim.rank_at_least: the tensor cannot be told from zero"),
+    ],
+)
+def test_a_zero_tensor_has_no_relative_error(lower, reason, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BALL_BITS", 256)
     sample = rank_within("1/2", 1, 2, lower, BY_CUT)
     weights = [WEIGHTS[0], integers([[0, 0]] * 4)]
     parameters = {"rows": "0", "epsilon": "1/2"}
     zero = draft(sample["kind"], NETWORK, weights, parameters, sample["claim"], sample["evidence"])
-    assert outcome(zero).startswith("rejected")
-    assert "from zero" in outcome(zero)
+    assert outcome(zero) == f"rejected: {reason}"
 
 
 def test_weights_are_needed_and_an_idle_spectrum_is_not():
     generic = edited(SAMPLE, {"parameters.weights_sha256": ..., "evidence.weights": ...})
-    assert "needs given weights" in outcome(generic)
+    assert outcome(generic) == "rejected: parameters: a claim within an error needs given weights"
     idle = edited(rank_within("1/3", 2, 2, BY_PURITY, BY_CUT), {"evidence.spectrum": SPECTRUM})
     assert 'unexpected field "spectrum"' in outcome(idle)
+
+
+def test_the_proof_has_the_enclosures_that_were_derived():
+    both = check.complete(json.dumps(rank_within("1/3", 2, 2, BY_PURITY))).errors
+    assert both.spectrum == check.complete(json.dumps(SAMPLE)).errors.spectrum
+    assert 0 <= Fraction(26**2, 356) - literal.number(str(both.inverse_purity)) < 1e-30
+    alone = check.complete(json.dumps(width_within("1/3", 2))).errors
+    assert alone == (None, both.inverse_purity)
 
 
 def test_limits(monkeypatch):
     sample = SPECTRUM_SAMPLES["approximate-rank"]
     with monkeypatch.context() as patch:
         assert_limit(patch, "MAX_KEPT", 2, sample, "evidence.spectrum.rows", "lines")
+    with monkeypatch.context() as patch:
+        one_row = edited(SAMPLE, {"evidence.spectrum.rows.kept": [[]]})
+        patch.setattr(limits, "MAX_KEPT", 1)
+        assert outcome(one_row) == past("evidence.spectrum.columns", 1, "lines")
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "MAX_WIDTH", 3)
+        wide = {"evidence.spectrum.columns.leaves": [{"indices": [1, 2], "tensors": []}]}
+        assert outcome(edited(SAMPLE, wide)) == past(
+            "evidence.spectrum.columns.leaves[0]", 3, "channels"
+        )
+    with monkeypatch.context() as patch:
+        patch.setattr(limits, "MAX_BALLS", 3)
+        assert outcome(SAMPLE) == past("evidence.spectrum.rows.leaves[0].frame", 3, "entries")
     assert_limit(
         monkeypatch, "MAX_BASIS_BITS", 1, sample, "evidence", "bits in a numerator of the basis"
     )

@@ -14,7 +14,7 @@ from cacsym.check.kinds import stages_for
 from cacsym.check.read.fields import Field
 from cacsym.check.refusals import Place
 from tests.check import literal
-from tests.check.outcomes import assert_limit, edited, refusal
+from tests.check.outcomes import assert_limit, edited, ends_with, refusal
 from tests.check.tensor_builder import (
     CHAIN,
     CUT,
@@ -164,6 +164,7 @@ def test_a_minor_that_the_first_primes_divide_is_found():
 LOWER, NETWORK = "evidence.lower", "parameters.tensor_network"
 PATH = f"{LOWER}.paths.0"
 _BACK = [[0, 2], [0, 0], [0, 2], [1, 1]]
+_UNLIKE = "tensor 1 does not have the shape of array 0"
 GUARDS = [
     ("flow", {f"{PATH}.dimension": 3}, "the paths through index 2 pass its size"),
     ("flow", {f"{LOWER}.paths": FLOW["paths"] * 2}, "the paths through index 0 pass its size"),
@@ -173,7 +174,7 @@ GUARDS = [
     ("flow", {f"{PATH}.steps": [[1, 1]]}, "tensor 1 does not join indices 0 and 1"),
     ("flow", {f"{PATH}.steps": [[0, 2]]}, "does not end at the index of variable 1"),
     ("flow", {f"{PATH}.steps": _BACK}, "visits an index twice"),
-    ("shared", {LOWER: FLOW}, "a flow needs unshared tensors"),
+    ("shared", {LOWER: FLOW}, "a flow needs unshared tensors without given weights"),
     ("lossless", {LOWER: FLOW}, "a flow needs unshared tensors without given weights"),
     ("flow", {"evidence.upper": LOSSLESS}, "is lossless"),
     ("flow", {LOWER: contraction(seed=0), "evidence.upper": LOSSLESS}, "is lossless"),
@@ -184,12 +185,24 @@ GUARDS = [
     ("lossless", {f"{LOWER}.seed": 0}, 'unexpected field "seed"'),
     ("lossless", {f"{NETWORK}.sizes": [3, 3, 3]}, "does not hold an array of shape [3, 3]"),
     ("lossless", {f"{NETWORK}.sizes": [2, 3, 2]}, "does not hold an array of shape [2, 2]"),
-    ("shared", {f"{LOWER}.sizes": [2, 3, 2]}, "tensor 1 does not have the shape of array 0"),
+    ("shared", {f"{LOWER}.sizes": [2, 3, 2]}, f"{LOWER}.sizes: {_UNLIKE}"),
     ("shared", {f"{LOWER}.sizes": [4, 4, 4]}, "expected an integer from 1 to 3"),
-    ("shared", {f"{LOWER}.sizes": [3, 3, 3]}, "no size is smaller"),
+    ("shared", {f"{LOWER}.sizes": [3, 3, 3]}, "no size is smaller, so this field must be absent"),
     ("shared", {f"{LOWER}.modulus": 100}, "expected a prime"),
-    ("shared", {f"{NETWORK}.sizes": [3, 2, 3]}, "tensor 1 does not have the shape of array 0"),
-    ("shared", {f"{NETWORK}.arrays": [0, 1]}, "no array is shared"),
+    ("shared", {f"{NETWORK}.sizes": [3, 2, 3]}, f"{NETWORK}.tensors: {_UNLIKE}"),
+    ("shared", {f"{NETWORK}.arrays": [0, 2]}, "expected an integer from 0 to 1"),
+    ("shared", {f"{LOWER}.sizes": [2, 2]}, "expected a list of 3"),
+    ("lossless", {f"{NETWORK}.tensors": [[0, 2], [2, 1], []]}, "expected a list of 3"),
+    ("flow", {f"{PATH}.dimension": 1}, f"expected an integer from 2 to {2**53}"),
+    ("flow", {f"{PATH}.steps.0": [0]}, "expected a list of 2"),
+    ("flow", {f"{PATH}.steps.0.0": 2}, "expected an integer from 0 to 1"),
+    ("flow", {f"{PATH}.steps.0.1": 3}, "expected an integer from 0 to 2"),
+    ("flow", {f"{PATH}.last": 2}, "expected an integer from 0 to 1"),
+    ("flow", {"evidence.upper.row_tensors": [2]}, "expected an integer from 0 to 1"),
+    ("part", {f"{LOWER}.fixed": [[3, 0]]}, "expected an integer from 0 to 2"),
+    ("part", {f"{LOWER}.fixed": [[2, 0], [1, 0]]}, "expected increasing numbers"),
+    ("part", {f"{LOWER}.order.0": [0, 5]}, "expected an integer from 0 to 4"),
+    ("shared", {f"{NETWORK}.arrays": [0, 1]}, "no array is shared, so this field must be absent"),
     ("flow", {f"{NETWORK}.sizes": [3, 3, 2, 2]}, "index 3 is in no tensor"),
     ("flow", {f"{NETWORK}.variables": []}, "expected at least one index"),
     ("flow", {"evidence.upper.row_tensors": [0, 0]}, "expected increasing numbers"),
@@ -212,7 +225,7 @@ GUARDS = [
 def test_each_guard(sample, changes, reason):
     found = verdict(edited(TENSOR_SAMPLES[f"tensors-{sample}"], changes))
     assert found.startswith("rejected")
-    assert reason in found
+    assert ends_with(found, reason)
 
 
 def test_the_limits(monkeypatch):

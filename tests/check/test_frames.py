@@ -1,0 +1,126 @@
+"""The steps from balls to enclosed singular values, each against its formula in docs/theory.md."""
+
+import json
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from flint import arb, arb_mat, fmpz
+
+from cacsym import check
+from cacsym.check.arithmetic import frames
+from cacsym.check.read.fields import Field
+from cacsym.check.read.weights import read_matrix
+from tests.check.spectra import BY_SPECTRUM, draft, integers
+from tests.check.test_balls import checking
+
+ULP = Fraction(1, 2**100)
+
+
+@pytest.fixture(autouse=True)
+def _checking():
+    with checking(192):
+        yield
+
+
+def gram(*rows):
+    return [list(map(fmpz, row)) for row in rows]
+
+
+def test_a_frame_is_made_orthonormal_and_a_dependent_vector_becomes_zero():
+    channels = np.array([[0.5, 0, 0], [0, 0, 0], [3, 4, 0], [1, 2, 2]])
+    rows = [[1, 5, 1, 0], [2, 0, 2, 0], [0, 0, 1, 0], [1, 0, 1, 1]]
+    products = arb_mat((channels @ channels.T).tolist())
+    found, count = frames.orthonormal_coordinates(products, read_matrix(Field(integers(rows)))[0])
+    vectors = np.array([[2, 1, 0], [0, 0, 0], [-1, 2, 0], [0, 0, 5**0.5]]) / 5**0.5
+    assert list(map(float, found)) == pytest.approx((vectors @ channels.T).ravel())
+    assert count == 3
+
+
+def test_rounding_to_fixed_point_counts_the_radii_and_two_units():
+    unit = 2**frames.FIXED_POINT_BITS
+    entries = [arb(0.5, 1 / unit), arb(-0.25), arb(1.5 / unit), arb(0)]
+    matrix, squares, rounding = frames.fixed_point(entries, 2)
+    assert matrix.tolist() == [[unit // 2, -unit // 4], [1, 0]]
+    assert squares == unit**2 * 5 // 16 + 1
+    assert float(rounding * unit) == pytest.approx((1 + 2) * 2)
+
+
+def test_the_bounds_on_the_eigenvalues_of_each_leading_square():
+    matrix = gram([9, 1, 2, 0], [1, 4, 1, 0], [2, 1, 16, 0], [0, 0, 0, 0])
+    defects = 2 / 36, 2 / 36 + 8 / 144 + 2 / 64
+    least = [9, *(4 * (1 - defect**0.5) for defect in defects), 0]
+    assert list(map(float, frames.least_eigenvalues(matrix))) == pytest.approx(least)
+    greatest = [9, 9 + 2**0.5, 16 + 12**0.5, 16 + 12**0.5]
+    assert list(map(float, frames.greatest_eigenvalues(matrix))) == pytest.approx(greatest)
+    assert frames.least_eigenvalues(gram([1, 1], [1, 1])) == [1, 0]
+    assert frames.greatest_eigenvalues(gram([1, 0], [0, 1])) == [1, 1]
+
+
+def test_each_rounding_goes_outwards():
+    assert frames.at_least_zero(arb(0.5, 0.25)) <= 0.25 < frames.at_least_zero(arb(0.5, 0.125))
+    assert frames.at_least_zero(arb(0.5, 1)) == 0
+    assert 2 <= frames.root(arb(3, 1)) < 2.001
+    for number in Fraction(1, 3), Fraction(-1, 3), Fraction(1, 2**200), Fraction(-1, 2**200):
+        ball = arb(number.numerator) / number.denominator
+        assert frames.rounded_down(ball) == number // ULP * ULP
+        assert frames.rounded_up(ball) == frames.rounded_down(ball) + ULP
+    for number in ULP, 3 * ULP, Fraction(3, 4):
+        assert frames.rounded_down(arb(float(number))) == number
+    assert frames.rounded_down(-(arb(2) ** -(2**70))) == -ULP
+
+
+def spectrum(matrix, basis, denominator=1):
+    """Of one matrix, with every line kept."""
+    network = {"sizes": [len(matrix), len(matrix[0])], "variables": [0, 1], "tensors": [[0, 1]]}
+    rows, columns = ({"leaves": [{"indices": [index], "tensors": []}]} for index in (0, 1))
+    evidence = {"rows": rows, "columns": columns, "order": [[0, 1], [3, 2]]}
+    evidence["basis"] = integers(basis, denominator)
+    certificate = draft(
+        "approximate-rank",
+        network,
+        [integers(matrix)],
+        {"rows": "0", "epsilon": "1/2"},
+        {"rank_at_least": "1", "rank_at_most": str(len(matrix)), "exact": False},
+        {"lower": BY_SPECTRUM, "upper": {"rule": "cut", "row_tensors": []}, "spectrum": evidence},
+    )
+    return check.complete(json.dumps(certificate)).errors.spectrum
+
+
+def floats(intervals):
+    return np.array(intervals, float)
+
+
+def test_a_rough_basis_gives_the_enclosures_of_the_lemma():
+    matrix = [[90, 3, -2, 1], [4, 50, 1, 0], [-1, 2, 20, 3], [0, 1, 2, 5]]
+    basis = [[100, 3, 0, 1], [-2, 98, 4, 0], [1, -5, 101, 9]]
+    C, lows, squares = matrix / np.linalg.norm(matrix), [], [1]
+    for i in 1, 2, 3:
+        W = np.transpose(basis[:i]) / 100
+        S, H = W.T @ W, (C @ W).T @ C @ W
+        defect = np.linalg.norm(H / np.outer(*[np.sqrt(H.diagonal())] * 2) - np.eye(i))
+        greatest = S.diagonal().max() + np.linalg.norm(S - np.diag(S.diagonal()))
+        lows.append(((1 - defect) * H.diagonal().min() / greatest) ** 0.5)
+        squares.append(np.linalg.norm(C - C @ W @ W.T) ** 2)
+    tails = [sum(low**2 for low in lows[i:]) for i in range(4)]
+    found = spectrum(matrix, basis, 100)
+    highs = np.sqrt(np.subtract(squares[:-1], tails[1:]))
+    assert floats(found.relative) == pytest.approx(np.transpose([lows, highs]))
+    assert floats(found.errors) == pytest.approx(np.sqrt([[1, *tails[1:]], squares]).T)
+    assert floats(found.norm) == pytest.approx([np.linalg.norm(matrix)] * 2)
+    assert 1 / 2 <= found.scale.low < found.scale.high <= 1
+
+
+def test_each_enclosure_allows_for_the_rounding_of_the_matrix():
+    """Here that is two units for each of four entries, and an entry falls by less than one."""
+    unit = Fraction(1, 2**frames.FIXED_POINT_BITS)
+    found = spectrum([[4, 0], [0, 3]], [[1, 0], [0, 1]])
+    assert 4 * unit <= Fraction(4, 5) - found.relative[0].low <= 5 * unit
+    assert 3 * unit <= found.errors[1].high - Fraction(3, 5) <= 5 * unit
+    assert 4 * unit <= found.errors[2].high <= 5 * unit
+
+
+def test_a_useless_basis_shows_only_that_nothing_passes_the_norm():
+    found = spectrum([[4, 0], [0, 3]], [[0, 0], [5, 0]])
+    assert found.relative == ((0, 1), (0, 1))
+    assert found.errors == ((1, 1), (0, 1), (0, 1))
