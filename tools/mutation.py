@@ -10,6 +10,7 @@ import shutil
 import signal
 import sys
 import time
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from random import Random
@@ -32,6 +33,7 @@ from mutmut.workers.isolation import ForkRunner
 
 TARGET = 0.95
 MAX_MEMORY = 4 * 2**30
+SETUP_SECONDS = 0.002  # about what pytest adds to each test
 KILLERS = get_mutants_dir().resolve().with_name("killers.txt")
 
 #: Its file's record, its name, and the exit code of its tests if they have run.
@@ -42,6 +44,21 @@ def drop(statement: libcst.Raise | libcst.Expr) -> Iterator[libcst.Pass]:
     """Drop a `raise` or a bare call. mutmut removes no guard by itself."""
     if isinstance(statement, libcst.Raise) or isinstance(statement.value, libcst.Call):
         yield libcst.Pass()
+
+
+def likeliest_first(function: str, tests: Iterable[str]) -> list[str]:
+    """Earlier killers in this function, then in its module. Then the test files share the time."""
+    spent: dict[str, float] = defaultdict(float)
+    turn = {}
+    for test in tests:  # the quickest come first
+        file = test.partition("::")[0]
+        turn[test] = spent[file] = spent[file] + SETUP_SECONDS + state().duration_by_test[test]
+    kills = [line.split(" ", 1) for line in reversed(KILLERS.read_text().splitlines())]
+    module = function.rpartition(".")[0]
+    own = [test for its, test in kills if its == function]
+    near = [test for its, test in kills if its.startswith(module)]
+    order = dict.fromkeys([*own, *near, *sorted(turn, key=turn.__getitem__)])
+    return [test for test in order if test in turn]
 
 
 class Runner(PytestRunner):  # type: ignore[misc]
@@ -77,16 +94,11 @@ class Runner(PytestRunner):  # type: ignore[misc]
         return code
 
     def run_tests(self, *, mutant_name: str, tests: Iterable[str]) -> int:
-        """The function's earlier killers, then their files and its module's, then the rest."""
+        """1 as soon as a test fails, and 0 if none does in the time allowed."""
         resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
         os.chdir(get_mutants_dir())
-        function, reaching = mutant_name.partition("__mutmut_")[0], dict.fromkeys(tests)
-        kills = [line.split(" ", 1) for line in reversed(KILLERS.read_text().splitlines())]
-        own = [test for its, test in kills if its == function]
-        namesake = f"tests/check/test_{function.split('.')[-2]}.py"
-        files = (namesake, *{test.partition("::")[0] for test in own})
-        near = [test for test in reaching if test.startswith(files)]
-        for test in dict.fromkeys(t for t in (*own, *near, *reaching) if t in reaching):
+        function = mutant_name.partition("__mutmut_")[0]
+        for test in likeliest_first(function, tests):
             if time.process_time() > self.seconds:
                 break
             signal.setitimer(signal.ITIMER_PROF, 2 + 5 * state().duration_by_test[test])
