@@ -84,10 +84,8 @@ def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
         if problem.power is None:
             weights = 0.7 * weights + 0.3 * errors**2 / np.mean(errors**2)
         shares = weights / weights.sum()
-        outputs = features[:, :-1]
-        rates = (outputs > 0 if problem.activation == "relu" else 1 - outputs**2) * outer[:-1]
-        inner = (rates[:, :, None] / spread * inputs[:, None, :]).reshape(len(inputs), -1)
-        jacobian = np.hstack([inner, features]) * np.sqrt(shares)[:, None]
+        inner = _by_hidden_weights(problem, inputs, units, features[:, :-1], outer[:-1], spread)
+        jacobian = np.hstack([inner.reshape(len(inputs), -1), features]) * np.sqrt(shares)[:, None]
         problem.charge_floats(jacobian.size * (len(theta) + 50))
         normal = jacobian.T @ jacobian + np.diag(penalty)
         descent = jacobian.T @ (errors * np.sqrt(shares)) - penalty * theta
@@ -102,3 +100,17 @@ def _descend(problem: Problem, hidden: Floats, top: Floats) -> Floats:
         else:
             break
     return unpack(theta)[0]
+
+
+def _by_hidden_weights(
+    problem: Problem, inputs: Floats, hidden: Floats, outputs: Floats, top: Floats, spread: float
+) -> Floats:
+    """How the fit at each sample, over `spread`, changes with each weight of each hidden unit."""
+    if not problem.samples.has_derivatives:
+        rates = (outputs > 0 if problem.activation == "relu" else 1 - outputs**2) * top
+        return rates[:, :, None] / spread * inputs[:, None, :]
+    steps = np.column_stack([problem.samples.directions, np.zeros(len(inputs))])
+    tanh = np.tanh(inputs @ hidden.T)
+    rates = (1 - tanh**2) * top / spread
+    factors = np.where(steps.any(axis=1, keepdims=True), -2 * tanh * (steps @ hidden.T), 1)
+    return rates[:, :, None] * (factors[:, :, None] * inputs[:, None, :] + steps[:, None, :])

@@ -54,11 +54,16 @@ class Problem(NamedTuple):
         self.budget.charge(1 + operations // _FLOAT_OPERATIONS_A_STEP)
 
     def features(self, hidden: Floats) -> Floats:
-        """For each sample, each unit's output and then a 1."""
+        """For each sample, each unit's output and then a 1, or the derivatives of those."""
         z = self.samples.points @ hidden[:, :-1].T + hidden[:, -1]
         self.charge_floats(100 * z.size)
         outputs = np.maximum(z, 0) if self.activation == "relu" else np.tanh(z)
-        return np.column_stack([outputs, np.ones(len(z))])
+        if not self.samples.has_derivatives:
+            return np.column_stack([outputs, np.ones(len(z))])
+        directions = self.samples.directions
+        is_value = ~directions.any(axis=1, keepdims=True)
+        derivatives = (1 - outputs**2) * (directions @ hidden[:, :-1].T)
+        return np.hstack([np.where(is_value, outputs, derivatives), is_value])
 
     def residuals(self, hidden: Floats, top: Floats) -> Floats:
         return self.samples.values - self.features(hidden) @ top

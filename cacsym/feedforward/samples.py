@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from cacsym.check.precision import working_precision
 from cacsym.errors import LimitError
+from cacsym.feedforward.domain import compared
 from cacsym.feedforward.expression import VARIABLES, Expression, Operation
 from cacsym.feedforward.jets import enclose
 from cacsym.feedforward.spans import PRECISION, DomainError
@@ -22,24 +23,35 @@ _UFUNCS = {"negate": "negative", "min": "minimum", "max": "maximum"}
 class Samples:
     """Points of the unit cube, one a row, and the target's values. They start as a grid.
 
-    The cube stands for the target's domain, stretched along each axis.
+    The cube stands for the target's domain, stretched along each axis. A point has a row for each
+    function that the norm compares. A partial derivative's row has, in `directions`, the step in
+    the cube that stands for a unit of its variable. The target's own rows have zeros there.
     """
 
-    def __init__(self, expression: Expression) -> None:
+    def __init__(self, expression: Expression, norm: str = "sup") -> None:
         self.expression, self.dimension = expression, expression.dimension
+        self.functions = compared(expression, norm)
         self.corner, self.lengths = np.array([(a, b - a) for a, b in expression.domain], float).T
         self.random = np.random.default_rng(0)
-        self.points, self.values = np.empty((0, self.dimension)), np.empty(0)
+        self.points = self.directions = np.empty((0, self.dimension))
+        self.values = np.empty(0)
         axes = [np.linspace(0, 1, _GRID[self.dimension])] * self.dimension
-        self.add(np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, self.dimension))
+        self.add(grid := np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, self.dimension))
         if self.dimension > 1:  # a ridge could hide between the planes of a grid
-            self.add(self.random.uniform(-0.05, 1.05, (len(self.values) // 2, self.dimension)))
+            self.add(self.random.uniform(-0.05, 1.05, (len(grid) // 2, self.dimension)))
+
+    @property
+    def has_derivatives(self) -> bool:
+        return len(self.functions) > 1
 
     def add(self, points: Floats) -> None:
         """Points outside the cube move to its boundary."""
         points = points.clip(0, 1)
-        self.points = np.vstack([self.points, points])
-        self.values = np.concatenate([self.values, self.at(points)])
+        directions = np.vstack([np.zeros(self.dimension), np.diag(1 / self.lengths)])
+        for function, direction in zip(self.functions, directions, strict=False):
+            self.points = np.vstack([self.points, points])
+            self.directions = np.vstack([self.directions, np.tile(direction, (len(points), 1))])
+            self.values = np.concatenate([self.values, self.at(points, function)])
 
     def add_cloud(self, point: Sequence[Fraction]) -> None:
         """Look around a point where a network failed, at every scale that floats resolve."""
@@ -52,8 +64,9 @@ class Samples:
         points: Floats = self.corner + self.lengths * in_cube
         return points
 
-    def at(self, in_cube: Floats) -> Floats:
-        points = self.in_domain(in_cube)
+    def at(self, in_cube: Floats, function: Expression | None = None) -> Floats:
+        """The values of one of `functions`: the target, unless another is named."""
+        points, function = self.in_domain(in_cube), function or self.expression
 
         def apply(operation: Operation, operands: list[Floats]) -> Floats:
             name = operation.name
@@ -67,20 +80,21 @@ class Samples:
             return np.full(len(points), value)
 
         with np.errstate(all="ignore"):
-            values = self.expression.fold(apply)
+            values = function.fold(apply)
         for i in np.flatnonzero(~np.isfinite(values)):  # floats overflowed, or left a domain
-            values[i] = self._with_balls(points[i])
+            values[i] = _with_balls(function, points[i])
         if not np.all(abs(values) <= MAX_MAGNITUDE):
             raise LimitError(
                 f"expression: its values are past the limit of {MAX_MAGNITUDE:g}; scale it down"
             )
         return values
 
-    def _with_balls(self, point: Floats) -> float:
-        box = tuple((Fraction(c), Fraction(c)) for c in point)
-        try:
-            with working_precision(PRECISION):
-                _, [jet] = enclose(box, self.expression)
-                return float(jet.values.ball)
-        except DomainError:
-            return 0.0  # a wrong sample can only spoil the fit
+
+def _with_balls(function: Expression, point: Floats) -> float:
+    box = tuple((Fraction(c), Fraction(c)) for c in point)
+    try:
+        with working_precision(PRECISION):
+            _, [jet] = enclose(box, function)
+            return float(jet.values.ball)
+    except DomainError:
+        return 0.0  # a wrong sample can only spoil the fit

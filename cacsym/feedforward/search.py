@@ -21,7 +21,6 @@ from cacsym.meter import Meter
 _FITTED = 0.7  # the fit's goal, which leaves room for the enclosures' slack
 _HOPELESS = 0.9  # a network with this error at some point is fitted again
 _PROVED = 0.99  # leaves room for the checker's rounding, which differs from the prover's
-_FOR_DERIVATIVES = 1 / 8  # only values are fitted, so closely that the derivatives follow
 _CLOSE = 1.1  # a bound this near to an error that occurs is not worth improving
 
 
@@ -35,10 +34,8 @@ def search(
     budget, tolerance = Meter(steps - steps // 8), float(epsilon)
     with working_precision(PRECISION):
         require_in_space(expression, norm, budget)
-        samples, goal = Samples(expression), _FITTED * tolerance
-        if norm == "C1":
-            goal *= _FOR_DERIVATIVES * min(1, *samples.lengths)
-        problem = Problem(samples, activation, goal, budget, POWERS.get(norm))
+        samples = Samples(expression, norm)
+        problem = Problem(samples, activation, _FITTED * tolerance, budget, POWERS.get(norm))
         covering, fits = _fit_and_cover(problem, tolerance, norm)
         if covering is None or covering.bound > _PROVED * tolerance:
             ran_out = f"the budget of {steps:,} steps ran out"

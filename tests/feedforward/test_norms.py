@@ -92,6 +92,12 @@ def test_a_fitted_smooth_network(expression, options, ending):
     assert certificate.document.domain in cacsym.explain(certificate)
 
 
+def test_derivatives_are_fitted_with_the_values():
+    """Fitting values alone, ever more closely, ends with 33 units for x*y."""
+    assert approximate("x*y", "1/30", norm="C1").claim.units <= 5
+    assert approximate("sin(x)", "1/100", norm="C1", box="-4:4").claim.units <= 15
+
+
 @pytest.mark.parametrize(
     ("expression", "options", "message"),
     [
