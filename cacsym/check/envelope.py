@@ -81,6 +81,8 @@ def _require_lemmas(listed: Field, expected: Sequence[Lemma]) -> None:
             listed.reject(f"the lemma {lemma.name} is missing")
     for entry, lemma in zip(listed.items(len(expected)), expected, strict=True):
         fields = lemma.to_json()
+        if entry.data == fields:  # or else a number may still be the same in another spelling
+            continue
         entry.only(*fields)
         del fields["statement"]
         for key, value in fields.items():

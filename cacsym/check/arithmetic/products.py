@@ -53,7 +53,8 @@ class Product:
             return "0"
         factors = sorted((b, e) for b, e in self.powers.items() if e)
         if sum(abs(e) * b.bit_length() for b, e in factors) <= 200:
-            value = prod((Fraction(b) ** e for b, e in factors), start=Fraction(1))
+            above = prod(b**e for b, e in factors if e > 0)
+            value = Fraction(above, prod(b**-e for b, e in factors if e < 0))
             if max(value.numerator, value.denominator) < 10**12:
                 return str(value)
         return "*".join(str(b) if e == 1 else f"{b}^{e}" for b, e in factors)

@@ -47,9 +47,9 @@ class Field(Place):
         return key in self._object()
 
     def __getitem__(self, key: str) -> Field:
-        if key not in self:
+        if key not in (fields := self._object()):
             self.reject(f'the field "{key}" is missing')
-        return Field(self._object()[key], self, key)
+        return Field(fields[key], self, key)
 
     def only(self, *keys: str) -> Field:
         """Refuse any other field. A listed one that is missing is refused when it is read."""
