@@ -21,22 +21,36 @@ if TYPE_CHECKING:
         Approximation,
         Capacity,
         Distance,
+        Document,
         Pieces,
         Plan,
         Precision,
         Rank,
     )
+    from cacsym.certificate.circuits import CircuitParameters
     from cacsym.network import Network, TensorNetwork
     from cacsym.powers import Powers
 
 _SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
+_EXACTLY = "compute each network's output exactly"
+_MATRICIZATION = "the matricization of each network's output"
+#: For each norm: the error in short, and in full.
+_ERRORS = {
+    None: ("error", "largest error"),
+    "L1": ("mean error", "mean absolute error"),
+    "L2": ("RMS error", "root-mean-square error"),
+    "C1": ("C1 error", "largest error, in value or in a first partial derivative,"),
+}
 
 
 class Summary(NamedTuple):
-    """A claim in a few words that are true as they stand, and the network whose width it bounds."""
+    """A claim as a sweep's tables show it."""
 
-    words: str = ""
-    rival: str = ""
+    words: str = ""  #: a few that are true as they stand
+    caption: str = ""  #: what the bounds mean, for a table that has the set's keys beside them
+    rival: str = ""  #: the network whose width they bound
+    weight_count: int | None = None  #: of the network that the claim is about
+    defaults: Mapping[str, bool | int | str] = {}  #: keys that a set may leave to cacsym or a file
 
 
 class Kind(NamedTuple):
@@ -126,72 +140,124 @@ def _scope(scope: str) -> str:
     return f"for {scope.replace('-', ' ')}"
 
 
-def _against(depth: int, condition: str, low: Powers, high: Powers | None = None) -> Summary:
+def _against(
+    depth: int, condition: str, purpose: str, low: Powers, high: Powers | None = None
+) -> Summary:
     """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
     if depth > 1:
         rival = f"depth-{depth} network that pools consecutive variables"
-        return Summary(f"{condition}: r_{depth - 1} >= {low} in a {rival}", rival)
+        caption = f"The width r_{depth - 1} that a {rival} needs to {purpose}."
+        return Summary(f"{condition}: r_{depth - 1} >= {low} in a {rival}", caption, rival)
+    caption = f"The width that an unshared shallow network needs to {purpose}."
     if high is None:
-        return Summary(f"{condition}: shallow width >= {low}", "shallow network")
+        return Summary(f"{condition}: shallow width >= {low}", caption, "shallow network")
     bounds = _between("unshared shallow width", low, high)
-    return Summary(f"{condition}: {bounds}", "unshared shallow network")
+    return Summary(f"{condition}: {bounds}", caption, "unshared shallow network")
 
 
 def _width(document: Capacity) -> Summary:
     claim, depth = document.claim, document.parameters.against_depth
-    return _against(depth, _scope(claim.scope), claim.width_at_least, claim.width_at_most)
+    scope = _scope(claim.scope)
+    return _against(depth, scope, f"{_EXACTLY}, {scope}", claim.width_at_least, claim.width_at_most)
 
 
 def _rank(document: Rank) -> Summary:
-    claim = document.claim
+    claim, scope = document.claim, _scope(document.claim.scope)
     bounds = _between("matricization rank", claim.rank_at_least, claim.rank_at_most)
-    return Summary(f"{_scope(claim.scope)}: {bounds}")
+    return Summary(f"{scope}: {bounds}", f"The rank of {_MATRICIZATION}, {scope}.")
 
 
-def _within(epsilon: Fraction) -> str:
-    return f"for given weights, within relative Frobenius error {epsilon}"
+def _within(epsilon: Fraction | str) -> str:
+    return f"within relative Frobenius error {epsilon}"
 
 
 def _approximate_width(document: ApproximateCapacity) -> Summary:
-    claim, condition = document.claim, _within(document.parameters.epsilon)
-    return _against(1, condition, claim.width_at_least, claim.width_at_most)
-
-
-def _distance(document: Distance) -> Summary:
-    claim = document.claim
-    bounds = _between("relative Frobenius error", claim.distance_at_least, claim.distance_at_most)
-    return Summary(f"{_scope(claim.scope)}: {bounds}")
+    claim, scope = document.claim, _scope(document.claim.scope)
+    condition = f"{scope}, {_within(document.parameters.epsilon)}"
+    purpose = f"come {_within('epsilon')} of each network's output, {scope}"
+    return _against(1, condition, purpose, claim.width_at_least, claim.width_at_most)
 
 
 def _approximate_rank(document: ApproximateRank) -> Summary:
-    bounds = _between("least rank", document.claim.rank_at_least, document.claim.rank_at_most)
-    return Summary(f"{_within(document.parameters.epsilon)}: {bounds}")
+    claim, scope = document.claim, _scope(document.claim.scope)
+    bounds = _between("least rank", claim.rank_at_least, claim.rank_at_most)
+    caption = f"The least rank of a matrix {_within('epsilon')} of {_MATRICIZATION}, {scope}."
+    return Summary(f"{scope}, {_within(document.parameters.epsilon)}: {bounds}", caption)
+
+
+def _distance(document: Distance) -> Summary:
+    claim, scope = document.claim, _scope(document.claim.scope)
+    bounds = _between("relative Frobenius error", claim.distance_at_least, claim.distance_at_most)
+    caption = f"The Frobenius error of the other network, relative to the first, {scope}."
+    return Summary(f"{scope}: {bounds}", caption)
 
 
 def _grid(document: Precision) -> Summary:
     claim, asked = document.claim, document.parameters
     grid = f"a grid of {asked.bits}-bit weights"
     condition = f"on all but at most {claim.except_fraction} of {grid}"
-    summary = _against(asked.against_depth, condition, claim.width_at_least)
+    purpose = (
+        f"{_EXACTLY}, on all but at most the excepted fraction of a grid of weights with that many "
+        "bits. A fraction of 1 or more leaves no claim"
+    )
+    summary = _against(asked.against_depth, condition, purpose, claim.width_at_least)
     if claim.vacuous:
         return summary._replace(words=f"vacuous: the exceptions may fill {grid}")
     return summary
 
 
 def _error(document: Approximation) -> Summary:
-    claim, norm = document.claim, document.parameters.norm
-    error = {None: "error", "L1": "mean error", "L2": "RMS error", "C1": "C1 error"}[norm]
+    claim, asked = document.claim, document.parameters
+    error, in_full = _ERRORS[asked.norm]
     least = f"{claim.error_at_least} <= " if claim.error_at_least is not None else ""
     width = f" with hidden width {claim.units}" if claim.units else ""
-    return Summary(f"{least}{error} <= {claim.error_at_most} on {document.domain}{width}")
+    network = "the given network" if asked.network else "a fitted network with one hidden layer"
+    domain = "the box" if asked.box else document.domain
+    return Summary(
+        f"{least}{error} <= {claim.error_at_most} on {document.domain}{width}",
+        f"The {in_full} of {network} against each function, on {domain}.",
+    )
 
 
 def _pieces(document: Pieces) -> Summary:
     claim, rival = document.claim, "one hidden ReLU layer with a linear top"
     where, epsilon = document.parameters.where, document.parameters.epsilon
-    goal = "equal it" if epsilon is None else f"be within {epsilon} of it"
-    needs = f"to {goal} there, {rival} needs width >= {claim.width_at_least}"
-    return Summary(f"linear pieces on {where} = {claim.pieces}; {needs}", rival)
+    goal = "equal it" if epsilon is None else "be within {} of it"
+    return Summary(
+        f"linear pieces on {where} = {claim.pieces}; to {goal.format(epsilon)} there, {rival} "
+        f"needs width >= {claim.width_at_least}",
+        f"The linear pieces of each network's output on {where}, and the width that {rival} needs "
+        f"to {goal.format('epsilon')} there.",
+        rival,
+    )
+
+
+def _shape(about: CircuitParameters) -> Network | TensorNetwork:
+    """The network without its weights, which can be slow to read."""
+    from cacsym.network import Network, deep_model
+
+    if about.tensor_network:
+        return about.tensor_network.network(None)
+    root = (
+        about.network.root if about.network else deep_model(about.rs or (), int(about.inputs or 0))
+    )
+    return Network(root, bool(about.shared_weights))
+
+
+def summarize(document: Document) -> Summary:
+    """The kind's summary of a verified document, with what that says of its network."""
+    from cacsym.certificate import Approximation, Pieces, kind_of
+
+    defaults = {key: getattr(document.parameters, key, None) for key in ("y", "activation")}
+    if isinstance(document, Approximation | Pieces):
+        layers = document.network.layers
+        weight_count = sum(len(row) + 1 for layer in layers for row in layer.weights)
+    else:
+        subject = _shape(document.parameters)
+        weight_count, defaults["shared"] = subject.weight_space_dim, subject.shared
+    known = {key: value for key, value in defaults.items() if value is not None}
+    summary = KINDS[kind_of(document)].summary(document)
+    return summary._replace(weight_count=weight_count, defaults=known)
 
 
 KINDS = {

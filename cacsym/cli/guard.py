@@ -11,7 +11,7 @@ from cacsym.cli.progress import working
 from cacsym.errors import InputError
 
 #: The parameters that name a file to write.
-OUTPUTS = ("output", "csv", "junit", "summary")
+OUTPUTS = ("output", "csv", "latex", "junit", "summary")
 
 
 def certificates(paths: Iterable[str]) -> Iterable[str]:

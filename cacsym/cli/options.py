@@ -45,7 +45,7 @@ def _network_options(
         Argument(
             metavar="NETWORK",
             help="An rs list from output to input (2,3,2,2), a network file, a PSDD, a cirkit "
-            "region graph, an einsum string (ai,ib->ab) or boltzmann:VISIBLE,HIDDEN.",
+            'region graph, an einsum string ("ai,ib->ab") or boltzmann:VISIBLE,HIDDEN.',
         ),
     ] = None,
     weights: Annotated[

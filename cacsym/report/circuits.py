@@ -15,6 +15,10 @@ from cacsym.report.pictures.circuit import draw_circuit, fits
 #: The most steps for which a cut is searched, only to be drawn.
 MAX_CUT_STEPS = 20_000
 _LISTED_ROWS = 32
+_RS = (
+    "The list rs has the number of outputs, then the width of each hidden layer from the top down, "
+    "then the size of each input."
+)
 
 #: For each scope of a claim: a phrase, and what that means.
 SCOPES = {
@@ -55,6 +59,8 @@ def network_section(circuit: CircuitDocument) -> Section:
         f"{_rows_in_words(circuit.partition, inputs)}, and its columns by the others.",
         Drawn(lambda: [_picture(circuit)], _layer_table(circuit)),
     ]
+    if circuit.parameters.rs:
+        blocks.insert(1, _RS)
     if isinstance(circuit, Rank) and circuit.cut:
         blocks.append(
             "The certificate's cut puts each convolution on the row side or the column side. A "

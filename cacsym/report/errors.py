@@ -7,6 +7,7 @@ from fractions import Fraction
 from cacsym.certificate.approximate import ApproximateDocument
 from cacsym.check import Errors, Interval, Spectrum
 from cacsym.powers import Powers
+from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted, rounded
 
 NORM = (
@@ -31,8 +32,8 @@ def error_section(
     The spectrum bounds the error at a rank from both sides, and that at a width only from below.
     """
     noun = "rank" if of_rank else "width"
-    spectrum, purity = errors.spectrum, errors.inverse_purity
-    inverse = None if purity is None else Powers(purity.powers.items()).log2()
+    spectrum, bound = errors.spectrum, errors.inverse_purity
+    inverse = None if bound is None else Powers(bound.powers.items()).log2()
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures import spectra
@@ -54,8 +55,7 @@ def error_section(
     if inverse is not None:
         blocks.append(
             "The checker bounded the purity P of the matricization in ball arithmetic, without "
-            "writing the matrix out. P is the sum of the fourth powers of the singular values, "
-            "over the square of the sum of their squares. Here 1 / P is at least 2 to the power "
+            f"writing the matrix out. {purity.DEFINITION}. Here 1 / P is at least 2 to the power "
             f"{rounded(max(0, inverse - 2**-30) * (1 - 2**-40), 4, ROUND_FLOOR)}. At {noun} Z, the "
             "squared error is at least 1 - sqrt(Z P)."
         )
@@ -83,7 +83,13 @@ def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Ite
         "the squares of those after the first Z. The table has the bounds around the claim, "
         "rounded outwards, with each singular value divided by the norm."
     )
-    head = [f"{noun.capitalize()} Z", "Value Z from", "to", "Error at least", "at most"]
+    head = [
+        f"{noun.capitalize()} Z",
+        "Singular value Z, at least",
+        "at most",
+        "Error, at least",
+        "at most",
+    ]
     rows = [
         [count(z), *_outwards(spectrum.relative[z - 1]), *_outwards(spectrum.errors[z])]
         for z in listed

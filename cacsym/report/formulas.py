@@ -9,7 +9,7 @@ from markupsafe import Markup
 from sympy.printing.mathml import MathMLPresentationPrinter
 
 from cacsym.feedforward.expression import Expression, Operation
-from cacsym.report.document import Claim
+from cacsym.report.document import Claim, exactly
 
 Term: TypeAlias = Any  #: a SymPy expression; SymPy has no type annotations
 
@@ -126,7 +126,8 @@ def number(spelling: str) -> Term:
 
 def headline(claim: Claim) -> Term:
     """The quantity between its bounds."""
-    quantity, least, most = _quantity(claim.quantity), str(claim.least), str(claim.most)
+    quantity = _quantity(claim.quantity)
+    least, most = exactly(claim.least or 0), exactly(claim.most or 0)
     if claim.most is None:
         return _untested(sympy.Ge, quantity, number(least))
     if claim.least == claim.most:

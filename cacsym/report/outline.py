@@ -19,8 +19,8 @@ from cacsym.report.document import (
     counted,
 )
 
-#: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 ARB = "Arb's ball arithmetic, in python-flint."
+#: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 _TRUSTED = {
     "lean": "Lean's kernel for {}, and that the checker means by each what its statement in Lean "
     "means. Lean was not run for this report.",
@@ -70,14 +70,14 @@ def _proof(lemmas: Sequence[Lemma]) -> Section:
         yield Figure([draw_lemmas(lemmas)], caption)
 
     tally = Counter(lemma.status for lemma in lemmas)
-    statuses = [f"{tally[s]} `{s}`: {meaning}." for s, meaning in STATUSES.items() if tally[s]]
-    opening = f"The argument has {counted(len(lemmas), 'lemma')}."
+    statuses = "; ".join(f"{tally[s]} `{s}` ({means})" for s, means in STATUSES.items() if tally[s])
+    opening = f"The argument has {counted(len(lemmas), 'lemma')}: {statuses}."
     if any(lemma.theory for lemma in lemmas):
         opening += (
             " Those with an AFP theory bear the AFP's names, but the wording is cacsym's. So is "
             "the account of which lemma uses which: the AFP's own proofs may use others."
         )
-    return Section("The proof", [opening, Bullets(statuses), Drawn(graph), Lemmas(lemmas)])
+    return Section("The proof", [opening, Drawn(graph), Lemmas(lemmas)])
 
 
 def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:

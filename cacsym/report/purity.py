@@ -3,12 +3,16 @@
 from cacsym.certificate.tables import LowerBound
 from cacsym.report.document import counted
 
+DEFINITION = (
+    "P is the sum of the fourth powers of the singular values, over the square of the sum of their "
+    "squares"
+)
+
 
 def method(lower: LowerBound) -> str:
     return (
         "The checker bounded the purity P of the matricization from above, in ball arithmetic and "
-        "without writing the matrix out. P is the sum of the fourth powers of the singular values, "
-        "over the square of the sum of their squares, and the rank is at least 1 / P. First it "
+        f"without writing the matrix out. {DEFINITION}, and the rank is at least 1 / P. First it "
         f"applied the certificate's {counted(len(lower.filters or ()), 'filter')}: linear maps on "
         "the inputs of one side, which even out the singular values and cannot raise the rank."
     )

@@ -10,6 +10,7 @@ from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
+from cacsym.report.kinds import WITNESS
 
 _LISTED = 12
 
@@ -49,12 +50,7 @@ def weights_section(document: CircuitDocument) -> Section:
     if lower.paths is not None:
         return Section("The paths", list(_paths(lower.paths)))
     if given is None:
-        opening = (
-            "The witness is one choice of weights at which the rank reaches the lower bound. A "
-            "minor that is not 0 there is a nonzero polynomial in the weights, so almost no "
-            "weights make it 0."
-        )
-        return Section("The witness", [opening, *_method(lower)])
+        return Section("The witness", [WITNESS, *_method(lower)])
     opening = (
         f"The certificate holds {counted(len(given), 'array')}. The SHA-256 digest of the weights "
         f"is `{document.parameters.weights_sha256}`."

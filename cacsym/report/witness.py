@@ -21,6 +21,7 @@ from cacsym.report.document import (
     count,
     counted,
 )
+from cacsym.report.kinds import WITNESS
 from cacsym.report.pictures.circuit import fits, leaves
 
 MAX_MATRICES = 8  #: that are listed or drawn
@@ -40,11 +41,7 @@ def weights_section(circuit: CircuitDocument) -> Section:
         return tensors.weights_section(circuit)
     given, method = circuit.evidence.weights, _method(circuit.evidence.lower)
     if given is None:
-        opening = (
-            "The witness is one choice of weights at which the rank reaches the lower bound. A "
-            "minor that is not 0 there is a nonzero polynomial in the weights, so almost no "
-            f"weights make it 0. {method}"
-        )
+        opening = f"{WITNESS} {method}"
         return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
     opening = (
         f"The certificate holds {counted(len(given), 'matrix', 'matrices')}. The SHA-256 digest of "

@@ -1,6 +1,6 @@
 """Fills the templates. Whatever a template inserts is escaped for its format, unless `Markup`.
 
-Jinja escapes only HTML, so the escapes of Markdown and LaTeX are here.
+Jinja escapes only HTML, so Markdown's escapes are here, and LaTeX's in `latex`.
 """
 
 import re
@@ -14,6 +14,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cacsym.check import Lemma
+from cacsym.report import latex
 from cacsym.report.document import Block, Table, counted
 
 _WIDTH = 88
@@ -21,20 +22,10 @@ _NOTATION = re.compile(
     r"`(?P<code>[^`]*)`"
     r"|\^(?P<superscript>-?\w+)"
     r"|(?<=\b[rBUV])_(?P<subscript>\w+)"
-    r"|(?P<sign>[<>]=|\*|(?<=\d)x(?=\d)|(?<= )-(?= )|(?<= )-(?=\d))"
+    r"|(?P<sign>[<>]=|\*|\|\||~(?=-?\d)|(?<=\d)x(?=\d)|(?<=\] )x(?= \[)"
+    r"|(?<= )-(?= )|(?<![\w)])-(?=\d))"
 )
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_LATEX = {c: f"\\{c}" for c in "#$%&_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "`": "{`}",
-}
 
 
 def render(template: str, /, **values: object) -> Markup:
@@ -46,7 +37,7 @@ def render(template: str, /, **values: object) -> Markup:
 
 @cache
 def _environment(extension: str) -> Environment:
-    escapers: dict[str, Callable[[str], str]] = {"txt": str, "md": _markdown, "tex": _latex}
+    escapers: dict[str, Callable[[str], str]] = {"txt": str, "md": _markdown, "tex": latex.escape}
     escape = escapers.get(extension, Markup.escape)
 
     def inserted(value: object) -> Markup:
@@ -68,10 +59,12 @@ def _environment(extension: str) -> Environment:
     environment.globals["formulas"] = lambda: import_module("cacsym.report.formulas")
     environment.filters |= {
         "aligned": _aligned,
-        "breakable": _breakable,
+        "code": latex.code,
         "counted": counted,
         "notation": _notation,
         "notes": _notes,
+        "prose": latex.prose,
+        "columns": latex.columns,
         "typeset": _typeset,
         "wrapped": _wrapped,
     }
@@ -137,12 +130,3 @@ def _markdown(prose: str) -> str:
     """
     pattern = r"(`[^`]*`)|[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])"
     return re.sub(pattern, lambda found: found[1] or f"\\{found[0]}", prose)
-
-
-def _latex(text: str) -> str:
-    return text.translate(str.maketrans(_LATEX))
-
-
-def _breakable(text: str) -> list[str]:
-    """Pieces between which a line may break: after an underscore, and within a very long word."""
-    return re.split(r"(?<=_)|(?<=[^\s_]{24})(?=\S)", text)

@@ -8,7 +8,7 @@ from cacsym import check
 from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
 from cacsym.errors import InputWarning, as_cacsym_error
-from cacsym.kinds import KINDS, Summary
+from cacsym.kinds import KINDS, Summary, summarize
 from cacsym.sweep.keys import Options
 
 _FAILURES = {1: "no-proof", 2: "error", 3: "over-limit", 4: "fault"}
@@ -77,5 +77,5 @@ def _judge(text: str | None, kind: str, parameters: Part) -> Answer:
 
 
 def _success(status: str, certificate: Certificate, text: str | None = None) -> Answer:
-    summary = KINDS[kind_of(certificate.document)].summary(certificate.document)
+    summary = summarize(certificate.document)
     return Answer(status, 0, certificate.statement, certificate.claim, summary, text)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from cacsym.kinds import Summary
+from cacsym.powers import Powers
 from cacsym.sweep.keys import READERS, spell
 
 _PRECEDENCE = (4, 1, 2, 3)
@@ -19,7 +20,9 @@ _FIRST_COLUMNS = """
     rank_at_least rank_at_most except_fraction error_at_most units pieces message rival vacuous
     error_at_least distance_at_least distance_at_most
 """
-_COLUMNS = list(dict.fromkeys([*_FIRST_COLUMNS.split(), *READERS]))
+_BOUNDS = [name for name in _FIRST_COLUMNS.split() if name.endswith(("_at_least", "_at_most"))]
+_LOGARITHMS = [f"log2_{name}" for name in ("weight_count", *_BOUNDS)]
+_COLUMNS = list(dict.fromkeys([*_FIRST_COLUMNS.split(), *READERS, "weight_count", *_LOGARITHMS]))
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,19 @@ class Outcome:
     options: Mapping[str, Any] = field(default_factory=dict)
     claim: Mapping[str, Any] = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
+
+    @property
+    def weight_count(self) -> int | None:
+        """The number of weights of the set's network, if the file is verified."""
+        return self.summary.weight_count
+
+    @property
+    def log2(self) -> dict[str, float]:
+        """The binary logarithm of each bound in `claim`, and of `weight_count`, rounded."""
+        numbers = {name: self.claim[name] for name in _BOUNDS if name in self.claim}
+        if self.weight_count is not None:
+            numbers["weight_count"] = str(self.weight_count)
+        return {name: Powers.parse(number).log2() for name, number in numbers.items()}
 
 
 def gravest(codes: Iterable[int]) -> int:
@@ -70,7 +86,9 @@ def as_csv(outcomes: Sequence[Outcome]) -> str:
         row = {**vars(outcome), **outcome.claim, "file": outcome.path.name}
         row |= {key: outcome.options.get(key, "") for key in READERS}  # a claim has `rows` too
         row["rival"] = outcome.summary.rival
-        writer.writerow({key: _cell(spell(row.get(key, ""))) for key in _COLUMNS})
+        cells = {key: _cell(spell(row.get(key, ""))) for key in _COLUMNS}
+        numbers = {f"log2_{name}": value for name, value in outcome.log2.items()}
+        writer.writerow({**cells, **numbers, "weight_count": outcome.weight_count})
     return text.getvalue()
 
 

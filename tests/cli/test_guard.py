@@ -68,6 +68,8 @@ CLASHES = [
     ("crosscheck certs --summary", "certs/below/c.json"),
     ("crosscheck --afp afp --junit", "afp/thys/Deep_Learning/DL_Network.thy"),
     ("crosscheck --junit new --summary", "new"),
+    ("build m.toml --latex", "m.toml"),
+    ("build m.toml --csv new --latex", "new"),
     *(
         ("build m.toml --csv", name)
         for name in ("m.toml", "net.json", "w.txt", "done.json", "to-do.json", "left-over.json")

@@ -5,7 +5,7 @@ from functools import cache
 from html import unescape
 from pathlib import Path
 
-from cacsym import approximate, certify, explain, load_network, pieces, precision, rank
+from cacsym import approximate, certify, distance, explain, load_network, pieces, precision, rank
 from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
@@ -14,6 +14,7 @@ from tests.strategies import tensor_train, with_random_arrays
 
 DATA = Path(__file__).parents[1] / "data"
 TRAINED = DATA / "weights/trained-quad-tree-2x4.json"
+ROUNDED = DATA.parents[1] / "examples/trained-quad-tree-2x4-bfloat16.json"
 
 #: Text that means something to HTML, to Markdown and to TeX.
 HOSTILE = r"<b>&amp; _b_ [c](d) | $e$ \input{f} 5% #g ~h"
@@ -58,11 +59,12 @@ SAMPLES = {
     "within-purity": lambda: rank(
         with_random_arrays(tensor_train(40, 2), 0), "even", epsilon="1/2", budget=1
     ),
+    "distance": lambda: distance(load_network(TRAINED), load_network(ROUNDED)),
     "precision": lambda: precision(load_network(inputs=65536, width=100), 53),
     "vacuous": lambda: precision([1, 2, 2], 1),
     "curve": lambda: approximate("sin(2*pi*x)*2^-1", "1e-2"),
     "square": lambda: approximate("x*y", "1e-1", activation="tanh"),
-    "cube": lambda: approximate("x*y*z", "1/4"),
+    "cube": lambda: approximate("x*y*z", "1/3"),
     "sawtooth": lambda: pieces(sawtooth(9)),
 }
 

@@ -25,6 +25,9 @@ FLAGS = [
     *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
 ]
 PHONE, DESKTOP = 360, 1100
+#: A phone is the harder case, so a desktop gets only the pages that set pictures side by side.
+LAYOUTS = [(name, PHONE) for name in SAMPLES]
+LAYOUTS += [(name, DESKTOP) for name in ("figure-2", "within-rank", "square", "sawtooth")]
 #: Elements of a notebook that the fragment's styles would reach if they leaked.
 HOST = (
     '<!DOCTYPE html><p class="host claim">a</p><code class="host badge checked">b</code>'
@@ -54,7 +57,7 @@ def measure(folder, pages, *flags):
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
-    pages = {(name, w): report(name, "html") for name in SAMPLES for w in (PHONE, DESKTOP)}
+    pages = {(name, w): report(name, "html") for name, w in LAYOUTS}
     pages["alone", DESKTOP] = HOST
     pages["notebook", DESKTOP] = HOST + sample("square")._repr_html_()
     return measure(tmp_path_factory.mktemp("pages"), pages, "--hide-scrollbars")
@@ -65,17 +68,16 @@ def brightness(colour):
 
 
 def test_every_page_is_laid_out_whole(seen):
-    for name in SAMPLES:
-        for width in PHONE, DESKTOP:
-            page, where = seen[f"{name} {width}"], f"{name} at {width}px"
-            assert (page["requests"], page["clipped"]) == ([], []), where
-            assert (page["overflow"], page["broken"], page["headline"]) == (0, 0, [True]), where
-            assert min(page["formulas"]) > 10, where
-            assert all(page["raised"] + page["stacked"]), where
-            assert len(page["pictures"]) >= 2, where
-            assert min(page["pictures"]) > 20, where
+    for name, width in LAYOUTS:
+        page, where = seen[f"{name} {width}"], f"{name} at {width}px"
+        assert (page["requests"], page["clipped"]) == ([], []), where
+        assert (page["overflow"], page["broken"], page["headline"]) == (0, 0, [True]), where
+        assert min(page["formulas"]) > 10, where
+        assert all(page["raised"] + page["stacked"]), where
+        assert len(page["pictures"]) >= (1 if name == "distance" else 2), where
+        assert min(page["pictures"]) > 20, where
     assert seen[f"realistic {PHONE}"]["raised"]
-    assert seen[f"curve {PHONE}"]["stacked"]
+    assert seen[f"cube {PHONE}"]["stacked"]
 
 
 def test_the_fragment_leaves_its_host_alone(seen):

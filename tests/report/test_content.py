@@ -50,7 +50,7 @@ def test_the_trusted_base_names_exactly_the_unchecked_lemmas(name):
     trusted = set(re.findall(r"[\w']+", report(name, "text").partition("What is trusted")[2]))
     for lemma in sample(name).data["lemmas"]:
         assert (lemma["name"] in trusted) == (lemma["status"] != "checked")
-    assert ("Arb's" in trusted) == sample(name).data["kind"].startswith("approximat")
+    assert ("Arb's" in trusted) == sample(name).data["kind"].startswith(("approximat", "dist"))
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -67,7 +67,8 @@ def test_reports_are_small_and_ascii(name):
         ("against-depth", "r1≥9"),
         ("bridge", "14≤rank≤15"),
         ("chain", "rank=2750"),
-        ("curve", "|f−N|≤1100"),
+        ("curve", "|f−N|≤0.01"),
+        ("distance", "0.0097846971≤relative error≤0.0097846972"),
         ("sawtooth", "width≥511"),
     ],
 )
@@ -143,9 +144,10 @@ def test_constant_functions_are_plotted():
 def test_rounding_is_not_plotted_as_if_it_were_the_error(offset, epsilon, plots):
     """The network is exactly x, but adds and removes an offset on the way."""
     network = FeedForward([Layer([[1]], [offset], "relu"), Layer([[1]], [-offset], "linear")])
-    parameters = ApproximationParameters("x", Fraction(epsilon), "relu")
-    claim = ApproximationClaim("given-weights", Fraction(epsilon), Powers.of(1))
-    evidence = ApproximationEvidence(DenseNetwork.of(network.layers), ".")
+    error = Fraction(epsilon)
+    parameters = ApproximationParameters(expression="x", epsilon=error, activation="relu")
+    claim = ApproximationClaim(scope="given-weights", error_at_most=error, units=Powers.of(1))
+    evidence = ApproximationEvidence(network=DenseNetwork.of(network.layers), covering=".")
     certificate = seal(Approximation(parameters, claim, evidence))
     html = explain(certificate, "html")
     assert html.count("<title>The target and") + html.count("<title>Their difference") == plots

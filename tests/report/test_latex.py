@@ -1,52 +1,51 @@
 """The LaTeX form, as pdfTeX sets it."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 
 from cacsym import approximate, explain
+from cacsym.report.latex import prose
 from cacsym.report.writers import render
-from tests.report.samples import HOSTILE, report, report_of, sample
+from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample
+from tests.report.tex import paper, typeset
 
 
-def typeset(folder, source):
-    """The text of the pages. Nothing may stick out of them."""
-    if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
-        pytest.skip("pdflatex or pdftotext is not on PATH")
-    (folder / "a.tex").write_text(source)
-    command = [
-        "pdflatex",
-        "-interaction=nonstopmode",
-        "-halt-on-error",
-        "-no-shell-escape",
-        "a.tex",
-    ]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
-    assert done.returncode == 0, done.stdout
-    assert not re.search("Overfull|LaTeX Warning", done.stdout), done.stdout
-    pages = subprocess.check_output(["pdftotext", "-raw", "a.pdf", "-"], cwd=folder)
-    return " ".join(pages.decode().split())
+def test_the_theorem_and_the_proof_of_every_sample_go_into_one_paper(tmp_path):
+    """With only the packages that they ask for, and on a narrower page than their own."""
+    pasted = [re.search(r"(?s)\\begin{theorem}.*\\end{proof}", report(n, "latex")) for n in SAMPLES]
+    body = "\n".join(found[0] for found in pasted)
+    pages = typeset(
+        tmp_path, paper("amsmath,amssymb,amsthm", r"\newtheorem{theorem}{Theorem}" + body)
+    )
+    proofs = re.split(r"Theorem \d+ \(", pages)[1:]
+    for name, proof in zip(SAMPLES, proofs, strict=True):
+        assert re.search(rf"Proof\. .* \({len(sample(name).data['lemmas'])}\) ", proof)
+
+
+@pytest.mark.parametrize("name", ["figure-2", "astronomical", "within-rank", "curve"])
+def test_a_report_is_a_whole_document(tmp_path, name):
+    pages = typeset(tmp_path, report(name, "latex"))
+    assert re.match(r"Theorem 1 \(.*\)\. .* Proof\. .* What is trusted", pages)
 
 
 @pytest.mark.parametrize(
-    "name",
+    ("text", "expected"),
     [
-        "figure-2",
-        "determinant",
-        "astronomical",
-        "trained",
-        "chain",
-        "precision",
-        "curve",
-        "sawtooth",
+        ("A nonzero minor, a 2x3 one", r"A nonzero minor, a $2\times 3$ one"),
+        ("A is M's i-th layer-0 row", "$A$ is $M$'s $i$-th layer-0 row"),
+        ("rs = 2,3 (4 inputs)", r"$\mathit{rs} = 2{,}3$ ($4$ inputs)"),
+        ("1e-05 to 2.1e+3 or 11e-2", r"$10^{-5}$ to $2.1\cdot 10^{3}$ or $11\cdot 10^{-2}$"),
+        ("|f - N| <= 1/8.", r"$|f - N| \le  1/8$."),
+        ("on [-1,0] x [0,2]", r"on $[-1{,}0] \times  [0{,}2]$"),
+        ("||A||^2 - 2 <A, B>", r"$\|A\|^{2} - 2 \langle A, \allowbreak B\rangle $"),
+        ("1 - sqrt(Z P) on R^2", r"$1 - \sqrt{Z P}$ on $\mathbb{R}^{2}$"),
+        ("in dim_row, cp-t, L2", r"in \texttt{dim\symbol{95}row}, cp-t, L2"),
+        ("`2^x \u6df1`", r"\texttt{2\symbol{94}x\ \symbol{92}u6df1}"),
     ],
 )
-def test_every_kind_compiles_to_a_theorem_and_its_proof(tmp_path, name):
-    pages = typeset(tmp_path, report(name, "latex"))
-    assert re.match(r"Theorem 1 \(.*\)\. .* Proof\. .* What is trusted", pages)
-    assert f"({len(sample(name).data['lemmas'])}) " in pages
+def test_formulas_in_prose_are_set_as_mathematics_and_words_are_not(text, expected):
+    assert prose(text) == expected
 
 
 def test_a_lemma_cites_those_that_it_uses():

@@ -106,7 +106,7 @@ def test_names_stay_text():
 )
 def test_the_sections_tell_of_the_evidence(prove, phrases, format):
     report = explain(prove(), format)
-    text = words(report) if format == "html" else " ".join(report.split())
+    text = words(report) if format == "html" else " ".join(report.replace("$", "").split())
     assert [phrase for phrase in phrases if phrase not in text] == []
     assert "output 0" not in text
 

@@ -28,7 +28,7 @@ def own_words(certificate, format):
     silent = Certificate(certificate.text, "")
     vars(silent)["proof"] = certificate.proof._replace(statement="")
     text = explain(silent, format)
-    return words(text) if format == "html" else " ".join(text.split())
+    return words(text) if format == "html" else " ".join(text.replace("$", "").split())
 
 
 def headline(certificate):

@@ -152,7 +152,7 @@ def test_nor_is_one_that_appears_during_the_proof(manifest, tmp_path, monkeypatc
         (tmp_path / "a.json").write_text("[1]")
         return cacsym.certificate.seal(document)
 
-    monkeypatch.setattr("cacsym.claims.capacity.seal", seal)
+    monkeypatch.setattr("cacsym.claims.purity.seal", seal)
     assert statuses(cacsym.build(manifest(A))) == ["error"]
     assert (tmp_path / "a.json").read_text() == "[1]"
 
@@ -186,7 +186,7 @@ FAULT = "kind = 'rank'\nrs = [1, 2, 2]\nrows = 'even'"
 def test_failures_stop_nothing_and_the_gravest_sets_the_code(
     cli, manifest, tmp_path, monkeypatch, count, code
 ):
-    monkeypatch.setattr("cacsym.claims.rank.seal", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("cacsym.claims.rank.seal_best", lambda *_, **__: 1 / 0)
     result = cli("build", manifest(*[LIMIT, ERROR, NO_PROOF, FAULT][:count], A))
     failures = ["1 over-limit", "1 error", "1 no-proof", "1 fault"][:count]
     assert (result.code, result.err) == (code, "")

@@ -4,7 +4,7 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
 
@@ -42,6 +42,10 @@ def build(
             "--csv", metavar="FILE", help="Also write the results as CSV; - is standard output."
         ),
     ] = None,
+    latex: Annotated[
+        str | None,
+        Option("--latex", metavar="FILE", help="Also write them as LaTeX tables, for a paper."),
+    ] = None,
 ) -> None:
     """Write one certificate for each parameter set of a manifest.
 
@@ -55,10 +59,12 @@ def build(
 
     \b
     Example:
-      cacsym build certificates/parameters.toml --check
+      cacsym build certificates/parameters.toml --check --latex results.tex
     """
     from cacsym.sweep.outcomes import as_csv, gravest, table
 
+    if csv == latex == "-":
+        raise cacsym.InputError("--csv and --latex cannot both be -; name a file for one")
     with _watching("Checking" if check else "Building") as progress:
         outcomes = cacsym.build(
             manifest,
@@ -70,15 +76,23 @@ def build(
             progress=progress,
         )
     codes = [outcome.exit_code for outcome in outcomes]
-    if csv != "-":
+    if "-" not in (csv, latex):
         sys.stdout.write(table(outcomes))
-    if csv is not None:
+    for path, form in ((csv, as_csv), (latex, _as_latex)):
         try:
-            options.write(as_csv(outcomes), csv)
+            if path is not None:
+                options.write(form(outcomes), path)
         except cacsym.InputError as error:
             print(f"cacsym: {error}", file=sys.stderr)
             codes.append(error.exit_code)
     raise Exit(gravest(codes))
+
+
+def _as_latex(outcomes: Sequence["Outcome"]) -> str:
+    with working("Writing the tables"):
+        from cacsym.cli.tables import as_latex
+
+        return as_latex(outcomes)
 
 
 @contextmanager

@@ -23,6 +23,8 @@ def polynomial(
 ) -> None:
     """Show p(w), or its exact value at given weights.
 
+    NETWORK must be a circuit: no einsum string, Boltzmann machine or other tensor network.
+
     \b
     Example:
       cacsym polynomial 2,3,2,2

@@ -24,7 +24,8 @@ def precision(
 ) -> None:
     """Prove the width bound for weights of finite precision.
 
-    Only the network's shape counts: weights in a network file are left aside.
+    Only the network's shape counts: weights in a network file are left aside. It must be a
+    circuit on a tree: no einsum string, Boltzmann machine or other tensor network.
 
     \b
     Example:

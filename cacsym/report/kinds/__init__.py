@@ -6,3 +6,7 @@ and `TRUSTED` may list what this kind alone trusts. Every sentence must be true 
 """
 
 EXACTLY = "The bound is about computing the function exactly, not about approximating it."
+WITNESS = (
+    "The witness is one choice of weights at which the rank reaches the lower bound. A minor that "
+    "is not 0 there is a nonzero polynomial in the weights, so almost no weights make it 0."
+)

@@ -6,11 +6,11 @@ from cacsym.certificate import Approximation
 from cacsym.feedforward.expression import POWERS, parse
 from cacsym.report import feedforward
 from cacsym.report.document import Block, Claim, Drawn, Figure, Formula, Section, counted, rounded
+from cacsym.report.outline import ARB
 
 #: A longer target is quoted and not typeset: it would not fit a line, and printers recurse.
 MAX_OPERATIONS = 40
-TRUSTED = ["Arb's ball arithmetic, in python-flint."]
-
+TRUSTED = [ARB]
 
 #: For each norm: the quantity that is bounded, where, and what that means.
 _NORMS = {
@@ -34,11 +34,13 @@ def claim(document: Approximation) -> Claim:
     (quantity, where, remark), domain = _NORMS[document.parameters.norm], document.domain
     meaning = [
         "Here f is the target and N the network, whose weights are exact rationals. The bound, "
-        f"about {rounded(error)}, was proved on {domain} box by box with ball arithmetic, not by "
-        f"sampling. {remark}",
-        "The claim does not say that this many units are needed. It says nothing about points "
-        f"outside {domain}, or about evaluating N in floating point.",
+        f"about {rounded(error, 4)}, was proved on {domain} box by box with ball arithmetic, not "
+        f"by sampling. {remark}",
+        f"The claim says nothing about points outside {domain}, or about evaluating N in floating "
+        "point.",
     ]
+    if document.parameters.network is None:
+        meaning[-1] += " It does not say that this many units are needed."
     condition = f"{where} {domain}, in exact arithmetic"
     return Claim(quantity, condition, meaning, most=error, expression=expression)
 

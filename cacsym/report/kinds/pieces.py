@@ -17,7 +17,7 @@ MAX_PIECES = 8  #: that are listed
 _MARKED_PIECES = 64  #: the most whose ends are marked in a plot
 _NARROW = Fraction(1, 150)  #: about two pixels of a plot
 _BENDS = (
-    "To stay within {0}, it still needs a kink under every chord from which the output strays by "
+    "To stay within {0}, a network needs a kink under every chord from which the output strays by "
     "more than twice that. The certificate lists such chords, which do not overlap."
 )
 
