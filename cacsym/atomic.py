@@ -8,12 +8,12 @@ from pathlib import Path
 
 from cacsym.errors import InputError
 
-_FilePath = str | os.PathLike[str]
+FilePath = str | os.PathLike[str]
 _MAX_LINKS = 40
 _STREAMS = {1: "standard output", 2: "standard error"}
 
 
-def write_atomically(path: _FilePath, content: str | bytes) -> None:
+def write_atomically(path: FilePath, content: str | bytes) -> None:
     """Write bytes or UTF-8 text beside the target, then rename it. Links are written through.
 
     A pipe, a device or an open descriptor such as /dev/stdout is written to as it is.
@@ -47,7 +47,7 @@ def _replace(target: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def descriptor(path: _FilePath) -> int | None:
+def descriptor(path: FilePath) -> int | None:
     """N, if the path is /dev/fd/N or a link to it, as /dev/stdout is."""
     for _ in range(_MAX_LINKS):
         folder, name = os.path.split(path)
@@ -59,7 +59,7 @@ def descriptor(path: _FilePath) -> int | None:
     return None
 
 
-def refuse_overwriting(outputs: Iterable[_FilePath], inputs: Iterable[_FilePath]) -> None:
+def refuse_overwriting(outputs: Iterable[FilePath], inputs: Iterable[FilePath]) -> None:
     """Raise if an output is, by any name, an input or another output.
 
     Standard output and standard error count as outputs. Descriptors may share a file with each
@@ -78,7 +78,7 @@ def refuse_overwriting(outputs: Iterable[_FilePath], inputs: Iterable[_FilePath]
         (replaced if number is None else appended)[file] = f"the output {os.fspath(path)}"
 
 
-def _identity(file: _FilePath | int) -> object:
+def _identity(file: FilePath | int) -> object:
     """The same for all names of one file, present or future. None for a pipe or a device."""
     try:
         status = os.stat(file)

@@ -11,12 +11,11 @@ from cacsym.afp.probes import BUILT_IN, case_batch, general_batch
 from cacsym.afp.sources import Record, Source, Theories
 from cacsym.afp.statements import compare_statements, known_statements
 from cacsym.afp.values import Plain
+from cacsym.atomic import FilePath
 from cacsym.certificate import Certificate
 from cacsym.check import Refusal, certificate_files
 from cacsym.errors import CacsymError
 from cacsym.powers import Powers
-
-FilePath = str | os.PathLike[str]
 
 
 def crosscheck(*paths: FilePath, afp: FilePath | None = None) -> Crosscheck:

@@ -1,6 +1,5 @@
 """The entry as a whole: finding its folder, and what a name means at each place in it."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cacsym.afp.theories import Declaration, Scope, past_limit, read_theory
+from cacsym.atomic import FilePath
 from cacsym.errors import InputError, LimitError
 from cacsym.files.disk import read_text
 
@@ -118,7 +118,7 @@ def _ancestors(parents: Mapping[str, list[str]]) -> dict[str, set[str]]:
     return {name: {name, *nx.descendants(graph, name)} for name in parents}
 
 
-def read_entry(directory: str | os.PathLike[str]) -> Entry:
+def read_entry(directory: FilePath) -> Entry:
     """Read Deep_Learning from an AFP root, its `thys` folder, or the entry's own folder."""
     try:
         files = sorted(entry_folder(Path(directory)).glob("[!.]*.thy"))

@@ -3,14 +3,13 @@
 Only numbers that the checker has verified go into it, never a user's text.
 """
 
-import os
 from hashlib import sha256
 from pathlib import Path
 from textwrap import fill
 
 from cacsym.afp.instances import Instance, instance_of, what_is_beyond
 from cacsym.afp.probes import Case
-from cacsym.atomic import refuse_overwriting, write_atomically
+from cacsym.atomic import FilePath, refuse_overwriting, write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError
 
@@ -67,9 +66,7 @@ end
 """
 
 
-def export_isabelle(
-    certificate: Certificate | str | os.PathLike[str], directory: str | os.PathLike[str]
-) -> list[Path]:
+def export_isabelle(certificate: Certificate | FilePath, directory: FilePath) -> list[Path]:
     """Write a theory and its `ROOT` into a folder, and return their paths.
 
     A file is verified first. The certificate must be an instance of the AFP's theorem: from

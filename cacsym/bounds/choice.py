@@ -7,7 +7,6 @@ where the inputs are few, and otherwise to moving one variable at a time.
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import combinations
 
 from cacsym.bounds import search
 from cacsym.bounds.matricization import Matricization
@@ -24,7 +23,6 @@ _PLACING, _TRYING = 500, 4000
 
 
 def best_partition(network: Network, budget: int) -> tuple[Matricization, Bound]:
-    few = network.inputs <= FEW_INPUTS
     first, *others = [Partition("even")] if network.rs else search.good_partitions(network)
     contest = _Contest(Matricization(network, first, budget))
     for rows in others:
@@ -36,17 +34,15 @@ def best_partition(network: Network, budget: int) -> tuple[Matricization, Bound]
     contest.meter = Meter(MAX_SEARCH_WORK)
     if network.weights is not None and network.inputs > 2:  # two inputs have one partition
         contest.enter(search.partitions_for_weights(network))
-    if few:
-        rest = range(1, network.inputs)
-        subsets = (rows for size in range(len(rest)) for rows in combinations(rest, size))
-        contest.enter(Partition.listing([0, *rows]) for rows in subsets)
+    if network.inputs <= FEW_INPUTS:
+        contest.enter(Partition.every(network.inputs))
     elif network.weights is not None:
         contest.climb()
     return contest.best, contest.bound
 
 
 class _Contest:
-    """The best partition so far. Once there is a meter, rivals are tried while it lasts."""
+    """The best partition so far. Rivals are tried while `meter` lasts. It starts unlimited."""
 
     def __init__(self, first: Matricization) -> None:
         self.network, self.meter = first.network, Meter(2**63)
@@ -78,10 +74,8 @@ class _Contest:
 
     def climb(self) -> None:
         """Move single variables while that helps, if it is the weights that hold the rank down."""
-        inputs, start = self.network.inputs, None
-        while start is not self.best and self.bound.rank < self.best.cut_cost.at_most(
-            self.best.budget
-        ):
+        inputs, start, budget = self.network.inputs, None, self.best.budget
+        while start is not self.best and self.bound.rank < self.best.cut_cost.at_most(budget):
             start = self.best
             for variable in range(inputs):
                 if self.is_decided():

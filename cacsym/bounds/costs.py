@@ -9,11 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cacsym.bounds.steps import ROW, Step, postorder
+from cacsym.bounds.steps import Step, postorder
 from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Input, Network
 from cacsym.network.matrices import RationalMatrix, SeededMatrix, SparseRow
+
+#: The precision at which the checker first tries a contraction of balls.
+BALL_BITS = 128
 
 
 class Size(NamedTuple):
@@ -36,8 +39,7 @@ class Cost(NamedTuple):
 
 
 def of_input(step: Step) -> Cost:
-    length = step.probes or step.width
-    shape = (length, 1) if step.side == ROW else (1, length)
+    length, shape = step.probes or step.width, step.input_shape
     if step.probes is None:
         return Cost(prices.unit_vectors(length), Size(shape, [1] * length, length))
     return Cost(prices.probing(step.width, length), Size(shape, [length] * step.width, length))

@@ -30,7 +30,7 @@ def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
             residues = replace(rows, array=rows.array[:, :columns]).residues(prime).tolist()
         else:
             residues = [[x % prime for x in row[:columns]] for row in rows]
-        return _modular(residues, prime).rank()
+        return modular(residues, prime).rank()
 
     height, width = len(rows), len(rows[0])
     return height if height < width and of_first(height) == height else of_first(width)
@@ -38,7 +38,7 @@ def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
 
 def pivots(rows: Dense, prime: int) -> list[int]:
     """The first columns that span the others, modulo the prime."""
-    reduced, rank = _modular(rows, prime).rref()
+    reduced, rank = modular(rows, prime).rref()
     found: list[int] = []
     for column in range(len(rows[0])):
         if len(found) < rank and int(reduced[len(found), column]):
@@ -46,7 +46,7 @@ def pivots(rows: Dense, prime: int) -> list[int]:
     return found
 
 
-def _modular(rows: Dense, prime: int) -> nmod_mat:
+def modular(rows: Dense, prime: int) -> nmod_mat:
     """By way of integers, which python-flint converts several times as fast."""
     from flint import fmpz_mat, nmod_mat
 

@@ -57,9 +57,11 @@ class Matricization:
         return self._evaluate(route(self.placed, self.network.y))
 
     def lower_bound(self, to_beat: Powers | int = -1) -> Bound:
-        """Without weights: a witness, then minors. With: signs, a diagonal, minors, everything.
+        """Try the arguments in turn, until one meets the cut.
 
-        No minor is tried that is too small to pass `to_beat`.
+        Without weights they are a witness, then minors. With weights they are positivity, a
+        diagonal, minors, and at last an exact evaluation. No minor is tried that is too small to
+        pass `to_beat`.
         """
         network = self.network
         if network.weights is None:

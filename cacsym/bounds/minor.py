@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import count, pairwise
-from math import inf
+from math import inf, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -89,10 +89,7 @@ def _own_copy(trimmed: Step, network: Network) -> Step:
         return new
 
     root = recurse(copy, (trimmed, 0))
-    if (
-        sum(rows * columns for rows, columns in (m.shape for m in seeded))
-        > limits.MAX_WITNESS_ENTRIES
-    ):
+    if sum(prod(matrix.shape) for matrix in seeded) > limits.MAX_WITNESS_ENTRIES:
         raise TooCostly
     return root
 

@@ -4,6 +4,7 @@ from itertools import count
 from typing import NamedTuple
 
 from cacsym.bounds.steps import COLUMN, ROW, Step
+from cacsym.check.limits import MAX_WIDTH
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Input, Network
 from cacsym.network.partition import Partition
@@ -11,7 +12,6 @@ from cacsym.network.weights import matrix_counts
 from cacsym.recursion import Recursive, recurse
 
 MAX_STEPS = 2**19
-MAX_WIDTH = 2**14
 
 _ALL_ROWS, _ALL_COLUMNS = -1, -2
 

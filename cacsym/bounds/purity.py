@@ -10,6 +10,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import inf, log2
 from typing import NamedTuple
 
+from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.check import limits, prices
 from cacsym.network.floats import Array, Balanced, Labelled, einsum, plan_einsum
@@ -18,7 +19,6 @@ from cacsym.network.trees import Branch, Tree, as_tree
 
 #: For each side, the pairs of Q's axes that are G's.
 _PAIRS = {ROW: [(0, 2), (1, 3)], COLUMN: [(0, 1), (2, 3)]}
-_CHECKERS_BITS = 128
 
 
 class Leaf(NamedTuple):
@@ -77,8 +77,9 @@ def purity_price(network: TensorNetwork, rows: Iterable[int], roots: Iterable[in
             plan = plan_einsum(zip(shapes, labels, strict=True), keep)
             work = 0
             for step in plan.steps:
-                batch, height, inner, width = map(plan.entries, step[2:])
-                work += prices.ball_contraction(batch, height, inner, width, _CHECKERS_BITS)
+                groups = step.batch, step.rows, step.summed, step.columns
+                batch, height, inner, width = map(plan.entries, groups)
+                work += prices.ball_contraction(batch, height, inner, width, BALL_BITS)
             known[key] = inf if plan.largest > limits.MAX_BALLS else 1.4 * work + 500 * len(axes)
         return known[key]
 
@@ -98,7 +99,7 @@ def _axes_of_q(skeleton: Skeleton, index: int) -> list[list[tuple[int, int]]]:
     """The labels of the factors of Q at an index: one for the mixed branches, two for each leaf."""
     parts = skeleton.parts[index]
     pairs = [pair for part in parts if isinstance(part, Leaf) for pair in _PAIRS[part.side]]
-    mixed = [range(4)] * any(isinstance(part, Branch) for part in parts)
+    mixed = [range(4)] if any(isinstance(part, Branch) for part in parts) else []
     return [[(index, k) for k in axes] for axes in (*mixed, *pairs)]
 
 

@@ -18,9 +18,8 @@ class _Offer(NamedTuple):
     """The most row and column indices that a vector can carry."""
 
     indices: tuple[int, int]
-    bare: tuple[
-        bool, bool
-    ]  #: an input is pooled in directly, so channel c has index c on that side
+    #: For each side: an input is pooled in directly, so channel c has index c on that side.
+    bare: tuple[bool, bool]
 
 
 class _Digit(NamedTuple):
@@ -53,7 +52,7 @@ def route(placed: Step, y: int) -> Step:
     def meet(request: _Request) -> Recursive[_Request, _Answer]:
         step, used, digits = request
         if isinstance(step.node, Input):
-            return step, (step.width, 1) if step.side == ROW else (1, step.width)
+            return step, step.input_shape
         if isinstance(step.node, Conv):
             a, b = offers[step.of[0]].indices
             closed, handed = min(a, b), digits[ROW if a >= b else COLUMN]
@@ -86,8 +85,7 @@ def _offer(step: Step, below: list[_Offer]) -> _Offer:
     width = step.width
     match step.node:
         case Input():
-            is_row = step.side == ROW
-            return _Offer((width, 1) if is_row else (1, width), (is_row, not is_row))
+            return _Offer(step.input_shape, (step.side == ROW, step.side == COLUMN))
         case Conv():
             a, b = below[0].indices
             quotient = (min(width, a // b), 1) if a >= b else (1, min(width, b // a))

@@ -187,9 +187,7 @@ class _Evaluator:
             if not a or not b:
                 channels.append({})
                 continue
-            product = {
-                (i + m * k, j + n * l): x * z for (i, j), x in a.items() for (k, l), z in b.items()
-            }
+            product = _kronecker(a, b, m, n)
             if rows:
                 product = {(rows[i], j): x for (i, j), x in product.items() if i in rows}
             if columns:
@@ -220,6 +218,11 @@ def _units(length: int, side: int | None) -> _Value:
     return _Value(channels, Size(_oriented(length, 1, side), [1] * length, length))
 
 
+def _kronecker(a: Entries, b: Entries, m: int, n: int) -> Entries:
+    """The first matrix is m x n, and its indices run fastest."""
+    return {(i + m * k, j + n * l): x * z for (i, j), x in a.items() for (k, l), z in b.items()}
+
+
 def _close(channels: list[Entries], m: int, n: int) -> tuple[list[Entries], Entries]:
     """Take F from the first block of the first channel, then test E ⊗ F against every channel."""
     first = next((channel for channel in channels if channel), None)
@@ -236,12 +239,7 @@ def _close(channels: list[Entries], m: int, n: int) -> tuple[list[Entries], Entr
             for (i, j), x in channel.items()
             if (i // m, j // n) == (i0 // m, j0 // n)
         }
-        product = {
-            (i + m * k, j + n * l): x * z
-            for (i, j), x in rest.items()
-            for (k, l), z in factor.items()
-        }
-        if product != {at: x * pivot for at, x in channel.items()}:
+        if _kronecker(rest, factor, m, n) != {at: x * pivot for at, x in channel.items()}:
             raise CacsymError("the witness's channels have no common factor where one is closed")
         rests.append(rest)
     return rests, factor

@@ -39,6 +39,12 @@ class Step:
     def width(self) -> int:
         return self.node.output_size
 
+    @property
+    def input_shape(self) -> tuple[int, int]:
+        """Of an input's channels, as matrices: a vector on the row side is a column."""
+        length = self.probes or self.width
+        return (length, 1) if self.side == ROW else (1, length)
+
     def probe_vectors(self) -> SeededMatrix:
         """The channels of an input that has probes."""
         return SeededMatrix(Shape(self.width, self.probes or 0), self.seed or 0)

@@ -6,7 +6,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from cacsym.bounds.routing import diagonal
-from cacsym.bounds.steps import ROW, Step, places, upwards
+from cacsym.bounds.steps import Step, places, upwards
 from cacsym.network import Conv, Input, Network
 from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
 from cacsym.network.models import witness_matrix
@@ -40,10 +40,10 @@ def shared_witness(network: Network, placed: Step) -> Step:
         """How many independent channels `_sharper` has in each lower layer, where it applies."""
         if network.rs is None or depth < 2 or mixed[depth - 1]:
             return None
-        e = [min(shapes[0])]
+        counts = [min(shapes[0])]
         for shape in shapes[1:depth]:
-            e.append(min(*shape, e[-1] * (e[-1] + 1) // 2))
-        return e
+            counts.append(min(*shape, counts[-1] * (counts[-1] + 1) // 2))
+        return counts
 
     def promise(depth: int) -> Powers:
         plain = min((min(shape) for shape in shapes[:depth]), default=1)
@@ -52,10 +52,10 @@ def shared_witness(network: Network, placed: Step) -> Step:
         return Powers.of((sizes(depth) or [plain])[-1], mixed[depth])
 
     depth = max(range(len(shapes)), key=promise, default=0)
-    e = sizes(depth)
-    if e is None or e[-1] == min(e):
+    counts = sizes(depth)
+    if counts is None or counts[-1] == min(counts):
         return papers_witness(network, placed, depth)
-    return _sharper(placed, shapes, e)
+    return _sharper(placed, shapes, counts)
 
 
 def _height(step: Step, below: list[int]) -> int:
@@ -64,7 +64,10 @@ def _height(step: Step, below: list[int]) -> int:
 
 
 def _sharper(placed: Step, shapes: list[Shape], e: list[int]) -> Step:
-    """Feed each pool u_i and u_i + u_j. Squaring them gives e(e+1)/2 independent channels."""
+    """Feed each pool u_i and u_i + u_j. Squaring them gives e(e+1)/2 independent channels.
+
+    `e` has the number of independent channels in each layer below the one that closes.
+    """
     depth = len(e)
     matrices: list[SparseMatrix] = []
     kept: dict[int, _Kept] = {}
@@ -103,7 +106,7 @@ def _assemble(
 
     def build(step: Step, below: list[_Built]) -> _Built:
         if isinstance(step.node, Input):
-            return _Built(step, 0, (step.width, 1) if step.side == ROW else (1, step.width))
+            return _Built(step, 0, step.input_shape)
         child, layer, (m, n) = below[0]
         if isinstance(step.node, Conv):
             close = (1, 1) if layer == depth else None

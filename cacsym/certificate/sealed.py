@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from cacsym import check, notebook
-from cacsym.atomic import write_atomically
+from cacsym.atomic import FilePath, write_atomically
 from cacsym.certificate.codec import Document, decode, encode, read_claim
 from cacsym.certificate.parts import Part
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
@@ -80,7 +80,7 @@ class Certificate:
         return self.proof.errors.spectrum
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Certificate:
+    def load(cls, path: FilePath) -> Certificate:
         """Read and verify a file."""
         try:
             text = check.read_text(path)
@@ -95,7 +95,7 @@ class Certificate:
         vars(certificate)["proof"] = proof
         return certificate
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the file atomically."""
         write_atomically(path, self.text)
 

@@ -43,10 +43,8 @@ def plan_rank(
     budget: int = DEFAULT_BUDGET,
     features: object = None,
 ) -> Plan:
-    error, partition = (
-        read_epsilon(network, epsilon, features),
-        Partition.parse(rows, network.inputs),
-    )
+    error = read_epsilon(network, epsilon, features)
+    partition = Partition.parse(rows, network.inputs)
     weights = store(network.weights)
     parameters = parts.ApproximateRankParameters.about(
         network, weights.digest, rows=partition, epsilon=error
@@ -130,10 +128,9 @@ def _confirmed(
     document: Callable[[Powers, int | None], Document], within: Within, bound: Bound
 ) -> Certificate:
     """`document` takes a rank that is needed, and one that suffices if the spectrum shows any."""
+    enough = bound.compression.basis.most if bound.compression else None
     try:
-        return seal(
-            document(bound.least, bound.compression.basis.most if bound.compression else None)
-        )
+        return seal(document(bound.least, enough))
     except LimitError:
         raise
     except CacsymError:

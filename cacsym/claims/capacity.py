@@ -51,13 +51,12 @@ def certify(
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
+    network = as_any_network(network)
     if epsilon is not None:
         from cacsym.claims.approximate import plan_capacity
 
-        return plan_capacity(
-            as_any_network(network), epsilon, against_depth, budget, features
-        ).prove()
-    return plan(as_any_network(network), against_depth, budget, features).prove()
+        return plan_capacity(network, epsilon, against_depth, budget, features).prove()
+    return plan(network, against_depth, budget, features).prove()
 
 
 def plan(

@@ -63,9 +63,8 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
         nonzero_tensor(network)
         evidence = DistanceEvidence(ours.matrices or (), OtherEvidence(theirs.matrices or ()))
         unknown = DistanceClaim("given-weights", Powers(), Powers())
-        claim = DistanceClaim(
-            "given-weights", *measured_distance(Distance(parameters, unknown, evidence))
-        )
+        least, most = measured_distance(Distance(parameters, unknown, evidence))
+        claim = DistanceClaim("given-weights", least, most)
         return seal(Distance(parameters, claim, evidence))
 
     return Plan(parameters, prove)

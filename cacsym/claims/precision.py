@@ -8,16 +8,16 @@ from cacsym.bounds.matricization import DEFAULT_BUDGET
 from cacsym.certificate import Certificate, Plan, Precision, seal
 from cacsym.certificate.circuits import CircuitEvidence, PrecisionClaim, PrecisionParameters
 from cacsym.certificate.tables import LowerBound
+from cacsym.check.limits import MAX_GRID_BITS
 from cacsym.claims.capacity import rival_depth, width_bound
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer, to_rational_as_printed
 from cacsym.network import Network
 from cacsym.network.circuit import without_weights
 from cacsym.network.tensor_network import TensorNetwork, as_circuit
-from cacsym.network.weights import matrix_counts
+from cacsym.network.weights import count_matrices
 from cacsym.powers import Powers
 
-MAX_BITS = 2**20
 _MAX_LOSS_TERM = 10**100
 
 
@@ -47,8 +47,8 @@ def plan(
 ) -> Plan:
     network = as_circuit(network, "precision counts the zeros of a circuit's determinant on a grid")
     bits = to_integer(bits, "bits", least=1)
-    if bits > MAX_BITS:
-        raise LimitError(f"the limit is {MAX_BITS:,} bits; fewer bits prove a larger fraction")
+    if bits > MAX_GRID_BITS:
+        raise LimitError(f"the limit is {MAX_GRID_BITS:,} bits; fewer bits prove a larger fraction")
     share = to_rational_as_printed(loss, "loss")
     if not 0 < share < 1:
         raise InputError(f"loss must lie strictly between 0 and 1, found {str(loss)[:60]}")
@@ -62,7 +62,7 @@ def plan(
 
 def _prove(network: Network, parameters: PrecisionParameters) -> Certificate:
     matricization, bound = width_bound(network, parameters.against_depth, DEFAULT_BUDGET)
-    convolutions = matrix_counts(False, network.shape)[id(network.shape)]
+    convolutions = count_matrices(False, network.shape)
     width = bound.rank * Powers.of(1 - parameters.loss)
     fraction = Powers.of(convolutions / parameters.loss) * Powers.of(2, -parameters.bits)
     claim = PrecisionClaim("grid", width, fraction, vacuous=fraction >= 1, rows=matricization.rows)

@@ -38,9 +38,10 @@ def seal_best(
     else:
         least = document.claim.width_at_least
     upper = document.evidence.upper
+    upper_rests_on_lower = upper is not None and upper.rule in ("evaluation", "contraction")
     if (
         network.weights is not None
-        and not (upper and upper.rule in ("evaluation", "contraction"))  # they need their lower
+        and not upper_rests_on_lower
         and cut > budget
         and least.log2() < _NEAR_THE_CUT * cut.log2()
         and network.inputs <= MAX_INPUTS
@@ -81,11 +82,10 @@ def _with_bound(
 ) -> Rank | Capacity:
     if isinstance(document, Rank):
         exact = bound == document.claim.rank_at_most
-        document = replace(
-            document, claim=replace(document.claim, rank_at_least=bound, exact=exact)
-        )
+        changes: dict[str, object] = {"rank_at_least": bound, "exact": exact}
     else:
         most = document.claim.width_at_most
-        changes = {"exact": None if most is None else bound == most, "rows": rows}
-        document = replace(document, claim=replace(document.claim, width_at_least=bound, **changes))
-    return replace(document, evidence=replace(document.evidence, lower=lower))
+        changes = {"width_at_least": bound, "exact": None if most is None else bound == most}
+        changes["rows"] = rows
+    claim, evidence = replace(document.claim, **changes), replace(document.evidence, lower=lower)
+    return replace(document, claim=claim, evidence=evidence)

@@ -2,21 +2,17 @@
 
 from fractions import Fraction
 
-from cacsym.errors import InputError, LimitError
-from cacsym.files.numbers import to_rational_as_printed
+from cacsym.errors import InputError
+from cacsym.files.numbers import to_short_rational
 from cacsym.network import Network
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
-
-MAX_EPSILON_DIGITS = 100
 
 
 def read_epsilon(
     network: Network | TensorNetwork, epsilon: object, features: object = None
 ) -> Fraction:
     """A float means what it prints as. The network must have weights, and no features."""
-    value = to_rational_as_printed(epsilon, "epsilon")
-    if max(abs(value.numerator), value.denominator) >= 10**MAX_EPSILON_DIGITS:
-        raise LimitError(f"epsilon: past the limit of {MAX_EPSILON_DIGITS} digits; round it")
+    value = to_short_rational(epsilon, "epsilon")
     if not 0 < value < 1:
         reason = "leave it out for an exact claim" if value <= 0 else "zero itself is within 1"
         raise InputError(

@@ -75,14 +75,13 @@ def narrow_if_found(
     """A shallow network that is proved to be within epsilon, if half the usual budget finds one."""
     from cacsym.compute.fit import MAX_WIDTH
 
-    if least <= MAX_WIDTH and as_tree(general := as_tensor_network(network)):
-        fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
-        with suppress(LimitError):
-            if (
-                fitter.succeeded
-                and distance(network, shallow := fitter.shallow()).claim.distance_at_most <= epsilon
-            ):
-                return shallow
+    if least > MAX_WIDTH or as_tree(general := as_tensor_network(network)) is None:
+        return None
+    fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
+    with suppress(LimitError):
+        if fitter.succeeded:
+            shallow = fitter.shallow()
+            return shallow if distance(network, shallow).claim.distance_at_most <= epsilon else None
     return None
 
 

@@ -14,9 +14,8 @@ from operator import add, mul
 from typing import Any, TypeAlias
 
 from cacsym.compute.symbols import Symbols
-from cacsym.files.tree import factors
 from cacsym.network.circuit import Network
-from cacsym.network.convnet import Conv, Convnet, Input, Pool, input_sizes
+from cacsym.network.convnet import Conv, Convnet, Input, Pool, factors, input_sizes
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import matrix_of
 

@@ -8,7 +8,7 @@ from numbers import Rational
 from operator import mul
 from typing import Any, NamedTuple
 
-from cacsym.compute.evaluate_tensors import contracted
+from cacsym.compute.evaluate_tensors import contracted, product_steps
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.jsonfile import read_json
@@ -115,8 +115,7 @@ def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> 
             products, other = node.shape.rows * node.shape.columns, growth[id(node)]
         else:
             products, other = node.output_size, bits.pop()
-        short, long = sorted((1 + other // 64, 1 + bits[-1] // 64))
-        meter.pay(products * (_STEPS_FOR_A_CALL + long * min(short, 256)))  # GMP is subquadratic
+        meter.pay(products * (_STEPS_FOR_A_CALL + product_steps(other, bits[-1])))
         bits[-1] += other
         digits = bits[-1] / log2(10)
         if digits > MAX_VALUE_DIGITS or digits * node.output_size > MAX_VECTOR_DIGITS:

@@ -59,6 +59,12 @@ def contracted(
     return fmpq(value, prod(fmpz(base) ** count for base, count in denominators.items()))
 
 
+def product_steps(first_bits: int, second_bits: int) -> int:
+    """The products of 64-bit words in one product of long numbers. GMP is subquadratic."""
+    short, long = sorted((1 + first_bits // 64, 1 + second_bits // 64))
+    return long * min(short, 256)
+
+
 def _check_cost(plan: Contraction, matrices: Sequence[RationalMatrix], most_steps: int) -> None:
     """Follow the plan with each tensor's length in bits in place of the tensor."""
     if plan.largest > MAX_ENTRIES:
@@ -72,8 +78,7 @@ def _check_cost(plan: Contraction, matrices: Sequence[RationalMatrix], most_step
     ]
     steps = 0
     for step in plan.steps:
-        short, long = sorted((1 + bits[step.left] // 64, 1 + bits[step.right] // 64))
-        each = _STEPS_FOR_A_CALL + long * min(short, 256)  # GMP is subquadratic
+        each = _STEPS_FOR_A_CALL + product_steps(bits[step.left], bits[step.right])
         steps += plan.entries(step.result + step.summed) * each
         bits.append(bits[step.left] + bits[step.right])
         if steps > most_steps or bits[-1] * plan.entries(step.result) > MAX_BITS:

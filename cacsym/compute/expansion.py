@@ -15,8 +15,8 @@ from cacsym.network.convnet import Conv, Convnet, Pool, input_sizes
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import matrix_of
 
-#: A step is one product of coefficients, counted again for every 512 bits of it.
 MAX_RESULT_WEIGHTS = 2**24
+#: A step is one product of coefficients, counted again for every 512 bits of it.
 MAX_STEPS = 2**24
 WAY_ROUND = "certify --weights bounds the width without building the network"
 

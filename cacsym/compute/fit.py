@@ -78,10 +78,8 @@ class Fitter:
             )
 
         leaves = pool(*(Conv((self.best.width, m), Input(m)) for m in self.sizes))
-        weights = (
-            rounded(np.ldexp(top, -size), floor(rest) + size),
-            *(rounded(t, each) for t in terms),
-        )
+        first = rounded(np.ldexp(top, -size), floor(rest) + size)
+        weights = first, *(rounded(vectors, each) for vectors in terms)
         return Network(Conv((1, self.best.width), leaves), weights=weights)
 
     def _pay(self, width: int) -> None:
@@ -114,16 +112,14 @@ class Fitter:
         self._pay(2 * _CANDIDATES)
         candidates, n = self._peaks(_CANDIDATES), len(self.sizes)
         for row in range(_CANDIDATES // 4, _CANDIDATES):
-            old, length = (
-                self.random.integers(fit.width),
-                round(min(n, 2) * max(1, n / 2) ** self.random.random()),
-            )
+            old = self.random.integers(fit.width)
+            length = round(min(n, 2) * max(1, n / 2) ** self.random.random())
             start = self.random.integers(n - length + 1)
             for position, v in enumerate(self.tree.order):
-                changed = start <= position < start + length
-                candidates[v][row] = (
-                    self.random.normal(size=self.sizes[v]) if changed else fit.terms[v][old]
-                )
+                if start <= position < start + length:
+                    candidates[v][row] = self.random.normal(size=self.sizes[v])
+                else:
+                    candidates[v][row] = fit.terms[v][old]
         candidates = list(map(unit_rows, candidates))
         cross = _gram(fit.terms, candidates)
         residuals = self.tree.products(candidates) - fit.coefficients @ cross

@@ -21,15 +21,7 @@ from cacsym.network.tensor_network import TensorNetwork, as_circuit
 
 @collector_paused()
 def flatten(network: Network | TensorNetwork) -> Network:
-    """An unshared shallow network with the same outputs, its inputs in the variables' order.
-
-    The two are compared exactly, by other code, before the result is returned. Time and memory
-    are about proportional to the number of weights in the result.
-
-    >>> from cacsym import load_network
-    >>> flatten(load_network("2,3,2,2", weights=range(34))).shape.shape
-    Shape(rows=2, columns=4)
-    """
+    """`cacsym.flatten` without an epsilon. Its cost follows the number of weights in the result."""
     network = as_circuit(
         network, "flatten multiplies out only circuits, but with --epsilon it fits any tree"
     )

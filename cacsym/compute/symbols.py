@@ -18,8 +18,7 @@ from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
-from cacsym.files import tree
-from cacsym.network.convnet import Conv, Convnet, input_sizes
+from cacsym.network.convnet import Conv, Convnet, factors, input_sizes
 
 
 class Symbols(NamedTuple):
@@ -41,8 +40,8 @@ def fewest_terms(net: Convnet) -> Symbols:
     saving, free, parted = Fraction(1), None, []
     for width, leaves in _pooled_leaves(net):
         small = [p for p in leaves if sizes[p] < width]
-        factors = [min(sizes[p], width) for p in leaves if sizes[p] > 1]
-        apart = prod(factors[: 2 * width.bit_length() + 1])  # so many factors already lose
+        choices = [min(sizes[p], width) for p in leaves if sizes[p] > 1]
+        apart = prod(choices[: 2 * width.bit_length() + 1])  # so many factors already lose
         if apart < width:
             coordinates.update(small)
         largest = max(leaves, key=sizes.__getitem__)
@@ -61,7 +60,7 @@ def _pooled_leaves(net: Convnet) -> Iterator[tuple[int, list[int]]]:
             stack.append((node.of, position))
             continue
         leaves = []
-        for child in tree.factors(node):
+        for child in factors(node):
             if child.inputs == 1:
                 leaves.append(position)
             else:

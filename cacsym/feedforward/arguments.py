@@ -6,18 +6,16 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from cacsym.errors import InputError, LimitError
-from cacsym.files.numbers import to_rational_as_printed
+from cacsym.errors import InputError
+from cacsym.files.numbers import to_short_rational
 from cacsym.files.places import unexpected
-
-MAX_DIGITS = 100
 
 Point = tuple[Fraction, ...]
 Box = tuple[tuple[Fraction, Fraction], ...]
 
 
 def read_tolerance(epsilon: object) -> Fraction:
-    if (value := _number(epsilon, "epsilon")) <= 0:
+    if (value := to_short_rational(epsilon, "epsilon")) <= 0:
         raise InputError(f"epsilon: expected a positive number, found {value}")
     return value
 
@@ -28,7 +26,7 @@ def read_point(point: object, name: str, inputs: int) -> Point:
     >>> read_point("0.5,-1", "--from", 2), read_point(1, "--to", 2)
     ((Fraction(1, 2), Fraction(-1, 1)), (Fraction(1, 1), Fraction(1, 1)))
     """
-    coordinates = tuple(_number(entry, name) for entry in _entries(flattened(point), ","))
+    coordinates = tuple(to_short_rational(entry, name) for entry in _entries(flattened(point), ","))
     if len(coordinates) not in (1, inputs):
         raise InputError(
             f"{name}: expected a number for each of {inputs} inputs, found {len(coordinates)}"
@@ -37,7 +35,7 @@ def read_point(point: object, name: str, inputs: int) -> Point:
 
 
 def read_box(box: object, variables: int) -> Box:
-    """ "-1:1,0:2", or pairs of numbers. One range serves for all the variables.
+    """From text such as "-1:1,0:2", or pairs of numbers. One range serves for all the variables.
 
     >>> read_box("-1:1", 2) == read_box([(-1, 1), (-1, 1)], 1) == read_box((-1, 1), 2)
     True
@@ -47,7 +45,7 @@ def read_box(box: object, variables: int) -> Box:
         ranges = [ranges]
     sides = []
     for side in ranges:
-        ends = [_number(end, "--box") for end in _entries(side, ":")]
+        ends = [to_short_rational(end, "--box") for end in _entries(side, ":")]
         if len(ends) != 2 or ends[0] >= ends[1]:
             raise unexpected("--box", "LOW:HIGH, with LOW below HIGH", side)
         sides.append((ends[0], ends[1]))
@@ -71,11 +69,3 @@ def _entries(value: Any, separator: str) -> list[Any]:
         return re.sub(r"^\s*[\[(]|[\])]\s*$", "", value).split(separator)
     plain = value.tolist() if hasattr(value, "tolist") else value
     return list(plain) if isinstance(plain, Iterable) else [plain]
-
-
-def _number(value: object, name: str) -> Fraction:
-    """A float means what it prints as, so that 1e-4 and "1e-4" ask for the same thing."""
-    number = to_rational_as_printed(value, name)
-    if max(abs(number.numerator), number.denominator) >= 10**MAX_DIGITS:
-        raise LimitError(f"{name}: past the limit of {MAX_DIGITS} digits; round it")
-    return number

@@ -46,9 +46,10 @@ def require_in_space(expression: Expression, norm: str, budget: Meter) -> None:
     for derivative in compared(expression, norm)[1:]:
         if failure := _first_failure(derivative, budget, jumps=False):
             error, where = failure
+            doubt = "" if error.certain else ", or none that interval arithmetic can show"
             raise InputError(
-                f"the norm C1 needs a derivative of every term, and {error.term} has none {where}"
-                + ", or none that interval arithmetic can show" * (not error.certain)
+                f"the norm C1 needs a derivative of every term, and {error.term} has none "
+                f"{where}{doubt}"
             )
 
 

@@ -113,4 +113,6 @@ def _by_hidden_weights(
     tanh = np.tanh(inputs @ hidden.T)
     rates = (1 - tanh**2) * top / spread
     factors = np.where(steps.any(axis=1, keepdims=True), -2 * tanh * (steps @ hidden.T), 1)
-    return rates[:, :, None] * (factors[:, :, None] * inputs[:, None, :] + steps[:, None, :])
+    by_unit = factors[:, :, None] * inputs[:, None, :] + steps[:, None, :]
+    changes: Floats = rates[:, :, None] * by_unit
+    return changes

@@ -52,9 +52,8 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
         network = _interpolant(knots, heights, problem.rounding_step(len(knots)))
         yield Fit(network, partial(residuals, knots, heights))
         errors, places = _worst_in_cells(problem, knots, residuals(knots, heights))
-        fresh = np.setdiff1d(
-            places[errors > max(0 if problem.power else problem.goal, errors.max() / 4)], knots
-        )
+        tolerated = max(0 if problem.power else problem.goal, errors.max() / 4)
+        fresh = np.setdiff1d(places[errors > tolerated], knots)
         knots = np.union1d(knots, fresh)
 
 

@@ -129,7 +129,7 @@ def _operator(node: Any) -> Callable[..., Any]:
     return _OPERATORS[node.op_type]
 
 
-def _weights(x: Any, *constants: Any) -> None:
+def _require_weights(x: Any, *constants: Any) -> None:
     if not _varies(x) or any(_varies(c) for c in constants if c is not None):
         raise InputError("it is read only with the layer below first, and fixed weights after it")
 
@@ -138,25 +138,24 @@ def _arithmetic(name: str) -> Callable[..., Any]:
     def apply(node: _Node, a: Any, b: Any) -> Any:
         swapped = _varies(b) and name != "Div"
         x, c = (b, a) if swapped else (a, b)
-        _weights(x, c)
+        _require_weights(x, c)
         if name == "Div":
             return node.lowering.divided(x, c)
         if name == "Sub":
-            return (
-                node.lowering.affine(x, -1, c) if swapped else node.lowering.affine(x, 1, -1.0 * c)
-            )
+            scale, shift = (-1, c) if swapped else (1, -1.0 * c)
+            return node.lowering.affine(x, scale, shift)
         return node.lowering.affine(x, 1, c) if name == "Add" else node.lowering.affine(x, c)
 
     return apply
 
 
 def _matmul(node: _Node, x: Forms, matrix: Numbers) -> Forms:
-    _weights(x, matrix)
+    _require_weights(x, matrix)
     return node.lowering.dense(x, matrix)
 
 
 def _gemm(node: _Node, x: Forms, matrix: Numbers, bias: Numbers | None = None) -> Forms:
-    _weights(x, matrix, bias)
+    _require_weights(x, matrix, bias)
     get = node.attributes.get
     if get("transA") or (bias is not None and get("beta", 1) != 1):
         raise InputError("it is read only with transA = 0 and beta = 1")
@@ -179,7 +178,7 @@ def _window(node: _Node, x: Forms, kernel: Sequence[int]) -> Window:
 
 
 def _conv(node: _Node, x: Forms, kernels: Numbers, bias: Numbers | None = None) -> Forms:
-    _weights(x, kernels, bias)
+    _require_weights(x, kernels, bias)
     window = _window(node, x, kernels.shape[2:])
     result = node.lowering.convolution(x, kernels, window, node.attributes.get("group", 1))
     if bias is None:
@@ -207,12 +206,8 @@ def _mean(node: _Node, x: Forms, axes: Numbers | None = None) -> Forms:
 def _pad(node: _Node, x: Forms, pads: Any = None, value: Any = None, axes: Any = None) -> Forms:
     pads = node.attributes["pads"] if pads is None else pads.tolist()
     nonzero = np.any(value) or node.attributes.get("value")
-    if (
-        nonzero
-        or min(pads) < 0
-        or axes is not None
-        or node.attributes.get("mode", b"constant") != b"constant"
-    ):
+    is_constant = node.attributes.get("mode", b"constant") == b"constant"
+    if nonzero or min(pads) < 0 or axes is not None or not is_constant:
         raise InputError("it is read only where it pads every axis with zeros")
     return node.lowering.padded(x, list(zip(pads[: x.ndim], pads[x.ndim :], strict=True)), {})
 

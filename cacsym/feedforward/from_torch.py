@@ -10,6 +10,7 @@ from cacsym.feedforward.network import FeedForward
 
 _ACTIVATIONS = {"ReLU": "relu", "Sigmoid": "logistic", "Tanh": "tanh"}
 _WITH_IMAGES = ("Conv1d", "Conv2d", "AvgPool2d", "MaxPool2d", "Unflatten")
+_PLAIN_OPTIONS = {"ceil_mode": False, "divisor_override": None, "padding_mode": "zeros"}
 _READ = ("Linear", *_ACTIVATIONS, "Softmax", *_WITH_IMAGES, "Flatten", "Dropout", "Identity")
 
 
@@ -97,11 +98,7 @@ def _window(layer: Any, axes: int) -> Window:
     def each(value: Any) -> list[int]:
         return [value] * axes if isinstance(value, int) else list(value)
 
-    for option, plain in (
-        ("ceil_mode", False),
-        ("divisor_override", None),
-        ("padding_mode", "zeros"),
-    ):
+    for option, plain in _PLAIN_OPTIONS.items():
         if getattr(layer, option, plain) != plain:
             raise InputError(f"it is read only with {option}={plain!r}")
     kernel, dilations = each(layer.kernel_size), each(getattr(layer, "dilation", 1))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from cacsym.atomic import write_atomically
+from cacsym.atomic import FilePath, write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
@@ -46,7 +46,7 @@ def load_feedforward(source: object, *, input_shape: Sequence[int] | None = None
         raise type(error)(f"{os.fspath(source)}: {error}") from None
 
 
-def save_feedforward(network: FeedForward, path: str | os.PathLike[str]) -> None:
+def save_feedforward(network: FeedForward, path: FilePath) -> None:
     """Write a network file atomically, one layer a line."""
     layers = ",\n".join(f"  {json.dumps(layer)}" for layer in network.to_json()["layers"])
     write_atomically(path, f'{{"layers": [\n{layers}\n]}}\n')

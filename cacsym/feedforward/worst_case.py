@@ -67,7 +67,7 @@ def _failure(covering: Covering, norm: str, epsilon: Fraction | None, steps: int
     if norm not in POWERS:
         at = place(covering.worst_point)
         reason += f", and it is at least {float(_least(covering)):g} at {at}"
-    spent = f": the budget of {steps:,} steps ran out" * (covering.budget.left <= 0)
+    spent = f": the budget of {steps:,} steps ran out" if covering.budget.left <= 0 else ""
     return f"no proof within {float(epsilon or 0):g}{spent}. {reason}."
 
 

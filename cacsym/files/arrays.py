@@ -15,6 +15,7 @@ from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE, to_ratio
 from cacsym.files.places import Place, unexpected
 from cacsym.network.float_rows import FloatRows
 from cacsym.network.matrices import RationalMatrix, Shape
+from cacsym.network.matricization import digit_encode
 
 #: For all the numerators of a network together, each matrix over its common denominator.
 MAX_TOTAL_BITS = 2**32
@@ -32,12 +33,8 @@ class Array:
     place: Place
 
     def place_of(self, index: int) -> Place:
-        digits = []
-        for size in reversed(self.shape):
-            index, digit = divmod(index, size)
-            digits.append(digit)
         place = self.place
-        for digit in reversed(digits):
+        for digit in reversed(digit_encode(self.shape[::-1], index)):
             place /= digit
         return place
 

@@ -5,19 +5,18 @@ The array `network` holds the bytes of the JSON network file without its weights
 in JSON instead.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import MatrixReader, as_array
 from cacsym.files.disk import decode
-from cacsym.files.features import text_with_features
+from cacsym.files.document import document_text, read_document
 from cacsym.files.jsonfile import parse_json
-from cacsym.files.networkfile import matrix_text, network_text
+from cacsym.files.networkfile import matrix_text
 from cacsym.files.places import Place, describe, listed
 from cacsym.files.tensors.assembly import require_few_weights
-from cacsym.files.tensors.networkfile import tensor_network_text
 from cacsym.files.weights import layer_numbers
 from cacsym.network.circuit import Network
 from cacsym.network.matrices import RationalMatrix
@@ -36,27 +35,22 @@ def compact_bytes(network: Network | TensorNetwork) -> bytes:
         return text(matrix_text(matrix)) if floats is None else floats
 
     matrices: Any = network.weights or ()
-    if isinstance(network, TensorNetwork):
-        shape = tensor_network_text(replace(network, weights=None))
-    else:
-        shape = network_text(replace(network, weights=None))
-        if network.shared and matrices:  # a network file has a matrix for each convolution
-            matrices = [matrices[-1 - layer] for layer in layer_numbers(network)]
+    if isinstance(network, Network) and network.shared and matrices:
+        # A network file has a matrix for each convolution.
+        matrices = [matrices[-1 - layer] for layer in layer_numbers(network)]
     arrays = {str(number): stored(matrix) for number, matrix in enumerate(matrices)}
-    return save({"network": text(text_with_features(shape, network.features)), **arrays})
+    return save({"network": text(document_text(replace(network, weights=None))), **arrays})
 
 
-def read_compact(
-    arrays: Mapping[str, Any], name: str, read_document: Callable[[Any], Network | TensorNetwork]
-) -> Network | TensorNetwork:
-    """The network in the arrays of a binary file. `read_document` reads its JSON, once parsed."""
+def read_compact(arrays: Mapping[str, Any], name: str, y: int) -> Network | TensorNetwork:
+    """The network in the arrays of a binary file."""
     place = Place(name)
     if "network" not in arrays or not _is_text(arrays["network"]):
         raise InputError(
             f"{name}: expected a network file, found only the arrays {listed(list(arrays))}; "
             "give a file of weights with --weights"
         )
-    network = read_document(_parsed(arrays["network"], place / "network"))
+    network = read_document(_parsed(arrays["network"], place / "network"), name, y)
     if len(arrays) == 1:
         return network
     if isinstance(network, TensorNetwork):

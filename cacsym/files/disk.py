@@ -2,14 +2,12 @@
 
 import json
 import os
-from typing import TypeAlias
 
+from cacsym.atomic import FilePath
 from cacsym.errors import InputError, LimitError
 
 MAX_FILE_BYTES = 2**30
 _CHUNK = 2**22
-
-FilePath: TypeAlias = str | os.PathLike[str]
 
 
 def read_bytes(path: FilePath) -> bytes:

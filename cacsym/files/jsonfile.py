@@ -12,8 +12,9 @@ from decimal import Decimal, InvalidOperation
 from functools import reduce
 from typing import Any
 
+from cacsym.atomic import FilePath
 from cacsym.errors import InputError, LimitError
-from cacsym.files.disk import FilePath, read_text
+from cacsym.files.disk import read_text
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import MAX_DIGITS, short_decimal, too_long
 from cacsym.files.places import Place, describe

@@ -125,7 +125,7 @@ def _numbers_the_columns(rows: list[Row]) -> bool:
         return distinct and not any(map(_FLOAT.fullmatch, labels))
     if len(body) == 1 and len(top) > 2:
         return not counts_up([*filter(None, top + body[0].cells)])
-    # One 0 is set apart only by a writer that would have spelled the weight 0.0.
+    # One 0 is set apart only by a program that would have spelled the weight 0.0.
     apart = len(top) > 1 or any(re.search("[.,]0$", label) for label in labels)
     return counts_up(top, [0]) and apart and _all_floats(body)
 

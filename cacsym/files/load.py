@@ -4,20 +4,18 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
-from cacsym.atomic import write_atomically
+from cacsym.atomic import FilePath, write_atomically
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import is_list
 from cacsym.files.binary import is_safetensors, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
 from cacsym.files.compact import compact_bytes, read_compact
-from cacsym.files.disk import FilePath, decode, is_onnx, read_bytes
-from cacsym.files.features import text_with_features, with_features
+from cacsym.files.disk import decode, is_onnx, read_bytes
+from cacsym.files.document import document_text, read_document
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.memory import collector_paused
-from cacsym.files.networkfile import network_text, read_network
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.psdd import is_psdd, read_psdd
@@ -26,18 +24,16 @@ from cacsym.files.tensors.assembly import shared_by_shape
 from cacsym.files.tensors.boltzmann import boltzmann_machine
 from cacsym.files.tensors.einsum import is_einsum, read_einsum
 from cacsym.files.tensors.libraries import from_library
-from cacsym.files.tensors.networkfile import read_tensor_network, tensor_network_text
 from cacsym.files.tensors.weights import read_tensor_weights
 from cacsym.files.tree import Builder, written_nodes
 from cacsym.files.weights import read_weights, share
 from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, distinct_nodes
-from cacsym.network.models import MAX_DEPTH, check_rs, deep_model
+from cacsym.network.models import MAX_DEPTH, RS_ORDER, check_rs, deep_model
 from cacsym.network.tensor_network import TensorNetwork
 
 _RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
 _CUT_EINSUM = re.compile("[A-Za-z,]+-")
-_RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
 _COUNT = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+)(?:\s*(?:\^|\*\*)\s*([0-9]+))?")
 _LONGEST_SIZE = 77  # digits, which keeps a size below 2^256
 _OTHER_FILES = {
@@ -156,15 +152,8 @@ def save_network(network: object, path: FilePath) -> None:
     `.safetensors` gets the compact binary form, and any other JSON.
     """
     loaded = load_network(network)
-    if os.fspath(path).lower().endswith(".safetensors"):
-        write_atomically(path, compact_bytes(loaded))
-    else:
-        text = (
-            tensor_network_text(loaded)
-            if isinstance(loaded, TensorNetwork)
-            else network_text(loaded)
-        )
-        write_atomically(path, text_with_features(text, loaded.features))
+    is_compact = os.fspath(path).lower().endswith(".safetensors")
+    write_atomically(path, compact_bytes(loaded) if is_compact else document_text(loaded))
 
 
 def is_spelled_out(text: str) -> bool:
@@ -215,7 +204,7 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         if is_safetensors(data):
             options.refuse("a network file")
             arrays = read_safetensors(data, Place(name))
-            return read_compact(arrays, name, partial(_network_file, name=name, y=y))
+            return read_compact(arrays, name, y)
         if is_psdd(text := decode(data, name), name):
             options.refuse("a PSDD")
             return read_psdd(text, name, y)
@@ -237,16 +226,7 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         if key in keys:
             raise InputError(f"{name}: expected a network file or a region graph, found {what}")
     options.refuse("a network file")
-    return _network_file(document, name, y)
-
-
-def _network_file(document: Any, name: str, y: int) -> Network | TensorNetwork:
-    keys = document if isinstance(document, Mapping) else {}
-    if "features" in keys:
-        document = {key: value for key, value in keys.items() if key != "features"}
-    is_tensors = "tensors" in keys
-    network = read_tensor_network(document, name) if is_tensors else read_network(document, name, y)
-    return with_features(network, keys["features"], name) if "features" in keys else network
+    return read_document(document, name, y)
 
 
 def _from_convnet(net: Convnet, y: int) -> Network:
@@ -281,7 +261,7 @@ def _parse_rs(text: str) -> list[int]:
     for index, entry in enumerate(entries):
         if not re.fullmatch(r"[-+]?[0-9]+", entry):
             raise InputError(
-                f"rs[{index}] must be a positive integer, found {describe(entry)}; {_RS_ORDER}"
+                f"rs[{index}] must be a positive integer, found {describe(entry)}; {RS_ORDER}"
             )
         if len(entry) > _LONGEST_SIZE:
             raise LimitError(f"rs[{index}]: sizes must be below 2^256, found {describe(entry)}")

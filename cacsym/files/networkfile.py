@@ -19,7 +19,7 @@ _KEYS = {"input": ("input", "variable"), "conv": ("conv", "of"), "pool": ("pool"
 _DEEPEST_INDENT = 16
 
 
-def read_network(document: Any, name: str, y: int = 0) -> Network:
+def read_network(document: Any, name: str, y: int) -> Network:
     """The network in a parsed network file."""
     builder = Builder(Place(name))
     stack = [(document, Place(name))]

@@ -6,11 +6,12 @@ from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from typing import Any
 
+from cacsym.check import limits
 from cacsym.errors import LimitError
 from cacsym.files.places import describe, unexpected
 
-#: The checker reads no longer integers.
-MAX_DIGITS = 4000
+MAX_DIGITS = limits.MAX_DIGITS  #: the checker reads no longer integers
+MAX_ARGUMENT_DIGITS = 100
 TOO_LARGE = 10**MAX_DIGITS
 
 _DECIMAL = r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]++)?"
@@ -92,6 +93,14 @@ def to_rational(value: object, place: object) -> Fraction:
 def to_rational_as_printed(value: object, place: object) -> Fraction:
     """For a tolerance or a share, where the float 0.1 stands for 1/10 and not its binary value."""
     return to_rational(str(value) if isinstance(value, float) else value, place)
+
+
+def to_short_rational(value: object, place: object) -> Fraction:
+    """The same, for an argument that a sentence will quote: an epsilon, a box or a point."""
+    number = to_rational_as_printed(value, place)
+    if max(abs(number.numerator), number.denominator) >= 10**MAX_ARGUMENT_DIGITS:
+        raise LimitError(f"{place}: past the limit of {MAX_ARGUMENT_DIGITS} digits; round it")
+    return number
 
 
 def to_integer(value: Any, place: object, *, least: int) -> int:

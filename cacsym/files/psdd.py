@@ -59,7 +59,7 @@ def is_psdd(text: str, name: str) -> bool:
     return bool(header) or name.lower().endswith(".psdd")
 
 
-def read_psdd(text: str, name: str, y: int = 0) -> Network:
+def read_psdd(text: str, name: str, y: int) -> Network:
     """The circuit of the file's last node. Variable 1 becomes variable 0, and state 0 is false."""
     nodes = _reached(_read_nodes(text, name))
     regions, rows = _arrange(nodes)

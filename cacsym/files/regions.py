@@ -23,8 +23,8 @@ def read_region_graph(
     name: str,
     width: int,
     input_size: int,
-    y: int = 0,
-    layer: str | None = None,
+    y: int,
+    layer: str | None,
 ) -> Network | TensorNetwork:
     """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
 

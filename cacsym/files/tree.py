@@ -10,7 +10,7 @@ from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, unexpected
 from cacsym.network.circuit import Network
-from cacsym.network.convnet import Conv, Convnet, Input, Pool, fold, pool
+from cacsym.network.convnet import Conv, Convnet, Input, Pool, factors, fold, pool
 from cacsym.network.matrices import RationalMatrix, Shape
 
 MAX_NODES = 2**20
@@ -116,19 +116,6 @@ def _parent(node: Shape | int, below: list[Convnet], place: Place) -> Convnet:
                 f"and size {child.output_size} from child {index}"
             )
     return pool(*below)
-
-
-def factors(net: Convnet) -> list[Convnet]:
-    """What a pool multiplies, with the pools nested in it dissolved."""
-    found: list[Convnet] = []
-    stack = [net]
-    while stack:
-        node = stack.pop()
-        if isinstance(node, Pool):
-            stack += node.right, node.left
-        else:
-            found.append(node)
-    return found
 
 
 def written_nodes(net: Convnet) -> Iterator[tuple[Convnet, int]]:

@@ -9,11 +9,12 @@ from itertools import accumulate
 from math import prod
 from typing import Any
 
+from cacsym.atomic import FilePath
 from cacsym.errors import InputError, InputWarning
 from cacsym.files.arrays import Array, MatrixReader, as_array
 from cacsym.files.binary import read_binary
 from cacsym.files.cirkit import refuse_checkpoint
-from cacsym.files.disk import FilePath, decode, read_bytes
+from cacsym.files.disk import decode, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.places import Place, listed
 from cacsym.files.text import Table, read_table

@@ -1,13 +1,13 @@
 """Verify with both checkers: the one in Python, and the one that is proved sound in Lean."""
 
 import json
-import os
 import subprocess
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from cacsym import check
+from cacsym.atomic import FilePath
 from cacsym.formal.program import build_program
 
 #: The formal checker has no budget of work. On a rejected file, whose verdict it cannot change
@@ -39,7 +39,7 @@ class FormalVerdict(NamedTuple):
 
 
 def verify_formally(
-    *paths: str | os.PathLike[str], progress: Callable[[str], None] = lambda line: None
+    *paths: FilePath, progress: Callable[[str], None] = lambda line: None
 ) -> list[FormalVerdict]:
     """Both checkers' verdicts on each file named, and each `.json` file below each folder named.
 

@@ -13,7 +13,7 @@ from cacsym.network.convnet import Conv, Convnet, Input, fold, preorder, remove_
 from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.models import deep_model
-from cacsym.network.weights import count_weights, insert_matrices, matrix_counts
+from cacsym.network.weights import count_matrices, count_weights, insert_matrices
 
 MAX_WEIGHTS = 2**26
 MAX_MATRICES = 2**19
@@ -126,7 +126,7 @@ class Network:
 
     def matrix_shapes(self) -> list[Shape]:
         """The shapes of the matrices that `weights` holds, in order."""
-        matrices = matrix_counts(self.shared, self.shape)[id(self.shape)]
+        matrices = count_matrices(self.shared, self.shape)
         if matrices > MAX_MATRICES or self.weight_space_dim > MAX_WEIGHTS:
             raise LimitError(
                 f"given weights are limited to {MAX_WEIGHTS:,} in {MAX_MATRICES:,} matrices, and "

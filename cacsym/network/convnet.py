@@ -177,6 +177,19 @@ def pool(*children: Convnet) -> Convnet:
     return reduce(lambda right, left: Pool(left, right), reversed(children))
 
 
+def factors(net: Convnet) -> list[Convnet]:
+    """What a pool multiplies, with the pools nested in it dissolved."""
+    found: list[Convnet] = []
+    stack = [net]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, Pool):
+            stack += node.right, node.left
+        else:
+            found.append(node)
+    return found
+
+
 def is_pair(node: Convnet) -> TypeGuard[Pool]:
     return isinstance(node, Pool) and node.inputs == 2
 

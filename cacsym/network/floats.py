@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Array: TypeAlias = "NDArray[Any]"
 Labelled: TypeAlias = "tuple[Array, Sequence[Hashable]]"
 #: The exponent of zero: below all others, with room to add many up in 64 bits.
-_ZERO = -(2**40)
+ZERO_EXPONENT = -(2**40)
 
 
 def einsum(*operands: Labelled, keep: Sequence[Hashable] = ()) -> Array:
@@ -65,7 +65,9 @@ class Wide(NamedTuple):
         import numpy as np
 
         mantissas, more = np.frexp(values)
-        return cls(mantissas, np.where(mantissas == 0, _ZERO, more.astype(np.int64) + exponents))
+        return cls(
+            mantissas, np.where(mantissas == 0, ZERO_EXPONENT, more.astype(np.int64) + exponents)
+        )
 
     @classmethod
     def given(cls, matrix: RationalMatrix, shape: Sequence[int]) -> Wide:
@@ -187,17 +189,3 @@ def _on_the_diagonals(wide: Wide, indices: Sequence[int]) -> Wide:
     grid = np.indices(wide.mantissas.shape, sparse=True)
     agree = prod(grid[axis] == grid[indices.index(index)] for axis, index in enumerate(indices))
     return Wide.of(wide.mantissas * agree, wide.exponents)
-
-
-def cosine(first: Balanced, second: Balanced) -> float:
-    """The inner product of two networks on one tree, divided by their norms."""
-    import numpy as np
-
-    ours, theirs = first.network, second.network
-    read_with: dict[int, int] = {}
-    ties: list[Labelled] = []
-    for mine, other in zip(ours.variables, theirs.variables, strict=True):
-        if read_with.setdefault(other, mine) != mine:
-            ties.append((np.eye(ours.sizes[mine]), (mine, read_with[other])))
-    axes = ([read_with.get(index, ~index) for index in each.indices] for each in theirs.tensors)
-    return float(einsum(*first.operands(), *zip(second.arrays, axes, strict=True), *ties))

@@ -12,16 +12,16 @@ from cacsym.network.matrices import Matrix, SparseMatrix, all1_matrix, copy_firs
 
 MAX_DEPTH = 128
 _MAX_ROWS_LISTED = 2**24
-_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
+RS_ORDER = "rs runs from output to input: Y, r_{d-1}, ..., r_0, M"
 
 
 def check_rs(rs: Sequence[int], inputs: int | None = None) -> int:
     """Refuse parameters that name no network. Returns the number of inputs."""
     if len(rs) < 3:
-        raise InputError(f"rs needs at least three entries, found {len(rs)}; {_ORDER}")
+        raise InputError(f"rs needs at least three entries, found {len(rs)}; {RS_ORDER}")
     for place, width in enumerate(rs):
         if isinstance(width, bool) or not isinstance(width, Integral) or width < 1:
-            raise InputError(f"rs[{place}] must be a positive integer, found {width!r}; {_ORDER}")
+            raise InputError(f"rs[{place}] must be a positive integer, found {width!r}; {RS_ORDER}")
     fewest: int = 2 ** (len(rs) - 2)
     inputs = fewest if inputs is None else inputs
     if isinstance(inputs, bool) or inputs < 2 or inputs & (inputs - 1):
@@ -31,7 +31,7 @@ def check_rs(rs: Sequence[int], inputs: int | None = None) -> int:
     if inputs < fewest:
         raise InputError(
             f"{len(rs)} entries in rs make depth {len(rs) - 2}, which needs at least {fewest} "
-            f"inputs, found {inputs}; {_ORDER}"
+            f"inputs, found {inputs}; {RS_ORDER}"
         )
     return inputs
 

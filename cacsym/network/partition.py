@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 from numbers import Integral
 
 from cacsym.errors import InputError, LimitError
@@ -32,6 +33,12 @@ class Partition:
     @classmethod
     def listing(cls, variables: Iterable[int]) -> Partition:
         return cls(",".join(map(str, sorted(variables))))
+
+    @classmethod
+    def every(cls, inputs: int) -> Iterator[Partition]:
+        """Each way to part the variables in two, with variable 0 a row. Fewer rows come first."""
+        for size in range(inputs - 1):
+            yield from (cls.listing([0, *rows]) for rows in combinations(range(1, inputs), size))
 
     @classmethod
     def parse(cls, rows: Rows, inputs: int) -> Partition:
@@ -76,6 +83,10 @@ class Partition:
 
     def is_row(self, variable: int, inputs: int) -> bool:
         return self.rows_below(variable + 1, inputs) > self.rows_below(variable, inputs)
+
+    def sides(self, inputs: int) -> list[bool]:
+        """For each variable, whether it is a row."""
+        return [self.is_row(variable, inputs) for variable in range(inputs)]
 
     def variables(self, inputs: int) -> list[int]:
         """The row variables, in increasing order."""

@@ -17,7 +17,7 @@ from cacsym.network.convnet import Conv, Convnet, Input
 from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Scalar, Shape, flatten_matrix
 from cacsym.network.tensors import MAX_TENSOR_ENTRIES, Tensor
-from cacsym.network.weights import matrix_counts
+from cacsym.network.weights import count_matrices
 
 
 class Factor(NamedTuple):
@@ -215,7 +215,7 @@ def as_tensor_network(network: Network | TensorNetwork) -> TensorNetwork:
     """
     if isinstance(network, TensorNetwork):
         return network
-    if (count := matrix_counts(False, network.shape)[id(network.shape)]) > MAX_MATRICES:
+    if (count := count_matrices(False, network.shape)) > MAX_MATRICES:
         raise LimitError(
             f"a tensor network is limited to {MAX_MATRICES:,} tensors, and this circuit has "
             f"{count:,} convolutions; use fewer inputs"

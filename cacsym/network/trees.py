@@ -1,9 +1,14 @@
 """Tensor networks without cycles, as an order in which to walk them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.network.tensor_network import TensorNetwork
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 
 class Branch(NamedTuple):
@@ -22,6 +27,13 @@ class Tree(NamedTuple):
     scalars: tuple[int, ...]  #: the tensors without indices
 
 
+def incidence(network: TensorNetwork) -> nx.Graph[int]:
+    """The graph that joins index i, as node i, to each tensor t that has it, as node ~t."""
+    import networkx as nx
+
+    return nx.from_edgelist((~t, i) for t, (_, axes) in enumerate(network.tensors) for i in axes)
+
+
 def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
     """None if tensors and indices form a cycle.
 
@@ -32,13 +44,7 @@ def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
     """
     import networkx as nx
 
-    indices = range(len(network.sizes))
-    graph: nx.Graph[int] = nx.Graph()  # tensor t is the node ~t
-    graph.add_edges_from(
-        (~number, index)
-        for number, tensor in enumerate(network.tensors)
-        for index in tensor.indices
-    )
+    indices, graph = range(len(network.sizes)), incidence(network)
     if not nx.is_forest(graph):
         return None
     reached: set[int] = set()

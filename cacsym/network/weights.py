@@ -30,6 +30,11 @@ def matrix_counts(shared: bool, net: Convnet) -> dict[int, int]:
     return counts(shared, net, lambda _: 1)
 
 
+def count_matrices(shared: bool, net: Convnet) -> int:
+    """Without sharing, that is the number of convolutions."""
+    return matrix_counts(shared, net)[id(net)]
+
+
 def count_weights(shared: bool, net: Convnet) -> int:
     """The dimension of the weight space.
 

@@ -15,7 +15,8 @@ from cacsym.errors import LimitError
 from cacsym.meter import Meter
 from cacsym.network import Conv, Convnet, Network, insert_weights
 from cacsym.network.convnet import fold
-from cacsym.poly.pairs import convolutions, size
+from cacsym.network.weights import count_matrices
+from cacsym.poly.pairs import size
 from cacsym.poly.structure import Ring, balanced
 
 MAX_TERMS = 2_000_000
@@ -119,7 +120,7 @@ def _term_bytes(network: Network) -> int:
         return sum(below) + (log2(node.shape.columns) if isinstance(node, Conv) else 0)
 
     R = size(network.shape).at_most(MAX_BYTES)
-    copies = convolutions(network.shape) if network.shared else 1
+    copies = count_matrices(False, network.shape) if network.shared else 1
     exponent_bits = max(8, (R * copies).bit_length() + 1)
     coefficient_bits = R * (log2(R) + fold(network.shape, entry_bits))
     coefficient = 64 if coefficient_bits < 62 else 256 + coefficient_bits  # a word, or a GMP number

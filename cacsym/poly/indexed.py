@@ -7,8 +7,8 @@ lines come from format strings: SymPy has no Kronecker product over an index, an
 
 from collections.abc import Callable, Iterator, Sequence
 
-from cacsym.network import Conv, Convnet, Network
-from cacsym.network.convnet import is_pair
+from cacsym.network import Convnet, Network
+from cacsym.network.convnet import factors, is_pair
 from cacsym.poly import pairs
 from cacsym.poly.layout import Stage, places, stages
 from cacsym.powers import Powers
@@ -44,8 +44,8 @@ class Notation:
     def raised(self, base: str, exponent: Powers) -> str:
         if str(exponent).isdigit():
             return base if str(exponent) == "1" else self.power(base, exponent)
-        factors = (self.power(b, e) if e != 1 else str(b) for b, e in exponent.factors)
-        return self.long_power(base, self.times(factors).replace(" * ", "*"))
+        powers = (self.power(b, e) if e != 1 else str(b) for b, e in exponent.factors)
+        return self.long_power(base, self.times(powers).replace(" * ", "*"))
 
     def arm(self, matrices: Sequence[str], r: int) -> str:
         """The first r columns of the product of these matrices."""
@@ -102,13 +102,10 @@ def _tree_equations(network: Network, write: Notation) -> list[str]:
 
     def pooled(top: Convnet, first: int) -> str:
         """The product of the highest convolutions below `top`, whose inputs start at `first`."""
-        names, stack = [], [top]
-        while stack:
-            if isinstance(node := stack.pop(), Conv):
-                names.append(write.index("b", numbers[id(node), first]))
-                first += node.inputs
-            else:
-                stack += reversed(node.children)
+        names = []
+        for conv in factors(top):
+            names.append(write.index("b", numbers[id(conv), first]))
+            first += conv.inputs
         return _joined(write.hadamard, names)
 
     R, dets, arms, upper = pairs.size(network.shape), [], [], []

@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Network, extract_matrix
+from cacsym.network.circuit import MAX_MATRICES
 from cacsym.network.matrices import Shape
-from cacsym.network.weights import counts
+from cacsym.network.weights import count_matrices, counts
 from cacsym.poly import pairs
 
-MAX_CONVOLUTIONS = 2**19  #: in a tree that is not layered
 _FEW_MATRICES = 64
 _FEW_ENTRIES = 16
 
@@ -52,9 +52,9 @@ def stages(network: Network) -> list[Stage] | None:
 
 def places(network: Network) -> list[Place]:
     """Every convolution, in pre-order."""
-    if pairs.convolutions(network.shape) > MAX_CONVOLUTIONS:
+    if count_matrices(False, network.shape) > MAX_MATRICES:
         raise LimitError(
-            f"the closed form lists at most {MAX_CONVOLUTIONS:,} convolutions of a network that "
+            f"the closed form lists at most {MAX_MATRICES:,} convolutions of a network that "
             "is not layered; `cacsym rank` works without it"
         )
     weights = counts(network.shared, network.shape)

@@ -55,10 +55,6 @@ def size(net: Convnet) -> Powers:
     return Powers((pair.r, pair.places) for pair in pairs(net))
 
 
-def convolutions(net: Convnet) -> int:
-    return sum(places for node, places in occurrences(net) if isinstance(node, Conv))
-
-
 def height(net: Convnet) -> int:
     return fold(net, lambda _, below: max(below, default=-1) + 1)
 

@@ -7,6 +7,7 @@ from typing import Any
 from flint import fmpq, fmpq_mpoly
 
 from cacsym.network import Network
+from cacsym.network.weights import count_matrices
 from cacsym.poly import indexed, layout, listing, pairs
 from cacsym.powers import Powers
 
@@ -14,7 +15,7 @@ READABLE = 50_000  #: variables in a closed form that is still written factor by
 
 
 def degree(network: Network) -> Powers:
-    return Powers.of(pairs.convolutions(network.shape)) * pairs.size(network.shape)
+    return Powers.of(count_matrices(False, network.shape)) * pairs.size(network.shape)
 
 
 def is_listed(network: Network, limit: int) -> bool:

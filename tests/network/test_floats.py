@@ -11,7 +11,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cacsym.errors import InputError
-from cacsym.network.floats import balanced, cosine, einsum
+from cacsym.network.floats import balanced, einsum
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, dense_tensor
 from tests.strategies import tensor_train, tree_networks, with_random_arrays
@@ -37,15 +37,6 @@ def test_a_balanced_network_is_the_given_one_over_its_norm(network, root):
     assert found == pytest.approx(expected / np.linalg.norm(expected), abs=1e-9)
 
 
-@given(tree_networks(), st.integers(0, 9))
-def test_the_cosine_is_that_of_the_literal_tensors(network, seed):
-    other = with_random_arrays(network, seed)
-    ours, theirs = (np.array(dense_tensor(each).vec, float) for each in (network, other))
-    assume(ours.any() and theirs.any())
-    expected = ours @ theirs / np.linalg.norm(ours) / np.linalg.norm(theirs)
-    assert cosine(balanced(network), balanced(other)) == pytest.approx(expected, abs=1e-9)
-
-
 def test_a_channel_may_fall_far_below_the_others_and_come_back():
     small, large = [RationalMatrix.of([[1, 0], [0, x]]) for x in SCALES[0:3:2]]
     sizes = dict.fromkeys(["z", *range(1024)], 2)
@@ -57,7 +48,9 @@ def test_a_channel_may_fall_far_below_the_others_and_come_back():
 def test_a_long_chain_of_badly_scaled_weights_stays_finite():
     floats = balanced(with_random_arrays(tensor_train(256, 3), 0, SCALES[:3]))
     assert 20_000 < floats.log2_norm < 30_000
-    assert cosine(floats, floats) == pytest.approx(1)
+    read = set(floats.network.variables)
+    twins = [(array, [i if i in read else ~i for i in axes]) for array, axes in floats.operands()]
+    assert einsum(*floats.operands(), *twins) == pytest.approx(1)
 
 
 def test_zero_has_no_logarithm_and_a_cycle_is_refused():

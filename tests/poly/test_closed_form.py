@@ -287,7 +287,7 @@ def test_the_text_turns_indexed_past_its_length(monkeypatch):
     ("module", "limit", "needed", "call"),
     [
         (listing, "MAX_LISTED", 52, lambda: polynomial([2, 3, 2, 2]).factors()),
-        (layout, "MAX_CONVOLUTIONS", 11, lambda: polynomial(chain(3)).render()),
+        (layout, "MAX_MATRICES", 11, lambda: polynomial(chain(3)).render()),
         (symbolic, "MAX_HEIGHT", 5, lambda: polynomial([2, 3, 2, 2]).sympy()),
         (symbolic, "MAX_NODES", 6, lambda: polynomial([2, 3, 2, 2]).sympy(indexed=True)),
         (symbolic, "MAX_OPERATIONS", 32, lambda: polynomial([1, 2, 2]).sympy_matrix()),

@@ -8,7 +8,7 @@ from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part
 from cacsym.errors import LimitError
-from cacsym.network.floats import Array, Wide
+from cacsym.network.floats import ZERO_EXPONENT, Array, Wide
 from cacsym.network.tensor_network import TensorNetwork
 
 _SWEEPS = 8
@@ -43,7 +43,7 @@ def levelled(network: TensorNetwork) -> list[Array]:
         for index, holders in enumerate(network.holders):
             axes = {number: network.tensors[number].indices.index(index) for number in holders}
             tops = np.array([_tops(tensors[number], axis) for number, axis in axes.items()])
-            is_used = (tops > -(2**39)).all(0)
+            is_used = (tops > ZERO_EXPONENT // 2).all(0)
             shifts = np.where(is_used, tops.sum(0) // len(tops) - tops, 0)
             shifts[0] -= shifts.sum(0)
             for (number, axis), shift in zip(axes.items(), shifts, strict=True):

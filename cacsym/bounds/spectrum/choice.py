@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, combinations
 from math import inf, prod
 
 import numpy as np
@@ -30,7 +29,8 @@ _TRIAL_LINES = 64
 def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> Bound:
     network, count = within.network, within.network.inputs
     starts = [Partition("even"), *suggested, Partition.listing(by_pairs(network))]
-    starts += [Partition("first-half")] * (count > 1)
+    if count > 1:
+        starts.append(Partition("first-half"))
     if (dense := _dense(within)) is not None:
         tries = _DENSE_WORK // (_OVERHEAD + int(dense.size**1.5))
         rows = _ranked(starts, count, lambda rows: _rank_within(dense, rows, within), tries)[0]
@@ -65,24 +65,25 @@ def _ranked(
         if (key := rows if 0 in rows else frozenset(range(count)) - rows) not in scored:
             scored[key] = score(partition), partition
 
-    def others() -> Iterator[Iterable[int]]:
+    def best() -> frozenset[int]:
+        return max(scored, key=lambda rows: scored[rows][0])
+
+    def others() -> Iterator[Partition]:
         if count - 1 < tries.bit_length():
-            sets = chain.from_iterable(combinations(range(1, count), n) for n in range(count - 1))
-            yield from ((0, *rows) for rows in sets)
+            yield from Partition.every(count)
         start = None
-        while start != (start := max(scored, key=lambda rows: scored[rows][0])):
-            best = start
+        while start != best():
+            start = best()
             for moved in moves(start, count):
-                if rows := best ^ moved:
-                    yield rows
-                    best = max(scored, key=lambda rows: scored[rows][0])
+                if rows := best() ^ moved:
+                    yield Partition.listing(rows)
 
     for partition in starts:
         enter(partition)
-    for rows in others():
+    for partition in others():
         if len(scored) >= tries:
             break
-        enter(Partition.listing(rows))
+        enter(partition)
     return [partition for _, partition in sorted(scored.values(), key=lambda pair: -pair[0])]
 
 
@@ -104,9 +105,8 @@ def _dense(within: Within) -> Array | None:
 def _rank_within(dense: Array, partition: Partition, within: Within) -> float:
     """The least rank within the error, plus a fraction that grows as the next one comes nearer."""
     rows = partition.variables(dense.ndim)
-    matrix = np.moveaxis(dense, rows, range(len(rows))).reshape(
-        prod(dense.shape[v] for v in rows), -1
-    )
+    height = prod(dense.shape[variable] for variable in rows)
+    matrix = np.moveaxis(dense, rows, range(len(rows))).reshape(height, -1)
     squares = np.linalg.svd(matrix, compute_uv=False) ** 2
     tails, allowed = np.cumsum(squares[::-1])[::-1], max(float(within.epsilon**2), 1e-28)
     rank = max(1, int((tails > allowed).sum()))

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.spectrum.basis import Basis, choose_basis
 from cacsym.bounds.spectrum.leaves import Leaf, find_leaves
-from cacsym.bounds.spectrum.lines import CHECKERS_BITS, Kept, Plan, all_lines, heaviest_lines
+from cacsym.bounds.spectrum.lines import Kept, Plan, all_lines, heaviest_lines
 from cacsym.bounds.spectrum.reduced import Frame, Reduced, products
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Cut
@@ -102,9 +103,7 @@ class Search:
         network, work = self._reduced.network, 0
         for tensor in network.tensors:
             width = min(shape := network.shapes[tensor.array], default=1)
-            work += 2 * prices.ball_contraction(
-                1, width, prod(shape) // width, width, CHECKERS_BITS
-            )
+            work += 2 * prices.ball_contraction(1, width, prod(shape) // width, width, BALL_BITS)
         if work > (most := prices.spectrum_allowance(network.weight_space_dim)):
             raise LimitError(
                 f"the norm of this network takes about {work:,} units of work, past the checker's "

@@ -39,10 +39,8 @@ def find_leaves(network: TensorNetwork, is_row: Sequence[bool], cut: Cut) -> lis
     read = {(ROW if is_row[v] else COLUMN, index) for v, index in enumerate(network.variables)}
     bare = [Leaf(side, frozenset([i]), frozenset(), network.sizes[i]) for side, i in sorted(read)]
     leaves = _hanging_leaves(network, bare)
-    for side in (ROW, COLUMN):
-        chosen = set(cut.row_tensors)
-        tensors = chosen if side == ROW else set(range(len(network.tensors))) - chosen
-        leaves = _merged(network, leaves, side, tensors)
+    leaves = _merged(network, leaves, ROW, row_tensors := set(cut.row_tensors))
+    leaves = _merged(network, leaves, COLUMN, set(range(len(network.tensors))) - row_tensors)
     return sorted(leaves, key=lambda leaf: (leaf.side != ROW, min(leaf.indices)))
 
 
@@ -132,7 +130,6 @@ def _merged(network: TensorNetwork, leaves: list[Leaf], side: int, tensors: set[
         part.leaves.append(leaf)
     for joined in connected.to_sets():
         part = parts[connected[min(joined)]]
-        result += _as_one(
-            part.leaves, part.tensors, prod(network.sizes[i] for i in joined & outside)
-        )
+        channels = prod(network.sizes[index] for index in joined & outside)
+        result += _as_one(part.leaves, part.tensors, channels)
     return result

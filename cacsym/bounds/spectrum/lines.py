@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.spectrum.reduced import Frame, Product, Reduced, rescaled
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.check import limits, prices
@@ -17,7 +18,6 @@ from cacsym.network.floats import Array, einsum
 
 #: For the rows and for the columns, an array with each line's vector of each leaf of that side.
 Kept: TypeAlias = "tuple[Array, Array]"
-CHECKERS_BITS = 128
 
 
 def all_lines(counts: Sequence[int]) -> Array:
@@ -46,7 +46,8 @@ def heaviest_lines(shares: Sequence[Array], count: int) -> Array:
             later.append((*line[:-1], (place, vector + 1)))
         if place + 1 < len(ranked):
             later.append((*line, (place + 1, 1)))
-            later += [(*line[:-1], (place + 1, 1))] * (vector == 1)
+            if vector == 1:
+                later.append((*line[:-1], (place + 1, 1)))
         for each in later:
             heappush(queue, (sum(costs[ranked[p]][v] for p, v in each), each))
     return lines
@@ -93,7 +94,7 @@ class Plan:
         """About what the checker spends, and the entries of the largest tensor."""
         work, largest = 0.0, 0
         for batch, rows, inner, columns in self._shapes():
-            work += prices.ball_contraction(batch, rows, inner, columns, CHECKERS_BITS)
+            work += prices.ball_contraction(batch, rows, inner, columns, BALL_BITS)
             entries = [batch * rows * inner, batch * inner * columns, batch * rows * columns]
             work += 2 * prices.copying(sum(entries)) + 6 * sum(map(len, self.kept))
             largest = max(largest, *entries)

@@ -50,7 +50,7 @@ class Within:
         return self.floats.arrays if self.floats else levelled(self.network)
 
     def _cut(self, rows: Partition) -> Cut:
-        return Flows(self.network, self._is_row(rows)).minimum_cut()
+        return Flows(self.network, rows.sides(self.network.inputs)).minimum_cut()
 
     def _log2_inverse_purity(self, rows: Partition) -> float:
         """It is -inf where the checker could not bound the purity."""
@@ -67,8 +67,8 @@ class Within:
         if purity.least > budget:
             return purity
         try:
-            search = Search(self.network, self.arrays, self._is_row(rows), self.cut(rows))
-            found = search.best(float(self.epsilon), budget)
+            is_row, epsilon = rows.sides(self.network.inputs), float(self.epsilon)
+            found = Search(self.network, self.arrays, is_row, self.cut(rows)).best(epsilon, budget)
         except LimitError:
             if estimate == -inf:
                 raise
@@ -80,6 +80,3 @@ class Within:
         kept = 1 - self.epsilon**2
         bits = log2_inverse + 2 * (log2(kept.numerator) - log2(kept.denominator))
         return whole_rank(max(0.0, bits) * (1 - _MARGIN) - _MARGIN)
-
-    def _is_row(self, rows: Partition) -> list[bool]:
-        return [rows.is_row(v, self.network.inputs) for v in range(self.network.inputs)]

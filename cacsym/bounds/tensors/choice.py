@@ -53,7 +53,8 @@ def _by_their_cuts(network: TensorNetwork, budget: int, goal: Powers) -> list[Ma
             for sides in product((True, False), repeat=count - 1):
                 yield Partition.listing([0, *(v + 1 for v in range(count - 1) if sides[v])])
         start = None
-        while start != (start := best()):
+        while start != best():
+            start = best()
             for moved in moves(start, count):
                 if len(tried) >= allowed:
                     return

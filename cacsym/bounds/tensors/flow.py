@@ -12,7 +12,6 @@ from itertools import pairwise, permutations
 from math import gcd
 from typing import NamedTuple
 
-import networkx as nx
 from flint import fmpz
 
 from cacsym.bounds.tensors.maximum_flow import SINK, SOURCE, MaximumFlow
@@ -40,11 +39,6 @@ def value(paths: Sequence[Path]) -> Powers:
     return Powers((path.dimension, 1) for path in paths)
 
 
-def incidence(network: TensorNetwork) -> nx.Graph[int]:
-    """The graph that joins index i, as node i, to each tensor t that has it, as node ~t."""
-    return nx.Graph((i, ~t) for t, tensor in enumerate(network.tensors) for i in tensor.indices)
-
-
 class Flows:
     """A network with a partition. `is_row` has the side of each variable."""
 
@@ -65,7 +59,8 @@ class Flows:
         for number, tensor in enumerate(network.tensors):
             on_row_side = any(_exit(index) in flow.reached for index in tensor.indices)
             sides[on_row_side].update(tensor.indices)
-            row_tensors += [number] * on_row_side
+            if on_row_side:
+                row_tensors.append(number)
         indices = tuple(sorted(sides[0] & sides[1]))
         return Cut(Powers((network.sizes[i], 1) for i in indices), tuple(row_tensors), indices)
 

@@ -49,7 +49,7 @@ class Matricization:
                 "split it, or make it smaller: a generic lower bound then holds for this size too"
             )
         self.network, self.rows, self.budget = network, rows, budget
-        self.is_row = [rows.is_row(variable, network.inputs) for variable in range(network.inputs)]
+        self.is_row = rows.sides(network.inputs)
         self._flows = Flows(network, self.is_row)
         self.cut = self._flows.minimum_cut()
         self._minor = cache(lambda part: Minor(network, self.is_row, part))

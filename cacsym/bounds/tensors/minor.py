@@ -10,9 +10,9 @@ from math import prod
 from typing import Any
 
 import numpy as np
-from flint import fmpz_mat, nmod_mat
+from flint import fmpz_mat
 
-from cacsym.bounds.linear import rank_modulo
+from cacsym.bounds.linear import modular, rank_modulo
 from cacsym.bounds.tensors.parts import Part
 from cacsym.check import limits, prices
 from cacsym.network.contraction import plan_contraction
@@ -68,7 +68,7 @@ class Minor:
 
         arrays = [given.residues(prime) for given in self.network.weights or ()]
         blocks = self.plan.run(self._operands(arrays), multiply).reshape(self.shape) % prime
-        return sum(nmod_mat(block.tolist(), prime).rank() for block in blocks)
+        return sum(modular(block.tolist(), prime).rank() for block in blocks)
 
     def exact_rank(self) -> int | None:
         """The rank over the rationals, at the given weights, if the checker can afford it."""

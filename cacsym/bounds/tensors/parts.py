@@ -10,8 +10,9 @@ from typing import NamedTuple
 import networkx as nx
 from networkx.utils import UnionFind
 
-from cacsym.bounds.tensors.flow import Path, incidence
+from cacsym.bounds.tensors.flow import Path
 from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.trees import incidence
 
 
 class Part(NamedTuple):

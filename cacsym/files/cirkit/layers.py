@@ -11,12 +11,11 @@ from importlib import import_module
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cacsym.errors import InputError, LimitError
 from cacsym.network import circuit as limits
+from cacsym.network.floats import Array
 
-Array = NDArray[Any]
 #: Smaller probabilities count as 0. Over one denominator with 1, they would pass 2^1023.
 _LEAST_PROBABILITY = 2.0**-960
 _TAKEN = (

@@ -103,11 +103,10 @@ def _read(weights: Any, biases: Any) -> _Parameters:
     sizes = [arrays[0].shape[0]]
     for k, array in enumerate(arrays):
         if len(array.shape) != 2 or 0 in array.shape or array.shape[0] != sizes[-1]:
+            hint = f"; layer {k} has {sizes[-1]} units" if k else ""
             raise InputError(
                 f"{array.place}: expected a matrix with a row for each unit of layer {k} and a "
-                f"column for each of layer {k + 1}, found the shape {array.shape}"
-                + f"; layer {k} has {sizes[-1]} units"
-                * (k > 0)
+                f"column for each of layer {k + 1}, found the shape {array.shape}{hint}"
             )
         sizes.append(array.shape[1])
     units, reader = _units(sizes), MatrixReader()
