@@ -83,13 +83,7 @@ def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Ite
         "the squares of those after the first Z. The table has the bounds around the claim, "
         "rounded outwards, with each singular value divided by the norm."
     )
-    head = [
-        f"{noun.capitalize()} Z",
-        "Singular value Z, at least",
-        "at most",
-        "Error, at least",
-        "at most",
-    ]
+    head = [f"{noun.capitalize()} Z", "Singular value Z from", "to", "Error at least", "at most"]
     rows = [
         [count(z), *_outwards(spectrum.relative[z - 1]), *_outwards(spectrum.errors[z])]
         for z in listed

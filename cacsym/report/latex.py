@@ -25,7 +25,8 @@ _TERM = rf"(?:[(\[|<]|~(?=-?\d)|(?<![\w-])-)*{_ATOM}[)\]|]*(?:>(?!=))?"
 _BETWEEN = r" ?(?:[<>]=|[-+*/^=<]) ?| in (?=\[\d+\]\^)|, ?| (?!\()|"
 _RUNS = re.compile(
     r"`(?P<code>[^`]*)`"
-    r"|(?P<name>\b[0-9a-f]{32,}\b|(?<![\w^])(?![A-Za-z]_(?:\w|half)\b|log_)[A-Za-z]\w*_\w+)"
+    r"|(?P<name>\b(?=\d*[a-f])[0-9a-f]{32,}\b"  # a digest
+    r"|(?<![\w^])(?![A-Za-z]_(?:\w|half)\b|log_)[A-Za-z]\w*_\w+)"
     rf"|(?P<formula>{_TERM}(?:(?:{_BETWEEN}){_TERM})*)"
 )
 #: In the order in which they are applied.
@@ -35,7 +36,7 @@ _RESPELLINGS = {
     r"(?<=\d)e\+?(-?)0*(\d+)": r"*10^\1\2",
     r"([_^])(-?[\w.]+)": r"\1{\2}",
     r"\^\(([^()]*)\)": r"^{\1}",
-    r"_\{half\}": r"_{\\mathrm{half}}",
+    r"_half|_\{half\}": r"_{\\mathrm{half}}",
     r"\^\{T\}": r"^{\\top}",
     r"\bR(?=\^)": r"\\mathbb{R}",
     r"\brs\b": r"\\mathit{rs}",
@@ -46,7 +47,7 @@ _RESPELLINGS = {
     r"<(\w, \w)>": r"\\langle \1\\rangle ",
     r"\|\|": r"\\|",
     " in ": r" \\in ",
-    "~": r"{\\approx}",
+    "~": r"\\approx ",
     "<=": r"\\le ",
     ">=": r"\\ge ",
     r"\*": r"\\cdot ",
