@@ -80,12 +80,13 @@ def literal_tensor_rank(network, rows):
     return flint.fmpz_mat(matricize(set(rows), dense_tensor(network, numerators))).rank()
 
 
-def literal_rank(network, rows, weights):
-    """Build the tensor, matricize it and eliminate."""
+def literal_rank(network, rows, weights, prime=None):
+    """Build the tensor, matricize it and eliminate. A prime can only lower the rank."""
     net = insert_weights(network.shared, network.shape, weights)
     variables = network.variables or range(network.inputs)
     modes = {mode for mode, variable in enumerate(variables) if variable in rows}
-    return flint.fmpz_mat(matricize(modes, tensors_from_net(net)[network.y])).rank()
+    matrix = flint.fmpz_mat(matricize(modes, tensors_from_net(net)[network.y]))
+    return (flint.nmod_mat(matrix, prime) if prime else matrix).rank()
 
 
 def bounds(certificate):

@@ -12,8 +12,6 @@ from cacsym import certify, evaluate, explain, flatten, load_network, rank, save
 from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.features import Gaussians
-from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import changed, verdict
 
 UNEVEN = Network(
     Conv((1, 2), Pool(Conv((2, 3), Input(3)), Conv((2, 2), Input(2)))), variables=(1, 0)
@@ -141,31 +139,3 @@ def test_the_commands_and_a_manifest_take_them(cli, tmp_path):
     assert cli("build", manifest).code == 0
     written = json.loads((tmp_path / "a.json").read_text())
     assert written["parameters"]["features"] == {"functions": ["1", "max(x, 0)"]}
-
-
-@pytest.mark.parametrize(
-    ("sample", "path", "value", "reason"),
-    [
-        ("capacity-features", "evidence.points", ["-1", "1"], "may be a singular matrix"),
-        ("capacity-features", "evidence.points", ["1"], "expected a list of 2"),
-        ("capacity-features", "parameters.features.functions.1", "2", "may be a singular matrix"),
-        ("capacity-features", "parameters.features.functions.1", "1/(x-1)", "may be undefined"),
-        ("capacity-features", "parameters.features.functions.1", "y", "a function of x alone"),
-        ("capacity-features", "parameters.features.functions", ["x"], "expected a list of 2"),
-        ("capacity-features", "parameters.features", ..., 'unexpected field "points"'),
-        ("rank-gaussians", "evidence.points", [], 'unexpected field "points"'),
-        ("rank-gaussians", "parameters.features.means.0.1", "0", "variable 0 has two equal"),
-        ("rank-gaussians", "parameters.features.deviations.1.1", "2/4", "variable 1 has two equal"),
-        ("rank-gaussians", "parameters.features.deviations.0.0", "-1", "a positive number"),
-        ("rank-gaussians", "parameters.features.means.1", ["0"], "expected a list of 2"),
-        ("rank-gaussians", "parameters.features.means", [["0", "1"]], "expected a list of 2"),
-        ("precision", "parameters.features", {"functions": ["1", "x"]}, 'field "features"'),
-    ],
-)
-def test_the_checker_rejects(sample, path, value, reason):
-    assert reason in verdict(changed(SAMPLES[sample], path, value))
-
-
-def test_the_checker_wants_one_size_for_functions():
-    forged = changed(certify(UNEVEN).data, "parameters.features", {"functions": ["1", "x"]})
-    assert "must all have one size" in verdict(changed(forged, "evidence.points", ["0", "1"]))

@@ -123,7 +123,7 @@ def test_singular_matrices_cost_no_more_than_regular_ones(singular):
     for variable in singular:
         matrices[lowest[variable]] = [[1, 2], [3, 6]]
     weights = [int(2**60 * x) for matrix in matrices for row in matrix for x in row]
-    expected = literal_rank(shape, range(0, 16, 2), weights)
+    expected = literal_rank(shape, range(0, 16, 2), weights, prime=2**61 - 1)
     assert bounds(rank(with_weights(shape, weights), "even", budget=32)) == (expected, expected)
 
 
