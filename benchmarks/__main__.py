@@ -37,17 +37,18 @@ def main() -> None:
 
 
 def _targets(groups: list[str], options: argparse.Namespace) -> None:
-    rows = []
+    tables: dict[str, list[targets.Row]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         setting = targets.Setting(Path(scratch), options.timeout, options.partitions, options.trees)
-        for group in groups:
-            for row in targets.GROUPS[group](setting):
+        for title, group in map(targets.GROUPS.__getitem__, groups):
+            for row in group(setting):
                 print(f"{row.job}: {row.measured}", file=sys.stderr)
-                rows.append(row)
-    if rows:
-        print(text := page.targets(rows))
+                tables.setdefault(title, []).append(row)
+    if tables:
+        print(text := page.targets(tables))
         if len(groups) == len(targets.GROUPS):
             page.rewrite(options.page, "targets", text)
+            page.rewrite(options.page, "headlines", page.headlines(tables))
 
 
 if __name__ == "__main__":

@@ -24,8 +24,12 @@ class Run:
     output: str
     failure: str | None = None
 
+    @property
+    def time(self) -> str:
+        return self.failure or duration(self.seconds)
+
     def __str__(self) -> str:
-        return self.failure or f"{duration(self.seconds)}, {self.megabytes:,.0f} MB"
+        return self.failure or f"{self.time}, {self.megabytes:,.0f} MB"
 
 
 def duration(seconds: float) -> str:

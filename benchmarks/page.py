@@ -4,7 +4,8 @@ import os
 import platform
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -28,9 +29,20 @@ def comparison(results: Results, timeout: float) -> str:
     return "\n\n".join(parts)
 
 
-def targets(rows: Sequence[Row]) -> str:
-    cells = ([row.job, row.target, row.measured, _VERDICTS[row.met]] for row in rows)
-    return f"{machine()}\n\n{_table(['Job', 'Target', 'Measured', 'Result'], cells)}"
+def headlines(tables: Mapping[str, Sequence[Row]]) -> str:
+    rows = [row for table in tables.values() for row in table]
+    figures = _table(["Job", "cacsym", "Its peer"], (row.headline for row in rows if row.headline))
+    counts = Counter(_VERDICTS[row.met] for row in rows)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    return f"{figures}\n\n{machine()} The [targets](#targets) below: {tally}."
+
+
+def targets(tables: Mapping[str, Sequence[Row]]) -> str:
+    parts = []
+    for title, rows in tables.items():
+        cells = ([row.job, row.target, row.measured, _VERDICTS[row.met]] for row in rows)
+        parts += [f"### {title}", _table(["Job", "Target", "Measured", "Result"], cells)]
+    return "\n\n".join(parts)
 
 
 def machine() -> str:
@@ -38,7 +50,7 @@ def machine() -> str:
     named = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     memory = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") / 2**30
     software = [f"Python {platform.python_version()}"]
-    software += [f"{name} {version(name)}" for name in ("python-flint", "SymPy")]
+    software += [f"{name} {version(name)}" for name in ("python-flint", "NumPy", "SymPy")]
     if shutil.which("Singular"):
         banner = measure.run("Singular", "--version", timeout=10).output
         software += [f"Singular {found}" for found in re.findall(r"version (\S+)", banner)[:1]]

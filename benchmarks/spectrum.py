@@ -10,11 +10,12 @@ import cacsym
 from benchmarks.purity import Case
 
 EPSILON = 0.1
+HEADLINE = Case("Gaussian", 8, 4, 8)
 #: In the order of their matricizations' sizes. The last is the target for `certify`.
 CASES = [
     Case("Gaussian", 8, 4, 4),
     Case("Gaussian", 8, 4, 6),
-    Case("Gaussian", 8, 4, 8),
+    HEADLINE,
     Case("Gaussian", 8, 4, 10),
     Case("Gaussian", 8, 4, 256),
     Case("Gaussian", 64, 4, 4),

@@ -19,8 +19,18 @@ _PRIME = 2**20 - 3  # not the prover's
 
 
 def peps(path: str, side: str) -> None:
-    """A square grid with open boundaries. All sizes are 2."""
-    lines = range(int(side))
+    cacsym.save_network(_grid(int(side)), path)
+
+
+def dense_peps(side: str) -> None:
+    """The rank for even rows, without cacsym's arguments."""
+    network = _grid(int(side))
+    print(brute_force_rank(network, list(range(0, network.inputs, 2)), 0))
+
+
+def _grid(side: int) -> TensorNetwork:
+    """A square PEPS with open boundaries. All sizes are 2."""
+    lines = range(side)
     sites = [(i, j) for i in lines for j in lines]
     axes = [
         [f"v{i},{j}"]
@@ -30,7 +40,7 @@ def peps(path: str, side: str) -> None:
     ]
     sizes = {index: 2 for indices in axes for index in indices}
     tensors, variables = [(None, indices) for indices in axes], [indices[0] for indices in axes]
-    cacsym.save_network(TensorNetwork.named(tensors, sizes, variables), path)
+    return TensorNetwork.named(tensors, sizes, variables)
 
 
 def ring(path: str, count: str) -> None:
@@ -97,7 +107,7 @@ def survey(count: str) -> None:
     print(total["equal"], total["exact"], total["minor"], proving, verifying)
 
 
-WORKLOADS: list[Callable[..., None]] = [peps, ring, survey]
+WORKLOADS: list[Callable[..., None]] = [peps, dense_peps, ring, survey]
 
 if __name__ == "__main__":
     {workload.__name__: workload for workload in WORKLOADS}[sys.argv[1]](*sys.argv[2:])

@@ -1,8 +1,10 @@
 """Seeded inputs and surveys for the targets: `python -m benchmarks.workloads NAME ARGUMENT...`."""
 
+import hashlib
 import json
 import random
 import sys
+import time
 from collections.abc import Callable, Iterable
 from itertools import product
 from pathlib import Path
@@ -89,6 +91,13 @@ def mnist_quad_tree(path: str, width: str = "64") -> None:
     cacsym.save_network(builder.network(), path)
 
 
+def digest(path: str) -> None:
+    """The seconds that it takes to read a file and hash it, which any certificate of it needs."""
+    start = time.perf_counter()
+    hashlib.sha256(Path(path).read_bytes())
+    print(time.perf_counter() - start)
+
+
 def sawtooth(path: str, k: str) -> None:
     from cacsym import feedforward
 
@@ -131,6 +140,7 @@ WORKLOADS: list[Callable[..., None]] = [
     dense_minor,
     quad_tree,
     mnist_quad_tree,
+    digest,
     sawtooth,
     partitions,
     random_trees,

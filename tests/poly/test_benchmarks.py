@@ -5,9 +5,10 @@ import sys
 
 import pytest
 
-from benchmarks import baseline, comparison, measure, page, targets
+from benchmarks import baseline, comparison, measure, page
 from benchmarks.cases import witness_weights
 from benchmarks.measure import Run
+from benchmarks.targets.rows import Headline, Proof, Row
 from cacsym import polynomial
 from cacsym.network import extract_weights, witness
 from tests.poly.reference import model
@@ -39,7 +40,7 @@ def test_failures_are_named():
 
 
 def test_a_target_is_missed_by_time_memory_or_claim():
-    proof = targets.Proof(Run(0.5, 50, ""), Run(2, 300, ""), {"units": "7"}, 100)
+    proof = Proof(Run(0.5, 50, ""), Run(2, 300, ""), {"units": "7"}, 100)
     assert proof.row("job", 3, 400, units="7").met
     assert not proof.row("job", 1).met
     assert not proof.row("job", 3, 200).met
@@ -53,3 +54,11 @@ def test_only_the_marked_section_is_rewritten(tmp_path):
     assert path.read_text() == "a\n<!-- targets -->\nnew\n<!-- /targets -->\nb\n"
     with pytest.raises(SystemExit, match="lacks the markers"):
         page.rewrite(path, "comparison", "new")
+
+
+def test_the_headlines_count_every_target():
+    headline = Headline("a job", "1 s", "its peer: 2 s")
+    tables = {"A": [Row("a", "", "", True, headline), Row("b", "", "", False)]}
+    text = page.headlines(tables | {"B": [Row("c", "", "", True)]})
+    assert "| a job | 1 s | its peer: 2 s |\n\n" in text
+    assert text.endswith("2 met, 1 **missed**.")

@@ -1,0 +1,142 @@
+"""Running a command as a user would, and holding the result against its target."""
+
+import json
+import shutil
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from statistics import median_low
+from typing import Any, NamedTuple
+
+from benchmarks import measure
+from benchmarks.measure import Run
+
+FORMAL_EXAMPLE = "verify", "--formal", "certificates/two-inputs.json"
+_GRACE = 3  #: a command may take this many times its target, so that a miss has a figure
+_LINEAR = 1.5  #: how much the cost of one input or weight may grow
+
+
+class Headline(NamedTuple):
+    """One of the few figures that open the page."""
+
+    job: str
+    ours: str
+    peer: str
+
+
+class Row(NamedTuple):
+    job: str
+    target: str
+    measured: str
+    met: bool | None  #: None if it could not be measured here
+    headline: Headline | None = None
+
+
+@dataclass(frozen=True)
+class Setting:
+    scratch: Path
+    timeout: float
+    partitions: str
+    trees: int
+    #: For each certificate that the formal checker covers: its name, `verify`, `verify --formal`.
+    formal: list[tuple[str, Run, Run]] = field(default_factory=list)
+
+    @property
+    def certificate(self) -> Path:
+        """Where the latest proof lies."""
+        return self.scratch / "certificate.json"
+
+
+class Proof(NamedTuple):
+    """A command that wrote a certificate, and `verify` on that file."""
+
+    made: Run
+    verified: Run
+    claim: dict[str, Any]
+    size: int
+
+    @property
+    def seconds(self) -> float:
+        return max(self.made.seconds, self.verified.seconds)
+
+    @property
+    def times(self) -> str:
+        return f"{self.made.time} to prove, {self.verified.time} to verify"
+
+    def row(self, job: str, seconds: float, megabytes: float = 0, **expected: str) -> Row:
+        """Both steps within the target, and the claim as expected."""
+        target = f"each under {seconds:g} s" + (f" and {megabytes:,g} MB" if megabytes else "")
+        runs = self.made, self.verified
+        met = not any(run.failure for run in runs) and self.seconds < seconds
+        met &= not megabytes or all(run.megabytes < megabytes for run in runs)
+        measured = f"prove {self.made}; verify {self.verified}"
+        for key, value in expected.items():
+            found = self.claim.get(key)
+            target, measured = f"{target}, giving {value}", f"{measured}; {found}"
+            met &= found == value
+        return Row(job, target, measured, met)
+
+
+def cli(*arguments: object, seconds: float) -> Run:
+    return measure.python("cacsym", *arguments, timeout=max(10, _GRACE * seconds))
+
+
+def timed(job: str, seconds: float, *arguments: object, repeats: int = 1) -> Row:
+    runs = [cli(*arguments, seconds=seconds) for _ in range(repeats)]
+    middle = median_low(run.seconds for run in runs)
+    run = next(run for run in runs if run.failure or run.seconds == middle)
+    return Row(job, f"under {seconds:g} s", str(run), not run.failure and run.seconds < seconds)
+
+
+def prove(setting: Setting, *arguments: object, seconds: float) -> Proof:
+    path = setting.certificate
+    path.unlink(missing_ok=True)
+    made = cli(*arguments, "-o", path, seconds=seconds)
+    if made.failure:
+        return Proof(made, Run(0, 0, "", "not run"), {}, 0)
+    verified = cli("verify", path, seconds=seconds)
+    name = " ".join(Path(word).name if isinstance(word, Path) else str(word) for word in arguments)
+    verify_formally(setting, name[:70], path, verified)
+    with path.open() as file:  # given weights come last, and would swell this process
+        head = file.read(2**20)
+    claim = json.loads(head.partition(',\n  "lemmas"')[0] + "}")["claim"]
+    return Proof(made, verified, claim, path.stat().st_size)
+
+
+@cache
+def _has_formal_checker() -> bool:
+    """Builds it, so that no measurement includes the build."""
+    return bool(shutil.which("lake")) and not cli(*FORMAL_EXAMPLE, seconds=600).failure
+
+
+def verify_formally(setting: Setting, name: str, path: Path, verified: Run) -> None:
+    if _has_formal_checker() and not verified.failure:
+        run = cli("verify", "--formal", "--allow-uncovered", path, seconds=10 * verified.seconds)
+        if ": formal: not-covered: " not in run.output:
+            setting.formal.append((name, verified, run))
+
+
+def workload(*arguments: object, module: str = "workloads") -> Run:
+    run = measure.python(f"benchmarks.{module}", *arguments, timeout=3600)
+    if run.failure:
+        raise SystemExit(f"the workload {arguments[0]} failed: {run.failure}")
+    return run
+
+
+def against(ours: Run, theirs: Run) -> str:
+    return f"{ours.time} against {theirs.time}"
+
+
+def faster(job: str, ours: Run, theirs: Run) -> Row:
+    ratio = theirs.seconds / ours.seconds
+    measured = f"{against(ours, theirs)}: {'over ' * bool(theirs.failure)}{ratio:,.0f} times"
+    return Row(job, "1,000 times faster", measured, not ours.failure and ratio >= 1000)
+
+
+def linear(job: str, small: Proof, large: Proof, factor: int) -> Row:
+    target = f"linear growth: {factor} times the size, at most {_LINEAR * factor:g} times the time"
+    measured = f"prove {large.made}; verify {large.verified}"
+    if small.verified.failure or large.verified.failure:
+        return Row(job, target, measured, False)
+    ratio = max(b.seconds / a.seconds for a, b in zip(small[:2], large[:2], strict=True))
+    return Row(job, target, f"{measured}; {ratio:.1f} times", ratio <= _LINEAR * factor)
