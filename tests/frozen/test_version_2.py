@@ -1,0 +1,91 @@
+"""Files of release 1.1.0 must open for good. Add to them, but never edit or regenerate one."""
+
+import hashlib
+import json
+import shutil
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+import cacsym
+from cacsym.check.wording.lemmas import current_lemmas
+from tests.check.samples import SCHEMA
+from tests.feedforward.forgery import paths
+
+FROZEN = Path(__file__).with_name("v2")
+CERTIFICATES = sorted((FROZEN / "certificates").iterdir())
+NETWORKS = FROZEN / "networks"
+
+
+def test_no_file_has_changed():
+    lines = [
+        f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.relative_to(FROZEN).as_posix()}"
+        for file in FROZEN.glob("*/**/*.*")
+    ]
+    assert sorted(lines) == sorted((FROZEN / "SHA256SUMS").read_text().splitlines())
+
+
+@pytest.mark.parametrize("file", CERTIFICATES, ids=lambda file: file.stem)
+def test_a_certificate_opens_whole(file, tmp_path):
+    certificate = cacsym.Certificate.load(file)
+    assert certificate.data["version"] == 2
+    SCHEMA.validate(certificate.data)
+    assert certificate.statement in " ".join(cacsym.explain(certificate).split())
+    certificate.save(tmp_path / "again.json")
+    assert (tmp_path / "again.json").read_bytes() == file.read_bytes()
+
+
+def words(schema):
+    """The fields that a schema names, and the strings that they choose from."""
+    if isinstance(schema, dict):
+        yield from schema.get("properties", {})
+        yield from (w for w in [*schema.get("enum", []), schema.get("const")] if isinstance(w, str))
+        schema = list(schema.values())
+    if isinstance(schema, list):
+        for part in schema:
+            yield from words(part)
+
+
+def test_the_certificates_have_every_kind_rule_field_and_lemma():
+    used = {
+        word
+        for file in CERTIFICATES
+        for path, value in paths(json.loads(file.read_text()))
+        for word in (path.rpartition(".")[2], value)
+        if isinstance(word, str)
+    }
+    assert {*words(SCHEMA.schema), *current_lemmas()} - used == set()
+
+
+@pytest.mark.parametrize("suffix", ["json", "safetensors"])
+def test_a_tensor_network(suffix):
+    network = cacsym.load_network(NETWORKS / f"tensors.{suffix}")
+    first = Fraction(1, 4) * (2 * 1 + 3 * 3) * (5 * 1 + 7 * 3)
+    second = (2 * 2 + Fraction(3, 2)) * (5 * 2 + Fraction(7, 2))
+    assert network.shared
+    assert list(cacsym.evaluate(network, [[2, 3], [5, 7]])) == [first - second]
+
+
+@pytest.mark.parametrize("suffix", ["json", "safetensors"])
+def test_a_circuit_with_gaussian_inputs(suffix):
+    network = cacsym.load_network(NETWORKS / f"gaussians.{suffix}")
+    assert list(cacsym.evaluate(network, [[2, 3], [5, 7]])) == [Fraction(2 * 5 + 3 * 3 * 7, 4)]
+    assert cacsym.certify(network).data["parameters"]["features"] == {
+        "means": [["0", "1"], ["0", "0"]],
+        "deviations": [["1", "1"], ["1", "1/2"]],
+    }
+
+
+def test_a_compact_file_with_every_type_of_matrix():
+    network = cacsym.load_network(NETWORKS / "every-type.safetensors")
+    low = 5 * (2**20 + 1)
+    first, second = 4 * (low + Fraction(7, 2**30)), 3 * low * (2**40 + 1)
+    assert list(cacsym.evaluate(network, [[2, 3], [5, 7]])) == [first / 3 + 2 * second]
+
+
+def test_the_manifest_builds_and_keeps_its_file_names(tmp_path):
+    folder = shutil.copytree(FROZEN, tmp_path / "copy") / "manifest"
+    outcomes = cacsym.build(folder / "parameters.toml", jobs=1)
+    assert [each.path.name for each in outcomes] == (folder / "names.txt").read_text().split()
+    assert {each.status for each in outcomes} == {"built"}
