@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchmarks import comparison, measure, page, targets
 
+PAGE = measure.ROOT / "docs" / "performance.md"
 PARTS = ("comparison", "targets", *targets.GROUPS)
 
 
@@ -17,7 +18,7 @@ def main() -> None:
     add("--timeout", type=float, default=10, help="seconds for one case of the comparison")
     add("--partitions", default="5000", metavar="N", help="how many to sample, or `all`")
     add("--trees", type=int, default=2000, metavar="N", help="how many random trees")
-    add("--page", type=Path, default=measure.ROOT / "docs" / "performance.md", metavar="FILE")
+    add("--page", type=Path, default=PAGE, metavar="FILE")
     options = parser.parse_args()
     parts = options.parts or ["comparison", "targets"]
     for part in parts:
@@ -49,6 +50,8 @@ def _targets(groups: list[str], options: argparse.Namespace) -> None:
         if len(groups) == len(targets.GROUPS):
             page.rewrite(options.page, "targets", text)
             page.rewrite(options.page, "headlines", page.headlines(tables))
+            if options.page == PAGE:
+                page.rewrite(measure.ROOT / "README.md", "headlines", page.headlines(tables))
 
 
 if __name__ == "__main__":

@@ -30,15 +30,14 @@ def comparison(results: Results, timeout: float) -> str:
 
 
 def headlines(tables: Mapping[str, Sequence[Row]]) -> str:
-    rows = [row for table in tables.values() for row in table]
-    figures = _table(["Job", "cacsym", "Its peer"], (row.headline for row in rows if row.headline))
-    counts = Counter(_VERDICTS[row.met] for row in rows)
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
-    return f"{figures}\n\n{machine()} The [targets](#targets) below: {tally}."
+    figures = (row.headline for rows in tables.values() for row in rows if row.headline)
+    return _table(["Job", "cacsym", "Its peer"], figures)
 
 
 def targets(tables: Mapping[str, Sequence[Row]]) -> str:
-    parts = []
+    counts = Counter(_VERDICTS[row.met] for rows in tables.values() for row in rows)
+    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
+    parts = [f"{machine()} In all: {tally}."]
     for title, rows in tables.items():
         cells = ([row.job, row.target, row.measured, _VERDICTS[row.met]] for row in rows)
         parts += [f"### {title}", _table(["Job", "Target", "Measured", "Result"], cells)]

@@ -54,6 +54,15 @@ def quad_tree(path: str, side: str) -> None:
     Path(path).write_text(json.dumps({"regions": regions, "roots": [str(root)], "graph": graph}))
 
 
+def chain(path: str, inputs: str) -> None:
+    """Of all trees, this has the most distinct nodes. Every size is 2."""
+    leaf = Conv((2, 2), Input(2))
+    net: Convnet = leaf
+    for link in range(2, int(inputs) + 1):
+        net = Conv((2 if link < int(inputs) else 1, 2), Pool(net, leaf))
+    cacsym.save_network(Network(net), path)
+
+
 def mnist_quad_tree(path: str, width: str = "64") -> None:
     """cirkit's `quad-tree-2` with `cp` layers on 28x28 pixels of 256 values, untrained."""
     import numpy as np
@@ -139,6 +148,7 @@ WORKLOADS: list[Callable[..., None]] = [
     weights,
     dense_minor,
     quad_tree,
+    chain,
     mnist_quad_tree,
     digest,
     sawtooth,

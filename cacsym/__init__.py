@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from cacsym.compute.evaluate import evaluate as evaluate
     from cacsym.errors import CacsymError as CacsymError
     from cacsym.errors import InputError as InputError
+    from cacsym.errors import InputWarning as InputWarning
     from cacsym.errors import LimitError as LimitError
     from cacsym.errors import NoProofError as NoProofError
     from cacsym.feedforward import approximate as approximate
@@ -62,6 +63,7 @@ _HOMES = {
     "CacsymError": "errors",
     "Certificate": "certificate",
     "InputError": "errors",
+    "InputWarning": "errors",
     "LimitError": "errors",
     "Network": "network",
     "NoProofError": "errors",

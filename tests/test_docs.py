@@ -15,11 +15,14 @@ from pathlib import Path
 import pytest
 import typer.main
 
+import cacsym
 from cacsym.cli import app
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+FITTED = re.compile(r"\d+(?= comes that close)")  # floats find this width, so machines may differ
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
@@ -57,7 +60,7 @@ def test_page(page, shell):
         elif language == "console":
             for session in re.split(r"^\$ ", body, flags=re.MULTILINE)[1:]:
                 command, shown = re.split(r"(?<!\\)\n", session, maxsplit=1)
-                printed = shell(command)
+                printed, shown = shell(command), FITTED.sub("...", shown)
                 assert doctest.OutputChecker().check_output(shown, printed, FLAGS), printed
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(body, names, page.name, str(page), 0)
@@ -85,6 +88,13 @@ def test_help_example(command, cli, shell):
         shell(example)
 
 
+def test_the_public_names_are_those_of_the_manual():
+    section = (ROOT / "docs" / "api.md").read_text().split("\n## ")[1].partition("| Class")[0]
+    first_cells = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
+    classes = {"Certificate", "Network", "Polynomial", "TensorNetwork"}
+    assert {*re.findall(r"`(\w+)", first_cells), *classes} == set(cacsym.__all__)
+
+
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text()
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in readme] == []
+    assert [page.name for page in MANUAL if f"docs/{page.name}" not in readme] == []

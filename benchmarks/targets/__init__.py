@@ -10,7 +10,12 @@ __all__ = ["GROUPS", "Row", "Setting"]
 #: The tables of docs/performance.md, each with the groups that fill it.
 TABLES: dict[str, list[Callable[[Setting], Iterator[Row]]]] = {
     "The paper's models": [theorem.start_up, theorem.capacity, theorem.depths, theorem.polynomial],
-    "Other trees, and tensor networks": [exact.ranks, exact.exactness, exact.tensor_ranks],
+    "Other trees, and tensor networks": [
+        exact.ranks,
+        exact.chains,
+        exact.exactness,
+        exact.tensor_ranks,
+    ],
     "Given weights": [exact.given_weights, exact.purity],
     "Within an error": [errors.within_an_error, errors.distances],
     "Networks with activations": [errors.feed_forward],

@@ -8,7 +8,6 @@ from pathlib import Path
 from benchmarks import measure
 from benchmarks.targets.rows import (
     Headline,
-    Proof,
     Row,
     Setting,
     linear,
@@ -21,12 +20,6 @@ from benchmarks.targets.rows import (
 def within_an_error(setting: Setting) -> Iterator[Row]:
     """CACSYM_ZOO names a copy of UCLA-StarAI/Circuit-Model-Zoo's folder of PSDDs."""
     from benchmarks.spectrum import CASES, EPSILON, HEADLINE, MOST_ENTRIES
-    from cacsym.powers import Powers
-
-    def at_least(job: str, proof: Proof, seconds: float, key: str, goal: str) -> Row:
-        row, found = proof.row(job, seconds), proof.claim.get(key, "0")
-        met = row.met and Powers.parse(found) >= Powers.parse(goal)
-        return Row(job, f"{row.target}, giving at least {goal}", f"{row.measured}; {found}", met)
 
     data, zoo = measure.ROOT / "tests" / "data", os.environ.get("CACSYM_ZOO")
     pixels, nltcs = data / "models/trained-4x4.json", Path(zoo or "", "nltcs.psdd")
@@ -39,7 +32,7 @@ def within_an_error(setting: Setting) -> Iterator[Row]:
             yield Row(job, f"each under 30 s, giving {rank}", "needs CACSYM_ZOO", None)
     digits = data / "models/cirkit-digits-8x8.network.safetensors", "--rows", "checkerboard:8"
     proof = prove(setting, "rank", *digits, "--epsilon", "1/100", seconds=30)
-    yield at_least("The rank within 1/100 of cirkit-digits-8x8", proof, 30, "rank_at_least", "100")
+    yield proof.at_least("The rank within 1/100 of cirkit-digits-8x8", 30, rank_at_least="100")
 
     path = setting.scratch / "spectrum.json"
     for number, case in enumerate(CASES):
@@ -61,7 +54,7 @@ def within_an_error(setting: Setting) -> Iterator[Row]:
         target = f"{row.target}, agreeing with NumPy"
         yield Row(row.job, target, measured, row.met and agrees, headline)
     proof = prove(setting, "certify", path, "--epsilon", "1/2", seconds=60)
-    yield at_least(f"The width within 1/2: {CASES[-1]}", proof, 60, "width_at_least", "2^600")
+    yield proof.at_least(f"The width within 1/2: {CASES[-1]}", 60, width_at_least="2^600")
 
 
 def distances(setting: Setting) -> Iterator[Row]:

@@ -16,6 +16,7 @@ from benchmarks.targets.rows import (
     prove,
     workload,
 )
+from cacsym.powers import Powers
 
 
 def ranks(setting: Setting) -> Iterator[Row]:
@@ -33,6 +34,16 @@ def ranks(setting: Setting) -> Iterator[Row]:
         slowest[side] = max(proofs, key=lambda proof: (bool(proof.verified.failure), proof.seconds))
     yield slowest[32].row("`rank`, 32×32 quad tree of width 64, worst of three partitions", 10)
     yield linear("The same at 64×64", slowest[32], slowest[64], 4)
+
+
+def chains(setting: Setting) -> Iterator[Row]:
+    path, weights = setting.scratch / "chain.json", setting.scratch / "weights.npy"
+    workload("chain", path, 65536)
+    proof = prove(setting, "certify", path, seconds=60)
+    yield proof.row("`certify`, a chain of 65,536 inputs of width 2", 60)
+    workload("weights", weights, "signed", path)
+    proof = prove(setting, "rank", path, "--rows", "even", "--weights", weights, seconds=60)
+    yield proof.at_least("`rank`, that chain with signed weights", 60, rank_at_least="1024")
 
 
 def exactness(setting: Setting) -> Iterator[Row]:
@@ -81,10 +92,7 @@ def given_weights(setting: Setting) -> Iterator[Row]:
         "`1,3,3,3,3,3,2`": certify("signed", "1,3,3,3,3,3,2", seconds=60),
     }
     for name, proof in others.items():
-        row = proof.row(f"Signed weights, {name}", 60)
-        bound = proof.claim.get("width_at_least", "0")
-        met = row.met and (not bound.isdigit() or int(bound) >= 1024)  # powers are above 10^12
-        yield Row(row.job, f"{row.target}, giving 1,024 or more", f"{row.measured}; {bound}", met)
+        yield proof.at_least(f"Signed weights, {name}", 60, width_at_least="1024")
     workload("dense_minor", setting.certificate, "1,3,3,3,3,3,2", setting.scratch / "weights.npy")
     minor = json.loads(setting.certificate.read_text())
     dense = "centre" in minor["evidence"]["lower"] and minor["claim"]["width_at_least"] == "1024"
@@ -137,7 +145,6 @@ def tensor_ranks(setting: Setting) -> Iterator[Row]:
 
 def purity(setting: Setting) -> Iterator[Row]:
     from benchmarks.purity import CASES
-    from cacsym.powers import Powers
 
     path = setting.scratch / "purity.json"
     for number, case in enumerate(CASES):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import measure
 from benchmarks.measure import Run
+from cacsym.powers import Powers
 
 FORMAL_EXAMPLE = "verify", "--formal", "certificates/two-inputs.json"
 _GRACE = 3  #: a command may take this many times its target, so that a miss has a figure
@@ -75,6 +76,13 @@ class Proof(NamedTuple):
             target, measured = f"{target}, giving {value}", f"{measured}; {found}"
             met &= found == value
         return Row(job, target, measured, met)
+
+    def at_least(self, job: str, seconds: float, **goals: str) -> Row:
+        """As `row`, for one bound that may be higher."""
+        [(key, goal)] = goals.items()
+        row, found = self.row(job, seconds), self.claim.get(key, "0")
+        met = row.met and Powers.parse(found) >= Powers.parse(goal)
+        return Row(job, f"{row.target}, giving at least {goal}", f"{row.measured}; {found}", met)
 
 
 def cli(*arguments: object, seconds: float) -> Run:

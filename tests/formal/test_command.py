@@ -1,6 +1,8 @@
 """`cacsym verify --formal`, with the real program. tests/cli/test_formal.py needs no Lean."""
 
+import doctest
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,9 +16,12 @@ from tests.feedforward.forgery import changed
 from tests.formal.agreement import is_covered
 
 ROOT = Path(__file__).parents[2]
+README = (ROOT / "README.md").read_text("utf-8")
 
 
-@pytest.mark.parametrize("folder", ["certificates", "tests/frozen/v1/certificates"])
+@pytest.mark.parametrize(
+    "folder", ["certificates", "tests/frozen/v1/certificates", "tests/frozen/v2/certificates"]
+)
 def test_every_stored_certificate(folder):
     verdicts = cacsym.verify_formally(ROOT / folder)
     assert {v.verdict for v in verdicts} == {"verified"}
@@ -60,6 +65,13 @@ def test_both_checkers_get_the_decoded_text(encoding, cli, tmp_path):
     assert result.code == 0
     assert first.startswith(f"{path}: verified: ")
     assert second.startswith(f"{path}: formal: proved: For almost all weights")
+
+
+def test_the_readme_s_example(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("certify", "--inputs", 65536, "--width", 100, "-o", "realistic.json")
+    command, shown = re.search(r"```text\n\$ cacsym (.*)\n([^`]*)", README).groups()
+    assert doctest.OutputChecker().check_output(shown, cli(*command.split()).out, doctest.ELLIPSIS)
 
 
 def test_the_program_is_built_once_when_several_ask(checker):

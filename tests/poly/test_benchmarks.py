@@ -56,9 +56,9 @@ def test_only_the_marked_section_is_rewritten(tmp_path):
         page.rewrite(path, "comparison", "new")
 
 
-def test_the_headlines_count_every_target():
+def test_the_page_has_each_headline_and_counts_every_target():
     headline = Headline("a job", "1 s", "its peer: 2 s")
     tables = {"A": [Row("a", "", "", True, headline), Row("b", "", "", False)]}
-    text = page.headlines(tables | {"B": [Row("c", "", "", True)]})
-    assert "| a job | 1 s | its peer: 2 s |\n\n" in text
-    assert text.endswith("2 met, 1 **missed**.")
+    tables["B"] = [Row("c", "", "", True)]
+    assert page.headlines(tables).splitlines()[2:] == ["| a job | 1 s | its peer: 2 s |"]
+    assert "In all: 2 met, 1 **missed**." in page.targets(tables)
