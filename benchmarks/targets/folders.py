@@ -58,7 +58,8 @@ def formal(setting: Setting) -> Iterator[Row]:
     within = sum(share <= 1 for share in shares.values())
     job = f"`verify --formal`, on each of {len(shares)} covered certificates"
     measured = f"{within} within it; worst `{name}`: {against(run, plain)}"
-    formally, plainly = (sum(each[i].seconds for each in setting.formal) for i in (2, 1))
+    plainly = sum(plain.seconds for _, plain, _ in setting.formal)
+    formally = sum(run.seconds for _, _, run in setting.formal)
     headline = Headline(
         f"`verify --formal`, which runs both checkers, on {len(shares)} certificates in turn",
         duration(formally),
