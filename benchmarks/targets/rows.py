@@ -4,6 +4,7 @@ import json
 import shutil
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import dropwhile, takewhile
 from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
@@ -105,10 +106,16 @@ def prove(setting: Setting, *arguments: object, seconds: float) -> Proof:
     verified = cli("verify", path, seconds=seconds)
     name = " ".join(Path(word).name if isinstance(word, Path) else str(word) for word in arguments)
     verify_formally(setting, name[:70], path, verified)
-    with path.open() as file:  # given weights come last, and would swell this process
-        head = file.read(2**20)
-    claim = json.loads(head.partition(',\n  "lemmas"')[0] + "}")["claim"]
-    return Proof(made, verified, claim, path.stat().st_size)
+    return Proof(made, verified, _claim(path), path.stat().st_size)
+
+
+def _claim(path: Path) -> dict[str, Any]:
+    """Read line by line, since the whole file would swell this process, and so its children."""
+    with path.open(encoding="utf-8") as file:
+        rest = dropwhile(lambda line: not line.startswith('  "claim"'), file)
+        lines = takewhile(lambda line: not line.startswith("  }"), rest)
+        claim: dict[str, Any] = json.loads("".join(["{", *lines, "}}"]))["claim"]
+    return claim
 
 
 @cache
