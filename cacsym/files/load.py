@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from cacsym.atomic import FilePath, write_atomically
-from cacsym.errors import InputError, LimitError
+from cacsym.errors import InputError
 from cacsym.files.arrays import is_list
 from cacsym.files.binary import is_safetensors, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
@@ -20,6 +20,7 @@ from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.psdd import is_psdd, read_psdd
 from cacsym.files.regions import read_region_graph
+from cacsym.files.rs import parse_inputs, parse_rs
 from cacsym.files.tensors.assembly import shared_by_shape
 from cacsym.files.tensors.boltzmann import boltzmann_machine
 from cacsym.files.tensors.einsum import is_einsum, read_einsum
@@ -29,13 +30,11 @@ from cacsym.files.tree import Builder, written_nodes
 from cacsym.files.weights import read_weights, share
 from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, distinct_nodes
-from cacsym.network.models import MAX_DEPTH, RS_ORDER, check_rs, deep_model
+from cacsym.network.models import check_rs, deep_model
 from cacsym.network.tensor_network import TensorNetwork
 
 _RS_LIKE = re.compile(r"[\[(].*|[-+0-9.,;\s]*|[^./\\,]*,[^./\\]*", re.DOTALL)
 _CUT_EINSUM = re.compile("[A-Za-z,]+-")
-_COUNT = re.compile(r"([0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+)(?:\s*(?:\^|\*\*)\s*([0-9]+))?")
-_LONGEST_SIZE = 77  # digits, which keeps a size below 2^256
 _OTHER_FILES = {
     "lemmas": "a certificate; verify and explain take those",
     "W0": "a file of weights; give it with --weights",
@@ -112,7 +111,7 @@ def load_network(
     if str(shared) not in ("True", "False") or isinstance(shared, str):  # NumPy has its own bool
         raise unexpected("shared", "true or false", shared)
     shared, y = bool(shared), to_integer(y, "y", least=0)
-    count = None if inputs is None else _count(inputs)
+    count = None if inputs is None else parse_inputs(inputs)
     if width is not None:
         width = to_integer(width, "--width", least=1)
     if input_size is not None:
@@ -175,7 +174,8 @@ def _tensor_network(source: object, options: _Options) -> TensorNetwork | None:
 
 
 def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork:
-    inputs, width, input_size, _, layer = options
+    """From sizes, a convnet, an rs list, a file or parsed JSON, before `shared` and `weights`."""
+    inputs, width, input_size, _, _ = options
     if source is None:
         options.refuse("the full-depth network", "inputs", "width", "input_size")
         return Network(_full_depth(inputs, width, input_size), y=y)
@@ -189,7 +189,7 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
                 "put it in quotes"
             )
         if _RS_LIKE.fullmatch(source):
-            source = _parse_rs(source)
+            source = parse_rs(source)
     elif getattr(source, "ndim", None) == 1 and hasattr(source, "tolist"):
         source = source.tolist()
     if is_list(source):
@@ -197,23 +197,29 @@ def _unshared(source: Any, y: int, options: _Options) -> Network | TensorNetwork
         check_rs(source, inputs)
         return Network(deep_model([to_integer(r, "rs", least=1) for r in source], inputs), y=y)
     if isinstance(source, str | os.PathLike):
-        if is_onnx(source):
-            raise FeedForwardError(os.fspath(source))
-        name, data = os.fspath(source), read_bytes(source)
-        refuse_checkpoint(data, name)
-        if is_safetensors(data):
-            options.refuse("a network file")
-            arrays = read_safetensors(data, Place(name))
-            return read_compact(arrays, name, y)
-        if is_psdd(text := decode(data, name), name):
-            options.refuse("a PSDD")
-            return read_psdd(text, name, y)
-        document = parse_json(text, name)
-    elif isinstance(source, Mapping):
-        name, document = "network", source
-    else:
-        expected = "an rs list, an einsum string, a path, parsed JSON, a convnet or a Network"
-        raise unexpected("network", expected, source)
+        return _from_file(source, y, options)
+    if isinstance(source, Mapping):
+        return _from_json(source, "network", y, options)
+    expected = "an rs list, an einsum string, a path, parsed JSON, a convnet or a Network"
+    raise unexpected("network", expected, source)
+
+
+def _from_file(path: FilePath, y: int, options: _Options) -> Network | TensorNetwork:
+    if is_onnx(path):
+        raise FeedForwardError(os.fspath(path))
+    name, data = os.fspath(path), read_bytes(path)
+    refuse_checkpoint(data, name)
+    if is_safetensors(data):
+        options.refuse("a network file")
+        return read_compact(read_safetensors(data, Place(name)), name, y)
+    if is_psdd(text := decode(data, name), name):
+        options.refuse("a PSDD")
+        return read_psdd(text, name, y)
+    return _from_json(parse_json(text, name), name, y, options)
+
+
+def _from_json(document: Any, name: str, y: int, options: _Options) -> Network | TensorNetwork:
+    _, width, input_size, _, layer = options
     keys = document if isinstance(document, Mapping) else {}
     if "regions" in keys:
         options.refuse("a region graph", "width", "input_size", "layer")
@@ -251,32 +257,3 @@ def _full_depth(inputs: int | None, width: int | None, input_size: int | None) -
         )
     depth = check_rs([1, 1, 1], inputs).bit_length() - 1
     return deep_model([1, *[width] * depth, input_size or width])
-
-
-def _parse_rs(text: str) -> list[int]:
-    inner = text.strip()
-    if inner[:1] + inner[-1:] in ("[]", "()"):
-        inner = inner[1:-1].strip()
-    entries = re.split(r"\s*,\s*|\s+", inner) if inner else []
-    for index, entry in enumerate(entries):
-        if not re.fullmatch(r"[-+]?[0-9]+", entry):
-            raise InputError(
-                f"rs[{index}] must be a positive integer, found {describe(entry)}; {RS_ORDER}"
-            )
-        if len(entry) > _LONGEST_SIZE:
-            raise LimitError(f"rs[{index}]: sizes must be below 2^256, found {describe(entry)}")
-    return [int(entry) for entry in entries]
-
-
-def _count(inputs: object) -> int:
-    """65536, "65,536", "2^16" or "2**16"."""
-    if not isinstance(inputs, str):
-        return to_integer(inputs, "--inputs", least=2)
-    match = _COUNT.fullmatch(inputs.strip())
-    if match is None:
-        raise unexpected("--inputs", "a power of two, such as 65536 or 2^16", inputs)
-    if len(match[0]) <= _LONGEST_SIZE:
-        base, exponent = int(re.sub("[,_]", "", match[1])), int(match[2] or 1)
-        if (base.bit_length() - 1) * exponent <= MAX_DEPTH:
-            return to_integer(base**exponent, "--inputs", least=2)
-    raise LimitError(f"--inputs: the limit is 2^{MAX_DEPTH}, found {describe(inputs)}; use fewer")
