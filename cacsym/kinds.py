@@ -6,15 +6,16 @@ in the report. The provers load only when a job is planned.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
+from decimal import Context, Inexact
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cacsym.errors import InputError
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from cacsym.certificate import (
         ApproximateCapacity,
         ApproximateRank,
@@ -132,7 +133,20 @@ def _with_file(options: dict[str, Any]) -> dict[str, Any]:
     return options
 
 
-def _between(quantity: str, low: Powers, high: Powers) -> str:
+def exactly(number: Powers | Fraction | int) -> str:
+    """As a decimal if that is short, and otherwise as a certificate spells it.
+
+    >>> [exactly(Fraction(text)) for text in ("65536", "1057/10000", "1/3")]
+    ['65,536', '0.1057', '1/3']
+    """
+    spelled, digits = str(number), Context(prec=12)
+    if not re.fullmatch(r"[\d/]{1,25}", spelled):
+        return spelled
+    decimal = digits.divide(*Fraction(spelled).as_integer_ratio())
+    return spelled if digits.flags[Inexact] else f"{decimal:,f}"
+
+
+def _between(quantity: str, low: Powers | str, high: Powers | str) -> str:
     return f"{quantity} = {low}" if low == high else f"{low} <= {quantity} <= {high}"
 
 
@@ -187,7 +201,8 @@ def _approximate_rank(document: ApproximateRank) -> Summary:
 
 def _distance(document: Distance) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
-    bounds = _between("relative Frobenius error", claim.distance_at_least, claim.distance_at_most)
+    least, most = exactly(claim.distance_at_least), exactly(claim.distance_at_most)
+    bounds = _between("relative Frobenius error", least, most)
     caption = f"The Frobenius error of the other network, relative to the first, {scope}."
     return Summary(f"{scope}: {bounds}", caption)
 
@@ -209,12 +224,13 @@ def _grid(document: Precision) -> Summary:
 def _error(document: Approximation) -> Summary:
     claim, asked = document.claim, document.parameters
     error, in_full = _ERRORS[asked.norm]
-    least = f"{claim.error_at_least} <= " if claim.error_at_least is not None else ""
+    least = f"{exactly(claim.error_at_least)} <= " if claim.error_at_least is not None else ""
+    most = exactly(claim.error_at_most) if asked.network else claim.error_at_most
     width = f" with hidden width {claim.units}" if claim.units else ""
     network = "the given network" if asked.network else "a fitted network with one hidden layer"
     domain = "the box" if asked.box else document.domain
     return Summary(
-        f"{least}{error} <= {claim.error_at_most} on {document.domain}{width}",
+        f"{least}{error} <= {most} on {document.domain}{width}",
         f"The {in_full} of {network} against each function, on {domain}.",
     )
 

@@ -1,7 +1,6 @@
 """The command line: a thin layer over the package, and the one place that turns errors to text."""
 
 import atexit
-import atexit
 import gc
 import os
 import sys
@@ -70,7 +69,6 @@ def main(arguments: list[str] | None = None) -> None:
     gc.set_threshold(100_000)  # large networks are millions of objects, and none is in a cycle
     if arguments is None:
         protect_streams()
-        atexit.register(gc.freeze)  # a last search for cycles would only delay the exit
         atexit.register(gc.freeze)  # the last collection is a tenth of a quick command's time
         os.environ["PYTHONSAFEPATH"] = "1"  # loky's helpers must not import from the user's folder
     try:

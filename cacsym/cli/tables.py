@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import isfinite
 from pathlib import Path
 
+from cacsym.kinds import exactly
 from cacsym.powers import Powers
-from cacsym.report.document import Table, count, exactly
+from cacsym.report.document import Table, count
 from cacsym.report.writers import render
 from cacsym.sweep import Outcome
 from cacsym.sweep.keys import READERS, Value, spell

@@ -6,9 +6,8 @@ the formats that can. Each template has a case for each kind of block.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Inexact
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -126,19 +125,6 @@ def count(number: int) -> str:
     if number.bit_count() == 1:
         return f"2^{number.bit_length() - 1}"
     return f"about {rounded(number)}"
-
-
-def exactly(number: Powers | Fraction | int) -> str:
-    """As a decimal if that is short, and otherwise as a certificate spells it.
-
-    >>> [exactly(Fraction(text)) for text in ("65536", "1057/10000", "1/3")]
-    ['65,536', '0.1057', '1/3']
-    """
-    spelled, digits = str(number), Context(prec=12)
-    if not re.fullmatch(r"[\d/]{1,25}", spelled):
-        return spelled
-    decimal = digits.divide(*Fraction(spelled).as_integer_ratio())
-    return spelled if digits.flags[Inexact] else f"{decimal:,f}"
 
 
 def short(number: Fraction | int) -> str:

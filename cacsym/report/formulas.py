@@ -9,7 +9,8 @@ from markupsafe import Markup
 from sympy.printing.mathml import MathMLPresentationPrinter
 
 from cacsym.feedforward.expression import Expression, Operation
-from cacsym.report.document import Claim, exactly
+from cacsym.kinds import exactly
+from cacsym.report.document import Claim
 
 Term: TypeAlias = Any  #: a SymPy expression; SymPy has no type annotations
 
