@@ -1,6 +1,7 @@
 """Tensors of balls, and the norms built on them, against exact sums."""
 
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from operator import mul
 
@@ -10,8 +11,9 @@ from flint import arb, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym.check import OverLimit, Rejected, prices
-from cacsym.check.arithmetic.balls import Balls, contract, enclosed
+from cacsym.check import OverLimit, Rejected, limits, prices
+from cacsym.check.arithmetic import lines
+from cacsym.check.arithmetic.balls import Balls, contract, enclosed, identity, precision
 from cacsym.check.arithmetic.elimination import Deferred, contract_all
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.precision import working_precision
@@ -130,3 +132,33 @@ def test_a_cycle_is_no_tree(tensors):
     ring = TensorNetwork.named([(None, axes) for axes in tensors], dict.fromkeys("abc", 2), "a")
     with pytest.raises(Rejected, match="lies on a cycle"):
         as_tree(subject(with_random_arrays(ring, 0)), Place())
+
+
+def test_each_primitive_refuses_a_result_past_the_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BALLS", 7)
+    left, right = (Balls({"a": 2, other: 2}, [arb(1)] * 4) for other in "bc")
+    for make in (
+        lambda: identity("a", "b", 3),
+        lambda: contract(left, right, "abc"),
+        lambda: lines.matrix(lines.partial(left, [[0, 0], [0]])),
+    ):
+        with checking(), pytest.raises(OverLimit, match="7 balls in one tensor"):
+            make()
+
+
+def test_the_precision_doubles_up_to_its_limit():
+    tried = []
+    enclosed(lambda: tried.append(precision()), bool)
+    assert tried == [2**k for k in range(7, 15)]
+
+
+def test_a_misuse_by_a_rule_is_a_fault_and_no_verdict():
+    shapes = (TensorNetwork.named([("A", "a")], {"a": size}, "a") for size in (2, 3))
+    short, long = (subject(with_random_arrays(shape, 0)) for shape in shapes)
+    with checking():
+        with pytest.raises(ValueError, match=r"^a variable has two sizes$"):
+            inner_product(short, long)
+        with pytest.raises(ValueError, match=r"^the network has no given weights$"):
+            squared_norm(replace(short, weights=None))
+        with pytest.raises(ValueError, match=r"^a label has two sizes$"):
+            contract(identity("a", "b", 2), identity("a", "b", 3), "")

@@ -9,10 +9,12 @@ from cacsym.check.measure import measure_distance
 from tests.check.builder import digest
 from tests.check.outcomes import assert_limit, edited, ends_with, refusal, verified
 from tests.check.spectra import (
+    BY_PURITY,
     DIAGONAL,
     SHALLOW,
     SPECTRUM_SAMPLES,
     distance,
+    draft,
     integers,
     width_within,
 )
@@ -101,6 +103,7 @@ def test_a_bound_is_shown_exactly(number, shown):
         ([9, 11], 3, (66666666, 66666667, -9)),
         ([3, 4], 1, (0, 2, -30)),
         ([3 * 10**31, 4 * 10**31 + 1], 10**31, (0, 2, -30)),
+        ([9 * 10**17, 12 * 10**17 + 1], 3 * 10**17, (66666666, 66666667, -26)),
         ([9 * 10**25, 12 * 10**25 + 1], 3 * 10**25, (66666666, 66666667, -34)),
     ],
 )
@@ -112,6 +115,14 @@ def test_a_prover_is_told_eight_digits(entries, denominator, measured):
 def test_a_prover_is_refused_as_a_certificate_is():
     text = json.dumps(distance(DIAGONAL, LONGER, 0, 0))
     assert refusal(measure_distance, text).startswith("rejected: claim: the two networks")
+
+
+def test_a_shallow_network_may_be_exactly_at_epsilon():
+    parts = {"epsilon": "1/2"}, {"width_at_least": "1", "width_at_most": "1", "rows": "0"}
+    shallow = [integers([[1]], 2), integers([[4]])]
+    scalar = {"sizes": [1], "variables": [0], "tensors": [[0]]}, [integers([[4]])]
+    evidence = {"lower": BY_PURITY, "shallow": shallow}
+    assert verified(with_lemmas(draft("approximate-capacity", *scalar, *parts, evidence)))
 
 
 def test_a_shallow_network_must_be_within_epsilon():

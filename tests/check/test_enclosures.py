@@ -144,6 +144,19 @@ DEEP = FeedForward(
 )
 
 
+@pytest.mark.parametrize("activation", ACTIVATIONS)
+@pytest.mark.parametrize("expression", ["x", "sqrt(x - x*x)"])
+def test_a_deep_network_about_the_middle_and_about_the_boundary(expression, activation):
+    gentle = Layer([[3, -2, 1], [1, 1, 0]], [1, "-7/8"], activation)
+    network = FeedForward([gentle, Layer([[1, -2]], [0], "tanh")])
+    assert_sound(expression, network, BOXES[1])
+
+
+def test_a_sigmoid_of_a_wide_ball_may_be_anywhere():
+    steep = FeedForward([Layer([[10**6, 0, 0]], [-1], "tanh")])
+    assert_sound("0", steep, BOXES[0])
+
+
 @pytest.mark.parametrize("expression", RULES)
 def test_derivatives_are_enclosed_or_both_sides_refuse(expression):
     tiny = Fraction(1, 10**25)

@@ -13,7 +13,9 @@ FUNCTIONS, GAUSSIANS = SAMPLES["capacity-features"], SAMPLES["rank-gaussians"]
 FIELD, POINTS = "parameters.features", "evidence.points"
 SINGULAR = f"{POINTS}: the features' values at these points may be a singular matrix"
 #: Its inputs have the sizes 3 and 2, from the left.
-UNEVEN = conv([[1, 2]], pool(conv([[1, 0, 1], [0, 1, 1]], row(3)), column(2)))
+UNEVEN = conv(
+    [[1, 2]], pool(conv([[1, 0, 1], [0, 1, 1]], row(3)), conv([[1, 0], [1, 1]], column(2)))
+)
 UNEVEN_TENSORS = tensor_builder.CHAIN | {"sizes": [2, 3, 2]}
 
 

@@ -11,6 +11,12 @@ from cacsym import check
 from cacsym.check.arithmetic import frames
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_matrix
+from cacsym.check.refusals import Place
+from cacsym.check.rules import singular_values
+from cacsym.check.rules.compression import Compressed
+from cacsym.check.rules.eckart_young import tail_is_large, tail_is_small
+from cacsym.check.values.facts import Fact
+from tests.check.outcomes import refusal
 from tests.check.spectra import BY_SPECTRUM, draft, integers
 from tests.check.test_balls import checking
 
@@ -67,24 +73,35 @@ def test_each_rounding_goes_outwards():
         assert frames.rounded_up(ball) == frames.rounded_down(ball) + ULP
     for number in ULP, 3 * ULP, Fraction(3, 4):
         assert frames.rounded_down(arb(float(number))) == number
+    assert 0.24 < frames.rounded_down(arb(0.5, 0.25)) <= 0.25
     assert frames.rounded_down(-(arb(2) ** -(2**70))) == -ULP
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 5, 7])
+def test_a_root_is_rounded_up(n):
+    assert frames.root(arb(2 * n)).fmpq() ** 2 >= 2 * n
+    excess = frames.greatest_eigenvalues(gram([99, n], [n, 99]))[1].fmpq() - 99
+    assert excess**2 >= 2 * n**2
+
+
+def enclosures(network, weights, evidence, rows="0"):
+    """What the checker derives under the weakest claim."""
+    parts = {"epsilon": "1/2"}, {"width_at_least": "1", "rows": rows}
+    evidence = {"lower": BY_SPECTRUM, "spectrum": evidence}
+    certificate = draft("approximate-capacity", network, weights, *parts, evidence)
+    return check.complete(json.dumps(certificate)).errors.spectrum
+
+
+def lone(*indices):
+    return {"leaves": [{"indices": [index], "tensors": []} for index in indices]}
 
 
 def spectrum(matrix, basis, denominator=1):
     """Of one matrix, with every line kept."""
     network = {"sizes": [len(matrix), len(matrix[0])], "variables": [0, 1], "tensors": [[0, 1]]}
-    rows, columns = ({"leaves": [{"indices": [index], "tensors": []}]} for index in (0, 1))
-    evidence = {"rows": rows, "columns": columns, "order": [[0, 1], [3, 2]]}
+    evidence = {"rows": lone(0), "columns": lone(1), "order": [[0, 1], [3, 2]]}
     evidence["basis"] = integers(basis, denominator)
-    certificate = draft(
-        "approximate-rank",
-        network,
-        [integers(matrix)],
-        {"rows": "0", "epsilon": "1/2"},
-        {"rank_at_least": "1", "rank_at_most": str(len(matrix)), "exact": False},
-        {"lower": BY_SPECTRUM, "upper": {"rule": "cut", "row_tensors": []}, "spectrum": evidence},
-    )
-    return check.complete(json.dumps(certificate)).errors.spectrum
+    return enclosures(network, [integers(matrix, 777)], evidence)
 
 
 def floats(intervals):
@@ -107,7 +124,7 @@ def test_a_rough_basis_gives_the_enclosures_of_the_lemma():
     highs = np.sqrt(np.subtract(squares[:-1], tails[1:]))
     assert floats(found.relative) == pytest.approx(np.transpose([lows, highs]))
     assert floats(found.errors) == pytest.approx(np.sqrt([[1, *tails[1:]], squares]).T)
-    assert floats(found.norm) == pytest.approx([np.linalg.norm(matrix)] * 2)
+    assert floats(found.norm) == pytest.approx([np.linalg.norm(matrix) / 777] * 2)
     assert 1 / 2 <= found.scale.low < found.scale.high <= 1
 
 
@@ -124,3 +141,56 @@ def test_a_useless_basis_shows_only_that_nothing_passes_the_norm():
     found = spectrum([[4, 0], [0, 3]], [[0, 0], [5, 0]])
     assert found.relative == ((0, 1), (0, 1))
     assert found.errors == ((1, 1), (0, 1), (0, 1))
+
+
+def test_what_is_lost_counts_at_its_upper_end(monkeypatch):
+    rough = Compressed([arb(0.5), *[arb(0)] * 3], arb(0.5, 0.25), arb(1))
+    monkeypatch.setattr(singular_values, "compression", lambda *_: rough)
+    assert 0.75 <= spectrum([[1, 0], [0, 1]], [[1, 0]]).errors[1].high ** 2 < 0.76
+
+
+def test_an_error_of_exactly_epsilon_is_within_it():
+    half = Fraction(1, 2)
+    found = spectrum([[1]], [[1]])._replace(errors=[check.Interval(x, x) for x in (1, half, 0)])
+    assert str(tail_is_small(found, half, 1, Fact(""), Place()).bound) == "1"
+    assert refusal(tail_is_large, found, half, 2, Fact(""), Place()).startswith("rejected")
+
+
+@pytest.mark.parametrize("digits", [25, 90])
+def test_the_precision_rises_until_the_compression_is_accurate(digits):
+    """The matrix is (4 0; 0 3) / 7, as a difference of terms with this many digits."""
+    network = {"sizes": [2, 2, 2], "variables": [0, 1], "tensors": [[0, 1, 2], [2]]}
+    big = 10**digits
+    weights = [integers([[big + 4, big], [0, 0], [0, 0], [big + 3, big]], 7), integers([[1, -1]])]
+    evidence = {"rows": lone(0), "columns": lone(1), "order": [[0, 1], [4, 2], [5, 3]]}
+    found = enclosures(network, weights, evidence | {"basis": integers([[1, 0], [0, 1]])})
+    assert all(high - low < 1e-20 for low, high in found.relative)
+
+
+def test_only_the_kept_lines_are_contracted():
+    """They are a diagonal of each side's pairs, too few for all pairs to be taken."""
+    entries = np.random.default_rng(0).integers(-9, 9, (9, 9))
+    network = {"sizes": [3] * 4, "variables": [0, 1, 2, 3], "tensors": [[0, 1, 2, 3]]}
+    kept = {"kept": [[[1, 1]], [[0, 1], [1, 2]], [[0, 2]]]}
+    evidence = {"rows": lone(0, 1) | kept, "columns": lone(2, 3) | kept}
+    evidence |= {"order": [[1, 2], [3, 4], [0, 5], [7, 6]], "basis": integers([[1, 2, 3]])}
+    found = enclosures(network, [integers(entries.reshape(27, 3))], evidence, "0,1")
+    image = entries[np.ix_([1, 5, 6], [1, 5, 6])] @ [1, 2, 3]
+    expected = np.linalg.norm(image) / 14**0.5 / np.linalg.norm(entries)
+    assert float(found.relative[0].low) == pytest.approx(expected)
+
+
+def test_a_lone_variable_may_have_a_frame():
+    network = {"sizes": [2], "variables": [0], "tensors": [[0]]}
+    leaf = {"indices": [0], "tensors": [], "frame": integers([[0, 1]])}
+    evidence = {"rows": {"leaves": [leaf]}, "columns": lone(), "order": [[0, 1]]}
+    found = enclosures(network, [integers([[3, 4]])], evidence | {"basis": integers([[1]])})
+    assert floats(found.errors[1]) == pytest.approx([0, 3 / 5])
+
+
+def test_one_leaf_may_be_the_whole_network():
+    network = {"sizes": [2], "variables": [0], "tensors": [[0]]}
+    leaf = {"indices": [0], "tensors": [0], "frame": integers([[1]])}
+    evidence = {"rows": {"leaves": [leaf]}, "columns": lone(), "order": []}
+    found = enclosures(network, [integers([[3, 4]])], evidence | {"basis": integers([[1]])})
+    assert floats(found.singular_values[0]) == pytest.approx([5, 5])

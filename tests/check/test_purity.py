@@ -1,5 +1,6 @@
 """The purity bound: random evidence against the literal tensor, and each guard."""
 
+import json
 import random
 import sys
 from fractions import Fraction
@@ -10,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym.bounds.purity import Skeleton, log2_inverse_purity
-from cacsym.check import Rejected, limits
+from cacsym.check import Rejected, complete, limits
 from cacsym.check.arithmetic.balls import Balls
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.arithmetic.semidefinite import rounded_up
@@ -24,7 +25,8 @@ from cacsym.network.tensor_network import dense_tensor
 from cacsym.network.trees import as_tree
 from tests.check import tensor_builder
 from tests.check.builder import conv, pair, pool, rank, row
-from tests.check.outcomes import ends_with
+from tests.check.literal import number
+from tests.check.outcomes import ends_with, refusal
 from tests.check.samples import SAMPLES
 from tests.check.spectra import BY_PURITY, draft, integers
 from tests.check.test_balls import checking
@@ -242,3 +244,28 @@ def test_a_ring_has_no_purity_within_an_error_either():
 def test_without_arb_the_file_is_unreadable(monkeypatch):
     monkeypatch.setitem(sys.modules, "flint", None)
     assert "install python-flint" in verdict(SAMPLE)
+
+
+def test_a_purity_that_just_allows_one_rank_less_proves_nothing():
+    """Here P is 9/16, which is (1 - 1/4)^2, and the balls are exact."""
+    network = {"sizes": [2, 4], "variables": [0, 1], "tensors": [[0, 1]]}
+
+    def within(epsilon):
+        parts = {"epsilon": epsilon}, {"width_at_least": "2", "rows": "0"}, {"lower": BY_PURITY}
+        weights = [integers([[2, 1, 0, 0], [0, 1, 1, 1]])]
+        return json.dumps(draft("approximate-capacity", network, weights, *parts))
+
+    assert "does not prove" in refusal(complete, within("1/2"))
+    inverse = complete(within("499/1000")).errors.inverse_purity
+    assert 0 < Fraction(16, 9) - number(str(inverse)) < 1e-30
+
+
+@pytest.mark.parametrize("middle", [2, 3, 5])
+def test_a_diagonal_is_rounded_up_and_may_be_zero(middle):
+    rough = arb(middle, 0.25)
+    with checking():
+        [alone] = rounded_up(Balls({"a": 1, "b": 1}, [rough]), "a", "b").entries
+        entries = [arb(0), arb(0), arb(0, 0.25), arb(4, 1)]
+        padded = rounded_up(Balls({"a": 2, "b": 2}, entries), "a", "b").entries
+    assert alone.fmpq() >= middle + rough.rad().fmpq()
+    assert list(map(float, padded)) == pytest.approx([0.25 / 5**0.5, 0, 0, 5 + 0.25 * 5**0.5])

@@ -4,23 +4,29 @@ import json
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from flint import fmpz_mat
 
 from cacsym.check import Rejected
+from cacsym.check.arithmetic.contraction import Contractor
 from cacsym.check.arithmetic.linear import dense_rank
+from cacsym.check.arithmetic.matrices import seeded_rows
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.kinds import stages_for
 from cacsym.check.read.fields import Field
+from cacsym.check.read.weights import read_matrix
 from cacsym.check.refusals import Place
 from tests.check import literal
 from tests.check.outcomes import assert_limit, edited, ends_with, refusal
+from tests.check.spectra import integers
 from tests.check.tensor_builder import (
     CHAIN,
     CUT,
     FLOW,
     LOSSLESS,
     TENSOR_SAMPLES,
+    capacity,
     contraction,
     parts,
     rank,
@@ -209,6 +215,9 @@ GUARDS = [
     ("part", {f"{LOWER}.order.0": [0, 0]}, "a tensor is used twice"),
     ("part", {f"{LOWER}.order.1": [0, 4]}, "a tensor is used twice"),
     ("part", {f"{LOWER}.order.3": [7, 5]}, "a tensor is used twice"),
+    ("part", {f"{LOWER}.order.3": [0, 7]}, "a tensor is used twice"),
+    ("part", {f"{LOWER}.order.0": [0]}, "expected a list of 2"),
+    ("part", {f"{LOWER}.fixed": [[0]]}, "expected a list of 2"),
     ("part", {f"{LOWER}.order": [[0, 1]]}, "expected a list of 4"),
     ("part", {f"{LOWER}.fixed": [[2, 2]]}, "expected an integer from 0 to 1"),
     ("part", {f"{LOWER}.fixed": []}, "expected at least one pair"),
@@ -249,3 +258,32 @@ def test_a_huge_product_is_refused_before_it_is_made():
     network = {"sizes": [2**13] * 2, "variables": [0, 1], "tensors": [[0], [1]]}
     certificate = rank(network, contraction(seed=0), CUT, 1, 1)
     assert "matrix entries at a time" in refusal(bounds, certificate)
+
+
+def test_array_k_of_a_witness_has_the_seed_plus_k():
+    weights = [[[1, 2]] * 3, [[1, 0, 2]] * 2]
+    lower = contraction([[0, 1], [2, 3]], seed=7, probes=[[1, 2]])
+    field = Field(rank(CHAIN, lower, CUT, 1, 2, weights))
+    probe = stages_for(field).read(field)[0].matricization.lower.arrays[2]
+    assert list(probe.make_rows()) == list(seeded_rows(9, 2, 3))
+    assert list(probe.pick) == [0, 1]
+
+
+def test_a_width_from_a_part_says_so():
+    lower = contraction(seed=0, fixed=[[0, 0]])
+    assert verdict(capacity(CHAIN, lower, [2], 1, 2)).endswith("was contracted for it.")
+
+
+@pytest.mark.parametrize("modulus", [None, P])
+def test_an_array_is_loaded_with_its_fixed_indices_and_its_diagonal(modulus):
+    array = np.arange(9 * 2 * 12 * 3 * 9).reshape(9, 2, 12, 3, 9)
+    other = np.arange(2 * 12 * 30).reshape(2, 12, 30)
+    contractor, fixed = Contractor([9, 2, 12, 3, 30], modulus), {1: 1, 3: 2}
+    with metering(Budget(Place(), 10**7)):
+        left, right = (
+            contractor.load(read_matrix(Field(integers(x.reshape(-1, x.shape[-1]))))[0], at, fixed)
+            for x, at in ((array, [0, 1, 2, 3, 0]), (other, [1, 2, 4]))
+        )
+        product = contractor.multiply(left, right, {0, 4})
+    expected = np.einsum("aja,jb->ab", array[:, 1, :, 2], other[1]).ravel()
+    assert product.entries == list(expected % modulus if modulus else expected)
