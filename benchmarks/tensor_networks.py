@@ -4,8 +4,9 @@ import random
 import sys
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import prod
+from typing import Any
 
 import flint
 import numpy as np
@@ -81,11 +82,15 @@ def brute_force_rank(network: TensorNetwork, rows: list[int], seed: int) -> int:
         taken = [operands.pop(position) for position in sorted(positions, reverse=True)]
         needed = set(output).union(*(indices for _, indices in operands))
         kept = tuple({i for _, indices in taken for i in indices} & needed)
-        product = np.einsum(*(x for operand in taken for x in operand), kept)
-        operands.append((product % _PRIME, kept))
+        operands.append((_einsum(taken, kept) % _PRIME, kept))
     height = prod(network.input_sizes[variable] for variable in rows)
-    matrix = np.einsum(*operands[0], output).reshape(height, -1)
+    matrix = _einsum(operands, output).reshape(height, -1)
     return int(flint.nmod_mat(matrix.tolist(), _PRIME).rank())
+
+
+def _einsum(operands: Sequence[tuple[Any, Sequence[int]]], kept: Sequence[int]) -> Any:
+    """For indices past NumPy's 52."""
+    return opt_einsum.contract(*(x for operand in operands for x in operand), kept)
 
 
 def survey(count: str) -> None:

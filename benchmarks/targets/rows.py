@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import dropwhile, takewhile
@@ -72,10 +73,11 @@ class Proof(NamedTuple):
         met = not any(run.failure for run in runs) and self.seconds < seconds
         met &= not megabytes or all(run.megabytes < megabytes for run in runs)
         measured = f"prove {self.made}; verify {self.verified}"
-        for key, value in expected.items():
-            found = self.claim.get(key)
-            target, measured = f"{target}, giving {value}", f"{measured}; {found}"
-            met &= found == value
+        if expected:
+            found = {key: str(self.claim.get(key)) for key in expected}
+            target += f", giving {_span(expected.values())}"
+            measured += f"; {_span(found.values())}"
+            met &= found == expected
         return Row(job, target, measured, met)
 
     def at_least(self, job: str, seconds: float, **goals: str) -> Row:
@@ -84,6 +86,10 @@ class Proof(NamedTuple):
         row, found = self.row(job, seconds), self.claim.get(key, "0")
         met = row.met and Powers.parse(found) >= Powers.parse(goal)
         return Row(job, f"{row.target}, giving at least {goal}", f"{row.measured}; {found}", met)
+
+
+def _span(bounds: Iterable[str]) -> str:
+    return " to ".join(dict.fromkeys(bounds))
 
 
 def cli(*arguments: object, seconds: float) -> Run:

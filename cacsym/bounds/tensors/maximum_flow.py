@@ -36,7 +36,10 @@ class MaximumFlow:
                     for tail, head in pairwise(path):
                         self._send(tail, head, amount)
         if SINK in self._search(SOURCE):
-            residual = nx.flow.edmonds_karp(self._graph(), SOURCE, SINK)
+            # The first is twice as fast on a grid, but its worst case grows with the capacities.
+            small = max(capacity for _, _, capacity in self._edges) <= len(self._edges)
+            method = nx.flow.boykov_kolmogorov if small else nx.flow.edmonds_karp
+            residual = method(self._graph(), SOURCE, SINK)
             for tail, head, amount in residual.edges(data="flow"):
                 if amount > 0:
                     self._send(tail, head, amount)
