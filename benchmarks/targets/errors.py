@@ -46,7 +46,7 @@ def within_an_error(setting: Setting) -> Iterator[Row]:
             agrees = bool(dense.failure) or least == most == dense.output.strip()
             if case == HEADLINE:
                 side = case.input_size ** (case.inputs // 2)
-                job = f"The least rank within {EPSILON:.0%} of a {side:,}×{side:,} matricization"
+                job = f"The least rank within {EPSILON:.0%} of a circuit's {side:,}×{side:,} matrix"
                 peer = f"NumPy's SVD, which proves nothing: {dense.time}"
                 headline = Headline(job, proof.times, peer)
         row = proof.row(f"The rank within {EPSILON}, beside NumPy's SVD: {case}", 60)

@@ -116,7 +116,7 @@ def tensor_ranks(setting: Setting) -> Iterator[Row]:
     exact = all(proof.claim.get("exact") for proof in slowest.values())
     dense = measure.python("benchmarks.tensor_networks", "dense_peps", 5, timeout=60)
     peer = f"NumPy's contraction and FLINT's rank: {dense.time} for 5×5"
-    headline = Headline("The exact rank of a 32×32 PEPS", slowest[32].times, peer)
+    headline = Headline("The exact rank of a 32×32 grid of tensors (PEPS)", slowest[32].times, peer)
     yield row._replace(target=f"{row.target}, exact", met=row.met and exact, headline=headline)
     yield linear("The same at 64×64", slowest[32], slowest[64], 4)
 

@@ -58,7 +58,8 @@ def polynomial(setting: Setting) -> Iterator[Row]:
     peer = f"SymPy: {best.time}"
     if shutil.which("Singular"):
         peer += f". Singular: {in_process('derive', 'Singular', '2,3,2,2', setting.timeout).time}"
-    headline = Headline("Expanding p(w) for the paper's Figure 2, in process", ours.time, peer)
+    job = "Expanding the determinant p(w) for the paper's Figure 2, in process"
+    headline = Headline(job, ours.time, peer)
     yield faster("Expanding Figure 2, against SymPy", ours, best)._replace(headline=headline)
     for case in _EXPANSIONS:
         ours, theirs = (
