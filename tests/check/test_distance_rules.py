@@ -152,3 +152,20 @@ def test_the_tensors_of_an_inner_product_are_limited(monkeypatch):
     assert_limit(
         monkeypatch, "MAX_PAIRED_TENSORS", 6, pair, "evidence", "tensors in an inner product"
     )
+
+
+def of_a_circuit(matrix):
+    """The sample's second network becomes a convolution of two pooled inputs."""
+    nodes = [{"input": 2}, {"pool": [0, 0]}, {"conv": [1, 2], "of": 1}]
+    weights = [integers(matrix, 2)]
+    circuit = BARE | {"network": nodes, "weights_sha256": digest(weights)}
+    return edited(SAMPLE, {"parameters.other": circuit, "evidence.other.weights": weights})
+
+
+def test_a_circuit_is_converted_if_its_weights_fit(monkeypatch):
+    assert verdict(of_a_circuit([[6], [5]])) == (
+        "rejected: parameters.other: the given matrices do not have the shapes of the convolutions"
+    )
+    assert_limit(
+        monkeypatch, "MAX_TENSORS", 2, of_a_circuit([[6, 5]]), "parameters.other", "tensors"
+    )
