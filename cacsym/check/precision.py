@@ -14,3 +14,10 @@ def working_precision(bits: int) -> Iterator[None]:
 
     with _LOCK, ctx.workprec(bits):
         yield
+
+
+def precision() -> int:
+    """The bits in force. Call this under `working_precision`."""
+    from flint import ctx
+
+    return int(ctx.prec)

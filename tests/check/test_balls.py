@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 from cacsym.check import OverLimit, Rejected, limits, prices
 from cacsym.check.arithmetic import lines
-from cacsym.check.arithmetic.balls import Balls, contract, enclosed, identity, precision
+from cacsym.check.arithmetic.balls import Balls, contract, enclosed, identity
 from cacsym.check.arithmetic.elimination import Deferred, contract_all
 from cacsym.check.arithmetic.meter import Budget, metering
-from cacsym.check.precision import working_precision
+from cacsym.check.precision import precision, working_precision
 from cacsym.check.refusals import Place
 from cacsym.check.values.norms import inner_product, squared_norm
 from cacsym.check.values.trees import as_tree

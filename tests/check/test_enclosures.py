@@ -8,8 +8,8 @@ from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cacsym.check.arithmetic.enclosures import Box
-from cacsym.check.arithmetic.errors import errors_on_box, mean_on_box
+from cacsym.check.arithmetic.enclosures import Box, Form
+from cacsym.check.arithmetic.errors import Error, errors_on_box, mean_on_box
 from cacsym.check.arithmetic.intervals import Undefined, hull
 from cacsym.check.arithmetic.networks import prepared
 from cacsym.check.read.expressions import read_expression
@@ -214,6 +214,13 @@ def test_the_mean_on_a_box_is_bounded(expression, p):
 def test_the_mean_of_a_linear_error(expression, p, mean):
     zero = FeedForward([Layer([[0, 0, 0]], [0], "linear")])
     assert float(mean_on_box(*errors(expression, zero, BOXES[0]), p)) == pytest.approx(mean)
+
+
+@pytest.mark.parametrize("m", [5, 7])
+def test_the_rest_has_the_radius_of_each_slope_times_its_longer_reach(m):
+    form = Form(hull(arb(0, 99)), hull(arb(0, 1)), [arb(0, 2)])
+    error = Error([(Fraction(4), Fraction(8))], [Fraction(m)], form)
+    assert float(mean_on_box(error, 1)) == pytest.approx(1 + 2 * 3)
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from flint import arb, arb_mat, fmpz
 
 from cacsym import check
+from cacsym.check import limits
 from cacsym.check.arithmetic import frames
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_matrix
@@ -16,7 +17,7 @@ from cacsym.check.rules import singular_values
 from cacsym.check.rules.compression import Compressed
 from cacsym.check.rules.eckart_young import tail_is_large, tail_is_small
 from cacsym.check.values.facts import Fact
-from tests.check.outcomes import refusal
+from tests.check.outcomes import past, refusal
 from tests.check.spectra import BY_SPECTRUM, draft, integers
 from tests.check.test_balls import checking
 
@@ -194,3 +195,14 @@ def test_one_leaf_may_be_the_whole_network():
     evidence = {"rows": {"leaves": [leaf]}, "columns": lone(), "order": []}
     found = enclosures(network, [integers([[3, 4]])], evidence | {"basis": integers([[1]])})
     assert floats(found.singular_values[0]) == pytest.approx([5, 5])
+
+
+def test_a_frame_in_binary_has_the_same_numerators():
+    matrix, _ = read_matrix(Field({"denominator": "4", "shape": [1, 2], "float16": "ADQAuA=="}))
+    assert matrix.dense() == [[1, -2]]
+
+
+def test_the_characters_of_a_frame_are_limited(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WEIGHT_CHARACTERS", 5)
+    found = refusal(read_matrix, Field(integers([[1, 2], [3, 4]])))
+    assert found == past("the certificate", 5, "characters in a matrix")

@@ -221,3 +221,31 @@ def test_a_segment_has_two_ends_and_epsilon_is_positive():
     assert ends_with(verdict(bends_certificate(TENT, 2, "1", [["0", "1"]])), "a list of 3")
     lone = changed(pieces_certificate(TENT, 2), "parameters.to", ["1/4"])
     assert verdict(lone) == 'rejected: parameters: the field "from" is missing'
+    lone = changed(pieces_certificate(TENT, 2), "parameters.from", ["1/4"])
+    assert verdict(lone) == 'rejected: parameters: the field "to" is missing'
+
+
+def test_a_segment_runs_from_its_start_to_its_end():
+    """The tent's kink is at 1/2, and its weights need a common denominator."""
+    tent = [
+        layer([["1/3"], ["1/5"]], [0, "-1/10"], "relu"),
+        layer([["6/7", "-20/7"]], [0], "linear"),
+    ]
+
+    def bends(epsilon):
+        return bends_certificate(tent, 2, epsilon, [["0", "1/2", "1"]], ["1/4"], ["3/4"])
+
+    assert verified(bends("1/29"))
+    assert not verified(bends("1/28"))
+    assert verified(bends_certificate(tent, 1, "1", [], ["1/4"], ["1/2"]))
+
+
+def test_one_hidden_layer_has_derivatives_too():
+    layers = [layer([[3]], [0], "tanh"), layer([[1]], [0], "linear")]
+    assert verified(error("0", "9", "3", ["0"], layers, norm="C1"))
+    assert not verified(error("0", "9", "301/100", ["0"], layers, norm="C1"))
+
+
+def test_a_box_is_named_by_its_sides():
+    found = error("x*y", "1/2", "0", ["0", "0"], [layer([[0, 0]], [0], "linear")], axes="")
+    assert "on the box [0, 1] x [0, 1], the error" in verdict(found)

@@ -149,3 +149,27 @@ def test_the_limit_on_a_minor_is_on_the_short_side_of_one_block(monkeypatch):
     assert rank({(i, i): 1 for i in range(9)}, None) == 9
     found = refusal(rank, sparse([[1] * 4] * 4), None)
     assert found == past("the certificate", 3, "rows in a dense minor")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ([[1, 2], [3, 4]], True),
+        ([[1, 1, 1], [1, 1, 2]], True),  # its first columns are dependent
+        ([[1, 1], [1, 1440]], True),  # the small prime divides its determinant
+        ([[1, 1], [1, 1 + LARGEST]], True),
+        ([[1, 1], [1, 1 + 1439 * LARGEST]], True),
+        ([[1, 2, 3], [2, 4, 6]], False),
+        ([[1, 2], [3, 4], [5, 7]], False),
+        ([[1, 2], [0, 0]], False),
+    ],
+)
+def test_each_way_to_decide_independence(rows, expected):
+    assert independent(Listing(rows)) == expected
+
+
+def test_32_bits_serve_only_where_a_slot_cannot_overflow():
+    """Each pivot adds almost the square of the prime to the last slot of the last row."""
+    prime, n = 37813, 6  # 3 * prime^2 is just below 2^32
+    rows = [[int(i == j) for j in range(n - 1)] + [1] for i in range(n - 1)]
+    assert linear._rank_modulo([*rows, [-1] * (n - 1) + [1 - n]], prime) == n - 1

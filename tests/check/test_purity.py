@@ -24,7 +24,7 @@ from cacsym.network.floats import balanced
 from cacsym.network.tensor_network import dense_tensor
 from cacsym.network.trees import as_tree
 from tests.check import tensor_builder
-from tests.check.builder import conv, pair, pool, rank, row
+from tests.check.builder import capacity, conv, pair, pool, rank, row
 from tests.check.literal import number
 from tests.check.outcomes import ends_with, refusal
 from tests.check.samples import SAMPLES
@@ -269,3 +269,14 @@ def test_a_diagonal_is_rounded_up_and_may_be_zero(middle):
         padded = rounded_up(Balls({"a": 2, "b": 2}, entries), "a", "b").entries
     assert alone.fmpq() >= middle + rough.rad().fmpq()
     assert list(map(float, padded)) == pytest.approx([0.25 / 5**0.5, 0, 0, 5 + 0.25 * 5**0.5])
+
+
+def test_a_width_by_purity_counts_its_terms_on_the_circuits_steps():
+    certificate = capacity(pair([[1, 1, 1]]), 3, 3, given=True)
+    certificate["evidence"]["lower"] |= {
+        "rule": "purity",
+        "bound": "3",
+        "roots": [0],
+        "filters": [],
+    }
+    assert verdict(with_lemmas(certificate)).endswith("needs exactly 3.")

@@ -1,4 +1,4 @@
-"""The sentences of the kinds about tensor networks, features, errors and distances, in full."""
+"""The sentences about layers, tensor networks, features, errors and distances, in full."""
 
 import pytest
 
@@ -6,6 +6,11 @@ from tests.check.samples import SAMPLES
 from tests.feedforward.forgery import verdict
 
 SENTENCES = {
+    "capacity-evaluation": """
+        For the given weights (SHA-256 ca0545a335eeeaa689d19e59ca95fe35...), a shallow network needs
+        width at least 2 to compute output 0 of the network (2 inputs, unshared weights, cp-t
+        layers). The partition has rows 0. For those weights, an unshared shallow network needs
+        exactly 2.""",
     "capacity-features": """
         For almost all weights, a shallow network needs width at least 2 to compute output 0 of
         the network (2 inputs, unshared weights). The partition has rows 0. For those weights,

@@ -14,7 +14,7 @@ from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.matrices import Matrix
 from cacsym.check.arithmetic.products import Product
-from cacsym.check.precision import working_precision
+from cacsym.check.precision import precision, working_precision
 
 if TYPE_CHECKING:
     from flint import arb, arb_mat
@@ -63,12 +63,6 @@ class Balls(NamedTuple):
     def scalar(self) -> arb:
         """The sum of the entries."""
         return self.arranged().entries[0]
-
-
-def precision() -> int:
-    from flint import ctx
-
-    return int(ctx.prec)
 
 
 def require_room(entries: int) -> None:

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.balls import precision, true_values
+from cacsym.check.arithmetic.balls import true_values
 from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.precision import precision
 
 if TYPE_CHECKING:
     from flint import arb, arb_mat, fmpz, fmpz_mat

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.balls import Balls, Label, contract, precision, require_room
+from cacsym.check.arithmetic.balls import Balls, Label, contract, require_room
+from cacsym.check.precision import precision
 
 if TYPE_CHECKING:
     from flint import arb

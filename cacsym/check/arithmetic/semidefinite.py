@@ -9,7 +9,8 @@ from math import isqrt
 
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.balls import Balls, Label, precision
+from cacsym.check.arithmetic.balls import Balls, Label
+from cacsym.check.precision import precision
 
 #: Balls are left as they are until the diagonal has lost this many bits.
 _SLACK = 32

@@ -21,7 +21,7 @@ def with_features(stages: Stages[Any, Any], subject: Callable[[Any], Subject]) -
 
     def read(certificate: Field) -> tuple[tuple[Any, Features], Budget]:
         parts = {"parameters": "features", "evidence": "points"}
-        rest = {part: certificate[part].without(key).data for part, key in parts.items()}
+        rest = {part: certificate[part].without(key) for part, key in parts.items()}
         values, budget = stages.read(Field({"claim": certificate["claim"].data, **rest}))
         return (values, read_features(certificate, subject(values))), budget
 

@@ -58,10 +58,9 @@ class Field(Place):
                 self.reject(f"unexpected field {brief(key)}")
         return self
 
-    def without(self, key: str) -> Field:
-        """This object, but for a field that another reader takes."""
-        rest = {name: value for name, value in self._object().items() if name != key}
-        return Field(rest, self.parent, self.key)
+    def without(self, key: str) -> dict[str, object]:
+        """This object's data, but for a field that another reader takes."""
+        return {name: value for name, value in self._object().items() if name != key}
 
     def items(self, length: int | None = None) -> Iterator[Field]:
         """The entries of a list, which must have this length if one is given."""
