@@ -63,7 +63,7 @@ PRICES = [
     ("ball_contraction", [3, 48, 2, 7, BITS], 410_284),
     ("ball_contraction", [3, 48, 1, 7, BITS], 213_745),
     ("takes_all_pairs", [3, 4, 6], True),
-    ("takes_all_pairs", [13, 1, 6], False),
+    ("takes_all_pairs", [7, 2, 6], False),
     ("selection", [240, 480], 29_300),
     ("gram_schmidt", [240, 480, BITS], 27_734_400_100),
     ("diagonalising", [240, 480, 720], 21_355_200),

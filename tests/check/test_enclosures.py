@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from math import tanh
 
 import pytest
 from flint import arb, ctx
@@ -214,6 +215,22 @@ def test_the_mean_on_a_box_is_bounded(expression, p):
 def test_the_mean_of_a_linear_error(expression, p, mean):
     zero = FeedForward([Layer([[0, 0, 0]], [0], "linear")])
     assert float(mean_on_box(*errors(expression, zero, BOXES[0]), p)) == pytest.approx(mean)
+
+
+@pytest.mark.parametrize(
+    ("expression", "side", "values", "slope"),
+    [
+        ("step(x)", (0, 1), (1, 1), 0),
+        ("tanh(x)", (1, 1), [tanh(1)] * 2, 1 - tanh(1) ** 2),
+        ("x^(1 + x)", (0, 2), (0, 8), 0),
+        ("x^(1 + x)", (0, Fraction(1, 2)), (0, 1 / 2), 0),
+    ],
+)
+def test_an_enclosure_by_its_rule(expression, side, values, slope):
+    form = Box([side], side[:1]).enclose(program(expression))
+    assert [*map(float, (form.range.low, form.range.high, *form.slopes))] == pytest.approx(
+        [*values, slope]
+    )
 
 
 @pytest.mark.parametrize("m", [5, 7])

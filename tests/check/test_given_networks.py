@@ -249,3 +249,10 @@ def test_one_hidden_layer_has_derivatives_too():
 def test_a_box_is_named_by_its_sides():
     found = error("x*y", "1/2", "0", ["0", "0"], [layer([[0, 0]], [0], "linear")], axes="")
     assert "on the box [0, 1] x [0, 1], the error" in verdict(found)
+
+
+def test_a_unit_is_scaled_by_all_its_denominators():
+    """Its root is 2/3."""
+    kink = [layer([["1/2"]], ["-1/3"], "relu")]
+    assert verified(bends_certificate(kink, 2, "1/100", [["1/2", "2/3", "5/6"]]))
+    assert not verified(bends_certificate(kink, 2, "1/48", [["1/2", "2/3", "5/6"]]))

@@ -14,6 +14,8 @@ from cacsym import check, rank
 from cacsym.certificate.codec import to_json
 from cacsym.certificate.tensors import TensorTable
 from cacsym.check import limits
+from cacsym.check.kinds.approximate_lower import read_claimed
+from cacsym.check.read.fields import Field
 from tests.check import literal
 from tests.check.outcomes import assert_limit, edited, ends_with, past
 from tests.check.spectra import (
@@ -265,3 +267,8 @@ def test_limits(monkeypatch):
     assert_limit(
         monkeypatch, "MAX_BASIS_BITS", 1, sample, "evidence", "bits in a numerator of the basis"
     )
+
+
+@pytest.mark.parametrize(("claimed", "small"), [("2049", 2049), ("2^11", 2048), ("3^99", 2**32)])
+def test_a_claimed_rank_is_multiplied_out_only_if_it_is_small(claimed, small):
+    assert read_claimed(Field(claimed)).small() == small

@@ -11,7 +11,7 @@ from flint import fmpz_mat
 from cacsym.check import Rejected
 from cacsym.check.arithmetic.contraction import Contractor
 from cacsym.check.arithmetic.linear import dense_rank
-from cacsym.check.arithmetic.matrices import seeded_rows
+from cacsym.check.arithmetic.matrices import Matrix, seeded_rows
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.kinds import stages_for
 from cacsym.check.read.fields import Field
@@ -291,3 +291,16 @@ def test_an_array_is_loaded_with_its_fixed_indices_and_its_diagonal(modulus):
         product = contractor.multiply(left, right, {0, 4})
     expected = np.einsum("aja,jb->ab", array[:, 1, :, 2], other[1]).ravel()
     assert product.entries == list(expected % modulus if modulus else expected)
+
+
+def test_a_lone_tensor_is_summed_over_its_own_indices():
+    network = {"sizes": [2, 2, 2], "variables": [0, 1], "tensors": [[0, 1, 2]]}
+    weights = [[[1, -1], [0, 0], [0, 0], [1, 0]]]
+    assert verdict(rank(network, contraction([]), LOSSLESS, 1, 1, weights)).endswith("exactly 1.")
+
+
+def test_a_huge_array_is_refused_before_it_is_made():
+    array = Matrix((2**12, 2**12), pytest.fail, ())
+    with metering(Budget(Place(), 10**9)):
+        found = refusal(Contractor([2**12] * 2, None).load, array, [0, 1], {})
+    assert found.endswith("matrix entries at a time")
