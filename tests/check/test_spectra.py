@@ -14,10 +14,12 @@ from cacsym import check, rank
 from cacsym.certificate.codec import to_json
 from cacsym.certificate.tensors import TensorTable
 from cacsym.check import limits
+from cacsym.check.arithmetic.meter import metering
+from cacsym.check.kinds import approximate_rank
 from cacsym.check.kinds.approximate_lower import read_claimed
 from cacsym.check.read.fields import Field
 from tests.check import literal
-from tests.check.outcomes import assert_limit, edited, ends_with, past
+from tests.check.outcomes import assert_limit, edited, ends_with, past, refusal
 from tests.check.spectra import (
     BY_CUT,
     BY_PURITY,
@@ -272,3 +274,10 @@ def test_limits(monkeypatch):
 @pytest.mark.parametrize(("claimed", "small"), [("2049", 2049), ("2^11", 2048), ("3^99", 2**32)])
 def test_a_claimed_rank_is_multiplied_out_only_if_it_is_small(claimed, small):
     assert read_claimed(Field(claimed)).small() == small
+
+
+def test_no_upper_bound_comes_from_a_spectrum_that_was_not_derived():
+    values, budget = approximate_rank.read(Field(rank_within("1/3", 2, 2, BY_PURITY, BY_CUT)))
+    with metering(budget):
+        found = refusal(approximate_rank.derive, values._replace(upper=values.question.least))
+    assert found == "rejected: claim.rank_at_least: the evidence has no spectrum"
