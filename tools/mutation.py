@@ -75,7 +75,8 @@ class Runner(PytestRunner):  # type: ignore[misc]
         return code
 
     def run_clean_tests(self, *, tests: Iterable[str]) -> int:
-        return 0 if self.all_passed else int(super().run_clean_tests(tests=tests))
+        """All of them, since pytest cannot select a test whose name has a backslash."""
+        return 0 if self.all_passed else int(super().run_clean_tests(tests=[]))
 
     def run_forced_fail(self) -> int:
         """mutmut's last step before it forks a process for each mutant."""
