@@ -233,6 +233,12 @@ def test_an_enclosure_by_its_rule(expression, side, values, slope):
     )
 
 
+def test_the_mean_is_taken_about_the_middle_wherever_the_expansion_is():
+    form = Form(hull(arb(0, 99)), hull(arb(10)), [arb(3)])
+    error = Error([(Fraction(4), Fraction(8))], [Fraction(4)], form)
+    assert float(mean_on_box(error, 1)) == pytest.approx(10 + 3 * 2)
+
+
 @pytest.mark.parametrize("m", [5, 7])
 def test_the_rest_has_the_radius_of_each_slope_times_its_longer_reach(m):
     form = Form(hull(arb(0, 99)), hull(arb(0, 1)), [arb(0, 2)])
