@@ -40,7 +40,7 @@ def over(timeout: float) -> str:
     return f"over {timeout:g} s"
 
 
-def run(*command: object, timeout: float) -> Run:
+def run(*command: object, timeout: float, capped: bool = True) -> Run:
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
         process = subprocess.Popen(
@@ -49,7 +49,7 @@ def run(*command: object, timeout: float) -> Run:
             stdout=out,
             stderr=err,
             cwd=ROOT,
-            preexec_fn=_cap_memory,
+            preexec_fn=_cap_memory if capped else None,
         )
         alarm = threading.Timer(timeout, process.kill)
         alarm.start()

@@ -2,18 +2,17 @@
 
 import math
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import measure
 from benchmarks.measure import duration
 from benchmarks.targets.rows import (
-    FORMAL_EXAMPLE,
     Headline,
     Row,
     Setting,
     against,
+    build_formal_checker,
     cli,
     timed,
     verify_formally,
@@ -66,7 +65,6 @@ def formal(setting: Setting) -> Iterator[Row]:
         f"The Python checker alone: {duration(plainly)}",
     )
     yield Row(job, target, measured, within == len(shares), headline)
-    empty_cache = "env", f"XDG_CACHE_HOME={setting.scratch}", sys.executable, "-m", "cacsym"
-    first = measure.run(*empty_cache, *FORMAL_EXAMPLE, timeout=3600)
+    first = build_formal_checker(f"XDG_CACHE_HOME={setting.scratch}")
     job = "The first `verify --formal`, which builds the checker"
     yield Row(job, "works", first.time, not first.failure)

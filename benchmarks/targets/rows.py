@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,7 +15,6 @@ from benchmarks import measure
 from benchmarks.measure import Run
 from cacsym.powers import Powers
 
-FORMAL_EXAMPLE = "verify", "--formal", "certificates/two-inputs.json"
 _GRACE = 3  #: a command may take this many times its target, so that a miss has a figure
 _LINEAR = 1.5  #: how much the cost of one input or weight may grow
 
@@ -124,10 +124,17 @@ def _claim(path: Path) -> dict[str, Any]:
     return claim
 
 
+def build_formal_checker(*environment: str) -> Run:
+    """Without the cap on address space, since Lean's threads reserve far more than they use."""
+    example = "verify", "--formal", "certificates/two-inputs.json"
+    command = "env", *environment, sys.executable, "-m", "cacsym", *example
+    return measure.run(*command, timeout=3600, capped=False)
+
+
 @cache
 def _has_formal_checker() -> bool:
     """Builds it, so that no measurement includes the build."""
-    return bool(shutil.which("lake")) and not cli(*FORMAL_EXAMPLE, seconds=600).failure
+    return bool(shutil.which("lake")) and not build_formal_checker().failure
 
 
 def verify_formally(setting: Setting, name: str, path: Path, verified: Run) -> None:

@@ -74,14 +74,17 @@ def _build(lake: str, folder: Path, progress: Callable[[str], None]) -> Path:
         encoding="utf-8",
         errors="replace",
     ) as process:
-        errors = []
+        errors, others = [], []
         for line in process.stdout or ():
             if step := re.search(r"\[\d+/\d+\] Built \S+", line):
                 progress(step[0])
             elif "error" in line.partition(":")[0]:
                 errors.append(line.strip())
+            else:
+                others.append(line.strip())
     if process.returncode:
-        raise InputError(f"`lake build` failed in {folder}: {' '.join(errors[:3])}")
+        cause = " ".join(errors[:3] or others[-3:]) or f"exit code {process.returncode}"
+        raise InputError(f"`lake build` failed in {folder}: {cause}")
     return folder / ".lake" / "build" / "bin" / f"{TARGET}{_SUFFIX}"
 
 

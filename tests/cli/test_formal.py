@@ -56,6 +56,18 @@ def test_a_build_that_fails_shows_its_progress_and_its_error(certificate, cli):
 
 
 @pytest.mark.parametrize(
+    ("ending", "cause"),
+    [("echo 'what(): failed to create thread'", "failed to create thread"), (":", "exit code 134")],
+)
+def test_a_build_that_crashes_names_the_cause(ending, cause, certificate, cli):
+    version = f"[ $1 = --version ] && echo '(Lean version {program.lean_version()})' && exit"
+    script(certificate.with_name("lake"), f"{version}\n{ending}; exit 134")
+    result = cli("verify", certificate, "--formal")
+    assert result.code == 2
+    assert cause in result.err
+
+
+@pytest.mark.parametrize(
     ("body", "code", "answer"),
     [
         ("echo '-: proved: it holds'", 0, "proved"),
