@@ -22,7 +22,7 @@ from benchmarks.targets.rows import (
 def sweep(setting: Setting) -> Iterator[Row]:
     manifest = setting.scratch / "sweep" / "parameters.toml"
     manifest.parent.mkdir()
-    manifest.write_text((Path(__file__).parent / "sweep.toml").read_text())
+    manifest.write_text((measure.ROOT / "benchmarks" / "sweep.toml").read_text())
     built = cli("build", manifest, "--jobs", 2, seconds=30)
     verified = cli("verify", manifest.parent, seconds=30)
     count = len(list(manifest.parent.rglob("*.json")))
