@@ -20,7 +20,8 @@ macro:max "b%" c:char : term => `(($(Lean.quote c.getChar.toNat) : UInt8))
 /-- No number in a certificate is longer, and reading one takes quadratic time. -/
 def maxDigits := 4000
 
-private def chunk : Nat := 10 ^ 18
+/-- Inlined, this would be parsed from its digits at every use. -/
+@[noinline] private def chunk : Nat := 10 ^ 18
 
 private def readWord (bytes : ByteArray) (i stop : Nat) (value : UInt64) : UInt64 :=
   if i < stop then readWord bytes (i + 1) stop (10 * value + (peek bytes i - b%'0').toUInt64) else value
