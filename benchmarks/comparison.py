@@ -53,6 +53,8 @@ def in_process(job: str, tool: str, case: str, timeout: float) -> Run:
         with tempfile.NamedTemporaryFile("w", suffix=".sing") as file:
             print(singular.script(job, Case.parse(case)), file=file, flush=True)
             run = measure.run("Singular", "-q", "-t", "--no-rc", file.name, timeout=timeout + 1)
+        if run.output.startswith("//"):  # Without its modules, say, it warns and runs slower.
+            raise SystemExit(f"Singular gave a warning:\n{run.output}")
     else:
         run = measure.python("benchmarks.tools", job, tool, case, timeout=timeout + _START_UP)
     if not run.failure:
