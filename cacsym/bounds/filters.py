@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 from cacsym.bounds.purity import Leaf, Skeleton, estimate, leaf_grams, purity_price
 from cacsym.check import limits
-from cacsym.network.floats import Array, Balanced, balanced, einsum
+from cacsym.engine.floats import Array, Balanced, balanced, einsum
+from cacsym.engine.trees import Branch, as_tree
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import Branch, as_tree
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 

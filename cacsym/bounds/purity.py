@@ -13,9 +13,9 @@ from typing import NamedTuple
 from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.check import limits, prices
-from cacsym.network.floats import Array, Balanced, Labelled, einsum, plan_einsum
+from cacsym.engine.floats import Array, Balanced, Labelled, einsum, plan_einsum
+from cacsym.engine.trees import Branch, Tree, as_tree
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import Branch, Tree, as_tree
 
 #: For each side, the pairs of Q's axes that are G's.
 _PAIRS = {ROW: [(0, 2), (1, 3)], COLUMN: [(0, 1), (2, 3)]}
@@ -106,7 +106,7 @@ def _axes_of_q(skeleton: Skeleton, index: int) -> list[list[tuple[int, int]]]:
 def log2_inverse_purity(floats: Balanced, rows: Iterable[int]) -> float:
     """An estimate of log2(1 / P), with no filters, for these row variables.
 
-    >>> from cacsym.network.floats import balanced
+    >>> from cacsym.engine.floats import balanced
     >>> from cacsym.network.matrices import RationalMatrix
     >>> unit = RationalMatrix.of([[1, 0], [0, 1]])
     >>> matrix = TensorNetwork.named([("A", "ab")], {"a": 2, "b": 2}, "ab", [unit])

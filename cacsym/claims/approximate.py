@@ -23,10 +23,10 @@ from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, store
 from cacsym.claims.relative import nonzero_tensor, read_epsilon
 from cacsym.claims.shallow import narrow_if_found
+from cacsym.engine.floats import Array
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
-from cacsym.network.floats import Array
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork

@@ -21,11 +21,11 @@ from cacsym.certificate.distance import (
 from cacsym.certificate.sealed import measured_distance
 from cacsym.certificate.weights import store
 from cacsym.claims.relative import nonzero_tensor
+from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError
 from cacsym.files import load_network
 from cacsym.network import Network
 from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
-from cacsym.network.trees import as_tree
 from cacsym.powers import Powers
 
 

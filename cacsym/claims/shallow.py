@@ -10,12 +10,12 @@ from cacsym.certificate import Certificate
 from cacsym.claims.distance import distance
 from cacsym.claims.relative import nonzero_tensor, read_epsilon
 from cacsym.compute.flatten import flatten as flatten_exactly
+from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter
 from cacsym.network import Network
 from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
-from cacsym.network.trees import as_tree
 from cacsym.powers import Powers
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def narrow_if_found(
 def _fitted(network: TensorNetwork, epsilon: Fraction, steps: int, least: int = 1) -> Fitter:
     """The network must be a tree. No width below `least` is tried for long."""
     from cacsym.compute.fit import Fitter
-    from cacsym.network.floats import balanced
+    from cacsym.engine.floats import balanced
 
     fitter = Fitter(balanced(network), float(epsilon), Meter(steps))
     if least <= fitter.widest:

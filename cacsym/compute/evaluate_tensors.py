@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
+from cacsym.engine.plan import Contraction, plan_contraction
 from cacsym.errors import LimitError
-from cacsym.network.contraction import Contraction, plan_contraction
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork
 

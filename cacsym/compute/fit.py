@@ -11,10 +11,10 @@ import numpy as np
 
 from cacsym.check import limits
 from cacsym.compute.sweeps import Sweeper, unit_rows
+from cacsym.engine.floats import Array, Balanced
 from cacsym.errors import LimitError
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, pool
-from cacsym.network.floats import Array, Balanced
 from cacsym.network.matrices import RationalMatrix
 
 MAX_WIDTH = 256

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.network.floats import Array, Balanced
+from cacsym.engine.floats import Array, Balanced
 from cacsym.recursion import Recursive, recurse
 
 #: Given a variable and the tensor's product with each term's other vectors: its new vectors.

@@ -19,10 +19,10 @@ from cacsym.check.refusals import Place
 from cacsym.check.rules.purity_bound import purity
 from cacsym.check.values.purity import Filter, Leaf
 from cacsym.check.values.tensors import Ends
+from cacsym.engine.floats import balanced
+from cacsym.engine.trees import as_tree
 from cacsym.network import matricize
-from cacsym.network.floats import balanced
 from cacsym.network.tensor_network import dense_tensor
-from cacsym.network.trees import as_tree
 from tests.check import tensor_builder
 from tests.check.builder import capacity, conv, pair, pool, rank, row
 from tests.check.literal import number

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import cacsym
 from cacsym import InputError, NoProofError, certify, distance, flatten, load_network
 from cacsym.compute.sweeps import Sweeper
-from cacsym.network.floats import balanced
+from cacsym.engine.floats import balanced
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor
 from tests.feedforward.forgery import changed, paths, verdict, with_lemmas

@@ -7,8 +7,8 @@ import numpy as np
 from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part
+from cacsym.engine.floats import ZERO_EXPONENT, Array, Wide
 from cacsym.errors import LimitError
-from cacsym.network.floats import ZERO_EXPONENT, Array, Wide
 from cacsym.network.tensor_network import TensorNetwork
 
 _SWEEPS = 8

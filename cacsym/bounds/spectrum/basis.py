@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.network.floats import Array
+from cacsym.engine.floats import Array
 
 #: Singular values below this, in a matrix of norm 1, are rounding errors.
 _ROUNDING = 2.0**-49

@@ -14,8 +14,8 @@ import numpy as np
 
 from cacsym.bounds.spectrum.within import Bound, Within
 from cacsym.bounds.tensors.choice import by_pairs, moves
+from cacsym.engine.floats import Array, plan_einsum
 from cacsym.errors import LimitError
-from cacsym.network.floats import Array, plan_einsum
 from cacsym.network.partition import Partition
 
 _MOST_DENSE_ENTRIES = 2**20

@@ -16,9 +16,9 @@ from cacsym.bounds.spectrum.reduced import Frame, Reduced, products
 from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Cut
 from cacsym.check import limits, prices
+from cacsym.engine.floats import Array
+from cacsym.engine.plan import plan_contraction
 from cacsym.errors import LimitError
-from cacsym.network.contraction import plan_contraction
-from cacsym.network.floats import Array
 from cacsym.network.tensor_network import TensorNetwork
 
 #: The first try keeps this many rows and columns, and each later one twice as many.

@@ -14,11 +14,11 @@ from typing import NamedTuple
 import numpy as np
 
 from cacsym.bounds.spectrum.leaves import MAX_CHANNELS, Leaf, boundaries, core_of
+from cacsym.engine.floats import Array, Labelled, einsum
+from cacsym.engine.plan import Indices, plan_contraction
+from cacsym.engine.trees import as_tree
 from cacsym.errors import LimitError
-from cacsym.network.contraction import Indices, plan_contraction
-from cacsym.network.floats import Array, Labelled, einsum
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import as_tree
 
 #: A leaf's directions below this, relative to its largest, are rounding errors.
 _NEGLIGIBLE = 2.0**-47

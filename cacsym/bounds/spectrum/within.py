@@ -13,11 +13,11 @@ from cacsym.bounds.spectrum.arrays import levelled
 from cacsym.bounds.spectrum.compression import Compression, Search
 from cacsym.bounds.tensors.flow import Cut, Flows
 from cacsym.check import prices
+from cacsym.engine.floats import Array, Balanced, balanced
+from cacsym.engine.trees import as_tree
 from cacsym.errors import LimitError
-from cacsym.network.floats import Array, Balanced, balanced
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import as_tree
 from cacsym.powers import Powers
 
 #: Floats' estimate of log2(1 / P) is lowered by this much, and by this share of it.

@@ -15,7 +15,7 @@ from flint import fmpz_mat
 from cacsym.bounds.linear import modular, rank_modulo
 from cacsym.bounds.tensors.parts import Part
 from cacsym.check import limits, prices
-from cacsym.network.contraction import plan_contraction
+from cacsym.engine.plan import plan_contraction
 from cacsym.network.matrices import SeededMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork, matrix_shape
 

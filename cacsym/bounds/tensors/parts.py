@@ -11,8 +11,8 @@ import networkx as nx
 from networkx.utils import UnionFind
 
 from cacsym.bounds.tensors.flow import Path
+from cacsym.engine.trees import incidence
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import incidence
 
 
 class Part(NamedTuple):

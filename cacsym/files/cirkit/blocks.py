@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cacsym.engine.floats import Array
 from cacsym.errors import InputError
 from cacsym.files.cirkit.layers import Node, Variable
-from cacsym.network.floats import Array
 
 #: An array, and the index on each of its axes. The first is that of its output.
 Piece = tuple[Array, tuple[int, ...]]

@@ -12,9 +12,9 @@ from typing import Any, Literal
 
 import numpy as np
 
+from cacsym.engine.floats import Array
 from cacsym.errors import InputError, LimitError
 from cacsym.network import circuit as limits
-from cacsym.network.floats import Array
 
 #: Smaller probabilities count as 0. Over one denominator with 1, they would pass 2^1023.
 _LEAST_PROBABILITY = 2.0**-960

@@ -9,6 +9,7 @@ from math import lcm, prod
 
 import numpy as np
 
+from cacsym.engine.floats import Array, einsum
 from cacsym.files.cirkit.blocks import Block, Blocks, as_blocks, readers
 from cacsym.files.cirkit.layers import Node, Variable
 from cacsym.files.places import Place
@@ -16,7 +17,6 @@ from cacsym.files.tensors.assembly import require_few_weights
 from cacsym.files.tree import Builder
 from cacsym.network.circuit import Network
 from cacsym.network.features import Gaussians, Table
-from cacsym.network.floats import Array, einsum
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 

@@ -15,10 +15,10 @@ from typing import Any
 
 import numpy as np
 
+from cacsym.engine.floats import Array
 from cacsym.errors import InputError
 from cacsym.files.cirkit.blocks import Blocks, Piece
 from cacsym.files.cirkit.layers import Variable
-from cacsym.network.floats import Array
 
 _SAMPLES = 16
 #: Roundings allowed for each unit of a logarithm's size; and how many more if terms may cancel.

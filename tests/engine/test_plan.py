@@ -5,8 +5,8 @@ from math import prod
 import numpy as np
 from hypothesis import given
 
+from cacsym.engine.plan import plan_contraction
 from cacsym.network import dense_tensor
-from cacsym.network.contraction import plan_contraction
 from tests.strategies import tensor_networks
 
 

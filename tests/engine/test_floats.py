@@ -10,8 +10,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from cacsym.engine.floats import balanced, einsum
 from cacsym.errors import InputError
-from cacsym.network.floats import balanced, einsum
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, dense_tensor
 from tests.strategies import tensor_train, tree_networks, with_random_arrays

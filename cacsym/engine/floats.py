@@ -7,11 +7,11 @@ from functools import lru_cache
 from math import inf, log2, prod
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
+from cacsym.engine.plan import Contraction, Indices, plan_contraction
+from cacsym.engine.trees import Branch, Tree, as_tree
 from cacsym.errors import InputError
-from cacsym.network.contraction import Contraction, Indices, plan_contraction
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork
-from cacsym.network.trees import Branch, Tree, as_tree
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -1,0 +1,1 @@
+"""Plan, price and run a contraction; sweep up and down a tree."""
