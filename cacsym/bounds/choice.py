@@ -8,10 +8,10 @@ where the inputs are few, and otherwise to moving one variable at a time.
 from collections.abc import Iterable
 from contextlib import suppress
 
-from cacsym.bounds import search
+from cacsym.bounds.circuits import partitions as search
+from cacsym.bounds.circuits.terms import sufficient_width
 from cacsym.bounds.matricization import Matricization
-from cacsym.bounds.steps import Bound
-from cacsym.bounds.terms import sufficient_width
+from cacsym.engine.steps import Bound
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
 from cacsym.network.partition import Partition

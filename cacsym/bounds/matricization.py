@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from cacsym.bounds import diagonal, sparse
-from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.linear import PRIMES
-from cacsym.bounds.partition import place
-from cacsym.bounds.positivity import positivity
-from cacsym.bounds.routing import route
-from cacsym.bounds.steps import Bound, Step
-from cacsym.bounds.trimming import trim
-from cacsym.bounds.witness import papers_witness, shared_witness
+from cacsym.bounds.circuits import diagonal, sparse
+from cacsym.bounds.circuits.cut import minimum_cut
+from cacsym.bounds.circuits.positivity import positivity
+from cacsym.bounds.circuits.routing import route
+from cacsym.bounds.circuits.trimming import trim
+from cacsym.bounds.circuits.witness import papers_witness, shared_witness
+from cacsym.engine.linear import PRIMES
+from cacsym.engine.placing import place
+from cacsym.engine.steps import Bound, Step
 from cacsym.errors import LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter, TooCostly
@@ -129,7 +129,7 @@ class Matricization:
         """Try minors until one is as large as the cut, the budget and the checker allow."""
         target = self.cut_cost.at_most(self.budget)
         while target and target > to_beat and not self._reaches(target):
-            from cacsym.bounds.minor import dense_minor
+            from cacsym.bounds.circuits.minor import dense_minor
 
             affordable = False
             for attempt, trimmed in enumerate(self._trimmings(placed, target)):

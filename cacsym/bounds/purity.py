@@ -10,11 +10,11 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import inf, log2
 from typing import NamedTuple
 
-from cacsym.bounds.costs import BALL_BITS
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.check import limits, prices
 from cacsym.engine.floats import Array, Balanced, Labelled, einsum, plan_einsum
+from cacsym.engine.ledger import BALL_BITS
 from cacsym.engine.trees import Branch, Tree, as_tree
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.network.tensor_network import TensorNetwork
 
 #: For each side, the pairs of Q's axes that are G's.

@@ -9,11 +9,11 @@ from typing import Literal
 
 from msgspec import field
 
-from cacsym.bounds.partition import place
-from cacsym.bounds.steps import Step
 from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Marks, RankClaim
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.placing import place
+from cacsym.engine.steps import Step
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 

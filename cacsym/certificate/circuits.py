@@ -9,11 +9,11 @@ from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import field
 
-from cacsym.bounds.steps import Step
 from cacsym.certificate.parts import Natural, Part
 from cacsym.certificate.tables import LowerBound, StepRow, read_steps
 from cacsym.certificate.tensors import PathRow, TensorTable
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.steps import Step
 from cacsym.errors import LimitError
 from cacsym.network import Convnet, Network, deep_model
 from cacsym.network.convnet import NodeTable

@@ -7,9 +7,9 @@ from typing import Literal
 
 from msgspec import field
 
-from cacsym.bounds.steps import Bound, Step, upwards
 from cacsym.certificate.parts import Part
 from cacsym.certificate.tensors import PathRow
+from cacsym.engine.steps import Bound, Step, upwards
 from cacsym.network import Network
 from cacsym.network.convnet import NodeTable
 from cacsym.network.matrices import NAMED_MATRICES, SeededMatrix, Shape, SparseMatrix, SparseRow

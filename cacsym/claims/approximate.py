@@ -11,12 +11,11 @@ from functools import partial
 
 import numpy as np
 
+from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
-from cacsym.bounds.search import good_partitions
 from cacsym.bounds.spectrum.choice import best_bound
 from cacsym.bounds.spectrum.compression import Compression
 from cacsym.bounds.spectrum.within import Bound, Within
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
@@ -28,7 +27,7 @@ from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.partition import Partition, Rows
+from cacsym.network.partition import COLUMN, ROW, Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 

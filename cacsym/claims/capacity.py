@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from cacsym.bounds.choice import best_partition
+from cacsym.bounds.circuits.terms import sufficient_width
 from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
-from cacsym.bounds.steps import Bound
-from cacsym.bounds.terms import sufficient_width
 from cacsym.certificate import Capacity, Certificate, Plan
 from cacsym.certificate.circuits import (
     CapacityClaim,
@@ -19,6 +18,7 @@ from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
 from cacsym.claims.features import Features, feature_table
 from cacsym.claims.purity import seal_best
+from cacsym.engine.steps import Bound
 from cacsym.errors import InputError
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer

@@ -4,12 +4,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.partition import place
-from cacsym.bounds.search import good_partitions
+from cacsym.bounds.circuits.cut import minimum_cut
+from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.certificate import Capacity, Certificate, Rank, seal
 from cacsym.certificate.tables import FilterRow, LowerBound, StepTable
 from cacsym.claims.features import with_points
+from cacsym.engine.placing import place
 from cacsym.errors import CacsymError
 from cacsym.network import Network
 from cacsym.network.partition import Partition

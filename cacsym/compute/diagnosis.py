@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from operator import mul
 
-from cacsym.bounds.linear import dense_rank
 from cacsym.check import prices
+from cacsym.engine.linear import dense_rank
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.convnet import fold, is_pair, preorder

@@ -10,6 +10,8 @@ from numbers import Integral
 
 from cacsym.errors import InputError, LimitError
 
+#: The two sides of a partition.
+ROW, COLUMN = 0, 1
 MAX_PIXELS = 2**20
 
 _FORMS = (

@@ -4,10 +4,10 @@ import os
 from collections.abc import Sequence
 from typing import Literal
 
-from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.partition import place
-from cacsym.bounds.steps import Step
+from cacsym.bounds.circuits.cut import minimum_cut
 from cacsym.certificate import Certificate
+from cacsym.engine.placing import place
+from cacsym.engine.steps import Step
 from cacsym.errors import InputError
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.circuit import as_network

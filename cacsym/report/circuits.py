@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.steps import places
+from cacsym.bounds.circuits.cut import minimum_cut
 from cacsym.certificate import CircuitDocument, Rank
+from cacsym.engine.steps import places
 from cacsym.network import count_weights
 from cacsym.network.partition import Partition
 from cacsym.report import tensors

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from cacsym.bounds.steps import Step, places, postorder
+from cacsym.engine.steps import Step, places, postorder
 
 #: With more layers than this, those in the middle are merged.
 MAX_LAYERS = 10

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
-from cacsym.bounds.steps import ROW, Step, places, upwards
 from cacsym.certificate import CircuitDocument
 from cacsym.certificate.tables import LowerBound, WitnessMatrix
+from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
+from cacsym.network.partition import ROW
 from cacsym.report import purity, tensors
 from cacsym.report.document import (
     Block,

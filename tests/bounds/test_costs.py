@@ -6,16 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import certify, load_network, rank
-from cacsym.bounds import diagonal, linear
+from cacsym.bounds.circuits import diagonal
+from cacsym.bounds.circuits.minor import dense_minor
+from cacsym.bounds.circuits.trimming import trim
 from cacsym.bounds.matricization import Matricization
-from cacsym.bounds.minor import dense_minor
-from cacsym.bounds.partition import place
-from cacsym.bounds.trimming import trim
 from cacsym.certificate import Rank, seal
 from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
 from cacsym.certificate.tables import LowerBound, StepTable
 from cacsym.certificate.weights import store
 from cacsym.check import limits
+from cacsym.engine import linear
+from cacsym.engine.placing import place
 from cacsym.network.partition import Partition
 from tests.strategies import networks, random_weights, row_sets, with_weights
 

@@ -14,12 +14,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym import Certificate, InputError, LimitError, NoProofError, certify, precision, rank
-from cacsym.bounds.steps import ROW, postorder
 from cacsym.certificate import Document, differences, kind_of, seal
 from cacsym.certificate.codec import decode, to_json
+from cacsym.engine.steps import postorder
 from cacsym.kinds import KINDS
 from cacsym.network import Input, witness
 from cacsym.network.convnet import Conv, distinct_nodes
+from cacsym.network.partition import ROW
 from tests.strategies import networks, random_weights, row_sets, with_weights
 
 ROOT = Path(__file__).parents[2]

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from cacsym import CacsymError, Certificate, Network, certify, load_network
-from cacsym.bounds import witness
+from cacsym.bounds.circuits import witness
 from cacsym.network import Tensor, deep_model, matricize, reduce_order
 from cacsym.network.matrices import Shape, SparseMatrix, copy_first_matrix
 

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import LimitError, certify, diagnose, load_network, rank
-from cacsym.bounds.linear import PRIMES
 from cacsym.compute import diagnosis
+from cacsym.engine.linear import PRIMES
 from cacsym.network.convnet import Conv, preorder
 from tests.strategies import bounds, literal_rank, networks, random_weights, with_weights
 

@@ -6,7 +6,8 @@ import random
 import pytest
 
 from cacsym import InputError, LimitError, Network, certify, load_network, rank
-from cacsym.bounds import partition, search
+from cacsym.bounds.circuits import partitions as search
+from cacsym.engine import placing as partition
 from cacsym.network import Conv, Input, Pool, pool
 from tests.strategies import bounds
 

@@ -19,8 +19,8 @@ from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
 from cacsym import explain, load_network
-from cacsym.bounds.cut import minimum_cut
-from cacsym.bounds.partition import place
+from cacsym.bounds.circuits.cut import minimum_cut
+from cacsym.engine.placing import place
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.convnet import preorder
 from cacsym.network.partition import Partition

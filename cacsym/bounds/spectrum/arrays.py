@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part
 from cacsym.engine.floats import ZERO_EXPONENT, Array, Wide
+from cacsym.engine.linear import PRIMES
 from cacsym.errors import LimitError
 from cacsym.network.tensor_network import TensorNetwork
 

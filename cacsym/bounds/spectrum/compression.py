@@ -8,17 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.spectrum.basis import Basis, choose_basis
 from cacsym.bounds.spectrum.leaves import Leaf, find_leaves
 from cacsym.bounds.spectrum.lines import Kept, Plan, all_lines, heaviest_lines
 from cacsym.bounds.spectrum.reduced import Frame, Reduced, products
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Cut
 from cacsym.check import limits, prices
 from cacsym.engine.floats import Array
+from cacsym.engine.ledger import BALL_BITS
 from cacsym.engine.plan import plan_contraction
 from cacsym.errors import LimitError
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.network.tensor_network import TensorNetwork
 
 #: The first try keeps this many rows and columns, and each later one twice as many.

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Sequence
 from math import prod
 from typing import NamedTuple
 
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Cut
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.network.tensor_network import TensorNetwork
 
 #: The checker's time for a leaf grows with the cube of its channels.

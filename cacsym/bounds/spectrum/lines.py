@@ -10,11 +10,11 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from cacsym.bounds.costs import BALL_BITS
 from cacsym.bounds.spectrum.reduced import Frame, Product, Reduced, rescaled
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.check import limits, prices
 from cacsym.engine.floats import Array, einsum
+from cacsym.engine.ledger import BALL_BITS
+from cacsym.network.partition import COLUMN, ROW
 
 #: For the rows and for the columns, an array with each line's vector of each leaf of that side.
 Kept: TypeAlias = "tuple[Array, Array]"

@@ -7,11 +7,11 @@ from functools import cache, cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
-from cacsym.bounds.linear import PRIMES
 from cacsym.bounds.tensors.flow import Flows, Path, value
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part, Parts
 from cacsym.check import limits
+from cacsym.engine.linear import PRIMES
 from cacsym.errors import LimitError
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from flint import fmpz_mat
 
-from cacsym.bounds.linear import modular, rank_modulo
 from cacsym.bounds.tensors.parts import Part
 from cacsym.check import limits, prices
+from cacsym.engine.linear import modular, rank_modulo
 from cacsym.engine.plan import plan_contraction
 from cacsym.network.matrices import SeededMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork, matrix_shape

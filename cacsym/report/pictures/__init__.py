@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from cacsym.bounds.steps import COLUMN, ROW
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.report.writers import render
 
 BLUE, ORANGE, RED, GREY = "#2f74d0", "#c4590c", "#e23d6b", "#6e7681"

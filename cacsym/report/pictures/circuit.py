@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cacsym.bounds.steps import Step, postorder, upwards
+from cacsym.engine.steps import Step, postorder, upwards
 from cacsym.report.document import counted
 from cacsym.report.layers import bands, cut_readers
 from cacsym.report.pictures import CHARACTER, draw

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from cacsym.bounds.steps import COLUMN, ROW
 from cacsym.bounds.tensors.flow import Flows
 from cacsym.certificate.tensors import PathRow
-from cacsym.network.partition import Partition
+from cacsym.network.partition import COLUMN, ROW, Partition
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 from cacsym.report.document import count, counted

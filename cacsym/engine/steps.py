@@ -12,11 +12,10 @@ from typing import Any, Literal, TypeVar
 
 from cacsym.network import Convnet, Network
 from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
+from cacsym.network.partition import ROW
 from cacsym.powers import Powers
 
 T = TypeVar("T")
-
-ROW, COLUMN = 0, 1
 
 
 @dataclass(eq=False, slots=True)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from cacsym.bounds.routing import diagonal
-from cacsym.bounds.steps import Step, places, upwards
+from cacsym.bounds.circuits.routing import diagonal
+from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Input, Network
 from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
 from cacsym.network.models import witness_matrix

@@ -15,14 +15,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cacsym.bounds import costs
-from cacsym.bounds.costs import Cost, Ledger, Size
-from cacsym.bounds.linear import pay_for_block, pivots
-from cacsym.bounds.steps import ROW, Bound, Step, given, places, postorder, upwards
 from cacsym.check import limits
+from cacsym.engine import ledger as costs
+from cacsym.engine.ledger import Cost, Ledger, Size
+from cacsym.engine.linear import pay_for_block, pivots
+from cacsym.engine.steps import Bound, Step, given, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.matrices import RationalMatrix, SeededMatrix
+from cacsym.network.partition import ROW
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 

@@ -5,9 +5,10 @@ A *leaf* is an input, or a convolution that reads a leaf. docs/theory.md proves 
 
 from typing import NamedTuple
 
-from cacsym.bounds import costs, leaves
-from cacsym.bounds.linear import pay_for_independence
-from cacsym.bounds.steps import Bound, Step, given, places, postorder
+from cacsym.bounds.circuits import leaves
+from cacsym.engine import ledger as costs
+from cacsym.engine.linear import pay_for_independence
+from cacsym.engine.steps import Bound, Step, given, places, postorder
 from cacsym.meter import Meter
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.matrices import RationalMatrix

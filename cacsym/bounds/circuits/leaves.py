@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from cacsym.bounds import costs
-from cacsym.bounds.steps import Step, given
 from cacsym.check import limits, prices
+from cacsym.engine import ledger as costs
+from cacsym.engine.steps import Step, given
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Network
 from cacsym.network.matrices import RationalMatrix

@@ -8,9 +8,10 @@ them, which closes a factor of that rank, and hands the quotient upwards.
 from functools import cache
 from typing import NamedTuple
 
-from cacsym.bounds.steps import COLUMN, ROW, Step, upwards
+from cacsym.engine.steps import Step, upwards
 from cacsym.network import Conv, Input, Pool
 from cacsym.network.matrices import Shape, SparseMatrix, ones
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.recursion import Recursive, recurse
 
 

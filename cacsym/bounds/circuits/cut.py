@@ -7,8 +7,9 @@ convolution costs its number of columns, unless all the factors that it reads ar
 from fractions import Fraction
 from functools import lru_cache
 
-from cacsym.bounds.steps import COLUMN, ROW, Step, places, upwards
+from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Input, Pool
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
 

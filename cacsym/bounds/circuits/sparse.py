@@ -11,15 +11,17 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from cacsym.bounds import costs, leaves
-from cacsym.bounds.costs import Ledger, Size
-from cacsym.bounds.linear import Entries, nonzero_entries, pay_for_independence, sparse_rank
-from cacsym.bounds.steps import COLUMN, ROW, Bound, Step, given, places, upwards
+from cacsym.bounds.circuits import leaves
 from cacsym.check import prices
+from cacsym.engine import ledger as costs
+from cacsym.engine.ledger import Ledger, Size
+from cacsym.engine.linear import Entries, nonzero_entries, pay_for_independence, sparse_rank
+from cacsym.engine.steps import Bound, Step, given, places, upwards
 from cacsym.errors import CacsymError
 from cacsym.meter import Meter
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.matrices import SparseMatrix
+from cacsym.network.partition import COLUMN, ROW
 from cacsym.powers import Powers
 
 _Row = Iterable[tuple[int, int]]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from cacsym.bounds.steps import Bound, places
+from cacsym.engine.steps import Bound, places
 from cacsym.network import Conv, Convnet, Input, Network
 from cacsym.network.convnet import fold
 from cacsym.powers import Powers

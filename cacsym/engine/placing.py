@@ -3,11 +3,11 @@
 from itertools import count
 from typing import NamedTuple
 
-from cacsym.bounds.steps import COLUMN, ROW, Step
 from cacsym.check.limits import MAX_WIDTH
+from cacsym.engine.steps import Step
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Input, Network
-from cacsym.network.partition import Partition
+from cacsym.network.partition import COLUMN, ROW, Partition
 from cacsym.network.weights import matrix_counts
 from cacsym.recursion import Recursive, recurse
 

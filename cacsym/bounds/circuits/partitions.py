@@ -11,7 +11,7 @@ from itertools import product
 from operator import floordiv
 from typing import NamedTuple
 
-from cacsym.bounds.linear import rank_modulo
+from cacsym.engine.linear import rank_modulo
 from cacsym.errors import LimitError
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.convnet import distinct_nodes

@@ -4,10 +4,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cacsym.bounds import leaves
-from cacsym.bounds.linear import PRIMES, dense_rank, pay_for_independence, pivots, rank_modulo
-from cacsym.bounds.steps import Step, places, postorder, upwards
+from cacsym.bounds.circuits import leaves
 from cacsym.check import prices
+from cacsym.engine.linear import PRIMES, dense_rank, pay_for_independence, pivots, rank_modulo
+from cacsym.engine.steps import Step, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
 

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from cacsym.bounds.steps import Step, postorder
 from cacsym.check import limits, prices
+from cacsym.engine.steps import Step, postorder
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Input, Network
 from cacsym.network.matrices import RationalMatrix, SeededMatrix, SparseRow

@@ -8,8 +8,9 @@ from bisect import bisect_left
 from dataclasses import replace
 from typing import NamedTuple
 
-from cacsym.bounds.steps import ROW, Step, upwards
+from cacsym.engine.steps import Step, upwards
 from cacsym.network import Conv, Input, Pool
+from cacsym.network.partition import ROW
 from cacsym.recursion import Recursive, recurse
 
 

@@ -1,0 +1,1 @@
+"""The arguments that walk a circuit step by step, at a cost that follows its distinct parts."""
