@@ -140,6 +140,13 @@ def test_trained_circuits():
     assert "Frobenius norm" in certificate.statement
 
 
+def test_leaves_of_unequal_ranks_may_meet_past_the_budget():
+    network = load_network(DATA / "models/uneven-tree.json")
+    certificate = rank(network, "even", epsilon="1/100", budget=2)
+    assert bounds(certificate) == (2, 4)
+    assert Dense(network, [0, 2, 4]).lies_in(certificate.spectrum)
+
+
 def test_the_library_returns_the_singular_values_themselves():
     spectrum = rank(matrix([[0, 12], [5, 0]]), [0], epsilon="1/2").spectrum
     enclosures = [*spectrum.singular_values, spectrum.norm, spectrum.errors[1]]

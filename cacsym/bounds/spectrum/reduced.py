@@ -79,7 +79,8 @@ class Reduced:
         ]
         for number, (frame, edge) in enumerate(zip(self.frames, self.boundaries, strict=True)):
             array = self.leaf_array(number, frame)
-            inside.append([(array, ("own", *edge)), (array, ("own", *(~index for index in edge)))])
+            own = "own", number
+            inside.append([(array, (own, *edge)), (array, (own, *(~index for index in edge)))])
         exponent = 0.0
         for number, (left, right, kept) in enumerate(self.order, len(self.indices)):
             _require_room(prod(self.network.sizes[index] for index in kept) ** 2)
@@ -99,7 +100,7 @@ class Reduced:
         for number, frame in enumerate(self.frames, first):
             leaf, (array, labels) = inside[number]
             twin = array, ("twin", *labels[1:])
-            density = einsum(leaf, *outside[number], twin, keep=("own", "twin"))
+            density = einsum(leaf, *outside[number], twin, keep=(labels[0], "twin"))
             if len(density) > MAX_CHANNELS:
                 values = density.diagonal()
             else:
