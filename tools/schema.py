@@ -63,14 +63,14 @@ def schema() -> dict[str, Any]:
     (lemmas, *references), parts = msgspec.json.schema_components(
         [list[Lemma], *kinds, *rows], schema_hook=custom
     )
-    envelope = {"format": {"const": "cacsym-certificate"}, "version": {"enum": [1, 2]}}
+    envelope = {"format": {"const": "cacsym-certificate"}, "version": {"enum": [1, 2, 3]}}
     for kind in kinds:
         parts[kind.__name__]["properties"] |= envelope | {"lemmas": lemmas}
         parts[kind.__name__]["required"] += [*envelope, "lemmas"]
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "cacsym certificate, versions 1 and 2",
-        "description": "The layout alone. Only version 2 may hold given weights in a binary type.",
+        "title": "cacsym certificate, versions 1 to 3",
+        "description": "The layout alone. Binary weights need version 2, sparse ones version 3.",
         "oneOf": references[: len(kinds)],
         "$defs": {name: _closed(part) for name, part in parts.items()},
     }

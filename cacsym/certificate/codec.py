@@ -21,7 +21,7 @@ from cacsym.network.convnet import NodeTable
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
-VERSION = 2
+VERSION = 3
 Document = (
     Capacity
     | Rank

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cacsym.check import version_1
+from cacsym.check import version_1, version_2
 from cacsym.check.arithmetic.meter import metering
 from cacsym.check.kinds import stages_for
 from cacsym.check.read.documents import parse
@@ -14,7 +14,7 @@ from cacsym.check.values.facts import Fact, derivation
 from cacsym.check.values.spectra import Errors
 from cacsym.check.wording.lemmas import Lemma, lemmas
 
-VERSION = 2
+VERSION = 3
 _FIELDS = ("format", "version", "kind", "parameters", "claim", "evidence")
 
 
@@ -30,10 +30,12 @@ class Proof(NamedTuple):
 def check_text(text: str) -> Proof:
     """Verify one certificate, or raise a `Refusal`."""
     certificate = parse(text)
-    version = _version(certificate, 1, VERSION)
+    version = _version(certificate, 1, 2, VERSION)
     listed = certificate.only(*_FIELDS, "lemmas")["lemmas"]
     proof, facts = _prove(certificate)
-    _require_lemmas(listed, version_1.lemmas(certificate, facts) if version == 1 else proof.lemmas)
+    earlier = {1: version_1.lemmas, 2: version_2.lemmas}
+    expected = earlier[version](certificate, facts) if version in earlier else proof.lemmas
+    _require_lemmas(listed, expected)
     return proof
 
 

@@ -146,7 +146,7 @@ def test_both_versions_get_the_same_findings_and_exports(saved, tmp_path, afp):
     frozen = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
     old = [frozen / "figure-2_shared.json", frozen / "realistic.json"]
     new = [saved("2,3,2,2", shared=True), saved(None, inputs=65536, width=100, name="big.json")]
-    assert [json.loads(path.read_text())["version"] for path in (*old, *new)] == [1, 1, 2, 2]
+    assert [json.loads(path.read_text())["version"] for path in (*old, *new)] == [1, 1, 3, 3]
     findings = [finding[1:] for finding in crosscheck(*old, *new, afp=afp).certificates]
     assert findings[:2] == findings[2:]
     assert [verdict for verdict, _ in findings[:2]] == ["agrees", "too-large"]

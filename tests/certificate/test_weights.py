@@ -62,5 +62,5 @@ def test_the_same_weights_have_the_same_digest_in_both_versions():
         Path(__file__).parents[1] / "frozen/v1/certificates/gaussian-weights.json"
     )
     new = certify(old.document.network)
-    assert (old.data["version"], new.data["version"]) == (1, 2)
+    assert (old.data["version"], new.data["version"]) == (1, 3)
     assert new.document.parameters.weights_sha256 == old.document.parameters.weights_sha256

@@ -41,7 +41,7 @@ def refusal(function, *arguments):
 def read(tree, **options):
     """The values of a certificate about this tree's rank, and its budget."""
     draft = rank_draft(tree, 1, **options)
-    parts = {"parameters": draft.parameters, "evidence": draft.evidence}
+    parts = {"version": 3, "parameters": draft.parameters, "evidence": draft.evidence}
     return rank.read(Field(json.loads(json.dumps(parts))))
 
 

@@ -14,7 +14,7 @@ def draft(kind, network, weights, parameters, claim, evidence):
     digest = read_weights(Field(weights)).digest
     return {
         "format": "cacsym-certificate",
-        "version": 2,
+        "version": 3,
         "kind": kind,
         "parameters": {"tensor_network": network, "weights_sha256": digest, **parameters},
         "claim": {"for": "given-weights", **claim},

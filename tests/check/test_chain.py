@@ -79,7 +79,7 @@ def test_a_certificate_without_lemmas_is_completed_but_not_verified():
     assert complete(bare) == check_text(json.dumps(TINY))
     assert verdict(json.loads(bare)) == 'rejected: the certificate: the field "lemmas" is missing'
     with pytest.raises(Unreadable, match="version"):
-        complete(bare.replace('"version": 2', '"version": 1'))
+        complete(bare.replace('"version": 3', '"version": 1'))
 
 
 @pytest.mark.parametrize("number", ["2", "2^1", "4/2", "6*3^-1", "1*" * 500 + "2"], ids=len)

@@ -43,10 +43,10 @@ def test_unreadable(text, reason):
     assert refusal(check_text, text).startswith(f"unreadable: {reason}")
 
 
-@pytest.mark.parametrize("version", [0, 3, "1", 1.0, True, None])
+@pytest.mark.parametrize("version", [0, 4, "1", 1.0, True, None])
 def test_an_unknown_version_is_unreadable_whatever_else_it_has(version):
     assert verdict({"version": version, "proof": []}) == (
-        f"unreadable: version: this release reads version 1 or 2, found {json.dumps(version)}"
+        f"unreadable: version: this release reads version 1 or 2 or 3, found {json.dumps(version)}"
     )
 
 

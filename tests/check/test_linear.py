@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cacsym.check import limits
 from cacsym.check.arithmetic import linear
 from cacsym.check.arithmetic.linear import combine, independent, rank
-from cacsym.check.arithmetic.matrices import Listing
+from cacsym.check.arithmetic.matrices import DenseRows
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.read.evidence import read_modulus
 from cacsym.check.read.fields import Field
@@ -119,10 +119,10 @@ def test_slots_do_not_overflow_on_either_side_of_32_bits(prime):
 
 
 def test_independence():
-    assert independent(Listing([[1, 0, 2], [0, 0, 1]]))
-    assert not independent(Listing([[1, 0, 2], [-2, 0, -4]]))
-    assert not independent(Listing([[1, 0], [0, 0]]))
-    assert not independent(Listing([[0, 0]]))
+    assert independent(DenseRows([[1, 0, 2], [0, 0, 1]]))
+    assert not independent(DenseRows([[1, 0, 2], [-2, 0, -4]]))
+    assert not independent(DenseRows([[1, 0], [0, 0]]))
+    assert not independent(DenseRows([[0, 0]]))
 
 
 def test_the_checkers_own_prime_would_be_allowed_in_a_file():
@@ -165,7 +165,7 @@ def test_the_limit_on_a_minor_is_on_the_short_side_of_one_block(monkeypatch):
     ],
 )
 def test_each_way_to_decide_independence(rows, expected):
-    assert independent(Listing(rows)) == expected
+    assert independent(DenseRows(rows)) == expected
 
 
 def test_32_bits_serve_only_where_a_slot_cannot_overflow():

@@ -22,7 +22,7 @@ def subject(network):
     weights = store(network.weights)
     parameters = to_json(CircuitParameters.about(network, weights.digest))
     evidence = {"weights": list(map(to_json, weights.matrices))} if weights.matrices else {}
-    certificate = parse(json.dumps({"parameters": parameters, "evidence": evidence}))
+    certificate = parse(json.dumps({"version": 3, "parameters": parameters, "evidence": evidence}))
     return as_tensors(read_subject(certificate), certificate)
 
 

@@ -105,7 +105,7 @@ def random_certificate(generator):
 
 
 def bounds(certificate):
-    field = Field(json.loads(json.dumps(certificate)))
+    field = Field(json.loads(json.dumps(certificate)) | {"version": 3})
     stages = stages_for(field)
     values, budget = stages.read(field)
     with metering(budget):

@@ -29,7 +29,7 @@ each_file = pytest.mark.parametrize("old", FROZEN.values(), ids=FROZEN)
 
 @each_file
 def test_both_versions_have_one_proof(old):
-    new = with_lemmas(old | {"version": 2})
+    new = with_lemmas(old | {"version": 3})
     assert check_text(json.dumps(old)) == check_text(json.dumps(new))
 
 
@@ -52,7 +52,7 @@ def test_version_1_has_no_binary_weights():
     old = FROZEN["rank-evaluation"]
     assert old["parameters"]["weights_sha256"] == digest([{"denominator": "1", "rows": ["1 0 -3"]}])
     binary = {"denominator": "1", "shape": [1, 3], "float16": "ADwAAADC"}
-    new = edited(old, {"evidence.weights.0": binary, "version": 2})
+    new = edited(old, {"evidence.weights.0": binary, "version": 3})
     assert verdict(with_lemmas(new)).startswith("verified")
     assert (
         verdict(new | {"version": 1}) == 'rejected: evidence.weights[0]: unexpected field "shape"'

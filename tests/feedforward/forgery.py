@@ -17,7 +17,7 @@ def layer(weights, biases, activation):
 def envelope(kind, parameters, claim, evidence):
     """A claim that the checker accepts gets its lemmas, so only the evidence can refuse one."""
     parts = {"kind": kind, "parameters": parameters, "claim": claim, "evidence": evidence}
-    return with_lemmas({"format": "cacsym-certificate", "version": 2, **parts})
+    return with_lemmas({"format": "cacsym-certificate", "version": 3, **parts})
 
 
 def with_lemmas(certificate):

@@ -21,7 +21,7 @@ def assert_agreement(lean, certificates):
     """Returns those that are proved. The lemmas are mended first: Lean does not read them."""
     proved, differences = [], []
     for certificate, formal in zip(certificates, lean(*certificates), strict=True):
-        python = verdict(with_lemmas(certificate | {"version": 2}))
+        python = verdict(with_lemmas(certificate | {"version": 3}))
         if formal.startswith("proved: "):
             proved.append(certificate)
         expected = python.startswith("verified: ") and is_covered(certificate)

@@ -9,13 +9,30 @@ from pathlib import Path
 import pytest
 
 import cacsym
-from cacsym.check.wording.lemmas import current_lemmas
+from cacsym.check.wording.lemmas import catalogue
 from tests.check.samples import SCHEMA
 from tests.feedforward.forgery import paths
 
 FROZEN = Path(__file__).with_name("v2")
 CERTIFICATES = sorted((FROZEN / "certificates").iterdir())
 NETWORKS = FROZEN / "networks"
+#: The fields of version 2, and the values that they choose from.
+WORDS = """
+    activation afp against_depth all1_matrix almost-all-weights approximate-capacity
+    approximate-rank approximation argued arrays basis bends bfloat16 biases bits bound box
+    cacsym-certificate capacity centre checked claim close column columns contraction conv
+    copy_first_matrix covering cut degree denominator determinant determinant_power deviations
+    dimension distance distance_at_least distance_at_most distinct entries epsilon error_at_least
+    error_at_most evaluation evidence exact except_fraction expression features filters first fixed
+    float16 float32 float64 flow for form format frame from functions given-weights grid id_matrix
+    index indices input inputs kept kind last layers lean leaves lemmas loss lower matrices matrix
+    means modulus name network node none norm of order other paper paper_width_at_least parameters
+    paths pick pieces point points polynomial pool positions positivity precision probes product
+    purity rank rank_at_least rank_at_most roots row row_tensors rows rs rule seed shallow shape
+    shared_weights side size sizes span spectrum statement status steps tensor_network tensors terms
+    theorem theory to units upper uses vacuous value_at_witness variables version weights
+    weights_sha256 width_at_least width_at_most y
+"""
 
 
 def test_no_file_has_changed():
@@ -36,17 +53,6 @@ def test_a_certificate_opens_whole(file, tmp_path):
     assert (tmp_path / "again.json").read_bytes() == file.read_bytes()
 
 
-def words(schema):
-    """The fields that a schema names, and the strings that they choose from."""
-    if isinstance(schema, dict):
-        yield from schema.get("properties", {})
-        yield from (w for w in [*schema.get("enum", []), schema.get("const")] if isinstance(w, str))
-        schema = list(schema.values())
-    if isinstance(schema, list):
-        for part in schema:
-            yield from words(part)
-
-
 def test_the_certificates_have_every_kind_rule_field_and_lemma():
     used = {
         word
@@ -55,7 +61,7 @@ def test_the_certificates_have_every_kind_rule_field_and_lemma():
         for word in (path.rpartition(".")[2], value)
         if isinstance(word, str)
     }
-    assert {*words(SCHEMA.schema), *current_lemmas()} - used == set()
+    assert {*WORDS.split(), *catalogue("version-2")["lemmas"]} - used == set()
 
 
 @pytest.mark.parametrize("suffix", ["json", "safetensors"])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cacsym.check import prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.arithmetic.linear import dense_rank, pack, unpack, words
-from cacsym.check.arithmetic.matrices import Matrix
+from cacsym.check.arithmetic.matrices import Matrix, with_zeros
 
 
 class Dense(NamedTuple):
@@ -35,10 +35,10 @@ class Contractor(NamedTuple):
     modulus: int | None
 
     def load(self, array: Matrix, indices: Sequence[int], fixed: Mapping[int, int]) -> Dense:
-        """An array that lists every entry, with these indices on its axes, the last one fastest."""
+        """A given or a seeded array, with these indices on its axes, the last one fastest."""
         meter.require_room(array.entries)
         meter.spend(prices.loading(*array.shape, len(indices)))
-        entries = [x for row in array.distinct_rows() for _, x in row]
+        entries = [x for row in array.distinct_rows() for x in with_zeros(row, array.shape[1])]
         strides: dict[int, int] = {}
         start, stride = 0, 1
         for index in reversed(indices):

@@ -9,7 +9,7 @@ from operator import mul
 
 from cacsym.check import limits, prices
 from cacsym.check.arithmetic import meter
-from cacsym.check.arithmetic.matrices import Listing, Row
+from cacsym.check.arithmetic.matrices import DenseRows, Listing, Row, SparseRows
 
 #: Below this, 2^16 products of residues add up to less than 2^64: one slot of a packed row.
 MODULUS_BELOW = 2**24
@@ -121,16 +121,18 @@ def _distinct_nonzero(rows: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
 
 
 def independent(matrix: Listing) -> bool:
-    """Whether the rows are linearly independent over the rationals.
+    """Whether the rows are linearly independent over the rationals."""
+    if isinstance(matrix, DenseRows):
+        height, width = len(matrix.values), len(matrix.values[0])
+        if 1 < height <= min(width, limits.MAX_MINOR) and any(map(all, matrix.values)):
+            return _block_is_independent(matrix, height, width)
+    rows = matrix.nonzeros()
+    return rank({(i, j): x for i, row in enumerate(rows) for j, x in row}, None) == len(rows)
 
-    A row without a zero makes the matrix one block, and then its first columns mostly decide.
-    """
-    height, width = len(matrix.rows), len(matrix.rows[0])
-    if not 1 < height <= min(width, limits.MAX_MINOR) or not any(map(all, matrix.rows)):
-        vectors = matrix.integers()
-        entries = {(i, j): x for i, row in enumerate(vectors) for j, x in enumerate(row) if x}
-        return rank(entries, None) == height
-    nonzero = sum(width if all(row) else width - row.count(0) for row in matrix.rows)
+
+def _block_is_independent(matrix: DenseRows, height: int, width: int) -> bool:
+    """A row without a zero makes the matrix one block, and then its first columns mostly decide."""
+    nonzero = sum(width if all(row) else width - row.count(0) for row in matrix.values)
     meter.spend(prices.splitting(nonzero, height + width) + prices.elimination(height, width))
     return (
         _rank_modulo(matrix.integers(height), _A_SMALL_PRIME) == height
@@ -139,8 +141,20 @@ def independent(matrix: Listing) -> bool:
     )
 
 
-def product(left: list[list[int]], right: list[list[int]]) -> list[list[int]]:
-    """The product of two integer matrices, each a list of rows."""
+def product(left: Listing, right: Listing, width: int) -> Listing:
+    """The product of two integer matrices, which has `width` columns. It is sparse if either is."""
+    if isinstance(left, DenseRows) and isinstance(right, DenseRows):
+        return DenseRows(_dense_product(left.integers(), right.integers()))
+    vectors = [{(0, j): x for j, x in row} for row in right.nonzeros()]
+    rows, room = [], 0
+    for vector in combine(left.nonzeros(), vectors, None):
+        room += len(vector) * words(vector.values())
+        meter.require_room(room)
+        rows.append([(j, x) for (_, j), x in vector.items()])
+    return SparseRows(rows, width)
+
+
+def _dense_product(left: list[list[int]], right: list[list[int]]) -> list[list[int]]:
     first, second = (words(x for row in matrix for x in row) for matrix in (left, right))
     meter.require_room(len(left) * len(right[0]) * (first + second))
     meter.spend(prices.matrix_product(len(left), len(right), len(right[0]), first * second))

@@ -39,7 +39,8 @@ class _Other(Field):
     """The certificate as if the second network were its subject."""
 
     def __getitem__(self, key: str) -> Field:
-        return super().__getitem__(key)["other"]
+        field = super().__getitem__(key)
+        return field["other"] if key in ("parameters", "evidence") else field
 
 
 def read(certificate: Field) -> tuple[Distance, Budget]:

@@ -22,7 +22,7 @@ def with_features(stages: Stages[Any, Any], subject: Callable[[Any], Subject]) -
     def read(certificate: Field) -> tuple[tuple[Any, Features], Budget]:
         parts = {"parameters": "features", "evidence": "points"}
         rest = {part: certificate[part].without(key) for part, key in parts.items()}
-        values, budget = stages.read(Field({"claim": certificate["claim"].data, **rest}))
+        values, budget = stages.read(Field(certificate.without("lemmas") | rest))
         return (values, read_features(certificate, subject(values))), budget
 
     def derive(both: tuple[Any, Features]) -> tuple[Any, Fact]:

@@ -127,6 +127,8 @@ def read_given(certificate: Field) -> Weights | None:
         if "weights" in evidence:
             parameters.reject('the evidence has weights, but the field "weights_sha256" is missing')
         return None
-    weights = read_weights(evidence["weights"])
+    weights = read_weights(
+        evidence["weights"], always_in_full=certificate["version"].data in (1, 2)
+    )
     parameters["weights_sha256"].equals(weights.digest)
     return weights

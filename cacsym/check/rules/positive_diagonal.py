@@ -63,8 +63,8 @@ def _leaf(step: Conv[Matrix], below: _Vector) -> _Vector:
     """
     own = _nonzero_rows(step)
     whole = cache(partial(_leaf_matrix, step, own))
-    positive = below.positive and min(map(min, own.rows)) >= 0
-    positive = positive or min(map(sum, whole().integers())) > 0
+    positive = below.positive and own.smallest() >= 0
+    positive = positive or min(whole().row_sums()) > 0
     spanned: frozenset[Side] = frozenset()
     for basis in step.notes:
         if not independent(own if below.spanned else whole()):
@@ -74,17 +74,17 @@ def _leaf(step: Conv[Matrix], below: _Vector) -> _Vector:
 
 
 def _leaf_matrix(step: Conv[Matrix], own: Listing) -> Listing:
-    rows, lower = own.integers(), step.of
+    rows, lower = own, step.of
     while isinstance(lower, Conv):
-        rows, lower = product(rows, lower.label.dense()), lower.of
-    if not all(map(any, rows)):
+        rows, lower = product(rows, lower.label.listing(), lower.label.shape[1]), lower.of
+    if rows.has_zero_row():
         (step.place / "matrix").reject("a row of the product down to the input is zero")
-    return Listing(rows)
+    return rows
 
 
 def _diagonal_length(step: Conv[Matrix], below: _Vector) -> int:
     """What a convolution above the leaves multiplies the bound by. No term may be negative."""
-    smallest = min(map(min, _nonzero_rows(step).rows))
+    smallest = _nonzero_rows(step).smallest()
     for basis in step.notes:
         basis.place.reject("only a convolution of one input may have this note")
     if below.of_leaves and len(below.spanned) == 2 and smallest > 0:
@@ -96,6 +96,6 @@ def _diagonal_length(step: Conv[Matrix], below: _Vector) -> int:
 
 def _nonzero_rows(step: Conv[Matrix]) -> Listing:
     matrix = step.label.listing()
-    if not all(map(any, matrix.rows)):
+    if matrix.has_zero_row():
         (step.place / "matrix").reject("a row is zero")
     return matrix

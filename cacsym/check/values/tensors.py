@@ -61,7 +61,7 @@ Subject: TypeAlias = Circuit | TensorNetwork
 
 def count_given(subject: Subject) -> int:
     """The number of its given weights, on which a certificate's allowance depends."""
-    return sum(matrix.entries for matrix in subject.weights.matrices) if subject.weights else 0
+    return sum(matrix.stored for matrix in subject.weights.matrices) if subject.weights else 0
 
 
 def as_tensors(subject: Subject, place: Place) -> TensorNetwork:
@@ -109,5 +109,11 @@ def as_tensors(subject: Subject, place: Place) -> TensorNetwork:
 def _row(given: Matrix, y: int) -> Matrix:
     """Each use of it makes the y rows before it too, and pays for them."""
     columns = given.shape[1]
-    price = given.price + prices.skipping(y, columns)
-    return Matrix((1, columns), lambda: islice(given.make_rows(), y, y + 1), range(1), price)
+    nonzeros = None if given.nonzeros is None else min(given.nonzeros, columns)
+    return Matrix(
+        (1, columns),
+        lambda: islice(given.make_rows(), y, y + 1),
+        range(1),
+        given.price + prices.skipping(y, columns if nonzeros is None else 0),
+        nonzeros=nonzeros,
+    )

@@ -48,9 +48,9 @@ def catalogue(name: str) -> dict[str, Any]:
 
 @cache
 def current_lemmas() -> dict[str, Any]:
-    """The entries of all the files but version 1's."""
+    """The entries of all the files but those of earlier versions."""
     names = (file[:-5] for file in sorted(os.listdir(_FOLDER)) if file.endswith(".toml"))
-    return {k: v for name in names if name != "version-1" for k, v in catalogue(name).items()}
+    return {k: v for name in names if "version" not in name for k, v in catalogue(name).items()}
 
 
 def lemmas(derivation: Sequence[Fact]) -> tuple[Lemma, ...]:
