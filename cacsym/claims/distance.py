@@ -25,7 +25,12 @@ from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError
 from cacsym.files import load_network
 from cacsym.network import Network
-from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
+from cacsym.network.tensor_network import (
+    TensorNetwork,
+    as_any_network,
+    as_tensor_network,
+    with_variables_of,
+)
 from cacsym.powers import Powers
 
 
@@ -33,7 +38,7 @@ def distance(network: Network | TensorNetwork, other: Network | TensorNetwork) -
     """Enclose the relative error of `other`, in the Frobenius norm of the tensors, to six digits.
 
     Both need weights. They must be on one tree, or one must be shallow. The time is linear in their
-    size.
+    size. Variables are matched by name if both have the same names, and otherwise by position.
 
     >>> from cacsym import load_network
     >>> one, other = (load_network("1,1,1", weights=[w, 1, 1]) for w in (4, 3))
@@ -54,6 +59,7 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
                 f"a distance is between tensors of coefficients, and the {name} network has "
                 "features; leave them out"
             )
+    other = with_variables_of(network, other)
     ours, theirs = store(network.weights), store(other.weights)
     named = CircuitParameters.about(other, theirs.digest)
     parameters = DistanceParameters.about(network, ours.digest, other=named)

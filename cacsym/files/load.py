@@ -120,7 +120,8 @@ def load_network(
     network: Network | TensorNetwork
     if isinstance(source, str) and is_einsum(source) and not os.path.exists(source):
         options.refuse("an einsum string", "width", "input_size", "sizes")
-        network, weights = read_einsum(source, width, input_size, sizes, shared, weights), None
+        network = read_einsum(source, width, input_size, sizes, shared, weights)
+        network, weights = replace(network, lettered=True), None
     elif isinstance(source, Network):
         options.refuse("a Network")
         network = source if y in (0, source.y) else replace(source, y=y)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -44,8 +44,9 @@ class TensorNetwork:
     variable v reads; if two variables read one index, the entry is 0 unless they agree. An index
     may stand on any number of axes, even of one tensor. Arrays are numbered in the order in which
     `tensors` first uses them, and tensors with one number share their array. `weights` holds the
-    arrays if they are given, each laid out as `matrix_shape` says. The names serve only messages,
-    files and pictures. `cacsym.load_network` makes one from an einsum string or a file.
+    arrays if they are given, each laid out as `matrix_shape` says. The names serve messages,
+    files and pictures, and to match arrays and variables. `cacsym.load_network` makes one from an
+    einsum string or a file.
 
     >>> TensorNetwork.named([("A", "ai"), ("A", "bi")], {"a": 2, "b": 2, "i": 3}, "ab")
     <TensorNetwork: 2 tensors, 2 variables, shared weights>
@@ -58,6 +59,8 @@ class TensorNetwork:
     index_names: tuple[str, ...] = field(default=(), compare=False)
     array_names: tuple[str, ...] = field(default=(), compare=False)
     features: Gaussians | None = None  #: the densities of Gaussian inputs
+    #: The names of the indices are an einsum string's letters, which mean nothing outside it.
+    lettered: bool = field(default=False, compare=False)
 
     def __post_init__(self) -> None:
         self._check_indices()
@@ -194,6 +197,39 @@ class TensorNetwork:
 def as_any_network(network: Network | TensorNetwork | Sequence[int]) -> Network | TensorNetwork:
     """A network of either form as it is; a list `rs` as the unshared deep model."""
     return network if isinstance(network, TensorNetwork) else as_network(network)
+
+
+def with_variables_of(
+    network: Network | TensorNetwork, other: Network | TensorNetwork
+) -> Network | TensorNetwork:
+    """`other`, with its variables in the order of `network` if both give them the same names.
+
+    Otherwise variables go by position, and a name that stands at two positions is refused.
+    Neither network may have features.
+
+    >>> ab, ba = (TensorNetwork.named([("A", "ab")], {"a": 2, "b": 3}, v) for v in ("ab", "ba"))
+    >>> with_variables_of(ab, ba).input_sizes
+    (2, 3)
+    """
+    ours, theirs = _variable_names(network), _variable_names(other)
+    if isinstance(other, TensorNetwork) and theirs and sorted(ours) == sorted(theirs):
+        indices = dict(zip(theirs, other.variables, strict=True))
+        return replace(other, variables=tuple(indices[name] for name in ours))
+    positions = {name: position for position, name in enumerate(theirs)}
+    for position, name in enumerate(ours):
+        if positions.get(name, position) != position:
+            raise InputError(
+                f"{name!r} is variable {position} of the first network and {positions[name]} of "
+                f"the second, but {min({*ours} ^ {*theirs}, default=name)!r} is a variable of only "
+                "one; give the variables the same names in both"
+            )
+    return other
+
+
+def _variable_names(network: Network | TensorNetwork) -> list[str]:
+    if isinstance(network, Network) or network.lettered or not network.index_names:
+        return []
+    return [network.index_names[index] for index in network.variables]
 
 
 def as_circuit(network: Network | TensorNetwork | Sequence[int], reason: str) -> Network:
