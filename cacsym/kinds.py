@@ -159,7 +159,8 @@ def _against(
 ) -> Summary:
     """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
     if depth > 1:
-        rival = f"depth-{depth} network that pools consecutive variables"
+        block = f"{2 ** (depth - 1):,}" if depth <= 40 else f"2^{depth - 1}"
+        rival = f"depth-{depth} network that pools consecutive variables in blocks of {block}"
         caption = f"The width r_{depth - 1} that a {rival} needs to {purpose}."
         return Summary(f"{condition}: r_{depth - 1} >= {low} in a {rival}", caption, rival)
     caption = f"The width that an unshared shallow network needs to {purpose}."

@@ -38,6 +38,7 @@ def certify(
 ) -> Certificate:
     """Prove how wide a network of depth `against_depth` must be to equal this one's output.
 
+    At a depth D above 1, that network pools consecutive variables in blocks of 2^(D-1).
     The claim is about the network's weights if it has any, and otherwise about almost all weights.
     `budget` is the size of the largest dense minor to try. For the paper's models the cost grows
     with the depth and the width, not with the number of inputs. With `features`, such as "1,x,x^2",

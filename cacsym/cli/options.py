@@ -13,7 +13,13 @@ if TYPE_CHECKING:
 
 Y = Annotated[int, Option("--y", metavar="INDEX", help="The output in question.")]
 AgainstDepth = Annotated[
-    int, Option("--against-depth", metavar="D", help="The depth of the shallower network.")
+    int,
+    Option(
+        "--against-depth",
+        metavar="D",
+        help="The depth of the shallower network. It pools consecutive variables in blocks of "
+        "2^(D-1).",
+    ),
 ]
 Budget = Annotated[
     int, Option("--budget", metavar="SIZE", help="The size of the largest dense minor to try.")

@@ -10,8 +10,12 @@ def width(depth: int) -> str:
 
 def purpose(depth: int, subject: str) -> str:
     """What the width is needed for, and by whom."""
-    rival = f" with a network of depth {depth} that pools consecutive variables"
-    return f"to compute {subject} exactly{rival if depth > 1 else ''}"
+    if depth == 1:
+        return f"to compute {subject} exactly"
+    return (
+        f"to compute {subject} exactly with a network of depth {depth} that pools consecutive "
+        f"variables in blocks of {count(2 ** (depth - 1))}"
+    )
 
 
 def meaning(depth: int) -> list[str]:

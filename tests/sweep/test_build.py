@@ -217,7 +217,7 @@ def test_a_full_disk_spoils_nothing_and_the_next_run_resumes(manifest, tmp_path,
 
 ALMOST_ALL = "for almost all weights: "
 SHALLOW = "unshared shallow network"
-DEPTH_2 = "depth-2 network that pools consecutive variables"
+DEPTH_2 = "depth-2 network that pools consecutive variables in blocks of 2"
 RELU = "one hidden ReLU layer with a linear top"
 GRID = "kind = 'precision'\nrs = [1, 2, 2, 2, 2]\n"
 
