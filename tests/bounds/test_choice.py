@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cacsym import Network, certify, load_network, rank
 from cacsym.bounds import choice
 from cacsym.network import Conv, Input, pool
-from tests.strategies import literal_rank, networks, random_weights, with_weights
+from tests.support.strategies import literal_rank, networks, random_weights, with_weights
 
 REGULAR, SINGULAR = [1, 1, 1, 2], [1, 1, 1, 1]
 

@@ -18,7 +18,7 @@ from cacsym.check import limits
 from cacsym.engine import linear
 from cacsym.engine.placing import place
 from cacsym.network.partition import Partition
-from tests.strategies import networks, random_weights, row_sets, with_weights
+from tests.support.strategies import networks, random_weights, row_sets, with_weights
 
 VALUES = [None, (1, 2), (0, 0, 1), (-1, 0, 1, 2), range(-(10**6), 10**6), (-(3**400), 0, 1, 5**300)]
 

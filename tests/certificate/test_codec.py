@@ -21,7 +21,7 @@ from cacsym.kinds import KINDS
 from cacsym.network import Input, witness
 from cacsym.network.convnet import Conv, distinct_nodes
 from cacsym.network.partition import ROW
-from tests.strategies import networks, random_weights, row_sets, with_weights
+from tests.support.strategies import networks, random_weights, row_sets, with_weights
 
 ROOT = Path(__file__).parents[2]
 FILES = sorted(ROOT.glob("tests/frozen/v1/certificates/*"))

@@ -5,9 +5,9 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check import check_text, limits
-from tests.check.outcomes import assert_limit
-from tests.feedforward.forgery import approximation_certificate as certificate
-from tests.feedforward.forgery import changed, grid, layer, malformed_copies, verdict
+from tests.support.forgery import approximation_certificate as certificate
+from tests.support.forgery import changed, grid, layer, malformed_copies, verdict
+from tests.support.outcomes import assert_limit
 
 #: 1 - (2x - 1)^2 - tent(x) peaks at 1/4.
 TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]

@@ -23,7 +23,12 @@ from cacsym.check.values.trees import as_tree
 from cacsym.network import Network, deep_model
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network, dense_tensor
 from tests.check.test_tensor_networks import subject
-from tests.strategies import tensor_networks, tensor_train, tree_networks, with_random_arrays
+from tests.support.strategies import (
+    tensor_networks,
+    tensor_train,
+    tree_networks,
+    with_random_arrays,
+)
 
 
 @contextmanager

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cacsym.check import limits
-from tests.check.outcomes import past, refusal
 from tests.check.test_matrices import dense, weights
+from tests.support.outcomes import past, refusal
 
 TYPES = {"float16": "<f2", "bfloat16": ml_dtypes.bfloat16, "float32": "<f4", "float64": "<f8"}
 

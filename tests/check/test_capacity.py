@@ -1,10 +1,10 @@
 import pytest
 
-from tests.check.builder import capacity, column, conv, model, pair, pool, row
-from tests.check.literal import is_true
-from tests.check.outcomes import verified
-from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import capacity, column, conv, model, pair, pool, row
+from tests.support.forgery import changed, verdict
+from tests.support.literal import is_true
+from tests.support.outcomes import verified
+from tests.support.samples import SAMPLES
 
 I, ONES = [[1, 0], [0, 1]], [[1, 1]]
 

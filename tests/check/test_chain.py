@@ -6,10 +6,10 @@ import pytest
 
 from cacsym.check import Unreadable, check_text, complete
 from cacsym.check.wording.lemmas import current_lemmas
-from tests.check.builder import fundamental
-from tests.check.outcomes import verified
-from tests.check.samples import SAMPLES, TINY
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import fundamental
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import verified
+from tests.support.samples import SAMPLES, TINY
 
 LEMMAS = TINY["lemmas"]
 COST = "The certificate's cut costs {}, so the rank is at most that, at all weights."

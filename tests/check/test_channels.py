@@ -3,8 +3,8 @@
 import pytest
 
 from cacsym.check.arithmetic.matrices import seeded_rows
-from tests.check.builder import column, conv, pair, pool, rank, row
-from tests.check.outcomes import bound, evaluated, verified
+from tests.support.builder import column, conv, pair, pool, rank, row
+from tests.support.outcomes import bound, evaluated, verified
 
 TOP = "rejected: evidence.lower.steps[3]"
 

@@ -4,9 +4,9 @@ from cacsym.check import limits
 from cacsym.check.read.circuits import read_circuit
 from cacsym.check.read.fields import Field
 from cacsym.check.wording.circuits import subject
-from tests.check.builder import pair, rank
-from tests.check.outcomes import past, refusal
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import pair, rank
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import past, refusal
 
 TWO = [{"input": 2}, {"pool": [0, 0]}]
 THREE = [*TWO, {"pool": [1, 0]}]

@@ -13,18 +13,18 @@ from cacsym.check import check_text, limits, prices
 from cacsym.check.arithmetic import meter
 from cacsym.check.kinds import stages_for
 from cacsym.check.read.fields import Field
-from tests.check import builder, tensor_builder
-from tests.check.outcomes import past
-from tests.check.samples import SAMPLES
-from tests.check.spectra import BY_SPECTRUM, distance, draft, integers
-from tests.check.tensor_builder import CUT, contraction
-from tests.feedforward.forgery import (
+from tests.support import builder, tensor_builder
+from tests.support.forgery import (
     bends_certificate,
     given_error_certificate,
     layer,
     verdict,
     with_lemmas,
 )
+from tests.support.outcomes import past
+from tests.support.samples import SAMPLES
+from tests.support.spectra import BY_SPECTRUM, distance, draft, integers
+from tests.support.tensor_builder import CUT, contraction
 
 BITS = 2**14
 #: A price, its arguments, and what it comes to.

@@ -6,9 +6,10 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check.measure import measure_distance
-from tests.check.builder import digest
-from tests.check.outcomes import assert_limit, edited, ends_with, refusal, verified
-from tests.check.spectra import (
+from tests.support.builder import digest
+from tests.support.forgery import verdict, with_lemmas
+from tests.support.outcomes import assert_limit, edited, ends_with, refusal, verified
+from tests.support.spectra import (
     BY_PURITY,
     DIAGONAL,
     SHALLOW,
@@ -18,7 +19,6 @@ from tests.check.spectra import (
     integers,
     width_within,
 )
-from tests.feedforward.forgery import verdict, with_lemmas
 
 #: A scalar, a trace and a matrix: 1/2 * 2 * (3 3; 0 4).
 FULL = (

@@ -22,8 +22,8 @@ from cacsym.feedforward.domain import compared
 from cacsym.feedforward.expression import parse
 from cacsym.feedforward.network_jets import NetworkJets
 from cacsym.feedforward.spans import DomainError
-from tests.feedforward import reference
-from tests.feedforward.reference import real
+from tests.support import reference
+from tests.support.reference import real
 
 SLACK = reference.mp.mpf(10) ** -60
 ACTIVATIONS = ("logistic", "tanh", "relu")

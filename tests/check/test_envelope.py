@@ -3,9 +3,9 @@ import json
 import pytest
 
 from cacsym.check import check_text, limits
-from tests.check.outcomes import refusal
-from tests.check.samples import TINY
-from tests.feedforward.forgery import changed, verdict
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import refusal
+from tests.support.samples import TINY
 
 TEXT = json.dumps(TINY)
 NO_CERTIFICATE = 'not a cacsym certificate: expected an object with the field "version"'

@@ -8,9 +8,9 @@ from cacsym.check.arithmetic import store
 from cacsym.check.arithmetic.meter import metering
 from cacsym.check.rules.structural_evaluation import structural_evaluation
 from cacsym.check.values.notes import Note
-from tests.check.builder import column, conv, named, pair, pool, rank, row
-from tests.check.outcomes import bound, evaluated, read, refusal
-from tests.feedforward.forgery import verdict
+from tests.support.builder import column, conv, named, pair, pool, rank, row
+from tests.support.forgery import verdict
+from tests.support.outcomes import bound, evaluated, read, refusal
 
 
 #: Steps 0 to 3 are the pair, 4 the other input, 5 the pool and 6 the root.

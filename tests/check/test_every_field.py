@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.check.literal import is_true
-from tests.check.samples import SAMPLES, SCHEMA
-from tests.feedforward.forgery import changed, paths, verdict
+from tests.support.forgery import changed, paths, verdict
+from tests.support.literal import is_true
+from tests.support.samples import SAMPLES, SCHEMA
 
 ROOT = Path(__file__).parents[2]
 PLACE = r"rejected: (the certificate|[a-z]+|(parameters|claim|lemmas|evidence)[\w.\[\]]*): \S"

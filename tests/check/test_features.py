@@ -3,11 +3,11 @@
 import pytest
 
 from cacsym.check import limits
-from tests.check import tensor_builder
-from tests.check.builder import column, conv, pool, rank, row
-from tests.check.outcomes import assert_limit, past, verified
-from tests.check.samples import SAMPLES, TINY, with_features
-from tests.feedforward.forgery import changed, verdict
+from tests.support import tensor_builder
+from tests.support.builder import column, conv, pool, rank, row
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import assert_limit, past, verified
+from tests.support.samples import SAMPLES, TINY, with_features
 
 FUNCTIONS, GAUSSIANS = SAMPLES["capacity-features"], SAMPLES["rank-gaussians"]
 FIELD, POINTS = "parameters.features", "evidence.points"

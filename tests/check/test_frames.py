@@ -17,9 +17,9 @@ from cacsym.check.rules import singular_values
 from cacsym.check.rules.compression import Compressed
 from cacsym.check.rules.eckart_young import tail_is_large, tail_is_small
 from cacsym.check.values.facts import Fact
-from tests.check.outcomes import past, refusal
-from tests.check.spectra import BY_SPECTRUM, draft, integers
 from tests.check.test_balls import checking
+from tests.support.outcomes import past, refusal
+from tests.support.spectra import BY_SPECTRUM, draft, integers
 
 ULP = Fraction(1, 2**100)
 

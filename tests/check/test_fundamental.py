@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from cacsym.check.read import witnesses
-from tests.check.builder import capacity, column, conv, fundamental, model, named, pool, row
-from tests.check.literal import is_true
-from tests.check.outcomes import verified
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import capacity, column, conv, fundamental, model, named, pool, row
+from tests.support.forgery import changed, verdict
+from tests.support.literal import is_true
+from tests.support.outcomes import verified
 
 RS = [1, 2, 2, 2, 2]
 NOTES = "the AFP's witness has close [1, 1] in layer 1, and no other note"

@@ -2,9 +2,7 @@
 
 import pytest
 
-from tests.check.outcomes import assert_limit, ends_with, verified
-from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import (
+from tests.support.forgery import (
     bends_certificate,
     changed,
     given_error_certificate,
@@ -13,6 +11,8 @@ from tests.feedforward.forgery import (
     verdict,
     with_lemmas,
 )
+from tests.support.outcomes import assert_limit, ends_with, verified
+from tests.support.samples import SAMPLES
 
 ZERO = [layer([[0]], [0], "linear")]
 TENT = [layer([[1], [1]], [0, "-1/2"], "relu"), layer([[2, -4]], [0], "linear")]

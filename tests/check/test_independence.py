@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from cacsym import check
-from tests.check.samples import SAMPLES, TINY
-from tests.feedforward.forgery import changed
+from tests.support.forgery import changed
+from tests.support.samples import SAMPLES, TINY
 
 FOLDER = Path(check.__file__).parent
 SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}

@@ -9,10 +9,10 @@ import pytest
 from cacsym.check import check_text, limits
 from cacsym.check.arithmetic import store
 from cacsym.check.rules.uniform_error import PRECISION
-from tests.check.builder import column, conv, model, named, pair, pool, row, seeded
-from tests.check.literal import number
-from tests.check.outcomes import assert_limit, bound, past
-from tests.check.samples import TINY
+from tests.support.builder import column, conv, model, named, pair, pool, row, seeded
+from tests.support.literal import number
+from tests.support.outcomes import assert_limit, bound, past
+from tests.support.samples import TINY
 
 LOWER = "evidence.lower"
 LONG = 2**1023  # a product with it costs five units

@@ -14,7 +14,7 @@ from cacsym.check.arithmetic.matrices import DenseRows
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.read.evidence import read_modulus
 from cacsym.check.read.fields import Field
-from tests.check.outcomes import past, refusal
+from tests.support.outcomes import past, refusal
 
 LARGEST = 2**24 - 3
 MODULI = [None, 2, 7, LARGEST]

@@ -11,8 +11,8 @@ from unittest.mock import Mock
 import pytest
 
 from cacsym.check import __main__, verdicts
-from tests.check.samples import TINY
-from tests.feedforward.forgery import changed
+from tests.support.forgery import changed
+from tests.support.samples import TINY
 
 
 @pytest.fixture

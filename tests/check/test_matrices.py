@@ -6,8 +6,8 @@ from cacsym.check.arithmetic.matrices import seeded_rows
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_weights
 from cacsym.check.read.witnesses import read_witness
-from tests.check import builder
-from tests.check.outcomes import past, refusal
+from tests.support import builder
+from tests.support.outcomes import past, refusal
 
 
 def dense(matrix):

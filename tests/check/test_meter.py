@@ -12,8 +12,8 @@ from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_weights
 from cacsym.check.read.witnesses import read_witness
 from cacsym.check.refusals import Place
-from tests.check.outcomes import past, refusal
 from tests.check.test_binary_weights import binary
+from tests.support.outcomes import past, refusal
 
 N = 40
 ONE = Channels(1, 1, [{(0, 0): 1}], None)

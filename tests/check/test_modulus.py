@@ -5,8 +5,8 @@ import pytest
 from cacsym.check.arithmetic.channels import Channels, Indices
 from cacsym.check.arithmetic.meter import Budget, metering
 from cacsym.check.refusals import Place
-from tests.check.builder import column, conv, pair, pool, row
-from tests.check.outcomes import bound, evaluated
+from tests.support.builder import column, conv, pair, pool, row
+from tests.support.outcomes import bound, evaluated
 
 P = 7
 VECTORS = Channels(2, 1, [{(0, 0): 3, (1, 0): 5}, {(0, 0): 6, (1, 0): 3}], P)

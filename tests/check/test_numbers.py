@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from cacsym.check.arithmetic.products import Product
 from cacsym.check.read.fields import Field, brief
-from tests.check.literal import number
-from tests.check.outcomes import past, refusal
+from tests.support.literal import number
+from tests.support.outcomes import past, refusal
 
 factors = st.lists(st.tuples(st.integers(1, 40), st.integers(-30, 30)), max_size=5)
 

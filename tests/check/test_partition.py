@@ -6,8 +6,8 @@ import pytest
 from cacsym.check.read.fields import Field
 from cacsym.check.read.partitions import read_partition
 from cacsym.check.wording import circuits
-from tests.check.literal import is_row
-from tests.check.outcomes import refusal
+from tests.support.literal import is_row
+from tests.support.outcomes import refusal
 
 
 def partition(text, inputs, variables=None):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cacsym.check import check_text, limits
-from tests.feedforward.forgery import changed, layer, malformed_copies, pieces_certificate, verdict
+from tests.support.forgery import changed, layer, malformed_copies, pieces_certificate, verdict
 
 
 def shallow(*units):

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.check.builder import column, conv, pool, rank, row
-from tests.check.literal import true_rank
-from tests.check.outcomes import bound
-from tests.feedforward.forgery import changed, verdict, with_lemmas
+from tests.support.builder import column, conv, pool, rank, row
+from tests.support.forgery import changed, verdict, with_lemmas
+from tests.support.literal import true_rank
+from tests.support.outcomes import bound
 
 GOOD, SIGNED, SINGULAR = [[1, 2], [3, 1]], [[1, -1], [1, 1]], [[1, 2], [2, 4]]
 NEGATIVE = ".matrix: a term here may be negative"

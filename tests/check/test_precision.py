@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from tests.check.builder import column, model, pair, pool, precision, row
-from tests.check.outcomes import past, verified
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import column, model, pair, pool, precision, row
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import past, verified
 
 #: It has 7 convolutions, and rank 9.
 TREE = model([1, 2, 3, 3])

@@ -23,16 +23,16 @@ from cacsym.engine.floats import balanced
 from cacsym.engine.trees import as_tree
 from cacsym.network import matricize
 from cacsym.network.tensor_network import dense_tensor
-from tests.check import tensor_builder
-from tests.check.builder import capacity, conv, pair, pool, rank, row
-from tests.check.literal import number
-from tests.check.outcomes import ends_with, refusal
-from tests.check.samples import SAMPLES
-from tests.check.spectra import BY_PURITY, draft, integers
 from tests.check.test_balls import checking
 from tests.check.test_tensor_networks import subject
-from tests.feedforward.forgery import changed, verdict, with_lemmas
-from tests.strategies import tensor_train, tree_networks, with_random_arrays
+from tests.support import tensor_builder
+from tests.support.builder import capacity, conv, pair, pool, rank, row
+from tests.support.forgery import changed, verdict, with_lemmas
+from tests.support.literal import number
+from tests.support.outcomes import ends_with, refusal
+from tests.support.samples import SAMPLES
+from tests.support.spectra import BY_PURITY, draft, integers
+from tests.support.strategies import tensor_train, tree_networks, with_random_arrays
 
 SAMPLE = SAMPLES["rank-purity"]
 partitions = st.sets(st.integers(0, 3))

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.check.builder import column, conv, model, pair, pool, rank, row
-from tests.check.outcomes import edited, verified
-from tests.check.samples import SAMPLES, TINY
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import column, conv, model, pair, pool, rank, row
+from tests.support.forgery import changed, verdict
+from tests.support.outcomes import edited, verified
+from tests.support.samples import SAMPLES, TINY
 
 ONES = [[1, 1, 1]]
 

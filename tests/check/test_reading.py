@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check.read.fields import Field, brief
-from tests.check.outcomes import refusal
+from tests.support.outcomes import refusal
 
 
 def field(data):

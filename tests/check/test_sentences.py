@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import verdict
+from tests.support.forgery import verdict
+from tests.support.samples import SAMPLES
 
 SENTENCES = {
     "capacity-evaluation": """

@@ -6,10 +6,10 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check import check_text, limits
-from tests.check import tensor_builder as tensors
-from tests.check.builder import conv, pool, rank, row
-from tests.check.outcomes import past, verified
-from tests.feedforward.forgery import changed, verdict, with_lemmas
+from tests.support import tensor_builder as tensors
+from tests.support.builder import conv, pool, rank, row
+from tests.support.forgery import changed, verdict, with_lemmas
+from tests.support.outcomes import past, verified
 
 
 def work(certificate):

@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from tests.check.builder import capacity, column, conv, pool, rank, row, sides
-from tests.check.literal import largest_rank, true_rank
-from tests.check.outcomes import bound, evaluated
-from tests.feedforward.forgery import verdict
+from tests.support.builder import capacity, column, conv, pool, rank, row, sides
+from tests.support.forgery import verdict
+from tests.support.literal import largest_rank, true_rank
+from tests.support.outcomes import bound, evaluated
 
 SELECTIONS = [{"rows": [0]}, {"columns": [1, 0]}, {"rows": [2, 0], "columns": [0, 1]}]
 LOSSLESS = [{"close": [m, n]} for m in (1, 2) for n in (1, 3)] + [{"basis": True}] * 2

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from cacsym.check import check_text, limits
 from cacsym.check.read import weights as reader
-from tests.check.builder import column, conv, pool, rank, row
-from tests.check.outcomes import past, refusal
 from tests.check.test_binary_weights import binary
 from tests.check.test_matrices import dense, weights
-from tests.feedforward.forgery import changed, verdict, with_lemmas
+from tests.support.builder import column, conv, pool, rank, row
+from tests.support.forgery import changed, verdict, with_lemmas
+from tests.support.outcomes import past, refusal
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "v2" / "certificates"
 EXAMPLE = {"denominator": "4", "shape": [3, 5], "nonzeros": ["0:1 4:-2", "", "2:3"]}

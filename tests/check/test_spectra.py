@@ -18,9 +18,10 @@ from cacsym.check.arithmetic.meter import metering
 from cacsym.check.kinds import approximate_rank
 from cacsym.check.kinds.approximate_lower import read_claimed
 from cacsym.check.read.fields import Field
-from tests.check import literal
-from tests.check.outcomes import assert_limit, edited, ends_with, past, refusal
-from tests.check.spectra import (
+from tests.support import literal
+from tests.support.dense import Dense
+from tests.support.outcomes import assert_limit, edited, ends_with, past, refusal
+from tests.support.spectra import (
     BY_CUT,
     BY_PURITY,
     BY_SPECTRUM,
@@ -33,8 +34,12 @@ from tests.check.spectra import (
     rank_within,
     width_within,
 )
-from tests.dense import Dense
-from tests.strategies import tensor_networks, tensor_train, tree_networks, with_random_arrays
+from tests.support.strategies import (
+    tensor_networks,
+    tensor_train,
+    tree_networks,
+    with_random_arrays,
+)
 
 SAMPLE = rank_within("1/2", 2, 2)
 UNPROVED = "the singular values do not prove this bound"

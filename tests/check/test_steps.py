@@ -1,9 +1,9 @@
 import pytest
 
-from tests.check.builder import column, conv, digest, model, pair, pool, rank, row
-from tests.check.outcomes import assert_limit, bound, edited, verified
-from tests.check.samples import TINY
-from tests.feedforward.forgery import verdict
+from tests.support.builder import column, conv, digest, model, pair, pool, rank, row
+from tests.support.forgery import verdict
+from tests.support.outcomes import assert_limit, bound, edited, verified
+from tests.support.samples import TINY
 
 STEPS = "evidence.lower.steps"
 I, SWAP, ONES = [[1, 0], [0, 1]], [[0, 1], [1, 0]], [[1, 1]]

@@ -15,7 +15,7 @@ from cacsym.check.read.tensors import read_subject
 from cacsym.check.values.tensors import as_tensors
 from cacsym.errors import InputError
 from cacsym.network.tensor_network import as_tensor_network
-from tests.strategies import networks, random_weights, tensor_networks, with_weights
+from tests.support.strategies import networks, random_weights, tensor_networks, with_weights
 
 
 def subject(network):

@@ -17,10 +17,11 @@ from cacsym.check.kinds import stages_for
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_matrix
 from cacsym.check.refusals import Place
-from tests.check import literal
-from tests.check.outcomes import assert_limit, edited, ends_with, refusal
-from tests.check.spectra import integers
-from tests.check.tensor_builder import (
+from tests.support import literal
+from tests.support.forgery import verdict
+from tests.support.outcomes import assert_limit, edited, ends_with, refusal
+from tests.support.spectra import integers
+from tests.support.tensor_builder import (
     CHAIN,
     CUT,
     FLOW,
@@ -31,7 +32,6 @@ from tests.check.tensor_builder import (
     parts,
     rank,
 )
-from tests.feedforward.forgery import verdict
 
 P, Q = 2**24 - 3, 2**24 - 17
 

@@ -7,8 +7,8 @@ import pytest
 
 from cacsym import check
 from cacsym.check import Verdict, check_text, exit_code, limits, render, verdicts, verify
-from tests.check.samples import TINY
-from tests.feedforward.forgery import changed
+from tests.support.forgery import changed
+from tests.support.samples import TINY
 
 TEXT = json.dumps(TINY)
 FILES = {

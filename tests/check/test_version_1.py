@@ -7,16 +7,16 @@ import pytest
 
 from cacsym.check import check_text
 from cacsym.check.wording.lemmas import catalogue
-from tests.check.builder import digest
-from tests.check.outcomes import edited
-from tests.check.samples import SAMPLES
-from tests.feedforward.forgery import (
+from tests.support.builder import digest
+from tests.support.forgery import (
     approximation_certificate,
     changed,
     layer,
     verdict,
     with_lemmas,
 )
+from tests.support.outcomes import edited
+from tests.support.samples import SAMPLES
 
 FOLDER = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
 FROZEN = {

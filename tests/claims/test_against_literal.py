@@ -11,7 +11,7 @@ from cacsym.bounds.matricization import Matricization
 from cacsym.network import deep_model
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
-from tests.strategies import (
+from tests.support.strategies import (
     bounds,
     literal_rank,
     networks,

@@ -13,8 +13,13 @@ from hypothesis import strategies as st
 from cacsym import InputError, certify, load_network, rank
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network
-from tests.dense import Dense
-from tests.strategies import tensor_networks, tensor_train, tree_networks, with_random_arrays
+from tests.support.dense import Dense
+from tests.support.strategies import (
+    tensor_networks,
+    tensor_train,
+    tree_networks,
+    with_random_arrays,
+)
 
 DATA = Path(__file__).parents[1] / "data"
 SCALES = [Fraction(10) ** power for power in (-30, -9, 0, 12, 30)]

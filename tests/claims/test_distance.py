@@ -15,8 +15,8 @@ from cacsym.compute.sweeps import Sweeper
 from cacsym.engine.floats import balanced
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor
-from tests.feedforward.forgery import changed, paths, verdict, with_lemmas
-from tests.strategies import tree_networks, with_random_arrays
+from tests.support.forgery import changed, paths, verdict, with_lemmas
+from tests.support.strategies import tree_networks, with_random_arrays
 
 seeds = st.integers(0, 99)
 scalings = st.sampled_from([(1,), (Fraction(1, 10**30), 1, 10**30)])

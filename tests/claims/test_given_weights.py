@@ -11,7 +11,7 @@ from cacsym import LimitError, certify, diagnose, load_network, rank
 from cacsym.compute import diagnosis
 from cacsym.engine.linear import PRIMES
 from cacsym.network.convnet import Conv, preorder
-from tests.strategies import bounds, literal_rank, networks, random_weights, with_weights
+from tests.support.strategies import bounds, literal_rank, networks, random_weights, with_weights
 
 IDENTITY = [1, 0, 0, 1]
 

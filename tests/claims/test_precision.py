@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 from cacsym import InputError, LimitError, load_network, precision
-from tests.strategies import literal_rank
+from tests.support.strategies import literal_rank
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 from tests.check.test_purity import BADLY_SCALED, literal_matrix, literal_purity, partitions
-from tests.strategies import tensor_train, tree_networks, with_random_arrays
+from tests.support.strategies import tensor_train, tree_networks, with_random_arrays
 
 
 def circuit(rs, shared=False, low=-1, variables=None):

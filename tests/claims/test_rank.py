@@ -9,7 +9,7 @@ from cacsym import InputError, LimitError, Network, certify, load_network, rank
 from cacsym.bounds.circuits import partitions as search
 from cacsym.engine import placing as partition
 from cacsym.network import Conv, Input, Pool, pool
-from tests.strategies import bounds
+from tests.support.strategies import bounds
 
 
 def chain(inputs, width, size):

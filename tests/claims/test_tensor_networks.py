@@ -18,7 +18,7 @@ from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 from cacsym.powers import Powers
 from tests.files.test_einsum import EINSUMS
-from tests.strategies import literal_tensor_rank, row_sets, tensor_networks
+from tests.support.strategies import literal_tensor_rank, row_sets, tensor_networks
 
 
 def at_random(network, values=range(-(10**6), 10**6)):

@@ -8,8 +8,8 @@ import pytest
 
 from cacsym import formal
 from cacsym.formal import program
-from tests.check.samples import TINY
-from tests.feedforward.forgery import changed
+from tests.support.forgery import changed
+from tests.support.samples import TINY
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-ins are shell scripts")
 

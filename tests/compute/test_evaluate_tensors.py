@@ -12,7 +12,7 @@ from opt_einsum import get_symbol
 
 from cacsym import InputError, LimitError, evaluate, load_network
 from cacsym.network import Conv, Input, Pool, as_tensor_network, dense_tensor
-from tests.strategies import tensor_networks
+from tests.support.strategies import tensor_networks
 
 
 @given(tensor_networks(), st.data())

@@ -14,7 +14,7 @@ from cacsym.engine.floats import balanced, einsum
 from cacsym.errors import InputError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, dense_tensor
-from tests.strategies import tensor_train, tree_networks, with_random_arrays
+from tests.support.strategies import tensor_train, tree_networks, with_random_arrays
 
 SCALES = Fraction(1, 10**30), 1, 10**30, Fraction(1, 10**400)
 

@@ -7,7 +7,7 @@ from hypothesis import given
 
 from cacsym.engine.plan import plan_contraction
 from cacsym.network import dense_tensor
-from tests.strategies import tensor_networks
+from tests.support.strategies import tensor_networks
 
 
 @given(tensor_networks())

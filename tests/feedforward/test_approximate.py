@@ -8,8 +8,8 @@ import pytest
 from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.feedforward import approximate, fit_cube, fit_line, load_feedforward
 from cacsym.feedforward.provers import plan_approximation
-from tests.feedforward import reference
-from tests.feedforward.forgery import changed, verdict
+from tests.support import reference
+from tests.support.forgery import changed, verdict
 
 
 def error_at(certificate, points):

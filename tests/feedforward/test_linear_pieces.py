@@ -19,7 +19,7 @@ from cacsym.feedforward import (
     segments,
 )
 from cacsym.feedforward.provers import plan_pieces
-from tests.feedforward import reference
+from tests.support import reference
 
 
 @settings(max_examples=150)

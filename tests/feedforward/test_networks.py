@@ -20,9 +20,9 @@ from cacsym.feedforward import (
     save_feedforward,
     sawtooth,
 )
-from tests.feedforward import reference
-from tests.feedforward.forgery import changed
-from tests.feedforward.reference import real
+from tests.support import reference
+from tests.support.forgery import changed
+from tests.support.reference import real
 
 HIDDEN = ("relu", "logistic", "tanh", "linear")
 points = st.lists(reference.numbers, min_size=2, max_size=2)

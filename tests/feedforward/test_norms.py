@@ -9,8 +9,8 @@ import pytest
 import cacsym
 from cacsym import InputError, NoProofError
 from cacsym.feedforward import FeedForward, Layer, approximate, load_feedforward, sawtooth
-from tests.check.literal import is_true
-from tests.feedforward import reference
+from tests.support import reference
+from tests.support.literal import is_true
 
 DEEP = FeedForward(
     [

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from cacsym import InputError
 from cacsym.check import limits
 from cacsym.feedforward import evaluate, linear_pieces, pieces, sawtooth
-from tests.feedforward import reference
+from tests.support import reference
 
 points = st.lists(reference.numbers, min_size=3, max_size=3)
 relus = reference.networks(["relu", "linear"], ["relu", "linear"], inputs=3)

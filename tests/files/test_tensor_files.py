@@ -10,7 +10,7 @@ import cacsym
 from cacsym import InputError, from_networkx, load_network, save_network, to_networkx
 from cacsym.network import Conv, Input, Pool, as_tensor_network, dense_tensor
 from cacsym.network.convnet import preorder
-from tests.strategies import tensor_networks
+from tests.support.strategies import tensor_networks
 
 A = {"indices": ["v0", "h"], "name": "A", "values": [[1, 2], [3, "1/2"]]}
 FILE = {"tensors": [A, {**A, "indices": ["v1", "h"]}], "variables": ["v0", "v1"]}

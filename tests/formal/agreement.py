@@ -1,6 +1,6 @@
 """On what the formal checker covers, the two checkers must give one verdict."""
 
-from tests.feedforward.forgery import verdict, with_lemmas
+from tests.support.forgery import verdict, with_lemmas
 
 _CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weights_sha256"}
 

@@ -11,9 +11,9 @@ import pytest
 import cacsym
 from cacsym import check
 from cacsym.formal import program
-from tests.check.samples import SAMPLES, TINY
-from tests.feedforward.forgery import changed
 from tests.formal.agreement import is_covered
+from tests.support.forgery import changed
+from tests.support.samples import SAMPLES, TINY
 
 ROOT = Path(__file__).parents[2]
 README = (ROOT / "README.md").read_text("utf-8")

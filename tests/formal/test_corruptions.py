@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 import cacsym
-from tests.check.samples import SAMPLES
 from tests.check.test_every_field import VOCABULARY, fields, neighbours, role
-from tests.feedforward.forgery import changed
 from tests.formal.agreement import assert_agreement, is_covered
+from tests.support.forgery import changed
+from tests.support.samples import SAMPLES
 
 FROZEN = Path(__file__).parents[1] / "frozen" / "v1" / "certificates"
 COVERED = {name: s for name, s in SAMPLES.items() if is_covered(s)}

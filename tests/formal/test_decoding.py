@@ -9,11 +9,11 @@ import numpy as np
 import pytest
 
 import cacsym
-from tests.check.builder import digest, pair, rank
-from tests.check.samples import SAMPLES, TINY
 from tests.check.test_binary_weights import TYPES, binary
-from tests.feedforward.forgery import changed
 from tests.formal.agreement import assert_agreement
+from tests.support.builder import digest, pair, rank
+from tests.support.forgery import changed
+from tests.support.samples import SAMPLES, TINY
 
 TEXT = json.dumps(TINY)
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import cacsym
-from tests.check.builder import capacity, column, conv, pool, rank, row, seeded
-from tests.check.literal import true_rank
 from tests.check.test_soundness import LOSSLESS, SELECTIONS, Trees
-from tests.feedforward.forgery import changed, verdict
 from tests.formal.agreement import assert_agreement
+from tests.support.builder import capacity, column, conv, pool, rank, row, seeded
+from tests.support.forgery import changed, verdict
+from tests.support.literal import true_rank
 
 seeds = pytest.mark.parametrize("seed", range(3))
 

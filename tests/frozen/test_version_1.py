@@ -12,8 +12,8 @@ import cacsym
 from cacsym import feedforward
 from cacsym.check.wording.lemmas import catalogue
 from cacsym.network import Conv, Input, Pool
-from tests.check.samples import SCHEMA
-from tests.feedforward.forgery import paths
+from tests.support.forgery import paths
+from tests.support.samples import SCHEMA
 
 FROZEN = Path(__file__).with_name("v1")
 CERTIFICATES = sorted((FROZEN / "certificates").iterdir())

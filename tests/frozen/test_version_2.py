@@ -10,8 +10,8 @@ import pytest
 
 import cacsym
 from cacsym.check.wording.lemmas import catalogue
-from tests.check.samples import SCHEMA
-from tests.feedforward.forgery import paths
+from tests.support.forgery import paths
+from tests.support.samples import SCHEMA
 
 FROZEN = Path(__file__).with_name("v2")
 CERTIFICATES = sorted((FROZEN / "certificates").iterdir())

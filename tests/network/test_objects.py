@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from cacsym import InputError, LimitError, Network, load_network
 from cacsym import network as afp
-from tests.strategies import networks, random_weights, trees
+from tests.support.strategies import networks, random_weights, trees
 
 
 @given(trees(3, 2), st.booleans())

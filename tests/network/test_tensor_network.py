@@ -21,7 +21,7 @@ from cacsym.network import (
 )
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import Factor
-from tests.strategies import networks, random_weights, tensor_networks
+from tests.support.strategies import networks, random_weights, tensor_networks
 
 
 @given(tensor_networks())

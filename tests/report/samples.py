@@ -10,7 +10,7 @@ from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.report import document
-from tests.strategies import tensor_train, with_random_arrays
+from tests.support.strategies import tensor_train, with_random_arrays
 
 DATA = Path(__file__).parents[1] / "data"
 TRAINED = DATA / "weights/trained-quad-tree-2x4.json"

@@ -27,7 +27,7 @@ from cacsym.report.kinds import pieces as pieces_kind
 from cacsym.report.pictures import STATUS_COLOURS, approximation
 from cacsym.report.writers import render
 from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample, words
-from tests.strategies import networks, random_weights, row_sets, with_weights
+from tests.support.strategies import networks, random_weights, row_sets, with_weights
 
 
 def rendered(markdown):

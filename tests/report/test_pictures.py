@@ -30,7 +30,7 @@ from cacsym.report.pictures import BLUE, STATUS_COLOURS, circuit
 from cacsym.report.pictures.lemmas import draw_lemmas
 from cacsym.report.pictures.plots import Curve, draw_curves, draw_matrix
 from tests.report.samples import SAMPLES, chain, report, sample
-from tests.strategies import networks, row_sets
+from tests.support.strategies import networks, row_sets
 
 
 def marked(svg, kind):

@@ -16,7 +16,7 @@ from cacsym.report import network_svg
 from cacsym.report.pictures.placement import place
 from cacsym.report.pictures.tensors import draw_tensors
 from tests.report.samples import HOSTILE, words
-from tests.strategies import tensor_networks
+from tests.support.strategies import tensor_networks
 
 RING = "iaj,jbk,kcl,ldm,men,nfi->abcdef"
 

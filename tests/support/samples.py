@@ -5,7 +5,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from tests.check.builder import (
+from tests.support.builder import (
     capacity,
     column,
     conv,
@@ -19,9 +19,7 @@ from tests.check.builder import (
     row,
     seeded,
 )
-from tests.check.spectra import SPECTRUM_SAMPLES
-from tests.check.tensor_builder import TENSOR_SAMPLES
-from tests.feedforward.forgery import (
+from tests.support.forgery import (
     approximation_certificate,
     bends_certificate,
     changed,
@@ -31,6 +29,8 @@ from tests.feedforward.forgery import (
     pieces_certificate,
     with_lemmas,
 )
+from tests.support.spectra import SPECTRUM_SAMPLES
+from tests.support.tensor_builder import TENSOR_SAMPLES
 
 _SCHEMA = Path(__file__).parents[2] / "docs" / "certificate.schema.json"
 SCHEMA = Draft202012Validator(json.loads(_SCHEMA.read_text()))

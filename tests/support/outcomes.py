@@ -12,8 +12,8 @@ from cacsym.check.read.fields import Field
 from cacsym.check.rules.network_is_valid import network_is_valid
 from cacsym.check.rules.rank_at_weights import rank_at_weights
 from cacsym.check.rules.structural_evaluation import structural_evaluation
-from tests.check.builder import rank_draft
-from tests.feedforward.forgery import changed, verdict
+from tests.support.builder import rank_draft
+from tests.support.forgery import changed, verdict
 
 
 def verified(certificate):

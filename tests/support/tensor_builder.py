@@ -1,7 +1,7 @@
 """Certificates about tensor networks, written from docs/tensor-rules.md without the prover."""
 
-from tests.check.builder import digest
-from tests.feedforward.forgery import envelope
+from tests.support.builder import digest
+from tests.support.forgery import envelope
 
 #: Two matrices in a row: variable 0, a summed index of size 2, variable 1.
 CHAIN = {"sizes": [3, 3, 2], "variables": [0, 1], "tensors": [[0, 2], [2, 1]]}

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 from flint import fmpz_mat
 
-from tests.feedforward import reference
+from tests.support import reference
 
 
 def number(text):

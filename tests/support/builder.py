@@ -7,7 +7,7 @@ import hashlib
 from fractions import Fraction
 from typing import NamedTuple
 
-from tests.feedforward.forgery import envelope
+from tests.support.forgery import envelope
 
 
 class Tree(NamedTuple):

@@ -2,7 +2,7 @@
 
 from cacsym.check.read.fields import Field
 from cacsym.check.read.weights import read_weights
-from tests.feedforward.forgery import with_lemmas
+from tests.support.forgery import with_lemmas
 
 
 def integers(rows, denominator=1):
