@@ -17,7 +17,7 @@ from cacsym.engine.steps import Step
 from cacsym.errors import LimitError
 from cacsym.network import Convnet, Network, deep_model
 from cacsym.network.convnet import NodeTable
-from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
+from cacsym.network.matrices import RationalMatrix, RepeatedRows, SeededMatrix, Shape
 from cacsym.network.models import MAX_DEPTH
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
@@ -208,7 +208,7 @@ class CircuitDocument(Part, frozen=True, dict=True):
         return Marks(paths, upper.row_tensors, upper.indices) if upper else Marks(paths)
 
     @cached_property
-    def matrices(self) -> list[RationalMatrix | SparseMatrix | SeededMatrix]:
+    def matrices(self) -> list[RationalMatrix | RepeatedRows | SeededMatrix]:
         """The given matrices, or else the witness's. A step's `matrix` counts in these."""
         entries = self.evidence.weights or self.evidence.lower.matrices or ()
         return [entry.matrix() for entry in entries]

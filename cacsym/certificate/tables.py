@@ -12,7 +12,7 @@ from cacsym.certificate.tensors import PathRow
 from cacsym.engine.steps import Bound, Step, upwards
 from cacsym.network import Network
 from cacsym.network.convnet import NodeTable
-from cacsym.network.matrices import NAMED_MATRICES, SeededMatrix, Shape, SparseMatrix, SparseRow
+from cacsym.network.matrices import NAMED_MATRICES, RepeatedRows, SeededMatrix, Shape, SparseRow
 from cacsym.powers import Powers
 
 Side = Literal["row", "column"]
@@ -45,19 +45,19 @@ class WitnessMatrix(Part, frozen=True):
     pick: tuple[int, ...] | None = None
 
     @classmethod
-    def of(cls, matrix: SparseMatrix | SeededMatrix) -> WitnessMatrix:
+    def of(cls, matrix: RepeatedRows | SeededMatrix) -> WitnessMatrix:
         if isinstance(matrix, SeededMatrix):
             return cls(matrix.shape, seed=matrix.seed)
         if matrix.name:
             return cls(matrix.shape, matrix.name)
         return cls(matrix.shape, distinct=matrix.distinct, pick=matrix.pick)
 
-    def matrix(self) -> SparseMatrix | SeededMatrix:
+    def matrix(self) -> RepeatedRows | SeededMatrix:
         if self.seed is not None:
             return SeededMatrix(self.shape, self.seed)
         if self.name is not None:
             return NAMED_MATRICES[self.name](*self.shape)
-        return SparseMatrix(self.shape, self.distinct or (), self.pick or ())
+        return RepeatedRows(self.shape, self.distinct or (), self.pick or ())
 
 
 class FilterRow(Part, frozen=True):
@@ -114,7 +114,7 @@ class StepTable:
 
     def __init__(self, root: Step, network: Network, centre: Step | None = None) -> None:
         self._centre, self._nodes = centre, NodeTable.of(network.shape)
-        self._matrices: dict[SparseMatrix | SeededMatrix, int] = {}
+        self._matrices: dict[RepeatedRows | SeededMatrix, int] = {}
         self._by_identity: dict[int, int] = {}
         self._rows: dict[tuple[StepRow, bool], int] = {}
         self.number = upwards(root, self._add)
@@ -138,7 +138,7 @@ class StepTable:
         # The centre stands in one place, so it never shares a row.
         return self._rows.setdefault((row, step is self._centre), len(self._rows))
 
-    def _matrix_number(self, matrix: int | SparseMatrix | SeededMatrix | None) -> int | None:
+    def _matrix_number(self, matrix: int | RepeatedRows | SeededMatrix | None) -> int | None:
         if matrix is None or isinstance(matrix, int):
             return matrix
         if id(matrix) not in self._by_identity:  # hashing a matrix reads all of it

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import sys
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -57,9 +58,7 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
     """The digest and the evidence, from one conversion of the numbers to text."""
     if weights is None:
         return GivenWeights()
-    rows = (row for matrix in weights if matrix.floats is None for row in matrix.numerators)
-    if (bits := sum(sum(map(int.bit_length, row)) for row in rows)) > MAX_WEIGHT_BITS:
-        raise _too_long(f"{bits:,} bits, and a certificate holds at most {MAX_WEIGHT_BITS:,}")
+    _require_few_bits(weights)
     digest, stored, characters = hashlib.sha256(), [], 0
     for i, matrix in enumerate(weights):
         if matrix.largest >= TOO_LARGE:
@@ -68,12 +67,28 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
                 "round its entries"
             )
         # JSON's encoder writes integers three times as fast as Python's formatting does.
-        lines = [msgspec.json.encode(row)[1:-1].replace(b",", b" ") for row in matrix.numerators]
+        rows = matrix.integer_rows()
+        lines = [msgspec.json.encode(row)[1:-1].replace(b",", b" ") for row in rows]
         if (characters := characters + sum(map(len, lines))) > limits.MAX_WEIGHT_CHARACTERS:
             raise _too_long(f"more than the limit of {limits.MAX_WEIGHT_CHARACTERS:,} digits")
         digest.update(b"\n".join([b"/%d" % matrix.denominator, *lines, b""]))
         stored.append(_shorter(matrix, lines))
     return GivenWeights(digest.hexdigest(), stored)
+
+
+def _require_few_bits(weights: Sequence[RationalMatrix]) -> None:
+    """Of the matrices that must be written in decimal, since no float type holds them."""
+    if sum(matrix.stored * matrix.largest.bit_length() for matrix in weights) <= MAX_WEIGHT_BITS:
+        return
+    values = (matrix.nonzeros().values for matrix in weights)
+    rows = (each.integer_rows()[0] for each in values if _binary(each) is None)
+    if (bits := sum(sum(map(int.bit_length, row)) for row in rows)) > MAX_WEIGHT_BITS:
+        raise _too_long(f"{bits:,} bits, and a certificate holds at most {MAX_WEIGHT_BITS:,}")
+
+
+def _binary(matrix: RationalMatrix) -> Any:
+    """The entries as floats, or None. The format asks that the numerators be floats too."""
+    return matrix.narrowest_floats() if matrix.largest <= sys.float_info.max else None
 
 
 def _too_long(size: str) -> LimitError:
@@ -88,7 +103,7 @@ def _shorter(matrix: RationalMatrix, lines: list[bytes]) -> GivenMatrix:
     def is_shorter(size: int) -> bool:
         return 4 * -(-size // 3) < characters
 
-    if is_shorter(2 * rows * columns) and (floats := matrix.narrowest_floats()) is not None:
+    if is_shorter(2 * rows * columns) and (floats := _binary(matrix)) is not None:
         name = floats.dtype.name
         if name == "float32" and not (halves := floats.view("<u2"))[:, 0::2].any():
             name, floats = "bfloat16", halves[:, 1::2]  # a bfloat16 is a float32's upper half

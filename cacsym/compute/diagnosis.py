@@ -58,8 +58,8 @@ def _paired(node: Convnet, below: Sequence[bool]) -> bool:
     )
 
 
-def _numerators(conv: Conv) -> Sequence[tuple[int, ...]]:
-    return RationalMatrix.of(matrix_of(conv)).numerators
+def _matrix(conv: Conv) -> RationalMatrix:
+    return RationalMatrix.of(matrix_of(conv))
 
 
 def _singular(net: Convnet, network: Network) -> Iterator[str]:
@@ -71,7 +71,7 @@ def _singular(net: Convnet, network: Network) -> Iterator[str]:
             "shared layer-0 matrix" if network.shared else f"layer-0 matrix of variable {variable}"
         )
         with suppress(TooCostly):
-            if (rank := dense_rank(_numerators(conv), None, meter)) < conv.shape.rows:
+            if (rank := dense_rank(_matrix(conv), None, meter)) < conv.shape.rows:
                 yield f"The {which} is singular: its {conv.shape.rows} rows have rank {rank}."
 
 
@@ -91,7 +91,8 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
         meter.pay(len(dims))
         if isinstance(node, Conv):
             fibres = list(zip(*left, strict=True))
-            return dims, [[sum(map(mul, row, f)) for f in fibres] for row in _numerators(node)]
+            rows = _matrix(node).integer_rows()
+            return dims, [[sum(map(mul, row, f)) for f in fibres] for row in rows]
         pairs = zip(left, right, strict=True)
         return dims + more, [[a * b for b in v for a in u] for u, v in pairs]
 
@@ -116,8 +117,8 @@ def _zero_columns(net: Convnet) -> Iterator[str]:
             continue
         seen.add(id(node))
         if isinstance(node, Conv) and is_pair(node.of):
-            for c, column in enumerate(zip(*_numerators(node), strict=True)):
-                if not any(column):
+            for c, column in enumerate(_matrix(node).transposed().sparse_rows()):
+                if not column:
                     yield (
                         f"The entries of B with index {c} at lowest pool {start // 2} vanish: "
                         f"column {c} of the matrix above that pool is zero."

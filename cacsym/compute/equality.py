@@ -31,7 +31,7 @@ def same_function(network: Network, shallow: Network, symbols: Symbols) -> bool:
         return False
     top, *by_variable = shallow.weights
     leaves = [by_variable[v] for v in network.variables or range(network.inputs)]
-    if [len(leaf.numerators[0]) for leaf in leaves] != input_sizes(network.shape):
+    if [leaf.shape.columns for leaf in leaves] != input_sizes(network.shape):
         return False
     ring = fmpq_mpoly_ctx.get(["t"])
     outputs, digits = _deep_outputs(network.convnet(), symbols.coordinates, ring)
@@ -68,7 +68,8 @@ def _deep_outputs(
             stack.append(list(map(mul, stack.pop(), stack.pop())))
         elif isinstance(node, Conv):
             matrix, below = RationalMatrix.of(matrix_of(node)), stack.pop()
-            stack.append([_dot(r, below, ring) / matrix.denominator for r in matrix.numerators])
+            rows = matrix.integer_rows()
+            stack.append([_dot(row, below, ring) / matrix.denominator for row in rows])
     return stack[0], digits
 
 
@@ -80,7 +81,7 @@ def _shallow_outputs(
     ring: Any,
 ) -> list[Any] | None:
     """The outputs as polynomials, or None if a channel that counts is not made of symbols."""
-    exponents: list[int | None] = [0] * len(top.numerators[0])
+    exponents: list[int | None] = [0] * top.shape.columns
     combinations, spacing = RationalMatrix(((1,),) * len(exponents)), 0
     stride = 1
     for position, (leaf, digit) in enumerate(zip(leaves, digits, strict=True)):
@@ -89,10 +90,10 @@ def _shallow_outputs(
         else:
             exponents = _with_digits(exponents, leaf, digit, stride)
         stride *= max(len(digit), 1)
-    outputs = []
-    for row in top.numerators:
+    outputs, forms = [], list(combinations.integer_rows())
+    for row in top.integer_rows():
         terms: dict[tuple[int], int] = defaultdict(int)
-        for weight, exponent, form in zip(row, exponents, combinations.numerators, strict=True):
+        for weight, exponent, form in zip(row, exponents, forms, strict=True):
             if weight and exponent is None:
                 return None
             if weight and exponent is not None:
@@ -118,12 +119,12 @@ def _units(size: int) -> list[tuple[int, ...]]:
 
 def _forms(leaf: Convnet) -> Sequence[tuple[Any, ...]]:
     """Each channel of a leaf, as coefficients of its input's coordinates."""
-    from flint import fmpq_mat, fmpz_mat
+    from flint import fmpq_mat
 
     product = None
     while isinstance(leaf, Conv):
         matrix = RationalMatrix.of(matrix_of(leaf))
-        factor = fmpq_mat(fmpz_mat(list(map(list, matrix.numerators)))) / matrix.denominator
+        factor = fmpq_mat(matrix.to_flint()) / matrix.denominator
         product, leaf = factor if product is None else product * factor, leaf.of
     return _units(leaf.output_size) if product is None else list(map(tuple, product.tolist()))
 
@@ -135,12 +136,12 @@ def _with_digits(
     from flint import fmpq
 
     shift: dict[tuple[int, ...], int] = {}
-    for row in set(leaf.numerators):
+    for row in set(leaf.integer_rows()):
         if (form := tuple(fmpq(x, leaf.denominator) for x in row)) in digit:
             shift[row] = digit[form] * stride
     return [
         exponent + shift[row] if exponent is not None and row in shift else None
-        for exponent, row in zip(exponents, leaf.numerators, strict=True)
+        for exponent, row in zip(exponents, leaf.integer_rows(), strict=True)
     ]
 
 

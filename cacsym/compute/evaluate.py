@@ -94,7 +94,7 @@ def _read_inputs(inputs: Any, count: int, sizes: Iterable[tuple[int, int]]) -> l
 
 def _growth(matrix: RationalMatrix) -> int:
     """The most bits that multiplying by this matrix adds to a numerator or to the denominator."""
-    largest = max(matrix.denominator, *(sum(map(abs, row)) for row in matrix.numerators))
+    largest = max(matrix.denominator, *(sum(map(abs, row)) for row in matrix.integer_rows()))
     return (largest - 1).bit_length()
 
 
@@ -134,13 +134,13 @@ def _outputs(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> lis
     for node in nodes:
         if isinstance(node, Input):
             vector = unread.pop()
-            stack.append((list(map(fmpz, vector.numerators[0])), fmpz(vector.denominator)))
+            stack.append((list(map(fmpz, vector.integer_rows()[0])), fmpz(vector.denominator)))
             continue
         entries, over = stack.pop()
         if isinstance(node, Conv):
             matrix = RationalMatrix.of(matrix_of(node))
             if id(node) not in matrices:
-                matrices[id(node)] = fmpz_mat(list(map(list, matrix.numerators)))
+                matrices[id(node)] = matrix.to_flint()
             product = matrices[id(node)] * fmpz_mat(len(entries), 1, entries)
             stack.append((product.entries(), over * matrix.denominator))
         else:

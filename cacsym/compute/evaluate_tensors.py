@@ -33,7 +33,8 @@ def contracted(
     unread = defaultdict(list)
     for index, vector in zip(network.variables, vectors, strict=True):
         values = kept.get(index, range(network.sizes[index]))
-        kept[index] = [value for value in values if vector.numerators[0][value]]
+        [given] = vector.integer_rows()
+        kept[index] = [value for value in values if given[value]]
         unread[index].append(vector)
     if not all(kept.values()):
         return fmpq(0)
@@ -46,7 +47,7 @@ def contracted(
     _check_cost(plan, [matrix for matrix, _ in operands], most_steps)
 
     def entries(matrix: RationalMatrix, indices: tuple[int, ...]) -> Any:
-        array = numpy.array([fmpz(x) for row in matrix.numerators for x in row], object)
+        array = numpy.array([fmpz(x) for row in matrix.integer_rows() for x in row], object)
         axes = [index for index in indices if network.sizes[index] > 1]
         array = array.reshape([network.sizes[index] for index in axes])
         for axis, index in enumerate(axes):
@@ -73,7 +74,9 @@ def _check_cost(plan: Contraction, matrices: Sequence[RationalMatrix], most_step
             f"past the limit of {MAX_ENTRIES:,}; use smaller sizes, or inputs with more zeros"
         )
     bits = [
-        max(matrix.denominator, sum(abs(x) for row in matrix.numerators for x in row)).bit_length()
+        max(
+            matrix.denominator, sum(abs(x) for row in matrix.sparse_rows() for _, x in row)
+        ).bit_length()
         for matrix in matrices
     ]
     steps = 0

@@ -83,12 +83,13 @@ class Expansion:
         """Equal forms are one symbol, and the zero form is none."""
         matrix = self.composed(node)
         if position in self.symbols.coordinates:
-            self.forms[position] = list(self.identity(len(matrix.numerators[0]))), 1
-            channels = [{j: x for j, x in enumerate(row) if x} for row in matrix.numerators]
+            self.forms[position] = list(self.identity(matrix.shape.columns)), 1
+            channels = list(map(dict, matrix.sparse_rows()))
             return _Sums(channels, matrix.denominator, position, matrix.largest)
-        number = {row: i for i, row in enumerate(dict.fromkeys(matrix.numerators))}
+        rows = list(matrix.integer_rows())
+        number = {row: i for i, row in enumerate(dict.fromkeys(rows))}
         self.forms[position] = list(number), matrix.denominator
-        return _Sums([{number[r]: 1} if any(r) else {} for r in matrix.numerators], 1, position)
+        return _Sums([{number[r]: 1} if any(r) else {} for r in rows], 1, position)
 
     def composed(self, node: Convnet) -> RationalMatrix:
         """The product of a leaf's matrices."""
@@ -98,8 +99,8 @@ class Expansion:
         while isinstance(node := node.of, Conv):
             matrix = RationalMatrix.of(matrix_of(node))
             self.spend(len(product) * prod(node.shape) // 8, _bits(product) + _bits(matrix))
-            columns = list(zip(*matrix.numerators, strict=True))
-            rows = (tuple(sum(map(mul, r, c)) for c in columns) for r in product.numerators)
+            columns = list(matrix.transposed().integer_rows())
+            rows = (tuple(sum(map(mul, r, c)) for c in columns) for r in product.integer_rows())
             product = RationalMatrix(tuple(rows), product.denominator * matrix.denominator)
             _require_short(product.largest)
         return product
@@ -109,10 +110,7 @@ class Expansion:
         return tuple((0,) * i + (1,) + (0,) * (size - 1 - i) for i in range(size))
 
     def conv(self, matrix: RationalMatrix, below: _Sums) -> _Sums:
-        reads = [
-            [(x, channel) for x, channel in zip(row, below.channels, strict=True) if x]
-            for row in matrix.numerators
-        ]
+        reads = [[(x, below.channels[c]) for c, x in row] for row in matrix.sparse_rows()]
         products = sum(len(channel) for read in reads for _, channel in read)
         self.spend(products, _bits(matrix) + _bits(below))
         channels = []

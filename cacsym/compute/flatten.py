@@ -31,8 +31,8 @@ def flatten(network: Network | TensorNetwork) -> Network:
     symbols, matrices = _narrowest(net)
     top, *leaves = matrices
     by_variable = [leaves[p] for p in _positions(network)]
-    width = len(top.numerators[0])
-    sizes = [len(leaf.numerators[0]) for leaf in by_variable]
+    width = top.shape.columns
+    sizes = [leaf.shape.columns for leaf in by_variable]
     convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
     shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
     shallow = Network(shape, y=network.y, weights=(top, *by_variable), features=network.features)

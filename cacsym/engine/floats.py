@@ -71,18 +71,8 @@ class Wide(NamedTuple):
 
     @classmethod
     def given(cls, matrix: RationalMatrix, shape: Sequence[int]) -> Wide:
-        import numpy as np
-
-        if matrix.floats is not None:
-            return cls.of(matrix.floats.astype(float).reshape(shape))
-        if matrix.largest < 2**1000:
-            return cls.of(np.array(matrix.numerators, float).reshape(shape) / matrix.denominator)
-        entries = [entry for row in matrix.numerators for entry in row]
-        bits = matrix.denominator.bit_length()
-        values = np.array([entry / (1 << entry.bit_length()) for entry in entries])
-        exponents = np.array([entry.bit_length() - bits for entry in entries])
-        values /= matrix.denominator / (1 << bits)
-        return cls.of(values.reshape(shape), exponents.reshape(shape))
+        wide = cls.of(*matrix.floats())
+        return cls(wide.mantissas.reshape(shape), wide.exponents.reshape(shape))
 
     def times(self, other: Wide, axis: int = 0) -> Wide:
         """Multiplied by a vector along one axis."""

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
-from cacsym.network.float_rows import FloatRows
+from cacsym.network.matrices import RationalMatrix
 
 if TYPE_CHECKING:
     from flint import nmod_mat
@@ -22,17 +21,19 @@ Entries = dict[tuple[int, int], int]
 Dense = Sequence[Sequence[int]]
 
 
-def rank_modulo(rows: Dense, prime: int = PRIMES[0]) -> int:
+def rank_modulo(rows: Dense | RationalMatrix, prime: int = PRIMES[0]) -> int:
     """At most the rank over the rationals. A wide matrix mostly has it in its first columns."""
 
+    given = rows.residues(prime) if isinstance(rows, RationalMatrix) else None
+
     def of_first(columns: int) -> int:
-        if isinstance(rows, FloatRows):
-            residues = replace(rows, array=rows.array[:, :columns]).residues(prime).tolist()
+        if given is not None:
+            residues = given[:, :columns].tolist()
         else:
             residues = [[x % prime for x in row[:columns]] for row in rows]
         return modular(residues, prime).rank()
 
-    height, width = len(rows), len(rows[0])
+    height, width = (len(rows), len(rows[0])) if given is None else given.shape
     return height if height < width and of_first(height) == height else of_first(width)
 
 
@@ -62,15 +63,16 @@ def sparse_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:
     return rank
 
 
-def dense_rank(rows: Dense, modulus: int | None, meter: Meter) -> int:
+def dense_rank(matrix: Dense | RationalMatrix, modulus: int | None, meter: Meter) -> int:
     """The rank modulo the prime, or over the rationals if there is none.
 
     The meter pays for an elimination over the integers, which only a deficient rank needs.
     """
+    rows = matrix.integer_rows() if isinstance(matrix, RationalMatrix) else matrix
     height, width = len(rows), len(rows[0])
     if min(height, width) == 1:
         return int(any(map(any, rows)))
-    rank = rank_modulo(rows, modulus or PRIMES[0])
+    rank = rank_modulo(matrix, modulus or PRIMES[0])
     if modulus or rank == min(height, width):
         return rank
     from flint import fmpz_mat
@@ -94,12 +96,15 @@ def pay_for_block(rows: int, columns: int, meter: Meter) -> None:
     _pay_for_elimination(rows, columns, meter)
 
 
-def pay_for_independence(rows: Dense, meter: Meter) -> None:
+def pay_for_independence(matrix: RationalMatrix, meter: Meter) -> None:
     """For showing that rows are independent, if they are so modulo the first prime."""
-    if all(rows[0]) or any(map(all, rows)):  # a row without a zero connects the whole matrix
-        pay_for_block(len(rows), len(rows[0]), meter)
+    rows, columns = matrix.shape
+    full = matrix.nonzero_count == rows * columns
+    if full or columns in map(len, matrix.sparse_rows()):  # a full row connects the whole matrix
+        pay_for_block(rows, columns, meter)
     else:
-        _pay_for_blocks(nonzero_entries(rows), meter)
+        numbered = enumerate(matrix.sparse_rows())
+        _pay_for_blocks({(i, j): x for i, row in numbered for j, x in row}, meter)
 
 
 def nonzero_entries(rows: Dense) -> Entries:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from cacsym.network import Convnet, Network
-from cacsym.network.matrices import RationalMatrix, SeededMatrix, Shape, SparseMatrix
+from cacsym.network.matrices import RationalMatrix, RepeatedRows, SeededMatrix, Shape
 from cacsym.network.partition import ROW
 from cacsym.powers import Powers
 
@@ -25,7 +25,7 @@ class Step:
     node: Convnet
     of: tuple[Step, ...] = ()
     side: int | None = None
-    matrix: int | SparseMatrix | SeededMatrix | None = None  #: an int counts in a list of matrices
+    matrix: int | RepeatedRows | SeededMatrix | None = None  #: an int counts in a list of matrices
     probes: int | None = None
     seed: int | None = None
     rows: Sequence[int] | None = None

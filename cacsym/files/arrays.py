@@ -13,7 +13,6 @@ from typing import Any
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE, to_ratio
 from cacsym.files.places import Place, unexpected
-from cacsym.network.float_rows import FloatRows
 from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.matricization import digit_encode
 
@@ -107,10 +106,11 @@ class MatrixReader:
         """The matrix whose entries, row by row, begin at `start`."""
         values = array.entries[start : start + shape.rows * shape.columns]
         is_large_array = not isinstance(values, list) and len(values) >= _FEWEST_FOR_NUMPY
-        if is_large_array and (rows := FloatRows.of(values.reshape(shape))):
-            self.bits += rows.array.size * min(rows.bits, 8 * rows.array.itemsize)
+        if is_large_array and _are_finite_floats(values):
+            matrix = RationalMatrix.from_floats(values.reshape(shape))
+            self.bits += matrix.stored * min(matrix.largest.bit_length(), 8 * values.itemsize)
             self._require_room(self.bits, array, start)
-            return RationalMatrix(rows, 2**rows.shift)
+            return matrix
         scaled, over = self._scale(values, array, start)
         self.bits += max(len(scaled) * over.bit_length(), sum(map(int.bit_length, scaled)))
         self._require_room(self.bits, array, start)
@@ -139,6 +139,12 @@ class MatrixReader:
                 f"{array.place_of(start)}: over their common denominators, the matrices up to "
                 f"here pass the limit of {MAX_TOTAL_BITS:,} bits; round the weights"
             )
+
+
+def _are_finite_floats(values: Any) -> bool:
+    import numpy
+
+    return values.dtype.char in "efd" and bool(numpy.isfinite(values).all())
 
 
 def _too_long(place: Place) -> LimitError:

@@ -103,7 +103,8 @@ def _conv_text(conv: Conv) -> str:
 def matrix_text(matrix: RationalMatrix) -> str:
     """A list of rows in JSON."""
     entry = cache(partial(entry_text, denominator=matrix.denominator))
-    return "[" + ", ".join(f"[{', '.join(map(entry, row))}]" for row in matrix.numerators) + "]"
+    rows = (f"[{', '.join(map(entry, row))}]" for row in matrix.integer_rows())
+    return f"[{', '.join(rows)}]"
 
 
 def entry_text(numerator: int, denominator: int) -> str:

@@ -1,55 +1,88 @@
-"""Weight matrices. Any sequence of rows is one; three classes keep the large ones small."""
+"""Weight matrices. Any sequence of rows is one; three classes keep the large ones small.
+
+`RationalMatrix` is the one interface to given weights. The other two are for witnesses.
+"""
 
 from __future__ import annotations
 
 import hashlib
-import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import gcd, lcm
+from math import lcm
+from operator import eq
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from cacsym.network.float_rows import FloatRows
+from cacsym.network.storage.floats import FloatStorage
+from cacsym.network.storage.integers import IntegerStorage
+from cacsym.network.storage.sparse import SparseStorage
 
 if TYPE_CHECKING:
     import numpy as np
-    from numpy.typing import NDArray
+    from flint import fmpz_mat
+    from numpy.typing import ArrayLike, NDArray
 
 #: An element of a commutative ring: an int, a Fraction, a flint polynomial, a SymPy expression.
 Scalar: TypeAlias = Any
 Matrix: TypeAlias = Sequence[Sequence[Scalar]]
+#: The nonzeros of a row, as (column, value) by increasing column.
 SparseRow: TypeAlias = tuple[tuple[int, int], ...]
+_Storage: TypeAlias = IntegerStorage | FloatStorage | SparseStorage
+
+#: A matrix is mostly zero if it has this many entries for each nonzero and each row,
+_ENTRIES_FOR_A_NONZERO = 4
+#: and this many in all. On fewer, arrays of coordinates cost more than they save.
+_FEWEST_SPARSE_ENTRIES = 64
 
 
 class Shape(NamedTuple):
     rows: int
     columns: int
 
+    @property
+    def entries(self) -> int:
+        return self.rows * self.columns
 
-@dataclass(frozen=True)
-class RationalMatrix(Sequence[Sequence[Fraction]]):
-    """Integers over one positive denominator, in lowest terms. Rows read as Fractions.
 
-    >>> RationalMatrix.of([[1, Fraction(1, 2)]])
-    RationalMatrix(numerators=((2, 1),), denominator=2)
+class Nonzeros(NamedTuple):
+    """The entries of a matrix that are not 0, ordered by row and then by column.
+
+    Entry k is `values[0][k]`, at `(rows[k], columns[k])`. `values` is one row, over the matrix's
+    own denominator. The arrays are read-only.
     """
 
-    numerators: Sequence[tuple[int, ...]]
-    denominator: int = 1
+    rows: NDArray[np.intp]
+    columns: NDArray[np.intp]
+    values: RationalMatrix
 
-    def __post_init__(self) -> None:
-        if self.floats is not None:
-            return
-        common = self.denominator
-        for row in self.numerators:
-            if common == 1:
-                return
-            common = gcd(common, *row)
-        reduced = tuple(tuple(x // common for x in row) for row in self.numerators)
-        object.__setattr__(self, "numerators", reduced)
-        object.__setattr__(self, "denominator", self.denominator // common)
+    def residues(self, prime: int) -> NDArray[np.int64]:
+        """Each numerator modulo a prime, which may divide some."""
+        return self.values.residues(prime).ravel()
+
+    def signs(self) -> NDArray[np.int8]:
+        """1 or -1 for each."""
+        return self.values.signs().ravel()
+
+
+class RationalMatrix(Sequence[Sequence[Fraction]]):
+    """Integer numerators over one positive denominator, in lowest terms. Rows read as Fractions.
+
+    The numerators are held as integers, as floats, or by their nonzeros, whichever suits the data.
+    No method's result depends on that, and equal weights are equal.
+
+    The methods down to `transposed` cost what is `stored`. Those after it give every entry.
+
+    >>> matrix = RationalMatrix.of([[1, Fraction(1, 2)], [0, -3]])
+    >>> matrix
+    RationalMatrix(((2, 1), (0, -6)), 2)
+    >>> nonzeros = matrix.nonzeros()
+    >>> nonzeros.rows.tolist(), nonzeros.columns.tolist(), nonzeros.residues(7).tolist()
+    ([0, 0, 1], [0, 1, 1], [2, 1, 1])
+    """
+
+    def __init__(self, numerators: Iterable[Iterable[int]], denominator: int = 1) -> None:
+        self._hold(*IntegerStorage(tuple(map(tuple, numerators))).reduced(denominator))
 
     @classmethod
     def of(cls, matrix: Matrix) -> RationalMatrix:
@@ -57,77 +90,184 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         if isinstance(matrix, RationalMatrix):
             return matrix
         over = lcm(*{int(x.denominator) for row in matrix for x in row})
-        scaled = (
-            tuple(int(x.numerator) * (over // int(x.denominator)) for x in row) for row in matrix
+        return cls(
+            ([int(x.numerator) * (over // int(x.denominator)) for x in row] for row in matrix), over
         )
-        return cls(tuple(scaled), over)
 
     @classmethod
     def from_floats(cls, array: NDArray[Any]) -> RationalMatrix:
-        """From a NumPy matrix of finite floats, which is held as such wherever it can be."""
-        if (rows := FloatRows.of(array)) is None:
+        """From a NumPy matrix of finite numbers, exactly."""
+        import numpy as np
+
+        if array.dtype.char not in "efd" or not np.isfinite(array).all():
             return cls.of([list(map(Fraction, row)) for row in array.tolist()])
-        return cls(rows, 2**rows.shift)
+        storage = FloatStorage.of(array)
+        return cls._holding(storage, 1 << storage.shift)
 
-    @property
-    def floats(self) -> NDArray[Any] | None:
-        """The entries themselves, if they are held as floats."""
-        rows = self.numerators
-        if isinstance(rows, FloatRows) and self.denominator == 2**rows.shift:
-            return rows.array
-        return None
+    @classmethod
+    def from_nonzeros(
+        cls, shape: Shape, rows: ArrayLike, columns: ArrayLike, values: RationalMatrix
+    ) -> RationalMatrix:
+        """With `values[0][k]` at `(rows[k], columns[k])`, and 0 elsewhere.
 
-    def narrowest_floats(self) -> NDArray[Any] | None:
-        """The entries in the first of float16, float32 and float64 that holds them all exactly.
-
-        None if there is none, or if a numerator or the denominator is itself too large for a float.
+        The places are distinct and inside the shape, in any order. Values may be 0.
         """
         import numpy as np
 
-        if (floats := self.floats) is None:
-            if self.denominator.bit_count() != 1 or self.largest > int(sys.float_info.max):
-                return None
-            floats = np.array(self.numerators, float)
-            if self.largest > 2**53 and list(map(tuple, floats.tolist())) != list(self.numerators):
-                return None
-            floats /= float(self.denominator)
+        given = SparseStorage.of(values._storage)
+        kept = given.in_column
+        rows, columns = np.asarray(rows, np.intp)[kept], np.asarray(columns, np.intp)[kept]
+        storage = given.rearranged(shape, rows, columns, np.arange(len(kept)))
+        return cls._holding(storage, values.denominator)
+
+    @classmethod
+    def _holding(cls, storage: _Storage, denominator: int) -> RationalMatrix:
+        matrix = cls.__new__(cls)
+        matrix._hold(storage, denominator)
+        return matrix
+
+    def _hold(self, storage: _Storage, denominator: int) -> None:
+        """Keep numerators that are in lowest terms, in the storage that suits them."""
+        self._storage, self._denominator, self._shape = storage, denominator, Shape(*storage.shape)
+        if self.is_mostly_zero:
+            self._storage = SparseStorage.of(storage)
+        elif isinstance(storage, SparseStorage):
+            self._storage = storage.dense()
+
+    @property
+    def shape(self) -> Shape:
+        return self._shape
+
+    @property
+    def denominator(self) -> int:
+        return self._denominator
+
+    @cached_property
+    def largest(self) -> int:
+        """The largest numerator in size, or the denominator if that is larger."""
+        return max(self.denominator, self._storage.largest())
+
+    @cached_property
+    def nonzero_count(self) -> int:
+        return self._storage.count_nonzeros()
+
+    @property
+    def is_mostly_zero(self) -> bool:
+        """Whether to list the nonzeros is much cheaper than to list the entries."""
+        rows, columns = self._shape
+        if rows * columns < _FEWEST_SPARSE_ENTRIES:
+            return False
+        return _ENTRIES_FOR_A_NONZERO * (self.nonzero_count + rows) <= rows * columns
+
+    @property
+    def stored(self) -> int:
+        """What limits count: the nonzeros and rows if it is mostly zero, and else the entries."""
+        return self.nonzero_count + len(self) if self.is_mostly_zero else self.shape.entries
+
+    def nonzeros(self) -> Nonzeros:
+        """The nonzeros as arrays."""
+        sparse = SparseStorage.of(self._storage)
+        values = RationalMatrix._holding(sparse.values, self.denominator)
+        return Nonzeros(sparse.in_row, sparse.in_column, values)
+
+    def sparse_rows(self) -> Iterator[SparseRow]:
+        """Each row's nonzeros, as (column, numerator)."""
+        return self._storage.sparse_rows()
+
+    def select(
+        self, rows: ArrayLike | None = None, columns: ArrayLike | None = None
+    ) -> RationalMatrix:
+        """The matrix of these rows and columns: one or more of each, in any order, or all.
+
+        An index may repeat. The result is in lowest terms, so its denominator may be smaller.
+        """
+        import numpy as np
+
+        rows, columns = (
+            np.arange(size)[slice(None) if chosen is None else np.asarray(chosen, np.intp)]
+            for chosen, size in zip((rows, columns), self.shape, strict=True)
+        )
+        return self._holding(*self._storage.select(rows, columns).reduced(self.denominator))
+
+    def transposed(self) -> RationalMatrix:
+        return self._holding(self._storage.transposed(), self.denominator)
+
+    def integer_rows(self) -> Sequence[tuple[int, ...]]:
+        """The numerators. A row may be made only while it is read."""
+        return self._storage.rows()
+
+    def integer_array(self) -> NDArray[np.object_]:
+        """The numerators, as Python's integers in a NumPy matrix."""
+        import numpy as np
+
+        return np.array(list(self.integer_rows()), object)
+
+    def to_flint(self) -> fmpz_mat:
+        """The numerators."""
+        from flint import fmpz_mat
+
+        return fmpz_mat(list(map(list, self.integer_rows())))
+
+    def residues(self, prime: int) -> NDArray[np.int64]:
+        """The numerators modulo a prime below 2^63."""
+        return self._storage.residues(prime)
+
+    def signs(self) -> NDArray[np.int8]:
+        """1, 0 or -1 for each entry."""
+        return self._storage.signs()
+
+    def floats(self) -> tuple[NDArray[np.float64], NDArray[np.int64] | int]:
+        """Values and exponents. Each entry is its `value * 2**exponent`, within three roundings.
+
+        No entry is too large or too small for that.
+        """
+        return self._storage.floats(self.denominator)
+
+    def narrowest_floats(self) -> NDArray[Any] | None:
+        """The entries in the first of float16, float32 and float64 that holds them all exactly."""
+        import numpy as np
+
+        if (floats := self._storage.exact_floats(self.denominator)) is None:
+            return None
         with np.errstate(over="ignore"):
             for kind in ("<f2", "<f4"):  # most fail in their first row
                 if all((part.astype(kind) == part).all() for part in (floats[0], floats)):
                     return floats.astype(kind, copy=False)
         return floats.astype("<f8", copy=False)
 
-    def residues(self, prime: int) -> NDArray[np.int64]:
-        """The numerators modulo a prime."""
-        import numpy as np
-
-        if isinstance(self.numerators, FloatRows):
-            return self.numerators.residues(prime)
-        return np.array([[x % prime for x in row] for row in self.numerators], np.int64)
-
-    @property
-    def shape(self) -> Shape:
-        if isinstance(self.numerators, FloatRows):
-            return Shape(*self.numerators.array.shape)
-        return Shape(len(self.numerators), len(self.numerators[0]))
-
-    @cached_property
-    def largest(self) -> int:
-        """The largest numerator in size, or the denominator if that is larger."""
-        if (floats := self.floats) is not None:
-            return int(max(1.0, float(abs(floats).max())) * self.denominator)
-        rows = self.numerators
-        return max(self.denominator, *map(max, rows), -min(map(min, rows)))
-
     def __len__(self) -> int:
-        return len(self.numerators)
+        return self._shape.rows
 
     def __getitem__(self, i: Any) -> Any:
-        return tuple(Fraction(x, self.denominator) for x in self.numerators[i])
+        if isinstance(i, slice):
+            return tuple(self[row] for row in range(len(self))[i])
+        return tuple(Fraction(x, self.denominator) for x in self.integer_rows()[i])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RationalMatrix):
+            return NotImplemented
+        if (self.shape, self.denominator) != (other.shape, other.denominator):
+            return False
+        mine, theirs = self._storage, other._storage
+        if isinstance(mine, FloatStorage) and isinstance(theirs, FloatStorage):
+            return bool((mine.array == theirs.array).all())
+        if self.is_mostly_zero:
+            return all(map(eq, self.sparse_rows(), other.sparse_rows()))
+        return all(map(eq, self.integer_rows(), other.integer_rows()))
+
+    def __hash__(self) -> int:
+        rows = self.sparse_rows() if self.is_mostly_zero else self.integer_rows()
+        return hash((self.shape, self.denominator, *map(hash, rows)))
+
+    def __repr__(self) -> str:
+        if self.is_mostly_zero:
+            rows, columns = self.shape
+            return f"<RationalMatrix: {rows} x {columns}, {self.nonzero_count} nonzeros>"
+        return f"RationalMatrix({tuple(self.integer_rows())}, {self.denominator})"
 
 
 @dataclass(frozen=True)
-class SparseMatrix(Sequence[Sequence[int]]):
+class RepeatedRows(Sequence[Sequence[int]]):
     """An integer matrix with few distinct rows, each a tuple of (column, value).
 
     Row i is `distinct[pick[i]]`, and zero past the end of `pick`.
@@ -173,7 +313,7 @@ def ones(columns: Iterable[int]) -> SparseRow:
     return tuple((j, 1) for j in columns)
 
 
-def id_matrix(rows: int, columns: int) -> SparseMatrix:
+def id_matrix(rows: int, columns: int) -> RepeatedRows:
     """Ones on the diagonal.
 
     >>> list(id_matrix(3, 2))
@@ -181,17 +321,17 @@ def id_matrix(rows: int, columns: int) -> SparseMatrix:
     """
     diagonal = tuple(range(min(rows, columns)))
     units = tuple(ones([i]) for i in diagonal)
-    return SparseMatrix(Shape(rows, columns), units, diagonal, "id_matrix")
+    return RepeatedRows(Shape(rows, columns), units, diagonal, "id_matrix")
 
 
-def all1_matrix(rows: int, columns: int) -> SparseMatrix:
+def all1_matrix(rows: int, columns: int) -> RepeatedRows:
     """Ones everywhere."""
-    return SparseMatrix(Shape(rows, columns), (ones(range(columns)),), (0,) * rows, "all1_matrix")
+    return RepeatedRows(Shape(rows, columns), (ones(range(columns)),), (0,) * rows, "all1_matrix")
 
 
-def copy_first_matrix(rows: int, columns: int) -> SparseMatrix:
+def copy_first_matrix(rows: int, columns: int) -> RepeatedRows:
     """Ones in the first column."""
-    return SparseMatrix(Shape(rows, columns), (ones([0]),), (0,) * rows, "copy_first_matrix")
+    return RepeatedRows(Shape(rows, columns), (ones([0]),), (0,) * rows, "copy_first_matrix")
 
 
 NAMED_MATRICES = {make.__name__: make for make in (id_matrix, all1_matrix, copy_first_matrix)}

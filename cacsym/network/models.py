@@ -8,7 +8,7 @@ from numbers import Integral
 
 from cacsym.errors import InputError, LimitError
 from cacsym.network.convnet import Conv, Convnet, Input, Pool, pool
-from cacsym.network.matrices import Matrix, SparseMatrix, all1_matrix, copy_first_matrix, id_matrix
+from cacsym.network.matrices import Matrix, RepeatedRows, all1_matrix, copy_first_matrix, id_matrix
 
 MAX_DEPTH = 128
 _MAX_ROWS_LISTED = 2**24
@@ -68,7 +68,7 @@ def shallow_model(Y: int, Z: int, M: int, N: int) -> Convnet:
     return Conv((Y, Z), pool(*[Conv((Z, M), Input(M))] * (N + 1)))
 
 
-def witness_matrix(layer: int, rows: int, columns: int, against_depth: int = 1) -> SparseMatrix:
+def witness_matrix(layer: int, rows: int, columns: int, against_depth: int = 1) -> RepeatedRows:
     """The paper's witness in one layer, counted from the inputs."""
     if layer < against_depth:
         return id_matrix(rows, columns)

@@ -303,7 +303,7 @@ def dense_tensor(
         if network.weights is None:
             raise InputError("this network has shapes but no weights")
         over = prod(network.weights[tensor.array].denominator for tensor in network.tensors)
-        whole = dense_tensor(network, [flatten_matrix(m.numerators) for m in network.weights])
+        whole = dense_tensor(network, [flatten_matrix(m.integer_rows()) for m in network.weights])
         return Tensor(whole.dims, tuple(Fraction(entry, over) for entry in whole.vec))
     if max(prod(network.sizes), prod(network.input_sizes)) > MAX_TENSOR_ENTRIES:
         raise LimitError(

@@ -34,7 +34,7 @@ class _Share(NamedTuple):
 
 
 def value(network: Network, weights: Sequence[RationalMatrix]) -> fmpq:
-    net = insert_matrices(network.shared, network.shape, [m.numerators for m in weights])
+    net = insert_matrices(network.shared, network.shape, [m.integer_rows() for m in weights])
     denominators = _denominators(network, weights)
     R, is_product = pairs.size(net).at_most(_HUGE), pairs.is_product(net)
     cells = _meter(MAX_CELLS, "intermediate numbers")

@@ -133,10 +133,7 @@ def _is_small(circuit: CircuitDocument) -> bool:
     )
     if max(sides) > MAX_SIDE or products > MAX_PRODUCTS:
         return False
-    bits = sum(
-        max(x.bit_length() for row in ([matrix.denominator], *matrix.numerators) for x in row)
-        for matrix in circuit.network.weights or ()
-    )
+    bits = sum(matrix.largest.bit_length() for matrix in circuit.network.weights or ())
     return products * (1 + bits // 3000) ** 2 <= MAX_PRODUCTS
 
 
@@ -146,7 +143,7 @@ def small_matricization(circuit: CircuitDocument) -> Matrix:
 
     def insert(step: Step, below: list[Convnet]) -> Convnet:
         if isinstance(step.matrix, int):
-            return Conv(matrices[step.matrix].numerators, below[0])
+            return Conv(matrices[step.matrix].integer_rows(), below[0])
         return Pool(*below) if below else step.node
 
     tensor = tensors_from_net(upwards(circuit.lower, insert)[circuit.lower])[

@@ -55,7 +55,7 @@ def outcome(certificate):
 
 def spectrum_of(network, rows, evidence):
     """What the checker derives from this evidence, under the weakest claim."""
-    weights = [integers(each.numerators, each.denominator) for each in network.weights]
+    weights = [integers(each.integer_rows(), each.denominator) for each in network.weights]
     table = json.loads(json.dumps(to_json(TensorTable.of(network))))
     most = prod(network.sizes[i] for i in {network.variables[v] for v in rows})
     certificate = draft(
@@ -123,7 +123,7 @@ def test_corrupted_evidence_gives_true_enclosures(budget):
     network = with_random_arrays(tensor_train(4, 3, 3), 0)
     dense, proved = Dense(network, [0, 2]), rank(network, "even", epsilon="1/100", budget=budget)
     found = proved.document.evidence.spectrum
-    rows = [list(row) for row in found.basis.matrix().numerators]
+    rows = [list(row) for row in found.basis.matrix().integer_rows()]
     over, evidence = int(found.basis.denominator), proved.data["evidence"]["spectrum"]
     for at in 0, len(rows) // 2, len(rows) - 1:
         doubled, shifted = [2 * x for x in rows[at]], [x + over // 9 for x in rows[at]]

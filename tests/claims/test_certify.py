@@ -8,7 +8,7 @@ import pytest
 from cacsym import CacsymError, Certificate, Network, certify, load_network
 from cacsym.bounds.circuits import witness
 from cacsym.network import Tensor, deep_model, matricize, reduce_order
-from cacsym.network.matrices import Shape, SparseMatrix, copy_first_matrix
+from cacsym.network.matrices import RepeatedRows, Shape, copy_first_matrix
 
 AFP_CHAIN = """
     valid_deep_model dims_A dims_A'_pow witness_is_deep_model witness_weights witness_tensor
@@ -47,7 +47,7 @@ def test_size_follows_the_depth(inputs, bound):
 
 
 def _doubled(rows, columns):
-    return SparseMatrix(Shape(rows, columns), (((0, 2), (1, 1)),), (0,) * rows)
+    return RepeatedRows(Shape(rows, columns), (((0, 2), (1, 1)),), (0,) * rows)
 
 
 @pytest.mark.parametrize(("layer", "wrong"), [(0, copy_first_matrix), (1, _doubled), (2, _doubled)])

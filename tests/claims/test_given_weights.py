@@ -129,6 +129,6 @@ def test_singular_matrices_cost_no_more_than_regular_ones(singular):
 
 def test_the_limit_on_the_bits_in_a_certificate(monkeypatch):
     monkeypatch.setattr("cacsym.certificate.weights.MAX_WEIGHT_BITS", 6)
-    assert bounds(rank(load_network("1,1,1", weights=[3, 3, -3]), "even")) == (1, 1)
+    assert bounds(rank(load_network("1,1,1", weights=["3/5", "3/5", "-3/5"]), "even")) == (1, 1)
     with pytest.raises(LimitError, match="7 bits"):
-        rank(load_network("1,1,1", weights=[3, 3, 4]), "even")
+        rank(load_network("1,1,1", weights=["3/5", "3/5", "4/5"]), "even")

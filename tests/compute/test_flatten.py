@@ -142,7 +142,7 @@ def test_the_limit_on_digits():
     def network(exponent):
         return load_network("1,1,1,1", weights=["1e2000", f"1e{exponent}", 1, 1, 1, 1, 1])
 
-    assert flatten(network(1999)).weights[0].numerators == ((10**3999,),)
+    assert flatten(network(1999)).weights[0].integer_rows() == ((10**3999,),)
     with pytest.raises(LimitError, match="4,000 digits"):
         flatten(network(2000))
 

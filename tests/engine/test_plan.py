@@ -2,7 +2,6 @@
 
 from math import prod
 
-import numpy as np
 from hypothesis import given
 
 from cacsym.engine.plan import plan_contraction
@@ -12,7 +11,7 @@ from tests.support.strategies import tensor_networks
 
 @given(tensor_networks())
 def test_a_plan_gives_the_literal_tensor_at_the_stated_cost(network):
-    arrays = [np.array(matrix.numerators, object).ravel() for matrix in network.weights]
+    arrays = [matrix.integer_array().ravel() for matrix in network.weights]
     inputs = [tensor.indices for tensor in network.tensors]
     plan = plan_contraction(inputs, network.variables, network.sizes)
     products, results = [], []

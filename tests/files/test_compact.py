@@ -34,8 +34,9 @@ def test_a_matrix_of_floats_is_the_matrix_of_their_fractions(array):
     assert held.residues(101).tolist() == plain.residues(101).tolist()
     for matrix in (held, plain):
         floats = matrix.narrowest_floats()
-        assert (floats is None) == (held.floats is None)
-        assert floats is None or (floats.itemsize <= array.itemsize and (floats == array).all())
+        assert floats is not None
+        assert floats.itemsize <= array.itemsize
+        assert (floats == array).all()
 
 
 @pytest.mark.parametrize(

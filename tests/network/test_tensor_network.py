@@ -29,7 +29,7 @@ def test_the_literal_tensor_is_numpys_einsum(network):
     operands, over = [], 1
     for array, indices in network.tensors:
         matrix = network.weights[array]
-        operands += [np.reshape(matrix.numerators, network.shapes[array]), list(indices)]
+        operands += [np.reshape(matrix.integer_array(), network.shapes[array]), list(indices)]
         over *= matrix.denominator
     expected = np.einsum(*operands, list(network.variables))
     tensor = dense_tensor(network)

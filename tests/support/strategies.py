@@ -76,7 +76,7 @@ def with_weights(network, weights):
 
 def literal_tensor_rank(network, rows):
     """Of a tensor network at its given weights."""
-    numerators = [[x for row in given.numerators for x in row] for given in network.weights]
+    numerators = [[x for row in given.integer_rows() for x in row] for given in network.weights]
     return flint.fmpz_mat(matricize(set(rows), dense_tensor(network, numerators))).rank()
 
 

@@ -21,9 +21,9 @@ def with_bases(root: Step, network: Network) -> Step:
         if step is not root and (chain := _since_basis(new)):
             with suppress(TooCostly):
                 if step.width <= min(each.of[0].width for each in chain):
-                    rows = leaves.product(chain, network, meter).numerators
-                    pay_for_independence(rows, meter)
-                    new.basis = rank_modulo(rows) == step.width
+                    matrix = leaves.product(chain, network, meter)
+                    pay_for_independence(matrix, meter)
+                    new.basis = rank_modulo(matrix) == step.width
         return new
 
     return upwards(root, mark)[root]
@@ -39,11 +39,11 @@ def with_spans(root: Step, network: Network) -> Step:
         if is_last and not step.basis and (chain := _since_basis(step)):
             with suppress(TooCostly):
                 matrix = leaves.product(chain, network, meter)
-                pay_for_independence(matrix.numerators, meter)
+                pay_for_independence(matrix, meter)
                 columns = pivots(matrix.residues(PRIMES[0]).tolist(), PRIMES[0])
                 if len(columns) == matrix.shape.columns:
                     return None
-                if dense_rank(matrix.numerators, None, meter) == len(columns):
+                if dense_rank(matrix, None, meter) == len(columns):
                     return columns or [0]
         return None
 

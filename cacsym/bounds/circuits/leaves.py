@@ -23,14 +23,12 @@ def product(chain: Sequence[Step], network: Network, meter: Meter) -> RationalMa
     """Of the numerators of these convolutions, at the price that the checker pays for it."""
     total, *lower = (given(step, network) for step in chain)
     for matrix in lower:
-        from flint import fmpz_mat
-
         (rows, inner), columns = total.shape, matrix.shape.columns
         first, second = (prices.words(each.largest.bit_length()) for each in (total, matrix))
         if rows * columns * (first + second) > limits.MAX_ENTRIES:
             raise TooCostly(meter.refusal)
         meter.pay(costs.of_listing(matrix))
         meter.pay(prices.matrix_product(rows, inner, columns, first * second))
-        left, right = (fmpz_mat(list(map(list, each.numerators))) for each in (total, matrix))
+        left, right = (each.to_flint() for each in (total, matrix))
         total = RationalMatrix(tuple(tuple(map(int, row)) for row in (left * right).tolist()))
     return total

@@ -55,11 +55,11 @@ def partitions_for_weights(network: Network) -> list[Partition]:
     net, widths = network.convnet(), {}
     for node in reversed(distinct_nodes(net)):
         if isinstance(node, Conv):
-            rows = RationalMatrix.of(matrix_of(node)).numerators
-            rows = rows[network.y : network.y + 1] if node is net else rows
-            if (rank := rank_modulo(rows)) < min(len(rows), len(rows[0])):
+            matrix = RationalMatrix.of(matrix_of(node))
+            matrix = matrix.select([network.y]) if node is net else matrix
+            if (rank := rank_modulo(matrix)) < min(matrix.shape):
                 widths[id(node)] = max(1, rank)
-            read = sum(map(any, zip(*rows, strict=True)))
+            read = len(set(matrix.nonzeros().columns.tolist()))
             if read < node.shape.columns and isinstance(node.of, Pool):
                 widths[id(node.of)] = max(1, read)
     if not widths:

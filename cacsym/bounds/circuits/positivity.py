@@ -70,15 +70,17 @@ def _leaf(
         whole = leaves.product(chain, network, ledger)
         if _least_weight(whole) is None:
             return None
-        positive = positive or min(map(sum, whole.numerators)) > 0
+        positive = positive or min(map(sum, whole.integer_rows())) > 0
         matrix = matrix if below.spanned else whole
     if step.basis:
-        pay_for_independence(matrix.numerators, ledger)
+        pay_for_independence(matrix, ledger)
     return _Vector(True, frozenset([chain[-1].of[0].side] * step.basis), positive)
 
 
 def _least_weight(matrix: RationalMatrix) -> float | None:
-    """A number with the sign of the least entry. None if a row is zero."""
-    if (floats := matrix.floats) is not None:
-        return float(floats.min()) if floats.any(axis=1).all() else None
-    return min(map(min, matrix.numerators)) if all(map(any, matrix.numerators)) else None
+    """The sign of the least entry. None if a row is zero."""
+    if matrix.nonzero_count == matrix.shape.entries:
+        return int(matrix.signs().min())
+    nonzeros = matrix.nonzeros()
+    has_zero_row = len(set(nonzeros.rows.tolist())) < len(matrix)
+    return None if has_zero_row else min(0, int(nonzeros.signs().min()))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cacsym.engine.steps import Step, upwards
 from cacsym.network import Conv, Input, Pool
-from cacsym.network.matrices import Shape, SparseMatrix, ones
+from cacsym.network.matrices import RepeatedRows, Shape, ones
 from cacsym.network.partition import COLUMN, ROW
 from cacsym.recursion import Recursive, recurse
 
@@ -110,7 +110,7 @@ def _split(digit: _Digit, side: int, left: _Offer, right: _Offer) -> tuple[_Digi
     return _digit(digit.unit, low), _digit(digit.unit * low, -(-digit.base // low))
 
 
-def _matrix(shape: Shape, used: int, handed: _Digit, closed: int) -> SparseMatrix:
+def _matrix(shape: Shape, used: int, handed: _Digit, closed: int) -> RepeatedRows:
     """Row c sums the `closed` channels below that agree with channel c's digit."""
     sums = tuple(ones(range(t, closed * handed.base, handed.base)) for t in range(handed.base))
-    return SparseMatrix(shape, sums, tuple(c // handed.unit % handed.base for c in range(used)))
+    return RepeatedRows(shape, sums, tuple(c // handed.unit % handed.base for c in range(used)))

@@ -20,7 +20,7 @@ from cacsym.engine.steps import Bound, Step, given, places, upwards
 from cacsym.errors import CacsymError
 from cacsym.meter import Meter
 from cacsym.network import Conv, Input, Network, Pool
-from cacsym.network.matrices import SparseMatrix
+from cacsym.network.matrices import RepeatedRows
 from cacsym.network.partition import COLUMN, ROW
 from cacsym.powers import Powers
 
@@ -81,7 +81,7 @@ class _Evaluator:
                     matrix = given(step, self.network)
                     cost = costs.of_convolution(matrix, outside.size, bool(self.modulus), True)
                     self.ledger.admit(cost)
-                    columns = map(enumerate, zip(*matrix.numerators, strict=True))
+                    columns = matrix.transposed().sparse_rows()
                     step, outside = step.of[0], _Value.of((1, 1), self._sums(columns, outside))
                 case Pool() if fixed[step.of[0]] != fixed[step.of[1]]:
                     free, constant = sorted(step.of, key=fixed.__getitem__)
@@ -121,14 +121,14 @@ class _Evaluator:
                 if step.probes is None:
                     return _units(step.width, step.side)
                 return self._vectors(step.probe_vectors().array().tolist(), step.side)
-            case Conv() if isinstance(step.matrix, SparseMatrix):
+            case Conv() if isinstance(step.matrix, RepeatedRows):
                 return self._witness_convolution(step, step.matrix, *below)
             case Conv():
                 return self._given_convolution(step, *below)
             case Pool():
                 return self._pool(step, *below)
 
-    def _witness_convolution(self, step: Step, matrix: SparseMatrix, below: _Value) -> _Value:
+    def _witness_convolution(self, step: Step, matrix: RepeatedRows, below: _Value) -> _Value:
         self.ledger.admit(costs.of_sparse_convolution(matrix.distinct, below.size))
         shape, distinct, closed_rank = below.size.shape, self._sums(matrix.distinct, below), 1
         if step.close:
@@ -148,16 +148,16 @@ class _Evaluator:
             chain = leaves.convolutions(step, lambda lower: lower.basis)
             matrix = leaves.product(chain, self.network, Meter(self.ledger.allowance))
         if step.basis:
-            pay_for_independence(matrix.numerators, self.ledger)
+            pay_for_independence(matrix, self.ledger)
             self.ledger.pay(prices.unit_vectors(step.width))
             return _units(step.width, side)
         if step.span:
-            kept = [[row[j] for j in step.span] for row in matrix.numerators]
+            kept = [[row[j] for j in step.span] for row in matrix.integer_rows()]
             self.ledger.pay(costs.of_selection(cost.result))
-            for vectors in (matrix.numerators, kept):  # the checker compares these two ranks
+            for vectors in (matrix.integer_rows(), kept):  # the checker compares these two ranks
                 sparse_rank(self._nonzero(nonzero_entries(vectors)), self.modulus, self.ledger)
             return self._vectors(kept, side)
-        return _Value.of(below.size.shape, self._sums(map(enumerate, matrix.numerators), below))
+        return _Value.of(below.size.shape, self._sums(matrix.sparse_rows(), below))
 
     def _sums(self, rows: Iterable[_Row], below: _Value) -> list[Entries]:
         """For each row of coefficients, that linear combination of the channels."""

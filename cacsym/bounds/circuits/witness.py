@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cacsym.bounds.circuits.routing import diagonal
 from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Input, Network
-from cacsym.network.matrices import Shape, SparseMatrix, SparseRow
+from cacsym.network.matrices import RepeatedRows, Shape, SparseRow
 from cacsym.network.models import witness_matrix
 from cacsym.powers import Powers
 
@@ -69,19 +69,19 @@ def _sharper(placed: Step, shapes: list[Shape], e: list[int]) -> Step:
     `e` has the number of independent channels in each layer below the one that closes.
     """
     depth = len(e)
-    matrices: list[SparseMatrix] = []
+    matrices: list[RepeatedRows] = []
     kept: dict[int, _Kept] = {}
     units: list[SparseRow] = [((i, 1),) for i in range(e[0])]
     for layer in range(depth - 1):
         squares = [(i, i) for i in range(e[layer])]
         pairs = [*squares, *islice(combinations(range(e[layer]), 2), e[layer + 1])][: e[layer + 1]]
         rows = [units[i] if i == j else _add(units[i], units[j]) for i, j in pairs]
-        matrices.append(SparseMatrix(shapes[layer], tuple(rows), tuple(range(len(rows)))))
+        matrices.append(RepeatedRows(shapes[layer], tuple(rows), tuple(range(len(rows)))))
         kept[layer] = pairs
         units = [
             ((c, 1),) if i == j else ((i, -1), (j, -1), (c, 1)) for c, (i, j) in enumerate(pairs)
         ]
-    matrices.append(SparseMatrix(shapes[depth - 1], tuple(units), tuple(range(len(units)))))
+    matrices.append(RepeatedRows(shapes[depth - 1], tuple(units), tuple(range(len(units)))))
     matrices += [witness_matrix(l, *shapes[l], depth) for l in range(depth, len(shapes))]
     return _assemble(placed, matrices, depth, kept)
 
@@ -100,7 +100,7 @@ class _Built(NamedTuple):
 
 
 def _assemble(
-    placed: Step, matrices: list[SparseMatrix], depth: int, kept: dict[int, _Kept]
+    placed: Step, matrices: list[RepeatedRows], depth: int, kept: dict[int, _Kept]
 ) -> Step:
     """Put the matrices in their layers, close at `depth`, and keep the indices small below it."""
 

@@ -9,7 +9,6 @@ from itertools import chain
 from math import prod
 from typing import Any
 
-import numpy as np
 from flint import fmpz_mat
 
 from cacsym.bounds.tensors.parts import Part
@@ -75,7 +74,7 @@ class Minor:
         left = self._left_after_contraction(exact=True)
         if left < 0:
             return None
-        arrays = [np.array(list(given.numerators), object) for given in self.network.weights or ()]
+        arrays = [given.integer_array() for given in self.network.weights or ()]
         blocks = list(map(_distinct, self.plan.run(self._operands(arrays)).reshape(self.shape)))
         total = 0
         for block in filter(None, blocks):

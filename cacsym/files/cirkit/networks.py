@@ -83,7 +83,7 @@ def _core(block: Block) -> _Tensor:
     for branch in block.branches:
         matrices = [_exact(array) for array, _ in branch]
         operands = (
-            (np.array(list(matrix.numerators), object).reshape(array.shape), axes)
+            (matrix.integer_array().reshape(array.shape), axes)
             for matrix, (array, axes) in zip(matrices, branch, strict=True)
         )
         terms.append((einsum(*operands, keep=indices), prod(m.denominator for m in matrices)))

@@ -88,7 +88,7 @@ def tensor_network_text(network: TensorNetwork) -> str:
         if network.weights is None:
             return ""
         matrix = network.weights[array]
-        parts = [entry_text(x, matrix.denominator) for row in matrix.numerators for x in row]
+        parts = [entry_text(x, matrix.denominator) for row in matrix.integer_rows() for x in row]
         for size in reversed(network.shapes[array]):
             parts = [f"[{', '.join(parts[i : i + size])}]" for i in range(0, len(parts), size)]
         return f', "values": {parts[0]}'
