@@ -63,7 +63,7 @@ def test_every_other_sample_is_not_covered(lean):
 
 
 @pytest.mark.parametrize(
-    ("path", "value"), [("format", "other"), ("version", 0), ("version", 3), ("version", "2")]
+    ("path", "value"), [("format", "other"), ("version", 0), ("version", 4), ("version", "2")]
 )
 def test_the_envelope(path, value, lean):
     [answer] = lean(changed(SAMPLES["rank-centre"], path, value))
@@ -71,7 +71,7 @@ def test_the_envelope(path, value, lean):
 
 
 @pytest.mark.parametrize("path", ["evidence.lower.rule", "evidence.upper.rule", "parameters.new"])
-def test_what_is_unknown_is_wrong_in_version_1_and_not_covered_in_version_2(path, lean):
+def test_what_is_unknown_is_wrong_in_version_1_and_not_covered_later(path, lean):
     copy = changed(SAMPLES["rank-centre"], path, "new")
     first, second = lean(copy | {"version": 1}, copy)
     assert first.startswith("refused: ")

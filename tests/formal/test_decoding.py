@@ -1,4 +1,4 @@
-"""The trusted part that is not proved: from bytes to a claim, and from a claim to its sentence."""
+"""The trusted part that is not proved: from bytes to a claim."""
 
 import hashlib
 import json
@@ -8,12 +8,11 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-import cacsym
 from tests.check.test_binary_weights import TYPES, binary
 from tests.formal.agreement import assert_agreement
 from tests.support.builder import digest, pair, rank
 from tests.support.forgery import changed
-from tests.support.samples import SAMPLES, TINY
+from tests.support.samples import TINY
 
 TEXT = json.dumps(TINY)
 
@@ -141,35 +140,3 @@ def test_rows_in_decimal(lean):
         sha = hashlib.sha256(f"/1\n{row}\n".encode()).hexdigest()
         certificates.append(changed(certificate, "parameters.weights_sha256", sha))
     assert assert_agreement(lean, certificates) == certificates[:2]
-
-
-SENTENCES = {
-    "capacity-afp-determinant-shared": """For almost all weights, of output 1 of the network
-        rs = 2,2,3,2 (4 inputs, shared weights): a shallow network that computes it, shared or not,
-        has width at least 2^2; an unshared shallow network of width 3^2 computes it.""",
-    "capacity-against-depth-2": """For almost all weights, of output 0 of the network
-        rs = 1,2,2,2,2 (8 inputs, unshared weights): a network of depth 2 that pools consecutive
-        variables and computes it, shared or not, has width r_1 at least 4.""",
-    "capacity-entries": """For almost all weights, of output 0 of the network in the certificate's
-        table of 5 rows (3 inputs that read the variables 1,2,0, unshared weights): a shallow
-        network that computes it, shared or not, has width at least 2; an unshared shallow network
-        of width 4 computes it.""",
-    "rank-evaluation": f"""For the given weights (SHA-256
-        {SAMPLES["rank-evaluation"]["parameters"]["weights_sha256"]}), of output 0 of the network in
-        the certificate's table of 3 rows (2 inputs, unshared weights): its matricization with
-        rows 0 has rank at least 2; its matricization with rows 0 has rank at most 2.""",
-}
-
-
-def test_the_sentence_about_a_tensor_network(lean):
-    network = cacsym.load_network("ai,ib->ab", sizes="a=3,b=3,i=2")
-    assert lean(cacsym.rank(network, "even").data) == [
-        "proved: For almost all weights, of the certificate's tensor network (2 tensors, "
-        "2 variables, unshared weights): its matricization with rows even has rank at least 2; "
-        "its matricization with rows even has rank at most 2."
-    ]
-
-
-@pytest.mark.parametrize("name", SENTENCES)
-def test_the_sentence_states_every_condition(name, lean):
-    assert lean(SAMPLES[name]) == [f"proved: {' '.join(SENTENCES[name].split())}"]

@@ -35,6 +35,17 @@ def lean(value):
     return str(value).lower()
 
 
+def given_matrix(rng, denominator, numerators):
+    """Each row is in full or sparse, at random."""
+    rows = [
+        f".full {lean(row)}"
+        if rng.random() < 0.5
+        else f".sparse {len(row)} {[(j, x) for j, x in enumerate(row) if x]}"
+        for row in numerators
+    ]
+    return f"⟨{denominator}, #[{', '.join(rows)}]⟩"
+
+
 def random_tree(rng, inputs, rows, table):
     """A network with a convolution on top. Its rows are appended to the table."""
     width = rng.randint(1, 3)
@@ -58,7 +69,7 @@ def output_statement(rng, shape, text, shared, variables, error=0):
         denominator = rng.randint(1, 4)
         numerators = [[rng.randint(-9, 9) for _ in range(columns)] for _ in range(rows)]
         weights += [Fraction(x, denominator) for row in numerators for x in row]
-        matrices.append(f"⟨{denominator}, {lean(numerators)}⟩")
+        matrices.append(given_matrix(rng, denominator, numerators))
     point = [[rng.randint(1, 9) for _ in range(3)] for _ in range(shape.inputs)]
     order = variables or range(shape.inputs)
     inputs = [point[v][:size] for v, size in zip(order, input_sizes(shape), strict=True)]

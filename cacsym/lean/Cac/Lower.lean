@@ -15,24 +15,40 @@ open Lean.Grind (Field IsCharP Ring)
 attribute [local instance] Ring.intCast
 variable {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {goal : Goal} {table : Table} {R : Nat}
 
+/-- A sparse row is never written out. -/
+def Numerators.pairs : Numerators → Row
+  | full entries => (List.range entries.size).map fun j => (j, entries.getD j 0)
+  | sparse size nonzeros => nonzeros.filter (·.1 < size)
+
+theorem Numerators.pairs_entry (row : Numerators) (j : Nat) : row.pairs.entry j = row.toArray.getD j 0 := by
+  cases row with
+  | full entries =>
+    have entry (f : Nat → Int) n : Row.entry ((List.range n).map fun j => (j, f j)) j = if j < n then f j else 0 := by
+      induction n with
+      | zero => rfl
+      | succ n ih =>
+        rw [Row.entry, List.range_succ, List.map_append, List.foldl_append, ← Row.entry, ih]
+        by_cases last : n = j
+        · simp [last]
+        · simp [last, show j < n + 1 ↔ j < n by omega]
+    simp +contextual [pairs, toArray, entry]
+  | sparse size nonzeros =>
+    rw [pairs, toArray, Row.entry, List.foldl_filter, Array.getD_eq_getD_getElem?]
+    refine (List.foldl_rel (r := fun (x : Int) (row : Array Int) => row.size = size ∧ x = row[j]?.getD 0)
+      (by grind) ?_).2
+    grind
+
 def Given.matrix (m : Given) : Matrix where
   rows := m.rows.size
-  columns := (m.rows.getD 0 #[]).size
-  distinct _ := m.rows.map fun row => (List.range row.size).map fun j => (j, row.getD j 0)
+  columns := (m.rows[0]?.map (·.size)).getD 0
+  distinct _ := m.rows.map (·.pairs)
   pick := .range m.rows.size
 
-theorem Given.matrix_entry (m : Given) (c j : Nat) : (m.matrix.row c).entry j = (m.rows.getD c #[]).getD j 0 := by
-  have entry (f : Nat → Int) n : Row.entry ((List.range n).map fun j => (j, f j)) j = if j < n then f j else 0 := by
-    induction n with
-    | zero => rfl
-    | succ n ih =>
-      rw [Row.entry, List.range_succ, List.map_append, List.foldl_append, ← Row.entry, ih]
-      by_cases last : n = j
-      · simp [last]
-      · simp [last, show j < n + 1 ↔ j < n by omega]
+theorem Given.matrix_entry (m : Given) (c j : Nat) :
+    (m.matrix.row c).entry j = entryOf (m.rows.map (·.toArray)) c j := by
   by_cases lt : c < m.rows.size
-  · simp +contextual [Matrix.row, matrix, lt, entry]
-  · simp [Matrix.row, matrix, lt, Row.entry]
+  · simp [Matrix.row, matrix, entryOf, lt, Numerators.pairs_entry]
+  · simp [Matrix.row, matrix, entryOf, lt, Row.entry]
 
 def Evaluation.setting (options : Evaluation) (c : Circuit) (goal : Goal) : Setting where
   p := options.modulus.getD 0
@@ -45,7 +61,8 @@ def Evaluation.setting (options : Evaluation) (c : Circuit) (goal : Goal) : Sett
 theorem Evaluation.setting_entry (options : Evaluation) {weights : Array Given} (given : c.weights = some weights) :
     (options.setting c goal).entry = numerator weights := by
   funext k i j
-  simp only [Setting.entry, setting, given, Given.matrix_entry, numerator, Array.getD_eq_getD_getElem? (xs := weights)]
+  simp only [Setting.entry, setting, given, Given.matrix_entry, numerator, numerators,
+    Array.getD_eq_getD_getElem? (xs := weights)]
   cases weights[k]? <;> rfl
 
 omit [IsCharP K 0] in

@@ -132,13 +132,22 @@ def Network.net : Network → Net
   | .model rs N => Cac.model (widths rs) (rs.length - 2) N
   | .table nodes => unfold nodes (nodes.size - 1)
 
+/-- A row of integers: all of them, or its length and pairs of a column and an entry. -/
+inductive Numerators
+  | full (entries : Array Int)
+  | sparse (size : Nat) (nonzeros : List (Nat × Int))
+
+def Numerators.toArray : Numerators → Array Int
+  | full entries => entries
+  | sparse size nonzeros => nonzeros.foldl (fun row (j, x) => row.modify j (· + x)) (.replicate size 0)
+
 /-- A matrix of given weights: rows of numerators, over one denominator. -/
 structure Given where
   denominator : Nat
-  rows : Array (Array Int)
+  rows : Array Numerators
 
 def Given.entries (m : Given) : List K :=
-  m.rows.toList.flatMap fun row => row.toList.map fun x : Int => (x : K) / (m.denominator : Int)
+  m.rows.toList.flatMap fun row => row.toArray.toList.map fun x : Int => (x : K) / (m.denominator : Int)
 
 /-- Output `y` of a network. Input `i` reads `variables[i]`, or variable `i` if that list is empty. -/
 structure Circuit where

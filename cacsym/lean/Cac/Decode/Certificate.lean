@@ -92,8 +92,8 @@ private def tensorCapacity (json : Json) : Check Decoded := do
 
 def certificate (json : Json) : Check Decoded := do
   json.field "format" (exactly "cacsym-certificate")
-  let version ← json.field "version" (nat 1 2)
-  let tensors := version = 2 && (← json.field "parameters" pure).has "tensor_network"
+  let version ← json.field "version" (nat 1 3)
+  let tensors := version ≥ 2 && (← json.field "parameters" pure).has "tensor_network"
   let read ← match ← json.field "kind" string with
     | "rank" => pure (if tensors then tensorRank else circuitRank version)
     | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity version)

@@ -31,8 +31,8 @@ def Bound.words : Bound → String
   | .rankAtMost rows n => s!"its matricization with rows {rows.words} has rank at most {n.words}"
   | .widthAtLeast 1 n => s!"a shallow network that computes it, shared or not, has width at least {n.words}"
   | .widthAtLeast depth n =>
-    s!"a network of depth {depth} that pools consecutive variables and computes it, shared or not, has width " ++
-      s!"r_{depth - 1} at least {n.words}"
+    s!"a network of depth {depth} that pools consecutive variables in blocks of {2 ^ (depth - 1)} and computes it, " ++
+      s!"shared or not, has width r_{depth - 1} at least {n.words}"
   | .widthAtMost n => s!"an unshared shallow network of width {n.words} computes it"
 
 private def clauses (bounds : List Bound) : String := "; ".intercalate (bounds.map Bound.words).eraseDups

@@ -2,11 +2,12 @@ import Cac.Bytes.Base64
 import Cac.Bytes.Floats
 import Cac.Bytes.Sha256
 import Cac.Decode.Reader
+import Cac.Tables.Tree
 /-!
 # Given weights
 
 Trusted. The weights stand among the evidence, but the claim is about them. Their digest is taken over the
-numerators in decimal, whether the file holds those or binary floats.
+numerators in decimal, whether the file holds all of those, the nonzero ones, or binary floats.
 -/
 namespace Cac.Decode
 open Reader
@@ -26,24 +27,59 @@ private def floatRows (format : FloatFormat) (denominator rows columns : Nat) : 
     require (numerator.natAbs.log2 < 1024) "an entry times the denominator is not below 2^1024"
     return numerator
 
-/-- A matrix, and its rows in decimal. -/
-private def given (version : Nat) : Reader (Given × Array String) := fun json => do
-  match floatFormats.find? fun (name, _) => version ≥ 2 && json.has name with
-  | none =>
-    json.only ["denominator", "rows"]
-    return (⟨← json.field "denominator" whole, ← json.field "rows" decimalRows⟩, ← json.field "rows" (array string))
-  | some (name, format) =>
-    json.only ["denominator", "shape", name]
-    let denominator ← json.field "denominator" whole
-    let (rows, columns) ← json.field "shape" (pair (nat 1) (nat 1))
-    let numerators ← json.field name (floatRows format denominator rows columns)
-    return (⟨denominator, numerators⟩, numerators.map writeInts)
+/-- A row such as `0:1 4:-2`. -/
+private def sparseRow (columns : Nat) : Reader Numerators := fun json => do
+  let text ← string json
+  let nonzeros ← (if text.isEmpty then [] else text.splitOn " ").mapM fun pair => do
+    let some #[(column : Nat), numerator] := readInts b%':' pair
+      | refuse "expected column:numerator pairs with one space between them"
+    require (numerator ≠ 0) "expected no numerator 0"
+    return (column, numerator)
+  discard (increasing columns (.list (nonzeros.toArray.map fun (column, _) => .int column)))
+  return .sparse columns nonzeros
+
+private def given (version : Nat) : Reader Given := fun json => do
+  let denominator ← json.field "denominator" whole
+  let shape (form : String) := json.only ["denominator", "shape", form] *> json.field "shape" (pair (nat 1) (nat 1))
+  if json.has "nonzeros" then
+    require (version ≥ 3) "the sparse form needs version 3"
+    let (count, columns) ← shape "nonzeros"
+    let rows ← json.field "nonzeros" (array (sparseRow columns))
+    require (rows.size = count) s!"nonzeros: expected {count} rows"
+    return ⟨denominator, rows⟩
+  if let some (name, format) := floatFormats.find? fun (name, _) => version ≥ 2 && json.has name then
+    let (rows, columns) ← shape name
+    return ⟨denominator, (← json.field name (floatRows format denominator rows columns)).map .full⟩
+  json.only ["denominator", "rows"]
+  return ⟨denominator, (← json.field "rows" decimalRows).map .full⟩
+
+/-- A row as the decimal form has it, and a line feed. `zeros` repeats `0 ` at least as often as the row is long. -/
+private def appendInFull (zeros text : ByteArray) : Numerators → ByteArray
+  | .full entries => (text ++ (writeInts entries).toUTF8).push b%'\n'
+  | .sparse size nonzeros =>
+    let skip (text : ByteArray) (count : Nat) := zeros.copySlice 0 text text.size (2 * count) false
+    let (text, next) := nonzeros.foldl (init := (text, 0)) fun (text, next) (column, x) =>
+      ((skip text (column - next) ++ (writeInts #[x]).toUTF8).push b%' ', column + 1)
+    let text := skip text (size - next)
+    text.set! (text.size - 1) b%'\n'
+
+/-- A row as the sparse form has it, and a line feed. -/
+private def appendNonzeros (text : ByteArray) (row : Numerators) : ByteArray :=
+  let nonzeros : Row := match row with
+    | .full entries => entries.toList.zipIdx.filterMap fun (x, column) => if x = 0 then none else some (column, x)
+    | .sparse _ nonzeros => nonzeros
+  (text ++ (" ".intercalate (nonzeros.map fun (column, x) => s!"{column}:{x}")).toUTF8).push b%'\n'
+
+private def digest (version : Nat) (matrices : Array Given) : String :=
+  let sizes := matrices.flatMap (·.rows.map (·.size))
+  let append := if version ≥ 3 ∧ sizes.sum > 2 ^ 26 then appendNonzeros
+    else appendInFull (Nat.repeat (·.push b%'0' |>.push b%' ') (sizes.foldl max 0) .empty)
+  sha256 <| matrices.foldl (init := .empty) fun text matrix =>
+    matrix.rows.foldl append (text ++ s!"/{matrix.denominator}\n".toUTF8)
 
 /-- The matrices, and their digest. -/
 def weights (version : Nat) : Reader (Array Given × String) := fun json => do
   let matrices ← array (given version) json
-  let lines := matrices.foldl (init := "") fun text (matrix, rows) =>
-    rows.foldl (fun text row => (text ++ row).push '\n') (text ++ s!"/{matrix.denominator}\n")
-  return (matrices.map (·.1), sha256 lines.toUTF8)
+  return (matrices, digest version matrices)
 
 end Cac.Decode

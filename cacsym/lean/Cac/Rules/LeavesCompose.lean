@@ -1,6 +1,7 @@
 import Cac.Network.Diagonal
 import Cac.Refusal
 import Cac.Sparse.Independent
+import Cac.Tables.Tree
 /-!
 # `leaves_compose`: the leaves of the rule `positivity`
 
@@ -32,8 +33,6 @@ private theorem cast_intSum (k : Nat) (f : Nat → Int) : (intSum k f : K) = sum
 
 @[inline] private def arrayOf (m n : Nat) (f : Nat → Nat → Int) : Array (Array Int) :=
   .ofFn fun i : Fin m => .ofFn fun j : Fin n => f i j
-
-private def entryOf (A : Array (Array Int)) (i j : Nat) : Int := (A.getD i #[]).getD j 0
 
 private theorem entryOf_arrayOf {m n i j : Nat} (f : Nat → Nat → Int) (hi : i < m) (hj : j < n) :
     entryOf (arrayOf m n f) i j = f i j := by simp [entryOf, arrayOf, hi, hj]

@@ -39,21 +39,22 @@ private def upperSigns (rows : Nat) (W : Nat → Nat → Int) (below : Signs) : 
     require (below.positive && allBelow rows fun c => allBelow below.width (0 ≤ W c ·)) "a term may be negative"
     return { width := rows, bound := below.bound }
 
-private def signs (W : Nat → Nat → Nat → Int) : Layer Signs → Check Signs
+private def signs (weights : Array Given) : Layer Signs → Check Signs
   | .input size notes => return .ofLeaf (.input notes.isRow size)
   | .conv rows notes below => do
-    require (noRowIsZero rows below.width (W notes.matrix)) "a row is zero"
+    let W := entryOf (numerators weights notes.matrix)
+    require (noRowIsZero rows below.width W) "a row is zero"
     match below.leaf with
-    | some leaf => .ofLeaf <$> leaf.conv rows (W notes.matrix) notes.basis
+    | some leaf => .ofLeaf <$> leaf.conv rows W notes.basis
     | none =>
       require (!notes.basis) "only a leaf may note a basis"
-      upperSigns rows (W notes.matrix) below
+      upperSigns rows W below
   | .pool _ a b => return {
       width := min a.width b.width, lowest := a.lowest && b.lowest, row := a.row || b.row
       column := a.column || b.column, positive := a.positive && b.positive, bound := a.bound.mul b.bound }
 
 def positivity (weights : Array Given) (table : Table) : Check Powers :=
-  (·.bound) <$> table.fold (signs (numerator weights))
+  (·.bound) <$> table.fold (signs weights)
 
 /-! ## Soundness -/
 
@@ -109,7 +110,7 @@ theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Power
     RankGE (split rows (table.tree.eval (K := K) (numerator weights) y)) bound.value := by
   unfold positivity at h; accepted h
   obtain ⟨root, h, rfl⟩ := h
-  generalize numerator weights = W at h
+  let W := numerator weights
   refine (table.fold_induction (fun t (x : Signs) => t.net.Valid → ∀ rows, t.Sided rows →
       x.width = t.net.width ∧ x.Describe fun c => split rows (t.eval (K := K) W c)) h ?_ valid rows sided).elim
     fun width described => described.diagonal.rankGE (width ▸ hy)

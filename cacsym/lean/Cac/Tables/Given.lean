@@ -74,7 +74,7 @@ theorem weightsFrom_matrix {k rows columns : Nat} {m : Given} (found : weights[k
   have ⟨lt, e⟩ := Array.getElem?_eq_some_iff.1 found
   have sizes : ∀ row ∈ m.rows, row.size = columns := by simpa only [Array.all_eq_true', decide_eq_true_eq] using sizes
   have ⟨length, entry⟩ := flatMap_rows (l := m.rows.toList) (n := columns)
-    (f := fun row => row.toList.map fun x : Int => (x : K) / (m.denominator : Int)) (by simpa using sizes)
+    (f := fun row => row.toArray.toList.map fun x : Int => (x : K) / (m.denominator : Int)) (by simpa using sizes)
   have split i : weightsFrom K weights k i =
       ((m.entries ++ (weights.toList.drop (k + 1)).flatMap Given.entries)[i]?).getD 0 := by
     rw [weightsFrom, List.drop_eq_getElem_cons lt, Array.getElem_toList, e]; rfl
@@ -82,7 +82,7 @@ theorem weightsFrom_matrix {k rows columns : Nat} {m : Given} (found : weights[k
   refine ⟨funext fun i => ?_, fun c hc j hj => ?_⟩
   · rw [drop, split, List.getElem?_append_right (by omega), length, Nat.add_sub_cancel_left]; rfl
   · rw [split, List.getElem?_append_left (length ▸ entry_lt hc hj), Given.entries, entry c hc j hj]
-    simp [numerator, found, hc, sizes _ (Array.getElem_mem hc), hj]
+    simp [numerator, numerators, entryOf, found, hc, sizes _ (Array.getElem_mem hc), hj]
 
 /-- Wherever the run may start, the network computes a multiple of what the numerators give. -/
 def Run.Describes (K : Type) [Field K] (shared : Bool) (weights : Array Given) (t : Tree) (run : Run) : Prop :=

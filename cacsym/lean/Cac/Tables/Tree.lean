@@ -38,8 +38,25 @@ def Tree.eval (A : Nat → Nat → Nat → Int) : Tree → (c : Nat) → Inputs 
   | conv _ notes a, c, x => sum a.net.width fun j => (A notes.matrix c j : K) * a.eval A j x
   | pool _ a b, c, x => a.eval A c x * b.eval A c (drop a.net.inputs x)
 
+/-- The length of a row, without writing it out. -/
+def Numerators.size : Numerators → Nat
+  | full entries => entries.size
+  | sparse size _ => size
+
+@[simp] theorem Numerators.size_toArray (row : Numerators) : row.toArray.size = row.size := by
+  cases row with
+  | full => rfl
+  | sparse size nonzeros =>
+    exact List.foldlRecOn (motive := fun row : Array Int => row.size = size) nonzeros _ Array.size_replicate
+      fun _ same _ _ => Array.size_modify.trans same
+
+def entryOf (A : Array (Array Int)) (i j : Nat) : Int := (A.getD i #[]).getD j 0
+
+/-- The numerators of given matrix `k`, written out. -/
+def numerators (weights : Array Given) (k : Nat) : Array (Array Int) :=
+  ((weights[k]?.map (·.rows)).getD #[]).map (·.toArray)
+
 /-- The numerator in row `c` and column `j` of given matrix `k`. -/
-def numerator (weights : Array Given) (k c j : Nat) : Int :=
-  (((weights[k]?.map (·.rows)).getD #[]).getD c #[]).getD j 0
+def numerator (weights : Array Given) (k c j : Nat) : Int := entryOf (numerators weights k) c j
 
 end Cac
