@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from cacsym.afp import crosscheck as crosscheck
     from cacsym.afp import export_isabelle as export_isabelle
     from cacsym.certificate import Certificate as Certificate
-    from cacsym.check import verify as verify
     from cacsym.claims.capacity import certify as certify
     from cacsym.claims.distance import distance as distance
     from cacsym.claims.precision import precision as precision
@@ -33,6 +32,7 @@ if TYPE_CHECKING:
     from cacsym.files import load_network as load_network
     from cacsym.files import save_network as save_network
     from cacsym.files import to_networkx as to_networkx
+    from cacsym.folders import verify as verify
     from cacsym.formal import verify_formally as verify_formally
     from cacsym.network import Network as Network
     from cacsym.network import TensorNetwork as TensorNetwork
@@ -89,7 +89,7 @@ _HOMES = {
     "rank": "claims.rank",
     "save_network": "files",
     "to_networkx": "files",
-    "verify": "check",
+    "verify": "folders",
     "verify_formally": "formal",
 }
 
@@ -102,7 +102,7 @@ def _load(module: str) -> object:
     """
     for package in ("check", "network", "files", "certificate"):
         import_module(f"cacsym.{package}")
-        if module in (package, "errors"):
+        if module in (package, "errors", "folders"):
             break
     if module in ("report", "sweep"):
         import_module("cacsym.feedforward")

@@ -18,14 +18,13 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
 
     A pipe, a device or an open descriptor such as /dev/stdout is written to as it is.
     """
-    if not os.path.basename(path):
-        raise InputError(f"cannot write {os.fspath(path)!r}: expected the name of a file")
+    require_writable(path)
     data = content.encode() if isinstance(content, str) else content
     try:
         if (number := descriptor(path)) is not None:
             with open(number, "wb", closefd=False) as stream:  # opening the path would erase it
                 stream.write(data)
-        elif os.path.exists(path) and not os.path.isfile(path):
+        elif _is_pipe_or_device(path):
             Path(path).write_bytes(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
@@ -33,8 +32,55 @@ def write_atomically(path: FilePath, content: str | bytes) -> None:
         raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
 
 
+def require_writable(path: FilePath) -> None:
+    """Raise unless `write_atomically` may write here. This changes nothing, so call it early."""
+    if os.path.isdir(path):
+        raise InputError(f"cannot write {os.fspath(path)}: it is a folder")
+    if not os.path.basename(path):
+        raise InputError(f"cannot write {os.fspath(path)!r}: expected the name of a file")
+    if descriptor(path) is not None or _is_pipe_or_device(path):
+        return
+    require_writable_folder(os.path.dirname(os.path.realpath(path)), path)
+    try:
+        if is_read_only(path):
+            raise InputError(f"cannot write {os.fspath(path)}: the file is read-only")
+    except OSError as error:  # such as a name that is too long
+        raise InputError(f"cannot write {os.fspath(path)}: {error.strerror}") from error
+
+
+def require_writable_folder(folder: FilePath, output: FilePath) -> None:
+    """Raise unless a file can be made in the folder. The message is about `output`."""
+    # Only trying it tells of a read-only disk, or of access lists on Windows.
+    draft = _draft_in(Path(folder))
+    try:
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        reason = f"the folder {os.fspath(folder)} takes no new file: {error.strerror}"
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            reason = "no such folder"
+        raise InputError(f"cannot write {os.fspath(output)}: {reason}") from error
+
+
+def is_read_only(path: FilePath) -> bool:
+    """Whether the file exists and is protected from this user, or from all. That binds root too."""
+    try:
+        mode = os.stat(path).st_mode
+    except FileNotFoundError:
+        return False
+    return not (mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(path, os.W_OK))
+
+
+def _is_pipe_or_device(path: FilePath) -> bool:
+    return os.path.exists(path) and not os.path.isfile(path)
+
+
+def _draft_in(folder: Path) -> Path:
+    return folder / f".cacsym-{os.urandom(8).hex()}.tmp"
+
+
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".cacsym-{os.urandom(8).hex()}.tmp")
+    draft = _draft_in(target.parent)
     try:
         with draft.open("xb") as file:
             file.write(data)

@@ -15,6 +15,7 @@ from cacsym.atomic import FilePath
 from cacsym.certificate import Certificate
 from cacsym.check import Refusal, certificate_files
 from cacsym.errors import CacsymError
+from cacsym.folders import certificates_in
 from cacsym.powers import Powers
 
 
@@ -46,7 +47,7 @@ def crosscheck(*paths: FilePath, afp: FilePath | None = None) -> Crosscheck:
 
 def read_certificates(paths: Sequence[FilePath]) -> Iterator[tuple[str, Certificate | Refusal]]:
     """Each file as a certificate if the checker verifies it, and the checker's refusal if not."""
-    for path in paths:
+    for path in certificates_in(paths):
         try:
             files = certificate_files(path)
         except Refusal as refusal:

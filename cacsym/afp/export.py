@@ -1,21 +1,25 @@
-"""`export_isabelle`: a theory that instantiates the AFP's theorem at a certificate's parameters.
+"""`export_isabelle`: theories that instantiate the AFP's theorem at certificates' parameters.
 
-Only numbers that the checker has verified go into it, never a user's text.
+Only numbers that the checker has verified go into them, never a user's text.
 """
 
+import os
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
 from textwrap import fill
+from typing import Any
 
 from cacsym.afp.instances import Instance, instance_of, what_is_beyond
 from cacsym.afp.probes import Case
-from cacsym.atomic import FilePath, refuse_overwriting, write_atomically
+from cacsym.afp.session import MARK, require_session_folder, write_session
+from cacsym.atomic import FilePath
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError
+from cacsym.folders import certificates_in
 
-_MARK = "(* Written by cacsym export isabelle. *)"
-
-_ROOT = "{mark}\n\nsession {name} = Deep_Learning +\n  theories\n    {name}\n"
+Exportable = Certificate | FilePath
+_SCOPE = "The AFP's theorem is about a full-depth rs, against depth 1, for almost all weights."
 
 # `unfolding` only rewrites, so simp never sees the power r ^ N_half. The two counting lemmas
 # keep it from unfolding both children of every pool, which would take N steps. The entry's
@@ -66,42 +70,55 @@ end
 """
 
 
-def export_isabelle(certificate: Certificate | FilePath, directory: FilePath) -> list[Path]:
-    """Write a theory and its `ROOT` into a folder, and return their paths.
+def export_isabelle(
+    certificate: Exportable | Iterable[Exportable],
+    directory: FilePath,
+    *,
+    skipped: Callable[[str], None] = lambda reason: None,
+) -> list[Path]:
+    """Write a theory for each certificate into a folder, and a `ROOT` that lists all exports there.
 
-    A file is verified first. The certificate must be an instance of the AFP's theorem: from
-    `certify` on a full-depth `rs`, against depth 1, for almost all weights.
+    `certificate` is a `Certificate`, a file or a folder, or a list of those. Each is verified, and
+    must be an instance of the AFP's theorem: from `certify` on a full-depth `rs`, against depth 1,
+    for almost all weights. In a folder, one that is not is left out, and `skipped` is told why.
+
+    Returns the paths of these theories, then that of `ROOT`. Nothing is written if one is refused.
     """
-    read = [] if isinstance(certificate, Certificate) else [certificate]
-    if not isinstance(certificate, Certificate):
-        certificate = Certificate.load(certificate)
-    instance = instance_of(certificate)
-    if instance is None:
-        raise InputError(
-            f"nothing to export: {what_is_beyond(certificate)}\n"
-            "Its theorem is about a full-depth rs, against depth 1, for almost all weights."
-        )
-    name = _name(instance.case)
-    files = {
-        Path(directory, f"{name}.thy"): _theory(name, instance),
-        Path(directory, "ROOT"): _ROOT.format(mark=_MARK, name=name),
-    }
-    refuse_overwriting(files, read)
-    try:
-        Path(directory).mkdir(parents=True, exist_ok=True)
-        for path in files:
-            if path.exists() and _MARK.encode() not in path.read_bytes():
-                raise InputError(f"{path} was not written by cacsym; export to another folder")
-    except OSError as error:
-        reason = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise InputError(f"cannot write {error.filename}: {reason}") from error
-    for path, text in files.items():
-        write_atomically(path, text)
-    return list(files)
+    several = isinstance(certificate, Iterable) and not isinstance(certificate, str)
+    sources: Any = certificate if several else [certificate]
+    require_session_folder(directory)
+    theories, read = {}, []
+    for file, verified, is_named in _verified(sources):
+        read += [file] if file else []
+        if instance := instance_of(verified):
+            name = _name(instance.case)
+            theories[name] = _theory(name, instance)
+            continue
+        reason = f"{file}: {what_is_beyond(verified)}" if file else what_is_beyond(verified)
+        if is_named:
+            raise InputError(f"nothing to export: {reason}\n{_SCOPE}")
+        skipped(reason)
+    if not theories:
+        raise InputError(f"nothing to export: no certificate has a counterpart\n{_SCOPE}")
+    return write_session(directory, theories, read)
+
+
+def _verified(sources: Iterable[Exportable]) -> Iterator[tuple[str, Certificate, bool]]:
+    """Each certificate's file or "", the certificate, and whether it was named by itself."""
+    for source in sources:
+        if isinstance(source, Certificate):
+            yield "", source, True
+        elif not isinstance(source, str | os.PathLike):
+            raise InputError(f"expected a Certificate or a path, found {type(source).__name__}")
+        else:
+            for file in certificates_in([source]):
+                if os.path.isdir(file):
+                    raise InputError(f"{file}: found no certificate (*.json) in this folder")
+                yield file, Certificate.load(file), not os.path.isdir(source)
 
 
 def _name(case: Case) -> str:
-    """Distinct for distinct parameters, so that several exports can be built together."""
+    """Distinct for distinct parameters, so that one session holds any number of them."""
     rs = "_".join(map(str, case.rs))
     if len(rs) > 40:
         rs = f"depth_{len(case.rs) - 2}_{sha256(rs.encode()).hexdigest()[:8]}"
@@ -113,7 +130,7 @@ def _theory(name: str, instance: Instance) -> str:
     # Isabelle ignores a second interpretation at the same parameters, and keeps the first name.
     is_the_entrys_example = (rs, shared) == ((10, 10, 10), False)
     return _THEORY.format(
-        mark=_MARK,
+        mark=MARK,
         name=name,
         q="example" if is_the_entrys_example else "network",
         shared=shared,

@@ -16,6 +16,7 @@ from cacsym.atomic import FilePath, write_atomically
 from cacsym.certificate.codec import Document, decode, encode, read_claim
 from cacsym.certificate.parts import Part
 from cacsym.errors import CacsymError, InputError, LimitError, NoProofError
+from cacsym.extensions import format_for
 from cacsym.powers import Powers
 
 _STAGES = logging.getLogger("cacsym")  #: the command line shows these as its progress
@@ -97,6 +98,7 @@ class Certificate:
 
     def save(self, path: FilePath) -> None:
         """Write the file atomically."""
+        format_for(path, ["json"])
         write_atomically(path, self.text)
 
     def __reduce__(self) -> tuple[type[Certificate], tuple[str, str]]:

@@ -1,28 +1,33 @@
-"""Before a command does any work: make sure that its outputs destroy nothing."""
+"""Before a command does any work: make sure that its outputs can be written and destroy nothing."""
 
-import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand
 
+from cacsym.atomic import refuse_overwriting, require_writable
 from cacsym.cli.progress import working
 from cacsym.errors import InputError
+from cacsym.extensions import format_for
 
-#: The parameters that name a file to write.
-OUTPUTS = ("output", "csv", "latex", "junit", "summary")
+#: The parameters that name a file to write, each with its possible formats, the default first.
+OUTPUTS: dict[str, list[Any]] = {
+    "output": ["json"],  # a certificate
+    "network_file": ["json", "safetensors"],
+    "report_file": ["text", "markdown", "html", "latex"],
+    "formula_file": ["text", "latex", "json"],
+    "csv": ["csv"],
+    "latex": ["latex"],
+    "junit": ["xml"],
+    "summary": ["markdown"],
+}
 
 
-def certificates(paths: Iterable[str]) -> Iterable[str]:
-    """The files, with those below each folder. A folder that has none stands for itself."""
-    from cacsym import check
+def _json_files(paths: Iterable[str]) -> Iterable[str]:
+    from cacsym.folders import json_files
 
-    for path in paths:
-        try:
-            yield from check.certificate_files(path)
-        except check.Refusal:
-            yield path
+    return json_files(paths)
 
 
 def _sweep(manifest: str) -> Iterable[Path]:
@@ -40,7 +45,7 @@ def _theories(afp: str) -> Iterable[Path]:
 #: The files that any other parameter stands for, by the word that --help shows for it.
 INPUTS: dict[str, Callable[[Any], Iterable[str | Path]]] = {
     **dict.fromkeys(("FILE", "NETWORK", "OTHER", "CERTIFICATE"), lambda path: [path]),
-    **dict.fromkeys(("PATH...", "[PATH...]"), certificates),
+    **dict.fromkeys(("PATH...", "[PATH...]"), _json_files),
     "MANIFEST": _sweep,
     "DIR": _theories,
 }
@@ -50,32 +55,28 @@ class Guarded(TyperCommand):
     """The class of every command."""
 
     def invoke(self, ctx: Any) -> Any:
-        outputs, inputs = [], []
+        outputs, inputs = {}, []
         for parameter in self.params:
             name, word = parameter.name or "", parameter.metavar
             if (value := ctx.params.get(name)) is None:
                 continue
             if name in OUTPUTS and word == "FILE":
-                outputs.append(_destination(name, value))
+                outputs[name] = _destination(name, value)
             elif name not in OUTPUTS and word in INPUTS:
                 inputs.append((INPUTS[word], value))
         if outputs:
-            from cacsym.atomic import refuse_overwriting
-
             with working("Listing the inputs"):
                 read = [file for files, value in inputs for file in files(value)]
-                refuse_overwriting(outputs, read)
+                refuse_overwriting(outputs.values(), read)
+        for name, path in outputs.items():
+            format_for(path, OUTPUTS[name])
+            if ctx.params[name] != "-":
+                require_writable(path)
         return super().invoke(ctx)
 
 
 def _destination(name: str, path: str) -> str:
-    """The path to be written. One that cannot take a proof is refused before the proof is made."""
-    if path == "-":
-        if name in ("junit", "summary"):
-            raise InputError(f"--{name} needs a file name; standard output has the results")
-        return "/dev/stdout"
-    if name == "output" and os.path.isdir(path):
-        raise InputError(f"cannot write {path}: it is a folder")
-    if name == "output" and not os.path.isdir(os.path.dirname(path) or "."):
-        raise InputError(f"cannot write {path}: no such folder")
-    return path
+    """The path to be written, where `-` is standard output."""
+    if path == "-" and name in ("junit", "summary"):
+        raise InputError(f"--{name} needs a file name; standard output has the results")
+    return "/dev/stdout" if path == "-" else path

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from cacsym.atomic import descriptor, write_atomically
+
 if TYPE_CHECKING:
     from cacsym.certificate import Certificate
 
@@ -98,8 +100,6 @@ def takes_network(command: Callable[..., None]) -> Callable[..., None]:
 
 def write(text: str, output: str | None) -> None:
     """Write to a file, or to standard output if none or `-` is named."""
-    from cacsym.atomic import descriptor, write_atomically
-
     if output is None or output == "-" or descriptor(output) == 1:
         sys.stdout.write(text)
     else:

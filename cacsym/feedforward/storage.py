@@ -9,6 +9,7 @@ from typing import Any
 from cacsym.atomic import FilePath, write_atomically
 from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
+from cacsym.extensions import format_for
 from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
 from cacsym.files.disk import is_onnx, read_bytes
 from cacsym.files.jsonfile import read_json
@@ -48,6 +49,7 @@ def load_feedforward(source: object, *, input_shape: Sequence[int] | None = None
 
 def save_feedforward(network: FeedForward, path: FilePath) -> None:
     """Write a network file atomically, one layer a line."""
+    format_for(path, ["json"])
     layers = ",\n".join(f"  {json.dumps(layer)}" for layer in network.to_json()["layers"])
     write_atomically(path, f'{{"layers": [\n{layers}\n]}}\n')
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from cacsym.atomic import FilePath, write_atomically
 from cacsym.errors import InputError
+from cacsym.extensions import format_for
 from cacsym.files.arrays import is_list
 from cacsym.files.binary import is_safetensors, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
@@ -149,10 +150,11 @@ def save_network(network: object, path: FilePath) -> None:
 
     `network` is anything that `load_network` takes without options. A circuit's file does not
     record `shared` or `y`, which are options of `load_network`. A path that ends in
-    `.safetensors` gets the compact binary form, and any other JSON.
+    `.safetensors` gets the compact binary form, one that names another format is refused, and
+    any other gets JSON.
     """
+    is_compact = format_for(path, ["json", "safetensors"]) == "safetensors"
     loaded = load_network(network)
-    is_compact = os.fspath(path).lower().endswith(".safetensors")
     write_atomically(path, compact_bytes(loaded) if is_compact else document_text(loaded))
 
 

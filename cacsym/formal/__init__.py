@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from cacsym import check
 from cacsym.atomic import FilePath
+from cacsym.folders import certificates_in
 from cacsym.formal.program import build_program
 
 #: The formal checker has no budget of work. On a rejected file, whose verdict it cannot change
@@ -41,13 +42,14 @@ class FormalVerdict(NamedTuple):
 def verify_formally(
     *paths: FilePath, progress: Callable[[str], None] = lambda line: None
 ) -> list[FormalVerdict]:
-    """Both checkers' verdicts on each file named, and each `.json` file below each folder named.
+    """Both checkers' verdicts on each file named, and each certificate below each folder named.
 
     The first call builds the formal checker into the user's cache, and tells `progress` of each
     step. Without Lean it raises an `InputError` that says how to install it.
     """
     program = build_program(progress)
-    return [_add_formal(program, verdict, text) for verdict, text in check.examine(*paths)]
+    examined = check.examine(*certificates_in(paths))
+    return [_add_formal(program, verdict, text) for verdict, text in examined]
 
 
 def _add_formal(program: Path, verdict: check.Verdict, text: str | None) -> FormalVerdict:

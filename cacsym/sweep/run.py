@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from cacsym.atomic import write_atomically
+from cacsym.atomic import is_read_only, require_writable, write_atomically
 from cacsym.check import Refusal, read_text
 from cacsym.errors import InputError, InputWarning, LimitError
 from cacsym.files.numbers import to_integer
@@ -80,9 +80,14 @@ def _settle(
     options = {k: path.parent / v if isinstance(v, Path) else v for k, v in each.options.items()}
     try:
         require_replaceable(path)
-        answer = run(Job(each.kind, options, None if force else _present(path, check), check))
+        # A file that cannot be written may still be up to date, so it is judged and not proved.
+        obstacle = None if check else _obstacle(path)
+        present = None if force else _present(path, check)
+        answer = run(Job(each.kind, options, present, check or obstacle is not None))
         for doubt in answer.doubts:
             warnings.warn(doubt, InputWarning, stacklevel=1)
+        if obstacle and answer.exit_code:
+            raise obstacle
         if answer.text is not None:
             require_replaceable(path)  # the proof may have taken hours
             write_atomically(path, answer.text)
@@ -92,6 +97,15 @@ def _settle(
         answer = failure(error)
     verdict = answer.status, answer.exit_code, answer.message
     return Outcome(path, *verdict, each.kind, each.options, answer.claim, answer.summary)
+
+
+def _obstacle(path: Path) -> InputError | None:
+    """The error that writing this file would raise, if any."""
+    try:
+        require_writable(path)
+    except InputError as error:
+        return error
+    return None
 
 
 def _present(path: Path, check: bool) -> str | None:
@@ -108,6 +122,8 @@ def _report_left_over(path: Path, check: bool, prune: bool) -> Outcome:
     if not prune:
         return Outcome(path, "left-over", int(check), "no set has this name; --prune deletes it")
     try:
+        if is_read_only(path):
+            return Outcome(path, "error", InputError.exit_code, "cannot delete it: it is read-only")
         path.unlink()
     except OSError as error:
         return Outcome(path, "error", InputError.exit_code, f"cannot delete it: {error.strerror}")

@@ -6,6 +6,7 @@ from isar_tools.cli import main as isar
 import cacsym
 from cacsym import export_isabelle
 from cacsym.afp.entry import Entry
+from cacsym.atomic import write_atomically
 from tests.afp.theories import edit
 
 
@@ -87,3 +88,80 @@ def test_only_cacsyms_own_files_are_replaced(cli, saved, tmp_path):
     for target in (out, path, "-"):
         assert cli("export", "isabelle", path, "-o", target).code == 2
     assert (out / "ROOT").read_text() == "session Mine = HOL"
+
+
+def session(folder):
+    return (folder / "ROOT").read_text().partition("theories")[2].split()
+
+
+def texts(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture
+def three(tmp_path):
+    (folder := tmp_path / "certificates").mkdir()
+    for width in (2, 3, 4):
+        cacsym.certify([1, width, 2]).save(folder / f"{width}.json")
+    return sorted(folder.iterdir())
+
+
+NAMES = [f"Capacity_1_{width}_2_y0" for width in (2, 3, 4)]
+
+
+def test_one_by_one_or_together_every_theory_is_in_the_session(cli, three, tmp_path):
+    for count, path in enumerate(three, 1):
+        assert cli("export", "isabelle", path, "-o", tmp_path / "singly").code == 0
+        assert session(tmp_path / "singly") == NAMES[:count]
+    assert "3 theories" in cli("export", "isabelle", *three, three[0], "-o", tmp_path / "files").out
+    assert cli("export", "isabelle", three[0].parent, "-o", tmp_path / "folder").code == 0
+    mixed = [cacsym.Certificate.load(three[2]), str(three[1]), three[0]]
+    paths = export_isabelle(iter(mixed), tmp_path / "python")
+    assert [path.stem for path in paths] == [*reversed(NAMES), "ROOT"]
+    for way in ("files", "folder", "python"):
+        assert texts(tmp_path / way) == texts(tmp_path / "singly")
+    assert isar(["check", "project", "proofs", "syntax", str(tmp_path / "singly")]) == 0
+
+
+def test_root_follows_the_folder(three, tmp_path):
+    """It regains a theory that it had lost, keeps the user's, and drops one that is gone."""
+    first, second, root = export_isabelle(three[:2], out := tmp_path / "out")
+    root.write_text(root.read_text().replace(NAMES[0], "Mine"), newline="\r\n")
+    second.rename(out / "a copy.thy")
+    for name in ("Mine", "Scratch"):
+        (out / f"{name}.thy").write_text(f"theory {name} imports {first.stem} begin end")
+    export_isabelle(three[2], out)
+    assert session(out) == [NAMES[0], NAMES[2], "Mine"]
+    root.write_text(root.read_text().replace("  theories", "  options [timeout = 9]\n  theories"))
+    before = texts(out)
+    with pytest.raises(cacsym.InputError, match="ROOT has been edited"):
+        export_isabelle(three[1], out)
+    assert texts(out) == before
+
+
+def test_an_export_at_the_same_time_is_not_lost(three, tmp_path, monkeypatch):
+    def overtaken(path, text):
+        if path.name == "ROOT":
+            monkeypatch.undo()
+            export_isabelle(three[1], path.parent)
+        write_atomically(path, text)
+
+    monkeypatch.setattr("cacsym.afp.session.write_atomically", overtaken)
+    export_isabelle(three[0], tmp_path / "out")
+    assert session(tmp_path / "out") == NAMES[:2]
+
+
+def test_a_folder_may_hold_other_claims_but_no_false_one(cli, three, tmp_path):
+    folder, out = three[0].parent, tmp_path / "out"
+    cacsym.rank([1, 2, 2], "even").save(other := folder / "rank.json")
+    cacsym.save_network([1, 2, 2], folder / "model.json")
+    assert (cli("export", "isabelle", *three, other, "-o", out).code, out.exists()) == (2, False)
+    code, _, err = cli("export", "isabelle", folder, "-o", out)
+    assert (code, session(out), f"left out {other}: the AFP has no" in err) == (0, NAMES, True)
+    edit(three[2], '"width_at_least": "2"', '"width_at_least": "3"')
+    out = tmp_path / "new"
+    assert cli("export", "isabelle", folder, "-o", out).code == 1
+    for path in three:
+        path.unlink()
+    assert "no certificate has a counterpart" in cli("export", "isabelle", folder, "-o", out).err
+    assert not out.exists()

@@ -105,7 +105,7 @@ def test_a_device_may_take_several_outputs(cli):
     assert cli("verify", "certs", "--junit", os.devnull, "--summary", os.devnull).code == 0
 
 
-@pytest.mark.parametrize("output", ["absent/c.json", "certs"])
+@pytest.mark.parametrize("output", ["absent/c.json", "certs", "certs/"])
 def test_no_proof_is_made_that_could_not_be_kept(cli, monkeypatch, output):
     monkeypatch.setattr(cacsym, "certify", None)
     code, _, err = cli("certify", "1,2,2", "-o", output)
@@ -150,7 +150,7 @@ def test_the_two_files_of_an_export_are_guarded(cli):
         root.symlink_to(target.resolve())
         before = everything()
         code, _, err = cli("export", "isabelle", "done.json", "-o", "out")
-        assert (code, "would overwrite" in err, everything()) == (2, True, before)
+        assert (code, "ROOT" in err, everything()) == (2, True, before)
 
 
 def commands(group):

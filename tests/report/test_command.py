@@ -30,10 +30,10 @@ def test_text_is_the_default(cli, path):
         ("a.tex", [], "latex"),
         ("a.txt", [], "text"),
         ("html", [], "text"),
-        ("a.html", ["--format", "markdown"], "markdown"),
+        ("a.txt", ["--format", "markdown"], "markdown"),
     ],
 )
-def test_the_extension_decides_unless_a_format_is_given(cli, path, name, options, format):
+def test_the_extension_or_the_option_chooses_the_format(cli, path, name, options, format):
     assert cli("explain", path, "-o", path.with_name(name), *options) == (0, "", "")
     assert path.with_name(name).read_text() == report("figure-2", format)
 

@@ -286,8 +286,9 @@ def test_csv_holds_the_results_and_keeps_text_as_text(cli, manifest, tmp_path):
     assert (code, "\x1b" in out) == (2, False)
 
 
-def test_an_unwritable_csv_file_takes_its_place_in_the_precedence(cli, manifest, tmp_path):
-    arguments = "build", manifest(A), "--csv", tmp_path / "absent" / "results.csv"
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_csv_file_that_fails_late_takes_its_place_in_the_precedence(cli, manifest):
+    arguments = "build", manifest(A), "--csv", "/dev/full"
     assert cli(*arguments, "--check").code == 1
     assert cli(*arguments).code == 2
 

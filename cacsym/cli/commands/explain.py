@@ -1,22 +1,16 @@
 """`cacsym explain`."""
 
-import os
 from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 import cacsym
+from cacsym.cli.guard import OUTPUTS
 from cacsym.cli.options import Output, write
 from cacsym.cli.progress import doing, working
+from cacsym.extensions import format_for
 
 Format = Literal["text", "markdown", "html", "latex"]
-_BY_EXTENSION: dict[str, Format] = {
-    ".html": "html",
-    ".htm": "html",
-    ".md": "markdown",
-    ".markdown": "markdown",
-    ".tex": "latex",
-}
 
 
 def explain(
@@ -25,7 +19,7 @@ def explain(
         Format | None,
         Option("--format", help="If not given: by the extension of -o, or else text."),
     ] = None,
-    output: Output = None,
+    report_file: Output = None,
 ) -> None:
     """Verify a certificate, then present its proof for a person.
 
@@ -38,9 +32,9 @@ def explain(
       cacsym certify 2,3,2,2 -o figure-2.json
       cacsym explain figure-2.json -o figure-2.html
     """
-    extension = os.path.splitext(output or "")[1].lower()
+    chosen = format_for(report_file, OUTPUTS["report_file"], format)
     with working("Verifying"):
         verified = cacsym.Certificate.load(certificate)
         doing("Writing the report")
-        text = cacsym.explain(verified, format or _BY_EXTENSION.get(extension, "text"))
-    write(text, output)
+        text = cacsym.explain(verified, chosen)
+    write(text, report_file)

@@ -5,14 +5,14 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cacsym.cli.guard import Guarded
-from cacsym.cli.progress import working
+from cacsym.cli.progress import say, working
 
 formats = Typer(no_args_is_help=True)
 
 
 @formats.callback()
 def export() -> None:
-    """Write a certificate's claim for a proof assistant.
+    """Write certificates' claims for a proof assistant.
 
     \b
     Example:
@@ -23,14 +23,16 @@ def export() -> None:
 
 @formats.command(cls=Guarded)
 def isabelle(
-    certificate: Annotated[
-        str, Argument(metavar="CERTIFICATE", help="From certify, on a full-depth rs.")
+    paths: Annotated[
+        list[str],
+        Argument(metavar="PATH...", help="Certificates of a full-depth rs, or folders of them."),
     ],
     output: Annotated[str, Option("-o", "--output", metavar="DIR", help="The folder to write.")],
 ) -> None:
-    """Write a theory and a ROOT for the certificate's parameters.
+    """Write a theory for each certificate, and a ROOT that makes them one session.
 
-    The theory instantiates the AFP's fundamental theorem. cacsym does not run Isabelle on it.
+    Each instantiates the AFP's fundamental theorem. Earlier exports in the folder stay in the
+    session. cacsym does not run Isabelle on it.
 
     \b
     Example:
@@ -43,8 +45,13 @@ def isabelle(
     from cacsym.errors import InputError
 
     if output in ("", "-"):
-        raise InputError("-o needs a folder: the export is two files")
+        raise InputError("-o needs a folder: the export is several files")
     with working("Verifying and exporting"):
-        theory, root = export_isabelle(certificate, output)
-    print(f"Wrote {theory} and {root}. To have Isabelle check them:")
+        *theories, root = export_isabelle(paths, output, skipped=_say_skipped)
+    written = theories[0] if len(theories) == 1 else f"{len(theories):,} theories"
+    print(f"Wrote {written} and {root}. To have Isabelle check them:")
     print(f'  isabelle build -d "$AFP/thys" -D {shlex.quote(output)}')
+
+
+def _say_skipped(reason: str) -> None:
+    say(f"cacsym: left out {reason}")

@@ -5,15 +5,22 @@ from typing import Annotated
 from typer import Option
 
 from cacsym.cli import options
+from cacsym.cli.guard import OUTPUTS
 from cacsym.cli.progress import doing, working
+from cacsym.extensions import format_for
 
 
 @options.takes_network
 def flatten(
     named: options.NetworkOptions,
-    output: Annotated[
+    network_file: Annotated[
         str,
-        Option("-o", "--output", metavar="FILE", help="The network file; - is standard output."),
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="The network file: .json or .safetensors; - is standard output.",
+        ),
     ],
     epsilon: Annotated[
         str | None, Option(metavar="E", help="Fit a narrow network within this relative error.")
@@ -23,7 +30,7 @@ def flatten(
         Option(metavar="STEPS", help="The work allowed for a fit; 10000000 if not given."),
     ] = None,
 ) -> None:
-    """Write a shallow network that is equal, or close, with its weights inline.
+    """Write a shallow network that is equal, or close, with its weights.
 
     All outputs are kept, and the equality is checked exactly before anything is written. With
     --epsilon, only output --y is kept, and its error is proved.
@@ -51,10 +58,12 @@ def flatten(
             outcome = (
                 f"Its relative error, in the Frobenius norm, is proved to be at most {most:.9g}."
             )
-        text = network_text(shallow)
-    options.write(text, output)
-    if output != "-":
+    if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":
+        cacsym.save_network(shallow, network_file)
+    else:
+        options.write(network_text(shallow), network_file)
+    if network_file != "-":
         print(
             f"Wrote an unshared shallow network of width {shallow.shape.children[0].output_size:,}"
-            f" to {output}. {outcome}"
+            f" to {network_file}. {outcome}"
         )

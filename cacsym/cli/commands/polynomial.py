@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from typer import Option
 
 from cacsym.cli import options
+from cacsym.cli.guard import OUTPUTS
 from cacsym.cli.progress import doing, working
 from cacsym.errors import InputError
+from cacsym.extensions import format_for
 
 
 @options.takes_network
@@ -17,9 +19,10 @@ def polynomial(
         bool, Option("--closed-form", help="Ignore the weights in a network file.")
     ] = False,
     format: Annotated[
-        Literal["text", "latex", "json"], Option("--format", help="How to write it.")
-    ] = "text",
-    output: options.Output = None,
+        Literal["text", "latex", "json"] | None,
+        Option("--format", help="If not given: by the extension of -o, or else text."),
+    ] = None,
+    formula_file: options.Output = None,
 ) -> None:
     """Show p(w), or its exact value at given weights.
 
@@ -35,11 +38,12 @@ def polynomial(
 
     if expand + closed_form + (named["weights"] is not None) > 1:
         raise InputError("give only one of --expand, --weights and --closed-form")
+    chosen = format_for(formula_file, OUTPUTS["formula_file"], format)
     form: Literal["closed", "expanded", "value"] = "expanded" if expand else "closed"
     with working("Reading the network"):
         loaded = files.load_network(**named)
         if loaded.weights is not None and not (expand or closed_form):
             form = "value"
         doing("Deriving p(w)")
-        text = poly.polynomial(loaded).render(format, form)
-    options.write(text + "\n", output)
+        text = poly.polynomial(loaded).render(chosen, form)
+    options.write(text + "\n", formula_file)

@@ -6,7 +6,6 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
-from cacsym.cli.guard import certificates
 from cacsym.cli.progress import doing, say, working
 from cacsym.cli.summaries import JUnit, Summary, write_summaries
 from cacsym.errors import InputError
@@ -28,6 +27,8 @@ def verify(
     summary: Summary = None,
 ) -> None:
     """Check certificates with the independent checker.
+
+    In a folder, files of networks and weights are left out.
 
     The exit code is 0 if all are verified, 1 if one is rejected, 2 if one is unreadable, and 3 if
     one is past a limit. With --formal, a refusal by either checker is 1, and a claim that the
@@ -58,7 +59,9 @@ def verify(
 
 
 def _in_turn(paths: list[str]) -> Iterator[str]:
-    files = list(certificates(paths))
+    from cacsym.folders import certificates_in
+
+    files = certificates_in(paths, lambda file: say(f"cacsym: left out {file!r}: no certificate"))
     for done, file in enumerate(files):
         place = f"{done + 1:,} of {len(files):,}"
         doing(f"Verifying {place}: {os.path.basename(file)}", done, len(files))
