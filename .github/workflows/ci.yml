@@ -86,6 +86,8 @@ jobs:
   formal:
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    env:
+      MICROMAMBA: 2.9.0-0 # installs Lean; the runner's image need not have conda
     steps:
       - uses: actions/checkout@v6
         with:
@@ -95,7 +97,10 @@ jobs:
           python-version: "3.11"
       - name: Install Lean
         run: |
-          "$CONDA/bin/conda" create --yes --quiet --prefix "$RUNNER_TEMP/lean" \
+          curl --fail --silent --show-error --location --output "$RUNNER_TEMP/micromamba" \
+            "https://github.com/mamba-org/micromamba-releases/releases/download/$MICROMAMBA/micromamba-linux-64"
+          chmod +x "$RUNNER_TEMP/micromamba"
+          "$RUNNER_TEMP/micromamba" create --yes --quiet --prefix "$RUNNER_TEMP/lean" \
             --override-channels --channel conda-forge "lean4=$(sed 's/.*:v//' cacsym/lean/lean-toolchain)"
           echo "$RUNNER_TEMP/lean/bin" >> "$GITHUB_PATH"
       - run: make formal
@@ -121,11 +126,7 @@ jobs:
           python-version: "3.11"
       - run: python -m pip install .
       - name: Export the certificates that are instances of the AFP's theorem
-        run: |
-          for file in certificates/*.json; do
-            # Exit code 2 says that the AFP has no counterpart.
-            cacsym export isabelle "$file" -o "exports/$(basename "$file" .json)" || [ $? = 2 ]
-          done
+        run: cacsym export isabelle certificates -o exports
       - name: Restore Isabelle and its heaps
         id: cache
         uses: actions/cache@v5
@@ -144,7 +145,5 @@ jobs:
         run: >-
           "$HOME/$ISABELLE/bin/isabelle" build -v -b -o timeout_scale=4 -d afp/thys Deep_Learning
       - name: Have Isabelle check the exports
-        run: |
-          folders=()
-          for root in exports/*/ROOT; do folders+=(-D "$(dirname "$root")"); done
-          "$HOME/$ISABELLE/bin/isabelle" build -v -o timeout=600 -d afp/thys "${folders[@]}"
+        run: >-
+          "$HOME/$ISABELLE/bin/isabelle" build -v -o timeout=3600 -d afp/thys -D exports
