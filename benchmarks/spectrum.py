@@ -28,7 +28,8 @@ MOST_ENTRIES = 2**29
 def dense_rank(case: Case) -> int:
     import numpy as np
 
-    from cacsym.engine.floats import balanced, einsum
+    from cacsym.engine.floats import einsum
+    from cacsym.engine.scaling import balanced
     from cacsym.network.tensor_network import as_tensor_network
 
     network = as_tensor_network(cacsym.load_network(case.network()))

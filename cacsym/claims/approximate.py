@@ -15,12 +15,12 @@ from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.bounds.spectrum.choice import best_bound
 from cacsym.bounds.spectrum.compression import Compression
-from cacsym.bounds.spectrum.within import Bound, Within
+from cacsym.bounds.spectrum.within import BoundWithin, Within
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, store
-from cacsym.claims.relative import nonzero_tensor, read_epsilon
+from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.engine.floats import Array
 from cacsym.errors import CacsymError, InputError, LimitError
@@ -28,10 +28,11 @@ from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import COLUMN, ROW, Partition, Rows
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
-#: A frame's entries are rounded to multiples of 2 to minus this. Its rows are not short.
+#: Frames and bases are rounded to multiples of 2 to minus this. Their rows have norms near 1 or
+#: above, so that keeps all the digits of floats.
 _FRAME_BITS = 60
 
 
@@ -75,8 +76,9 @@ def _prove_rank(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
-    within = Within(nonzero_tensor(network), parameters.epsilon)
-    bound, cut = within.bound(parameters.rows, budget), within.cut(parameters.rows)
+    within = Within(as_tensor_network(network), parameters.epsilon)
+    [rows] = within.admitted([parameters.rows], budget)
+    bound, cut = within.bound(rows, budget), within.cut(rows)
     spectrum = _spectrum(bound.compression) if bound.compression else None
 
     def document(least: Powers, enough: int | None) -> Document:
@@ -102,7 +104,7 @@ def _prove_capacity(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
-    within = Within(nonzero_tensor(network), parameters.epsilon)
+    within = Within(as_tensor_network(network), parameters.epsilon)
     suggested = good_partitions(network) if isinstance(network, Network) and not network.rs else []
     bound = best_bound(within, suggested, budget)
     shallow = narrow_if_found(network, parameters.epsilon, bound.least)
@@ -124,9 +126,12 @@ def _prove_capacity(
 
 
 def _confirmed(
-    document: Callable[[Powers, int | None], Document], within: Within, bound: Bound
+    document: Callable[[Powers, int | None], Document], within: Within, bound: BoundWithin
 ) -> Certificate:
-    """`document` takes a rank that is needed, and one that suffices if the spectrum shows any."""
+    """Seal the claim that floats propose, or else the one that the checker's enclosures show.
+
+    `document` takes a rank that is needed, and one that suffices if the spectrum shows any.
+    """
     enough = bound.compression.basis.most if bound.compression else None
     try:
         return seal(document(bound.least, enough))
@@ -143,13 +148,13 @@ def _confirmed(
     return seal(document(least, enough))
 
 
-def _lower(bound: Bound) -> parts.ApproximateLower:
+def _lower(bound: BoundWithin) -> parts.ApproximateLower:
     return parts.ApproximateLower("purity" if bound.by_purity else "spectrum")
 
 
 def _spectrum(found: Compression) -> parts.SpectrumEvidence:
     sides = []
-    for side, kept in zip((ROW, COLUMN), found.kept, strict=True):
+    for side, kept in zip((ROW, COLUMN), found.kept or (None, None), strict=True):
         leaves = [
             parts.FramedLeaf(
                 sorted(leaf.indices),
@@ -159,12 +164,13 @@ def _spectrum(found: Compression) -> parts.SpectrumEvidence:
             for leaf, frame in zip(found.leaves, found.frames, strict=True)
             if leaf.side == side
         ]
-        lines = None if kept is None else list(map(_pairs, kept.tolist()))
+        lines = None if kept is None else list(map(_picks, kept.tolist()))
         sides.append(parts.KeptLines(leaves, lines))
     return parts.SpectrumEvidence(sides[0], sides[1], found.order, _stored(found.basis.vectors))
 
 
-def _pairs(line: list[int]) -> list[tuple[int, int]]:
+def _picks(line: list[int]) -> list[tuple[int, int]]:
+    """A certificate lists only the leaves at which a line does not pick vector 0."""
     return [(leaf, vector) for leaf, vector in enumerate(line) if vector]
 
 

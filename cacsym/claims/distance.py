@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cacsym.certificate import Certificate, Plan, seal
 from cacsym.certificate.circuits import CircuitParameters
@@ -20,9 +20,8 @@ from cacsym.certificate.distance import (
 )
 from cacsym.certificate.sealed import measured_distance
 from cacsym.certificate.weights import store
-from cacsym.claims.relative import nonzero_tensor
 from cacsym.engine.trees import as_tree
-from cacsym.errors import InputError
+from cacsym.errors import InputError, LimitError
 from cacsym.files import load_network
 from cacsym.network import Network
 from cacsym.network.tensor_network import (
@@ -32,6 +31,12 @@ from cacsym.network.tensor_network import (
     with_variables_of,
 )
 from cacsym.powers import Powers
+
+if TYPE_CHECKING:
+    from cacsym.engine.ball_prices import BallPrices
+
+#: The checker raises its precision until this many bits of the squared distance are right.
+_ACCURACY = 32
 
 
 def distance(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Certificate:
@@ -65,8 +70,9 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
     parameters = DistanceParameters.about(network, ours.digest, other=named)
 
     def prove() -> Certificate:
-        _require_one_tree(as_tensor_network(network), as_tensor_network(other))
-        nonzero_tensor(network)
+        first, second = as_tensor_network(network), as_tensor_network(other)
+        _require_one_tree(first, second)
+        require_measurable(first, second)
         evidence = DistanceEvidence(ours.matrices or (), OtherEvidence(theirs.matrices or ()))
         unknown = DistanceClaim("given-weights", Powers(), Powers())
         least, most = measured_distance(Distance(parameters, unknown, evidence))
@@ -74,6 +80,26 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
         return seal(Distance(parameters, claim, evidence))
 
     return Plan(parameters, prove)
+
+
+def require_measurable(first: TensorNetwork, second: TensorNetwork, bits: int = 0) -> BallPrices:
+    """Refuse at once if the first tree's tensor is zero, or the checker cannot afford the distance.
+
+    Returns the prices at the precisions that it needs, if `bits` more are lost by cancellation.
+    """
+    from cacsym.bounds.spectrum.zero import require_nonzero
+    from cacsym.engine.ball_prices import BallPrices, ball_allowance
+    from cacsym.engine.scaling import balanced
+
+    def require(prices: BallPrices) -> BallPrices:
+        if (price := prices.distance(first, second)) > (allowance := ball_allowance(first, second)):
+            need = prices.describe(price, allowance)
+            raise LimitError(f"the distance from this network {need}; use a narrower network")
+        return prices
+
+    require(BallPrices())
+    require_nonzero(first)
+    return require(BallPrices.foreseen(first, balanced(first).arrays, _ACCURACY + bits))
 
 
 def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:

@@ -65,7 +65,7 @@ def _partition(document: Rank | Capacity, network: Network | TensorNetwork) -> P
 
 
 def _evidence(network: Network | TensorNetwork, rows: Partition) -> LowerBound | None:
-    from cacsym.bounds.filters import filtered_bound
+    from cacsym.bounds.purity.filters import filtered_bound
 
     found = filtered_bound(as_tensor_network(network), rows.variables(network.inputs))
     if found is None:

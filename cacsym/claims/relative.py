@@ -5,7 +5,7 @@ from fractions import Fraction
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_short_rational
 from cacsym.network import Network
-from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
+from cacsym.network.tensor_network import TensorNetwork
 
 
 def read_epsilon(
@@ -29,12 +29,3 @@ def read_epsilon(
             "a function of features; leave the features out to make it about the coefficients"
         )
     return value
-
-
-def nonzero_tensor(network: Network | TensorNetwork) -> TensorNetwork:
-    """The network in the general form, if an error can be relative to it."""
-    from cacsym.bounds.spectrum.arrays import is_zero
-
-    if is_zero(general := as_tensor_network(network)):
-        raise InputError("the tensor is zero at these weights, so no error is relative to it")
-    return general

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from math import ceil, log2
 from typing import TYPE_CHECKING
 
 from cacsym.certificate import Certificate
-from cacsym.claims.distance import distance
-from cacsym.claims.relative import nonzero_tensor, read_epsilon
+from cacsym.claims.distance import distance, require_measurable
+from cacsym.claims.relative import read_epsilon
 from cacsym.compute.flatten import flatten as flatten_exactly
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError, NoProofError
@@ -49,9 +50,11 @@ def flatten_within(
     network: Network | TensorNetwork, epsilon: object, budget: int | None
 ) -> tuple[Network, Certificate]:
     """The shallow network, and the certificate of its distance."""
+    from cacsym.compute.fit import MAX_WIDTH
+
     error = read_epsilon(network := as_any_network(network), epsilon)
     steps = DEFAULT_STEPS if budget is None else to_integer(budget, "budget", least=1)
-    if as_tree(general := nonzero_tensor(network)) is None:
+    if as_tree(general := as_tensor_network(network)) is None:
         raise InputError(
             "flatten fits only trees, and this network has a cycle; "
             "certify --epsilon still bounds the width from below"
@@ -62,6 +65,8 @@ def flatten_within(
     if (most := certificate.claim.distance_at_most) > error:
         spent = fitter.budget.left < 0
         stop = f"the budget of {steps:,} steps ran out" if spent else "the fit is at its limit"
+        if not spent and fitter.widest < MAX_WIDTH:
+            stop = f"the checker cannot afford a width above {fitter.widest}"
         raise NoProofError(
             f"no shallow network within {error} was found: {stop}. The best error proved is "
             f"{float(most):.9g}, at width {fitter.best.width}"
@@ -77,8 +82,8 @@ def narrow_if_found(
 
     if least > MAX_WIDTH or as_tree(general := as_tensor_network(network)) is None:
         return None
-    fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
     with suppress(LimitError):
+        fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
         if fitter.succeeded:
             shallow = fitter.shallow()
             return shallow if distance(network, shallow).claim.distance_at_most <= epsilon else None
@@ -87,10 +92,12 @@ def narrow_if_found(
 
 def _fitted(network: TensorNetwork, epsilon: Fraction, steps: int, least: int = 1) -> Fitter:
     """The network must be a tree. No width below `least` is tried for long."""
-    from cacsym.compute.fit import Fitter
-    from cacsym.engine.floats import balanced
+    from cacsym.compute.fit import Fitter, shallow_shapes
+    from cacsym.engine.scaling import balanced
 
-    fitter = Fitter(balanced(network), float(epsilon), Meter(steps))
-    if least <= fitter.widest:
-        fitter.run(least)
+    # The squared distance is a difference of terms that are about 1 / epsilon^2 times as large.
+    cancelled = 2 * ceil(log2(epsilon.denominator) - log2(epsilon.numerator))
+    prices = require_measurable(network, shallow_shapes(network, 1), cancelled)
+    fitter = Fitter(balanced(network), float(epsilon), Meter(steps), prices)
+    fitter.run(least)
     return fitter

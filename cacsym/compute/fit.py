@@ -3,28 +3,33 @@
 The width grows until the error is small enough, and then shrinks for as long as it stays so.
 """
 
+from bisect import bisect
 from contextlib import suppress
+from functools import cache, cached_property
 from math import ceil, floor, isfinite, log2, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.check import limits
-from cacsym.compute.sweeps import Sweeper, unit_rows
-from cacsym.engine.floats import Array, Balanced
+from cacsym.compute.terms import TermSweep, unit_rows
+from cacsym.engine.ball_prices import BallPrices, ball_allowance
+from cacsym.engine.floats import Array
+from cacsym.engine.scaling import Balanced
 from cacsym.errors import LimitError
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.matrices import RationalMatrix
+from cacsym.network.tensor_network import Factor, TensorNetwork
 
 MAX_WIDTH = 256
 _GOAL = 0.995  # of epsilon, which leaves room for rounding the weights
+_NARROW = 16  # one price mostly shows all widths up to this to be affordable
 _CANDIDATES = 32
 _RIDGE = 1e-13  # keeps terms from growing without end only to cancel
 _SWEEPS, _PATIENCE = 600, 5
 
 
-class Fit(NamedTuple):
+class ShallowFit(NamedTuple):
     """The tensor over its norm is near the sum of the terms, times their coefficients."""
 
     terms: list[Array]  #: of unit vectors
@@ -37,25 +42,39 @@ class Fit(NamedTuple):
 
 
 class Fitter:
-    """`best` is the narrowest fit within epsilon so far or, while there is none, the closest."""
+    """`best` is the narrowest fit within epsilon so far or, while there is none, the closest.
 
-    def __init__(self, network: Balanced, epsilon: float, budget: Meter) -> None:
-        self.network, self.tree, self.budget = network, Sweeper(network), budget
+    `prices` are those of the distance that will prove it. A width of 1 must be affordable.
+    """
+
+    def __init__(
+        self, network: Balanced, epsilon: float, budget: Meter, prices: BallPrices
+    ) -> None:
+        self.network, self.tree, self.budget = network, TermSweep(network), budget
         self.goal, self.random = _GOAL * epsilon, np.random.default_rng(0)
-        self.sizes = network.network.input_sizes
-        self.widest = _widest(self.tree.weights, self.sizes)
+        self.sizes, self._prices = network.network.input_sizes, prices
+        self._is_affordable = cache(self._can_afford)
         self.best = self._solved(self._peaks(1))
 
     @property
     def succeeded(self) -> bool:
         return self.best.error <= self.goal
 
+    @cached_property
+    def widest(self) -> int:
+        """The most terms whose distance the checker can afford."""
+        return bisect(range(1, MAX_WIDTH + 1), False, key=lambda n: not self._is_affordable(n))
+
     def run(self, least: int = 1) -> None:
         """No width below `least` can succeed."""
+        if self._within_reach(least) < least:
+            return
         with suppress(TooCostly):
             fit = self._improved(self.best)
-            while fit.error > self.goal and fit.width < self.widest:
-                width = min(self.widest, max(least, fit.width + 1, fit.width * 5 // 4))
+            while fit.error > self.goal:
+                width = self._within_reach(max(least, fit.width + 1, fit.width * 5 // 4))
+                if width <= fit.width:
+                    break
                 fit = self._improved(self._grown(fit, min(width - fit.width, _CANDIDATES // 4)))
             while fit.error <= self.goal and fit.width > least:
                 fit = self._improved(self._shrunk(fit))
@@ -82,6 +101,15 @@ class Fitter:
         weights = first, *(rounded(vectors, each) for vectors in terms)
         return Network(Conv((1, self.best.width), leaves), weights=weights)
 
+    def _can_afford(self, width: int) -> bool:
+        pair = self.network.network, shallow_shapes(self.network.network, width)
+        return self._prices.distance(*pair) <= ball_allowance(*pair)
+
+    def _within_reach(self, width: int) -> int:
+        """This width, or else the widest that is affordable."""
+        is_safe = width == 1 or (width <= _NARROW and self._is_affordable(_NARROW))
+        return width if is_safe else min(width, self.widest)
+
     def _pay(self, width: int) -> None:
         """For one sweep. A step is 3,000 products, and calls to NumPy cost some more."""
         products = 3 * self.tree.weights + 3 * width * sum(self.sizes) + len(self.sizes) * width**2
@@ -99,15 +127,17 @@ class Fitter:
         self.tree.sweep(terms, towards, rescale=True)
         return terms
 
-    def _solved(self, terms: list[Array]) -> Fit:
+    def _solved(self, terms: list[Array]) -> ShallowFit:
         """With the best coefficients for these terms."""
         gram, products = _gram(terms, terms), self.tree.products(terms)
         coefficients = _solve(gram, products)
         square = 1 - 2 * coefficients @ products + coefficients @ gram @ coefficients
         rounding = 2**-51 * len(terms) * float(abs(coefficients).sum()) ** 2
-        return Fit(terms, coefficients, sqrt(max(0, square) + rounding) if isfinite(square) else 1)
+        return ShallowFit(
+            terms, coefficients, sqrt(max(0, square) + rounding) if isfinite(square) else 1
+        )
 
-    def _grown(self, fit: Fit, more: int) -> Fit:
+    def _grown(self, fit: ShallowFit, more: int) -> ShallowFit:
         """Candidates are new peaks, and old terms with other vectors for a run of variables."""
         self._pay(2 * _CANDIDATES)
         candidates, n = self._peaks(_CANDIDATES), len(self.sizes)
@@ -129,13 +159,13 @@ class Fitter:
             [np.vstack([a, b[chosen]]) for a, b in zip(fit.terms, candidates, strict=True)]
         )
 
-    def _shrunk(self, fit: Fit) -> Fit:
+    def _shrunk(self, fit: ShallowFit) -> ShallowFit:
         """Without the term that the others make up for best."""
         inverse = _solve(_gram(fit.terms, fit.terms), np.identity(fit.width))
         spare = np.argmin(fit.coefficients**2 / abs(inverse.diagonal()))
         return self._solved([np.delete(vectors, spare, 0) for vectors in fit.terms])
 
-    def _improved(self, fit: Fit) -> Fit:
+    def _improved(self, fit: ShallowFit) -> ShallowFit:
         """Sweep until the goal is met, or is out of reach at the present rate."""
         errors = [self._noted(fit).error]
         while fit.error > self.goal and len(errors) < _SWEEPS:
@@ -170,21 +200,18 @@ class Fitter:
         self.tree.sweep(terms, least_squares)
         return terms
 
-    def _noted(self, fit: Fit) -> Fit:
+    def _noted(self, fit: ShallowFit) -> ShallowFit:
         within = fit.error <= self.goal and (not self.succeeded or fit.width < self.best.width)
         if within or (not self.succeeded and fit.error < self.best.error):
             self.best = fit
         return fit
 
 
-def _widest(weights: int, sizes: tuple[int, ...]) -> int:
-    """The most terms whose distance the checker can afford, with their Gram matrices in memory."""
-    affordable = (
-        width
-        for width in range(MAX_WIDTH, 1, -1)
-        if width * (weights + width * (sum(sizes) + 20 * len(sizes))) <= limits.MAX_BALL_WORK
-    )
-    return next(affordable, 1)
+def shallow_shapes(network: TensorNetwork, width: int) -> TensorNetwork:
+    """A shallow network of this width on the same variables, without weights."""
+    variables = tuple(range(1, network.inputs + 1))
+    tensors = Factor(0, (0,)), *(Factor(index, (0, index)) for index in variables)
+    return TensorNetwork((width, *network.input_sizes), variables, tensors)
 
 
 def _gram(first: list[Array], second: list[Array]) -> Array:

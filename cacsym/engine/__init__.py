@@ -1,1 +1,10 @@
-"""Plan, price and run a contraction; sweep up and down a tree."""
+"""How the provers compute: plan a contraction, ask its price, and run it; or sweep along a tree.
+
+| Module | Job |
+|---|---|
+| `plan`, `elimination` | The order of a contraction, and the one loop that follows it |
+| `lines` | A contraction for only some rows and columns of its result |
+| `floats`, `scaling` | Labelled arrays; a network's weights as floats that cannot overflow |
+| `trees`, `sweep` | A network without cycles; messages up and down it |
+| `exact_prices`, `ball_prices`, `ledger` | What the checker will spend on the evidence |
+"""

@@ -15,9 +15,6 @@ from cacsym.meter import Meter, TooCostly
 from cacsym.network import Input, Network
 from cacsym.network.matrices import RationalMatrix, SeededMatrix, SparseRow
 
-#: The precision at which the checker first tries a contraction of balls.
-BALL_BITS = 128
-
 
 class Size(NamedTuple):
     """How large the channels of one step are."""

@@ -1,23 +1,28 @@
-"""Contraction plans: the order in which tensors are multiplied in pairs, and what that costs.
+"""Contraction plans: the order in which tensors are multiplied in pairs, and one loop to run it.
 
-The cost is known before any entry is touched. Indices of size 1 are left out of a plan, so no
-array that is small enough to hold has more axes than NumPy allows.
+A plan is made from shapes alone, so its cost is known before any entry is touched. Indices of size
+1 are left out, so no array that is small enough to hold has more axes than NumPy allows.
 """
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from math import prod
 from operator import matmul
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 Indices: TypeAlias = tuple[int, ...]
+#: A product of two stacks of matrices, as `numpy.matmul` is for floats and Python's integers.
+Multiply: TypeAlias = Callable[[Any, Any], Any]
+_Value = TypeVar("_Value")
 #: opt_einsum's search weighs each pair of tensors that share some of their indices, but not all.
 _MOST_PAIRS_TO_SEARCH = 2**18
+#: This many products of residues below 2^24 add up to less than 2^63.
+_TERMS_AT_ONCE = 2**15
 
 
-class Step(NamedTuple):
+class Join(NamedTuple):
     """A product of two tensors, as one product of matrices for each value of `batch`.
 
     Tensors are numbered from 0: first the given ones, then each step's result. Before the product,
@@ -26,6 +31,7 @@ class Step(NamedTuple):
 
     left: int
     right: int
+    number: int  #: of the result
     batch: Indices  #: on both, and still needed
     rows: Indices  #: on the left only, and still needed
     summed: Indices  #: on both, and nowhere else
@@ -41,42 +47,137 @@ class Contraction(NamedTuple):
 
     inputs: tuple[Indices, ...]
     output: Indices
-    sizes: Sequence[int]
-    steps: tuple[Step, ...]
+    sizes: tuple[int, ...]
+    steps: tuple[Join, ...]
     multiplications: int
     largest: int
 
+    @property
+    def order(self) -> list[tuple[int, int]]:
+        """The pairs of tensors, as a certificate lists them."""
+        return [(step.left, step.right) for step in self.steps]
+
+    @property
+    def last(self) -> int:
+        """The number of the tensor that is left at the end."""
+        return len(self.inputs) + len(self.steps) - 1
+
+    def indices(self, number: int) -> Indices:
+        """Those of a given tensor, or of a step's result."""
+        given = len(self.inputs)
+        return self.inputs[number] if number < given else self.steps[number - given].result
+
+    def shape(self, indices: Iterable[int]) -> list[int]:
+        return [self.sizes[index] for index in indices]
+
     def entries(self, indices: Iterable[int]) -> int:
-        return prod(self.sizes[index] for index in indices)
+        return prod(self.shape(indices))
 
-    def run(self, arrays: Sequence[Any], multiply: Callable[[Any, Any], Any] = matmul) -> Any:
+    def fold(
+        self, load: Callable[[int], _Value], join: Callable[[Join, _Value, _Value], _Value]
+    ) -> _Value:
+        """Follow the plan with any value in place of each tensor: its entries, its price, ...
+
+        `load` gives the value of a given tensor when its turn comes, and `join` that of a product.
+        """
+        waiting: dict[int, _Value] = {}
+
+        def take(number: int) -> _Value:
+            return waiting.pop(number) if number in waiting else load(number)
+
+        for step in self.steps:
+            waiting[step.number] = join(step, take(step.left), take(step.right))
+        return take(self.last)
+
+    def run(self, arrays: Sequence[Any], multiply: Multiply = matmul) -> Any:
         """Contract NumPy arrays, flat or shaped. The result is flat, with the last index fastest.
-
-        `multiply` takes stacks of matrices, as `numpy.matmul` does.
 
         >>> import numpy
         >>> plan = plan_contraction([(0, 1), (1,)], (0,), [2, 2])
-        >>> plan.run([numpy.array([1, 2, 3, 4]), numpy.array([1, 10])]).tolist()
-        [21, 43]
+        >>> arrays = [numpy.array([1, 2, 3, 4]), numpy.array([1, 10])]
+        >>> plan.run(arrays).tolist(), plan.run(arrays, multiply_modulo(5)).tolist()
+        ([21, 43], [1, 3])
         """
-        unused = dict(enumerate(zip(arrays, self.inputs, strict=True)))
-        for number, step in enumerate(self.steps, len(arrays)):
-            left = self._arrange(*unused.pop(step.left), step.batch, step.rows, step.summed)
-            right = self._arrange(*unused.pop(step.right), step.batch, step.summed, step.columns)
-            unused[number] = multiply(left, right), step.result
-        [(array, indices)] = unused.values()
-        return self._arrange(array, indices, self.output)
+        result = self.fold(
+            arrays.__getitem__, lambda step, left, right: multiply(*self.stacks(step, left, right))
+        )
+        return self._arranged(result, self.last, self.output)
 
-    def _arrange(self, array: Any, indices: Indices, *groups: Indices) -> Any:
-        """The array with one axis for each group of indices, summed over all the others."""
-        import numpy
+    def stacks(self, step: Join, left: Any, right: Any) -> tuple[Any, Any]:
+        """The arrays of a step's operands, as the two stacks of matrices that it multiplies."""
+        return (
+            self._arranged(left, step.left, step.batch, step.rows, step.summed),
+            self._arranged(right, step.right, step.batch, step.summed, step.columns),
+        )
 
-        wanted = [index for group in groups for index in group]
-        array = array.reshape([self.sizes[index] for index in indices])
-        if list(indices) != wanted:
+    def _arranged(self, array: Any, number: int, *groups: Indices) -> Any:
+        """A tensor's array with one axis for each group of indices, summed over all the others."""
+        indices, wanted = self.indices(number), sum(groups, ())
+        if indices != wanted:
+            import numpy
+
             labels = [list(map(indices.index, each)) for each in (indices, wanted)]
-            array = numpy.asarray(numpy.einsum(array, *labels), array.dtype)
+            shaped = array.reshape(self.shape(indices))
+            array = numpy.asarray(numpy.einsum(shaped, *labels), array.dtype)
         return array.reshape(list(map(self.entries, groups)))
+
+
+def multiply_modulo(prime: int) -> Multiply:
+    """For `Contraction.run` on 64-bit residues. The prime must be below 2^24."""
+
+    def multiply(left: Any, right: Any) -> Any:
+        starts = range(0, right.shape[1], _TERMS_AT_ONCE)
+        spans = (slice(start, start + _TERMS_AT_ONCE) for start in starts)
+        terms = ((left[..., span] % prime) @ (right[:, span] % prime) % prime for span in spans)
+        return sum(terms) % prime
+
+    return multiply
+
+
+class Planner:
+    """A plan in the making. It knows which indices each product must keep."""
+
+    def __init__(
+        self, inputs: Iterable[Iterable[int]], output: Iterable[int], sizes: Sequence[int]
+    ) -> None:
+        self._inputs, self._output = tuple(map(tuple, inputs)), tuple(output)
+        self._sizes, self._steps = tuple(sizes), list[Join]()
+        #: The indices of each tensor that is not yet multiplied, and those tensors for each index.
+        self.unused = {number: set(indices) for number, indices in enumerate(self._inputs)}
+        self.holders: dict[int, set[int]] = defaultdict(set)
+        for number, indices in (*self.unused.items(), (-1, self._output)):
+            for index in indices:
+                self.holders[index].add(number)
+
+    def entries(self, indices: Iterable[int]) -> int:
+        return prod([self._sizes[index] for index in indices])
+
+    def join(self, left: int, right: int) -> int:
+        """Plan the product of two unused tensors, and return its number."""
+        number, needed = len(self._inputs) + len(self._steps), set()
+        ours, theirs = self.unused.pop(left), self.unused.pop(right)
+        for index in ours | theirs:
+            holders = self.holders[index]
+            holders.difference_update((left, right))
+            if holders:
+                holders.add(number)
+                needed.add(index)
+        self.unused[number], both = needed, ours & theirs
+        groups = both & needed, needed - theirs, both - needed, needed - ours
+        self._steps.append(Join(left, right, number, *map(self._long, map(sorted, groups))))
+        return number
+
+    def finish(self, pairs: Iterable[tuple[int, int]] = ()) -> Contraction:
+        """The plan, after these further products. They must leave one tensor."""
+        for left, right in pairs:
+            self.join(left, right)
+        inputs, output = tuple(map(self._long, self._inputs)), self._long(self._output)
+        work = sum(self.entries(step.result + step.summed) for step in self._steps)
+        largest = max(map(self.entries, [output, *(step.result for step in self._steps)]))
+        return Contraction(inputs, output, self._sizes, tuple(self._steps), work, largest)
+
+    def _long(self, indices: Iterable[int]) -> Indices:
+        return tuple([index for index in indices if self._sizes[index] > 1])
 
 
 def plan_contraction(
@@ -102,29 +203,5 @@ def plan_contraction(
         problem = sets, frozenset(kept), dict(enumerate(sizes))
         for cost in ("memory-removed", lambda result_size, *_: result_size):
             orders.append(ssa_greedy_optimize(*problem, cost_fn=cost))
-    plans = (_follow(order, tuple(tensors), kept, sizes) for order in orders)
+    plans = (Planner(tensors, kept, sizes).finish(order) for order in orders)
     return min(plans, key=lambda plan: plan.multiplications)
-
-
-def _follow(
-    pairs: Iterable[tuple[int, int]],
-    inputs: tuple[Indices, ...],
-    output: Indices,
-    sizes: Sequence[int],
-) -> Contraction:
-    """The plan that multiplies these pairs in turn."""
-    unused = {number: set(indices) for number, indices in enumerate(inputs)}
-    holders = Counter(index for indices in (*unused.values(), output) for index in indices)
-    steps, multiplications, largest = [], 0, prod(sizes[index] for index in output)
-    for number, (left, right) in enumerate(pairs, len(inputs)):
-        ours, theirs = unused.pop(left), unused.pop(right)
-        holders.subtract([*ours, *theirs])
-        needed = unused[number] = {index for index in ours | theirs if holders[index]}
-        holders.update(needed)
-        both = ours & theirs
-        groups = both & needed, needed - theirs, both - needed, needed - ours
-        steps.append(Step(left, right, *(tuple(sorted(group)) for group in groups)))
-        entries = prod(sizes[index] for index in needed)
-        multiplications += entries * prod(sizes[index] for index in both - needed)
-        largest = max(largest, entries)
-    return Contraction(inputs, output, sizes, tuple(steps), multiplications, largest)

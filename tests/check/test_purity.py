@@ -10,7 +10,8 @@ from flint import arb, fmpq, fmpq_mat
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cacsym.bounds.purity import Skeleton, log2_inverse_purity
+from cacsym.bounds.purity.estimate import log2_inverse_purity
+from cacsym.bounds.purity.sides import SidedTree
 from cacsym.check import Rejected, complete, limits
 from cacsym.check.arithmetic.balls import Balls
 from cacsym.check.arithmetic.matrices import Matrix
@@ -19,7 +20,7 @@ from cacsym.check.refusals import Place
 from cacsym.check.rules.purity_bound import purity
 from cacsym.check.values.purity import Filter, Leaf
 from cacsym.check.values.tensors import Ends
-from cacsym.engine.floats import balanced
+from cacsym.engine.scaling import balanced
 from cacsym.engine.trees import as_tree
 from cacsym.network import matricize
 from cacsym.network.tensor_network import dense_tensor
@@ -71,9 +72,9 @@ def test_without_filters_it_is_the_literal_purity_from_above(network, rows, root
 @given(tree_networks(6), partitions, st.integers(0, 6), st.integers(0, 99))
 def test_no_filter_lifts_the_bound_above_the_rank(network, rows, root, seed):
     generator, roots = random.Random(seed), [root % len(network.sizes)]
-    parts = Skeleton(network, as_tree(network, roots), rows).parts
+    leaves = SidedTree(network, as_tree(network, roots), rows).leaves
     filters = {}
-    for index, side in (part for each in parts.values() for part in each if len(part) == 2):
+    for index, side in leaves:
         size = network.sizes[index]
         entries = [
             [(j, generator.choice([-2, 1, 3])) for j in range(size)]

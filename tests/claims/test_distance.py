@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 import cacsym
 from cacsym import InputError, NoProofError, certify, distance, flatten, load_network
-from cacsym.compute.sweeps import Sweeper
-from cacsym.engine.floats import balanced
+from cacsym.compute.terms import TermSweep
+from cacsym.engine.scaling import balanced
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor
 from tests.support.forgery import changed, paths, verdict, with_lemmas
@@ -163,7 +163,7 @@ def test_a_sweep_gives_the_inner_products_with_rank_one_terms(shape, seed):
         assert (others * terms[variable]).sum(1) == pytest.approx(literal())
         return random.normal(size=others.shape)
 
-    sweeper = Sweeper(balanced(network))
+    sweeper = TermSweep(balanced(network))
     sweeper.sweep(terms, update)
     assert sweeper.products(terms) == pytest.approx(literal())
 

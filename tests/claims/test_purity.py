@@ -8,10 +8,10 @@ import pytest
 from hypothesis import assume, given
 
 from cacsym import certify, explain, rank
-from cacsym.bounds import filters
-from cacsym.bounds.purity import log2_inverse_purity, purity_price
+from cacsym.bounds.purity import filters
+from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
 from cacsym.claims import purity
-from cacsym.engine.floats import balanced
+from cacsym.engine.scaling import balanced
 from cacsym.network import Network, deep_model
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network

@@ -7,64 +7,66 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.engine.floats import Array
+from cacsym.engine.floats import Array, reciprocals
 
 #: Singular values below this, in a matrix of norm 1, are rounding errors.
 _ROUNDING = 2.0**-49
 #: A basis may have this many entries beyond need, to show more of the spectrum.
 _SPARE_ENTRIES = 4096
+#: A large basis is rounded to the coarser of these, unless that weakens a bound.
+_COARSE_BITS, _FINE_BITS = 24, 60
 
 
-class Basis(NamedTuple):
+class SingularBasis(NamedTuple):
     """Vectors, one in each row, and the bounds on the rank that the checker should find by them."""
 
     vectors: Array
     least: int
-    most: int | None
+    most: int | None  #: None if the compression loses too much to show any rank to suffice
 
     @property
     def merit(self) -> tuple[int, float]:
         return self.least, -(self.most or inf)
 
 
-def choose_basis(matrix: Array, lost: float, epsilon: float) -> Basis:
-    """The matrix is over the network's norm, and lacks the share `lost` of its square."""
+def choose_basis(matrix: Array, lost: float, epsilon: float) -> SingularBasis:
+    """`matrix` is a compression of a tensor of norm 1, and `lost` is 1 less its squared norm."""
     _, values, vectors = np.linalg.svd(matrix, full_matrices=False)
     vectors = vectors[: max(1, int((values > _ROUNDING).sum()))]
 
-    def rounded(bits: int) -> Basis:
+    def rounded(bits: int) -> SingularBasis:
         grid = np.round(vectors * 2.0**bits) / 2.0**bits
         lows = (_lower_bounds(matrix, grid) - _ROUNDING).clip(0)
         least = max(1, int((_tails(lows) > epsilon).sum()))
-        highs = np.sqrt(lost + _tails(values) ** 2 + grid.shape[1] * 4.0**-bits) + _ROUNDING
-        most = next((z for z in range(1, len(grid) + 1) if highs[z] <= epsilon), None)
-        # The lower bound needs the vectors up to where they alone leave more than epsilon.
+        errors = np.sqrt(lost + _tails(values) ** 2 + grid.shape[1] * 4.0**-bits) + _ROUNDING
+        most = next((rank for rank in range(1, len(grid) + 1) if errors[rank] <= epsilon), None)
+        # To rule out rank `least - 1`, the values after it must be shown to pass epsilon together.
         needed = least + int((np.sqrt(np.cumsum(lows[least - 1 :] ** 2)) <= epsilon).sum())
         spare = max(least + 8, _SPARE_ENTRIES // grid.shape[1])
-        return Basis(grid[: max(needed + 1, most or 0, spare)], least, most)
+        return SingularBasis(grid[: max(needed + 1, most or 0, spare)], least, most)
 
-    fine = rounded(60)
+    fine = rounded(_FINE_BITS)
     if fine.vectors.size <= _SPARE_ENTRIES:
         return fine
-    return max(rounded(24), fine, key=lambda basis: basis.merit)
+    return max(rounded(_COARSE_BITS), fine, key=lambda basis: basis.merit)
 
 
 def _tails(values: Array) -> Array:
-    """The norm of all the values from each on, and then 0."""
+    """Entry z is the norm of all values but the first z: the least error at rank z."""
     return np.append(np.sqrt(np.cumsum(values[::-1] ** 2))[::-1], 0)
 
 
 def _lower_bounds(matrix: Array, vectors: Array) -> Array:
-    """What vectors that are only nearly singular show of each singular value."""
+    """The checker's lower bound on each singular value, from vectors that are nearly singular."""
     images = vectors @ matrix.T
     lengths = np.linalg.norm(images, axis=1)
 
     def defects(rows: Array) -> Array:
-        """How far the first rows are from orthonormal, for each number of them."""
+        """Entry i is how far the Gram matrix of rows 0 to i is from the identity."""
         squares = (rows @ rows.T - np.eye(len(rows))) ** 2
         return np.asarray(np.cumsum((np.tril(squares) + np.tril(squares, -1)).sum(1)) ** 0.5)
 
-    directions = images / np.where(lengths > 0, lengths, 1)[:, None]
+    directions = images * reciprocals(lengths)[:, None]
     factors = (1 - defects(directions)).clip(0) / (1 + defects(vectors))
     bounds: Array = np.minimum.accumulate(lengths) * np.sqrt(factors)
     return bounds

@@ -12,7 +12,7 @@ from math import inf, prod
 
 import numpy as np
 
-from cacsym.bounds.spectrum.within import Bound, Within
+from cacsym.bounds.spectrum.within import BoundWithin, Within
 from cacsym.bounds.tensors.choice import by_pairs, moves
 from cacsym.engine.floats import Array, plan_einsum
 from cacsym.errors import LimitError
@@ -26,14 +26,16 @@ _TENSORS_TO_WALK, _PURITY_WORK = 2**11, 2**28
 _TRIAL_LINES = 64
 
 
-def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> Bound:
+def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> BoundWithin:
     network, count = within.network, within.network.inputs
     starts = [Partition("even"), *suggested, Partition.listing(by_pairs(network))]
     if count > 1:
         starts.append(Partition("first-half"))
+    starts = within.admitted(starts, budget)
     if (dense := _dense(within)) is not None:
         tries = _DENSE_WORK // (_OVERHEAD + int(dense.size**1.5))
-        rows = _ranked(starts, count, lambda rows: _rank_within(dense, rows, within), tries)[0]
+        ranked = _ranked(starts, count, lambda rows: _rank_within(dense, rows, within), tries)
+        rows = next(rows for rows in ranked if within.can_be_checked(rows, budget))
         return within.bound(rows, budget)
     work = sum(max(shape, default=1) ** 3 * prod(shape) for shape in network.shapes)
     tries = min(_TENSORS_TO_WALK // len(network.tensors), _PURITY_WORK // work)

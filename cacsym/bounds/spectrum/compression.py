@@ -1,73 +1,106 @@
-"""The search for a compression that decides the rank within an error, at a fair price."""
+"""The search for a compression that decides the rank within an error, at a price that is known."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.bounds.spectrum.basis import Basis, choose_basis
-from cacsym.bounds.spectrum.leaves import Leaf, find_leaves
-from cacsym.bounds.spectrum.lines import Kept, Plan, all_lines, heaviest_lines
-from cacsym.bounds.spectrum.reduced import Frame, Reduced, products
-from cacsym.bounds.tensors.flow import Cut
-from cacsym.check import limits, prices
+from cacsym.bounds.spectrum.basis import SingularBasis, choose_basis
+from cacsym.bounds.spectrum.frames import LeafFrame, Weighing, spanning_frame, weigh_leaves
+from cacsym.bounds.spectrum.leaves import Reduction, SpectrumLeaf
+from cacsym.bounds.spectrum.lines import all_lines, heaviest_lines
+from cacsym.check import limits
+from cacsym.engine.ball_prices import BallPrices, spectrum_allowance
+from cacsym.engine.elimination import plan_narrow
 from cacsym.engine.floats import Array
-from cacsym.engine.ledger import BALL_BITS
-from cacsym.engine.plan import plan_contraction
+from cacsym.engine.lines import LineContraction, Lines
+from cacsym.engine.plan import Planner, plan_contraction
 from cacsym.errors import LimitError
 from cacsym.network.partition import COLUMN, ROW
-from cacsym.network.tensor_network import TensorNetwork
 
 #: The first try keeps this many rows and columns, and each later one twice as many.
 _FIRST_LINES = 256
-#: What the checker may be asked to spend on contracting all lines, and on only some.
-_WORK_FOR_ALL, _WORK_FOR_SOME = limits.MAX_BALL_WORK, 80_000_000
+#: The work that is worth asking of the checker for the entries of all lines, of the lines that the
+#: leaves' weights suggest, and of lines that were chosen by their own weight.
+_WORK_FOR_ALL, _WORK_FOR_GUESS, _WORK_FOR_CHOICE = limits.MAX_BALL_WORK, 80_000_000, 120_000_000
 _MOST_FLOATS = 2**24
 #: The rounding error of floats in the share of the squared norm that a compression loses.
 _ROUNDING = 2.0**-46
+#: opt_einsum is asked for a second order if there are at most this many leaves.
+_FEW_LEAVES = 64
 
 
 class Compression(NamedTuple):
-    """The evidence, in floats. `kept` has None for a side that keeps all its lines."""
+    """The evidence, in floats, and the checker's price for it."""
 
-    leaves: Sequence[Leaf]
-    frames: Sequence[Array | None]
-    kept: Sequence[Array | None]
+    leaves: Sequence[SpectrumLeaf]
+    frames: Sequence[Array | None]  #: each leaf's `LeafFrame.combinations`
+    kept: Lines | None  #: None if all lines are kept
     order: Sequence[tuple[int, int]]
-    basis: Basis
+    basis: SingularBasis
+    price: float
 
 
-class Search:
-    """`arrays` are the network's tensors in floats, with scales that keep them from overflow."""
+class _Candidate(NamedTuple):
+    contraction: LineContraction
+    frames: Sequence[LeafFrame]
+    matrix: Array  #: over the tensor's norm
+    lost: float  #: 1 less the square of its norm; 0 only if all lines are kept
+
+
+def least_price(reduction: Reduction, prices: BallPrices, norm: float, budget: int) -> float:
+    """What any compression costs the checker, from shapes alone. `norm` is the norm's price.
+
+    The checker needs the norm unless it has all the lines.
+    """
+    ranks = reduction.full_ranks()
+    longest = max(prod(ranks[leaf] for leaf in reduction.on_side(side)) for side in (ROW, COLUMN))
+    return _price_of_leaves(reduction, prices) + (norm if longest > budget else 0)
+
+
+def _price_of_leaves(reduction: Reduction, prices: BallPrices) -> float:
+    """Their Gram matrices, and the balls of the core's tensors."""
+    network = reduction.network
+    total = sum(prices.conversion(reduction.entries(indices)) for indices in reduction.operands)
+    for leaf, boundary in zip(reduction.leaves, reduction.boundaries, strict=True):
+        tensors = [network.tensors[number].indices for number in sorted(leaf.tensors)]
+        total += prices.gram(network.sizes, tensors, leaf.indices, boundary)
+    return total
+
+
+class Compressor:
+    """`arrays` are the network's tensors in floats. `norm` is the checker's price for its norm."""
 
     def __init__(
-        self, network: TensorNetwork, arrays: Sequence[Array], is_row: Sequence[bool], cut: Cut
+        self, reduction: Reduction, arrays: Sequence[Array], prices: BallPrices, norm: float
     ) -> None:
-        self._reduced = reduced = Reduced(network, arrays, find_leaves(network, is_row, cut))
-        #: For the rows and for the columns: the numbers of their leaves, and each one's vectors.
-        self._sides = [
-            [number for number, leaf in enumerate(reduced.leaves) if leaf.side == side]
-            for side in (ROW, COLUMN)
-        ]
-        self._counts = [[len(reduced.frames[n].coordinates) for n in side] for side in self._sides]
-        self._orders = [reduced.order]
-        if len(reduced.leaves) <= 64:  # the leaves' own axes may call for another order
-            sizes = [*network.sizes, *self._counts[0], *self._counts[1]]
-            own = range(len(network.sizes), len(sizes))
-            leaves = [(*edge, axis) for edge, axis in zip(reduced.boundaries, own, strict=True)]
-            plan = plan_contraction([*reduced.indices[: len(reduced.core)], *leaves], own, sizes)
-            self._orders.append(products((step[:2] for step in plan.steps), reduced.indices))
+        self._reduction, self._prices, self._norm = reduction, prices, norm
+        self._leaves_price = _price_of_leaves(reduction, prices)
+        self._core = [arrays[number] for number in reduction.core]
+        self._frames = [spanning_frame(reduction, arrays, n) for n in range(len(reduction.leaves))]
+        self._counts = [len(frame.coordinates) for frame in self._frames]
+        self._sides = reduction.on_side(ROW), reduction.on_side(COLUMN)
+
+        sizes, operands = reduction.network.sizes, reduction.operands
+        self._plans = [plan_narrow(operands, (), sizes)]
+        if len(reduction.leaves) <= _FEW_LEAVES:  # an order that counts the leaves' own axes too
+            own = range(len(sizes), len(sizes) + len(self._counts))
+            leaves = [(*edge, axis) for edge, axis in zip(reduction.boundaries, own, strict=True)]
+            inputs = operands[: len(self._core)] + leaves
+            order = plan_contraction(inputs, own, [*sizes, *self._counts]).order
+            self._plans.append(Planner(operands, (), sizes).finish(order))
 
     def best(self, epsilon: float, budget: int) -> Compression:
         """Keep more and more lines, until the bounds meet or the budget or the work runs out."""
         best = None
-        for plan, frames, matrix, lost in self._compressions(budget):
-            basis = choose_basis(matrix, lost, epsilon)
+        for candidate in self._candidates(budget):
+            basis = choose_basis(candidate.matrix, candidate.lost, epsilon)
             if best is None or basis.merit > best.basis.merit:
-                best = self._evidence(plan, frames, basis)
+                best = self._evidence(candidate, basis)
             if basis.least == basis.most:
                 break
         if best is None:
@@ -77,69 +110,95 @@ class Search:
             )
         return best
 
-    def _compressions(self, budget: int) -> Iterator[tuple[Plan, Sequence[Frame], Array, float]]:
-        """Each has its matrix over the network's norm, and the share of the square it loses."""
-        longest, whole = max(map(prod, self._counts)), None
-        if longest <= budget:
-            rows, columns = map(all_lines, self._counts)
-            whole = self._plan((rows, columns))
-            whole = whole if whole.price() <= _WORK_FOR_ALL else None
+    def _candidates(self, budget: int) -> Iterator[_Candidate]:
+        """All lines if the checker can afford them, and otherwise growing numbers of heavy ones."""
+        counts = [[self._counts[leaf] for leaf in side] for side in self._sides]
+        if (longest := max(map(prod, counts))) <= budget:
+            whole = self._contraction((all_lines(counts[ROW]), all_lines(counts[COLUMN])))
+            if self._is_affordable(whole, self._frames, _WORK_FOR_ALL):
+                matrix, _ = self._run(whole, self._frames)
+                yield _Candidate(whole, self._frames, matrix / (np.linalg.norm(matrix) or 1), 0.0)
+                return
+        if self._leaves_price + self._norm > spectrum_allowance(self._reduction.network):
+            return
         count = min(budget, _FIRST_LINES)
-        if whole is None:
-            self._require_an_affordable_norm()
-            while (found := self._some(count)) is None and count > 1:
-                count //= 2
-            while found is not None:
-                yield found
-                is_last = count >= min(budget, longest) or count < _FIRST_LINES
-                count = min(2 * count, budget)
-                found = None if is_last else self._some(count)
-        else:
-            matrix, _ = whole.run(self._reduced.frames)
-            yield whole, self._reduced.frames, matrix / (np.linalg.norm(matrix) or 1), 0.0
+        while (candidate := self._heaviest(count)) is None and count > 1:
+            count //= 2
+        while candidate is not None:
+            yield candidate
+            if not _FIRST_LINES <= count < min(budget, longest):
+                return
+            count = min(2 * count, budget)
+            candidate = self._heaviest(count)
 
-    def _require_an_affordable_norm(self) -> None:
-        """The checker multiplies each tensor by its twin, which is a cubic cost in its width."""
-        network, work = self._reduced.network, 0
-        for tensor in network.tensors:
-            width = min(shape := network.shapes[tensor.array], default=1)
-            work += 2 * prices.ball_contraction(1, width, prod(shape) // width, width, BALL_BITS)
-        if work > (most := prices.spectrum_allowance(network.weight_space_dim)):
-            raise LimitError(
-                f"the norm of this network takes about {work:,} units of work, past the checker's "
-                f"limit of {most:,}; a claim within an error needs a narrower network"
-            )
+    def _heaviest(self, count: int) -> _Candidate | None:
+        """This many rows and columns, or None if the checker cannot afford them.
 
-    def _some(self, count: int) -> tuple[Plan, Sequence[Frame], Array, float] | None:
-        """The heaviest lines out of more that promise to be, or None if they cost too much."""
-        log2_norm, frames, shares = self._reduced.weighed
+        The product of its vectors' weights only guesses a line's weight. So twice as many lines
+        are contracted in floats, and the heavier half of them is kept.
+        """
+        log2_norm, frames, weights = self._weighing
 
-        def promising(lines: int) -> Plan:
-            rows, columns = (heaviest_lines([shares[n] for n in x], lines) for x in self._sides)
-            return self._plan((rows, columns))
+        def guess(count: int) -> LineContraction:
+            rows, columns = (heaviest_lines([weights[n] for n in x], count) for x in self._sides)
+            return self._contraction((rows, columns))
 
-        if (plan := promising(count)).price() > _WORK_FOR_SOME:
+        if not self._is_affordable(contraction := guess(count), frames, _WORK_FOR_GUESS):
             return None
-        if (wider := promising(2 * count)).costs()[1] <= _MOST_FLOATS:
-            squares = wider.run(frames)[0] ** 2
-            heaviest = (np.argsort(-squares.sum(axis), kind="stable")[:count] for axis in (1, 0))
-            rows, columns = (lines[x] for lines, x in zip(wider.kept, heaviest, strict=True))
-            if (better := self._plan((rows, columns))).price() <= 1.5 * _WORK_FOR_SOME:
-                plan = better
-        matrix, exponent = plan.run(frames)
-        matrix = matrix * 2.0 ** min(exponent - log2_norm, 64)
-        return plan, frames, matrix, max(0.0, 1 - float((matrix**2).sum())) + _ROUNDING
+        if (twice := guess(2 * count)).largest <= _MOST_FLOATS:
+            squares = self._run(twice, frames)[0] ** 2
+            heavier = (np.argsort(-squares.sum(axis), kind="stable")[:count] for axis in (1, 0))
+            rows, columns = (lines[x] for lines, x in zip(twice.lines, heavier, strict=True))
+            choice = self._contraction((rows, columns))
+            if self._is_affordable(choice, frames, _WORK_FOR_CHOICE):
+                contraction = choice
+        matrix, log2_scale = self._run(contraction, frames)
+        matrix = matrix * 2.0 ** min(log2_scale - log2_norm, 64)
+        lost = max(0.0, 1 - float((matrix**2).sum())) + _ROUNDING
+        return _Candidate(contraction, frames, matrix, lost)
 
-    def _plan(self, kept: Kept) -> Plan:
-        return min((Plan(self._reduced, kept, order) for order in self._orders), key=Plan.price)
+    @cached_property
+    def _weighing(self) -> Weighing:
+        return weigh_leaves(self._plans[0], self._core, self._frames)
 
-    def _evidence(self, plan: Plan, frames: Sequence[Frame], basis: Basis) -> Compression:
-        """A frame ends with the last vector that some line has."""
-        counts = [int(column.max()) + 1 for lines in plan.kept for column in lines.T]
-        stored = [
+    def _contraction(self, lines: Lines) -> LineContraction:
+        return min((LineContraction(plan, lines) for plan in self._plans), key=BallPrices().lines)
+
+    def _run(
+        self, contraction: LineContraction, frames: Sequence[LeafFrame]
+    ) -> tuple[Array, float]:
+        return contraction.run(self._core + [frame.coordinates for frame in frames])
+
+    def _is_affordable(
+        self, contraction: LineContraction, frames: Sequence[LeafFrame], work: int
+    ) -> bool:
+        fits = self._price(contraction, frames) <= spectrum_allowance(self._reduction.network)
+        return fits and BallPrices().lines(contraction) <= work
+
+    def _price(self, contraction: LineContraction, frames: Sequence[LeafFrame]) -> float:
+        """Of all that the checker does for these lines."""
+        prices, vectors = self._prices, _vectors_used(contraction.lines)
+        leaves = self._leaves_price + sum(
+            prices.orthonormalising(count, frame.combinations.shape[1])
+            for count, frame in zip(vectors, frames, strict=True)
+            if frame.combinations is not None
+        )
+        height, width = map(len, contraction.lines)
+        has_all = vectors == self._reduction.full_ranks() and height * width == prod(vectors)
+        matrix = prices.lines(contraction) + prices.singular_values(height, width)
+        return leaves + matrix + (0 if has_all else self._norm)
+
+    def _evidence(self, candidate: _Candidate, basis: SingularBasis) -> Compression:
+        contraction, frames, _, lost = candidate
+        combinations = [
             None if frame.combinations is None else frame.combinations[:count]
-            for frame, count in zip(frames, counts, strict=True)
+            for frame, count in zip(frames, _vectors_used(contraction.lines), strict=True)
         ]
-        kept = [None, None] if frames is self._reduced.frames else list(plan.kept)
-        order = [(left, right) for left, right, _ in plan.order]
-        return Compression(self._reduced.leaves, stored, kept, order, basis)
+        kept, order = contraction.lines if lost else None, contraction.plan.order
+        price = self._price(contraction, frames)
+        return Compression(self._reduction.leaves, combinations, kept, order, basis, price)
+
+
+def _vectors_used(lines: Lines) -> list[int]:
+    """For each leaf, how many of its vectors there are up to the last that some line picks."""
+    return [int(last) + 1 for side in lines for last in side.max(0)]

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, cached_property
 from math import inf, log2
 from typing import NamedTuple
 
-from cacsym.bounds.filters import whole_rank
-from cacsym.bounds.purity import log2_inverse_purity, purity_price
-from cacsym.bounds.spectrum.arrays import levelled
-from cacsym.bounds.spectrum.compression import Compression, Search
+from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
+from cacsym.bounds.purity.filters import whole_rank
+from cacsym.bounds.spectrum.compression import Compression, Compressor, least_price
+from cacsym.bounds.spectrum.leaves import Reduction, find_leaves
+from cacsym.bounds.spectrum.zero import require_nonzero
 from cacsym.bounds.tensors.flow import Cut, Flows
-from cacsym.check import prices
-from cacsym.engine.floats import Array, Balanced, balanced
+from cacsym.engine.ball_prices import BallPrices, ball_allowance, spectrum_allowance
+from cacsym.engine.floats import Array
+from cacsym.engine.scaling import Balanced, balanced, levelled
 from cacsym.engine.trees import as_tree
 from cacsym.errors import LimitError
 from cacsym.network.partition import Partition
@@ -22,9 +25,11 @@ from cacsym.powers import Powers
 
 #: Floats' estimate of log2(1 / P) is lowered by this much, and by this share of it.
 _MARGIN = 2.0**-30
+#: The checker raises its precision until this many bits of a compression are right.
+_ACCURACY = 80
 
 
-class Bound(NamedTuple):
+class BoundWithin(NamedTuple):
     """What floats expect the checker to confirm, for one partition."""
 
     rows: Partition
@@ -34,49 +39,99 @@ class Bound(NamedTuple):
 
 
 class Within:
-    """A network with given weights and a tensor that is not zero, and the error that is allowed."""
+    """A network with given weights, and the error that is allowed. Call `admitted` first."""
 
     def __init__(self, network: TensorNetwork, epsilon: Fraction) -> None:
         self.network, self.epsilon = network, epsilon
         self.cut, self.log2_inverse_purity = cache(self._cut), cache(self._log2_inverse_purity)
+        self._reduction, self._purity_price = cache(self._find_leaves), cache(self._price_of_purity)
 
-    @cached_property
-    def floats(self) -> Balanced | None:
-        """None if the network has a cycle."""
-        return None if as_tree(self.network) is None else balanced(self.network)
+    def admitted(self, partitions: Sequence[Partition], budget: int) -> list[Partition]:
+        """Those that `can_be_checked`. If there is none, or the tensor is zero, this refuses."""
+        if not (found := [rows for rows in partitions if self.can_be_checked(rows, budget)]):
+            raise self._too_costly()
+        require_nonzero(self.network)
+        return found
 
-    @cached_property
-    def arrays(self) -> list[Array]:
-        return self.floats.arrays if self.floats else levelled(self.network)
+    def can_be_checked(self, rows: Partition, budget: int) -> bool:
+        """Whether prices, which are known before any work, leave room for a bound."""
+        return self._has_purity(rows) or self._has_compression(rows, budget)
 
-    def _cut(self, rows: Partition) -> Cut:
-        return Flows(self.network, rows.sides(self.network.inputs)).minimum_cut()
-
-    def _log2_inverse_purity(self, rows: Partition) -> float:
-        """It is -inf where the checker could not bound the purity."""
-        variables = rows.variables(self.network.inputs)
-        allowance = prices.ball_allowance(self.network.weight_space_dim)
-        if self.floats is None or purity_price(self.network, variables) > allowance:
-            return -inf
-        return log2_inverse_purity(self.floats, variables)
-
-    def bound(self, rows: Partition, budget: int) -> Bound:
+    def bound(self, rows: Partition, budget: int) -> BoundWithin:
         """A compression is not sought where the purity already passes all that it could show."""
         estimate = self.log2_inverse_purity(rows)
-        purity = Bound(rows, self.rank_by_purity(estimate), True, None)
+        purity = BoundWithin(rows, self.rank_by_purity(estimate), True, None)
         if purity.least > budget:
             return purity
         try:
-            is_row, epsilon = rows.sides(self.network.inputs), float(self.epsilon)
-            found = Search(self.network, self.arrays, is_row, self.cut(rows)).best(epsilon, budget)
+            found = self._compression(rows, budget)
         except LimitError:
             if estimate == -inf:
                 raise
             return purity
-        least = Powers.of(found.basis.least)
-        return Bound(rows, max(least, purity.least), purity.least > least, found)
+        if (least := Powers.of(found.basis.least)) >= purity.least:
+            return BoundWithin(rows, least, False, found)
+        both_fit = found.price + self._purity_price(rows) <= spectrum_allowance(self.network)
+        return purity._replace(compression=found) if both_fit else purity
 
     def rank_by_purity(self, log2_inverse: float) -> Powers:
+        """A matrix within epsilon has rank at least (1 - epsilon^2)^2 / P."""
         kept = 1 - self.epsilon**2
         bits = log2_inverse + 2 * (log2(kept.numerator) - log2(kept.denominator))
         return whole_rank(max(0.0, bits) * (1 - _MARGIN) - _MARGIN)
+
+    @cached_property
+    def arrays(self) -> list[Array]:
+        """The tensors in floats, up to scale."""
+        return self._balanced.arrays if self._balanced else levelled(self.network)
+
+    @cached_property
+    def _balanced(self) -> Balanced | None:
+        return None if as_tree(self.network) is None else balanced(self.network)
+
+    @cached_property
+    def _prices(self) -> BallPrices:
+        first = BallPrices()
+        if first.inner_product(self.network, self.network) > spectrum_allowance(self.network):
+            return first
+        return BallPrices.foreseen(self.network, self.arrays, _ACCURACY)
+
+    @cached_property
+    def _norm_price(self) -> float:
+        return self._prices.inner_product(self.network, self.network)
+
+    def _cut(self, rows: Partition) -> Cut:
+        return Flows(self.network, rows.sides(self.network.inputs)).minimum_cut()
+
+    def _find_leaves(self, rows: Partition) -> Reduction:
+        is_row = rows.sides(self.network.inputs)
+        return find_leaves(self.network, is_row, self.cut(rows).row_tensors)
+
+    def _price_of_purity(self, rows: Partition) -> float:
+        return purity_price(self.network, rows.variables(self.network.inputs), (), self._prices)
+
+    def _has_purity(self, rows: Partition) -> bool:
+        return self._purity_price(rows) <= ball_allowance(self.network)
+
+    def _has_compression(self, rows: Partition, budget: int) -> bool:
+        price = least_price(self._reduction(rows), self._prices, self._norm_price, budget)
+        return price <= spectrum_allowance(self.network)
+
+    def _log2_inverse_purity(self, rows: Partition) -> float:
+        """It is -inf where the checker could not bound the purity."""
+        if not self._has_purity(rows) or self._balanced is None:
+            return -inf
+        return log2_inverse_purity(self._balanced, rows.variables(self.network.inputs))
+
+    def _compression(self, rows: Partition, budget: int) -> Compression:
+        if not self._has_compression(rows, budget):
+            raise self._too_costly()
+        compressor = Compressor(self._reduction(rows), self.arrays, self._prices, self._norm_price)
+        return compressor.best(float(self.epsilon), budget)
+
+    def _too_costly(self) -> LimitError:
+        need = self._prices.describe(self._norm_price, spectrum_allowance(self.network))
+        return LimitError(
+            f"the norm of this network {need}; a claim within an error needs a narrower network, "
+            "or one with fewer cycles"
+        )

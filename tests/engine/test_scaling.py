@@ -10,7 +10,8 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from cacsym.engine.floats import balanced, einsum
+from cacsym.engine.floats import einsum
+from cacsym.engine.scaling import balanced
 from cacsym.errors import InputError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, dense_tensor

@@ -1,0 +1,90 @@
+"""What the checker will spend on a contraction in integers or residues, and on its rank."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import prod
+
+from cacsym.check import limits, prices
+from cacsym.engine.plan import Contraction, Join
+from cacsym.meter import Meter, TooCostly
+from cacsym.network.tensor_network import TensorNetwork, matrix_shape
+
+
+def stored_weights(network: TensorNetwork) -> int:
+    """How many weights its certificate will list. The checker's allowances grow with that."""
+    return sum(matrix.stored for matrix in network.weights or ())
+
+
+class ContractionMeter(Meter):
+    """The checker's allowance for a minor of this network. It raises `TooCostly` at a limit."""
+
+    def __init__(self, network: TensorNetwork) -> None:
+        super().__init__(prices.allowance(stored_weights(network), len(network.tensors)))
+        self._held = 0  # entries that wait to be used
+
+    def pay_for_contraction(
+        self, plan: Contraction, arrays: Sequence[tuple[Sequence[int], int]], exact: bool
+    ) -> None:
+        """`arrays` has the shape of each tensor's array, and the bits of its longest entry.
+
+        The contraction is over the integers if it is `exact`, and otherwise modulo a prime.
+        """
+        holders = Counter(i for indices in (*plan.inputs, plan.output) for i in set(indices))
+
+        # The value of a tensor is the number of its entries, and a bound on their bits.
+        def load(number: int) -> tuple[int, int]:
+            (shape, bits), indices = arrays[number], set(plan.inputs[number])
+            entries = prod(shape)
+            reading = entries * (1 + bits // 26)  # at most, in any of the ways to store it
+            self._pay(reading + prices.loading(*matrix_shape(shape), len(shape)), entries)
+            if alone := {index for index in indices if holders[index] == 1}:
+                kept, terms = plan.entries(indices - alone), plan.entries(alone)
+                words = prices.words(bits) if exact else 1
+                self._pay(prices.entrywise_contraction(kept, terms, words), entries + kept * words)
+                entries, bits = kept, bits + terms.bit_length()
+            self._held += entries
+            return entries, bits
+
+        def join(step: Join, *operands: tuple[int, int]) -> tuple[int, int]:
+            entries, bits = zip(*operands, strict=True)
+            batch, terms, size = map(plan.entries, (step.batch, step.summed, step.result))
+            rows, columns = sorted(map(plan.entries, (step.rows, step.columns)))
+            words = prod(map(prices.words, bits)) if exact else 1
+            if not exact and prices.packs_tensors(batch, rows, terms, columns):
+                self._pay(prices.packed_contraction(batch, rows, terms, columns), size)
+            else:
+                self._pay(prices.entrywise_contraction(size, terms, words), size * (1 + words))
+            self._held += size - sum(entries)
+            return size, sum(bits) + (terms - 1).bit_length()
+
+        plan.fold(load, join)
+
+    def pay_for_blocks(self, blocks: int, rows: int, columns: int) -> None:
+        """Cutting the result into matrices."""
+        self.pay(prices.matricizing(blocks, rows, columns))
+
+    def pay_for_ranks_modulo(self, blocks: int, *sides: int) -> None:
+        if min(sides) > limits.MAX_MINOR:
+            raise TooCostly(self.refusal)
+        self.pay(blocks * prices.elimination(max(sides), min(sides)))
+
+    def _pay(self, price: int, entries: int) -> None:
+        """For an operation that needs room for this many entries beside those that wait."""
+        if self._held + entries > limits.MAX_ENTRIES:
+            raise TooCostly(self.refusal)
+        self.pay(price)
+
+
+def exact_rank_price(block: Sequence[Sequence[int]], rank: int) -> int:
+    """For a matrix of integers with this rank.
+
+    One prime shows a full rank. Otherwise the checker's primes must multiply to more than any minor
+    that is larger than the rank.
+    """
+    width, height = sorted((len(block), len(block[0])))
+    bits = max(x.bit_length() for row in block for x in row)
+    minor_bits = 0 if rank == width else (rank + 1) * (bits + width.bit_length())
+    primes = 1 + minor_bits // prices.BITS_OF_A_PRIME
+    return primes * prices.elimination_of_long_entries(height, width, bits)
