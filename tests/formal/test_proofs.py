@@ -14,7 +14,7 @@ LEMMAS = {
     name: entry
     for file in Path(check.__file__).with_name("lemmas").glob("*.toml")
     for name, entry in tomllib.loads(file.read_text("utf-8")).items()
-    if entry.get("status") == "lean" or "theorem" in entry
+    if isinstance(entry, dict) and (entry.get("status") == "lean" or "theorem" in entry)
 }
 
 
