@@ -72,14 +72,14 @@ def test_a_killed_worker_costs_at_most_its_own_set(manifest, pipe, kills, status
 
 def test_a_worker_that_dies_while_it_answers(manifest, monkeypatch):
     def perform(job):
-        from multiprocessing.connection import _ConnectionBase as Connection
+        from multiprocessing.connection import Connection
 
-        def send_half(connection, data):
-            os.write(connection.fileno(), len(data).to_bytes(4) + bytes(data)[:10])
+        def send_half(connection, answer):
+            os.write(connection.fileno(), (20).to_bytes(4) + bytes(10))
             os._exit(7)
 
         if job.options["network"] == "1,2,2":
-            Connection.send_bytes = send_half
+            Connection.send = send_half
         return Answer("missing", 1, "")
 
     if os.name != "posix":
@@ -105,7 +105,7 @@ def test_a_worker_without_the_memory_to_read_its_job(manifest, monkeypatch):
         def __reduce__(self):
             return bytearray, (2**62,)
 
-    monkeypatch.setattr(processes, "perform", TooLarge())
+    monkeypatch.setattr("cacsym.sweep.run.Job", lambda *_: TooLarge())
     assert statuses(cacsym.build(manifest(SETS[0]))) == ["over-limit"]
 
 
@@ -142,8 +142,7 @@ def test_a_stopped_run_leaves_whole_files_and_no_worker(
         _, errors = command.communicate(timeout=30)
         assert reader_is_gone(writer)
     assert command.returncode == code
-    if code == 130:  # after SIGKILL, loky reports the semaphores that it cleans up
-        assert [line[:19] for line in errors.splitlines()] == ["cacsym: interrupted"]
+    assert [line[:19] for line in errors.splitlines()] == ["cacsym: interrupted"] * (code == 130)
     assert set(contents(tmp_path)) == {"parameters.toml", "before.json"}
     pipe.unlink()
     pipe.write_text(WEIGHTS)
