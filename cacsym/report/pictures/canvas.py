@@ -1,7 +1,7 @@
 """Matplotlib figures as SVG that can stand inside any page, beside any number of others.
 
 Matplotlib's own files have random ids, a style for `*` and text as outlines. Only `rcParams`,
-which all threads share, change that, so a renderer does it here and no setting is touched.
+which all threads share, change that, so its file is rewritten here and no setting is touched.
 """
 
 # mypy: allow-untyped-calls
@@ -10,11 +10,11 @@ import io
 import re
 from typing import Any
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_svg import RendererSVG
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -22,19 +22,7 @@ from matplotlib.text import Text
 from cacsym.report.pictures import INK, draw
 
 _DPI = 72  #: so that a point is one unit of the picture
-
-
-class _Renderer(RendererSVG):
-    """Writes text as text, and draws each marker and cell in place instead of referring to it."""
-
-    draw_markers = RendererBase.draw_markers
-    draw_path_collection = RendererBase.draw_path_collection
-
-    def draw_text(self, gc: Any, x: float, y: float, s: str, prop: Any, *_: Any, **__: Any) -> None:
-        """Centred in the room that Matplotlib measured, since the reader's font may differ."""
-        width = self.get_text_width_height_descent(s, prop, False)[0]
-        place = {"x": f"{x + width / 2:.1f}", "y": f"{y:.1f}", "font-size": f"{prop.get_size():g}"}
-        self.writer.element("text", s, place, fill=to_hex(gc.get_rgb()))
+_BASELINE = 0.27  #: below the middle of a line of text, in font sizes
 
 
 def canvas(width: int, height: int, area: tuple[float, float, float, float]) -> Axes:
@@ -54,17 +42,24 @@ def svg(axes: Axes, title: str) -> Markup:
     """The axes' whole figure. It is not clipped, so all data must lie within the axes' limits."""
     figure: Any = axes.figure
     width, height = map(round, figure.bbox.size)
-    for text in figure.findobj(Text):
-        text.set(usetex=False, parse_math=False, family="DejaVu Sans")
-    file = io.StringIO()
-    renderer = _Renderer(width, height, file)
-    figure.draw(renderer)
-    renderer.finalize()
+    texts = {f"cacsym-text-{i}": text for i, text in enumerate(figure.findobj(Text))}
+    for name, text in texts.items():
+        text.set(gid=name, usetex=False, parse_math=False, family="DejaVu Sans")
+    FigureCanvasSVG(figure).print_svg(file := io.StringIO())
     root = ElementTree.fromstring(file.getvalue())
+    for element in root.iter():  # inside HTML, SVG has no namespaces
+        element.tag = element.tag.rpartition("}")[2]
+        element.attrib = {name.rpartition("}")[2]: value for name, value in element.items()}
+    shapes = {f"#{path.get('id')}": path for path in root.iter("path")}
+    for parent in root.iter():
+        parent[:] = [child for child in parent if child.tag != "defs"]
+        for index, child in enumerate(parent):
+            if text := texts.get(child.get("id", "")):
+                parent[index] = _as_text(text, height)
+            elif child.tag == "use":
+                parent[index] = _in_place(child, shapes[child.attrib["href"]])
     for element in root.iter():
-        element.tag = element.tag.partition("}")[2]
-        kept = (item for item in element.items() if item[0] not in ("id", "clip-path"))
-        element.attrib = {name.rpartition("}")[2]: value for name, value in kept}
+        element.attrib = {k: v for k, v in element.items() if k not in ("id", "clip-path")}
     drawing = "".join(ElementTree.tostring(group, "unicode") for group in root.findall("g"))
     # Coordinates keep two decimals, and the indentation goes.
     drawing = re.sub(
@@ -72,3 +67,24 @@ def svg(axes: Axes, title: str) -> Markup:
     )
     drawing = drawing.replace(INK, "currentColor")
     return draw("plot.svg", title=title, width=width, height=height, drawing=Markup(drawing))
+
+
+def _as_text(text: Any, height: int) -> Element:
+    """A drawn `Text`, centred where its outlines were, since the reader's font may differ."""
+    box, size = text.get_window_extent(), text.get_size()
+    x, y = (box.x0 + box.x1) / 2, height - (box.y0 + box.y1) / 2
+    place = {"x": f"{x:.1f}", "y": f"{y + _BASELINE * size:.1f}", "font-size": f"{size:g}"}
+    element = Element("text", place, fill=to_hex(text.get_color()))
+    if angle := text.get_rotation():
+        element.set("transform", f"rotate({-angle:g} {x:.1f} {y:.1f})")
+    element.text = text.get_text()
+    return element
+
+
+def _in_place(use: Element, shape: Element) -> Element:
+    """A copy of the marker or cell that a `use` refers to by its id."""
+    x, y = (float(use.get(axis, 0)) for axis in "xy")
+    style = "; ".join(filter(None, (use.get("style"), shape.get("style"))))
+    return Element(
+        "path", d=shape.get("d", ""), style=style, transform=f"translate({x:.2f} {y:.2f})"
+    )
