@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context
 from fractions import Fraction
-from types import ModuleType
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
@@ -59,8 +58,7 @@ class Lemmas(NamedTuple):
 class Formula(NamedTuple):
     """Typeset in HTML and LaTeX, where a line may break between its parts."""
 
-    #: Is handed the module `formulas`, which loads SymPy, only by the formats that need it.
-    parts: Callable[[ModuleType], Sequence[Term]]
+    parts: Sequence[Term]
     instead: Sequence[Block]  #: for text and Markdown
 
 

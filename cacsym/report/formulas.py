@@ -1,215 +1,214 @@
-"""Formulas, as SymPy expressions for SymPy's printers. None is evaluated, and no text is run."""
+"""Formulas in MathML and in LaTeX, sign by sign as they were typed. None is evaluated.
+
+They do not go through SymPy, whose printers change the meaning of an unevaluated formula: in
+MathML, SymPy 1.14 shows 2*2 as 22, x-(y-z) as x-y-z, and the product sign as a function `product`.
+"""
+
+from __future__ import annotations
 
 import re
-from functools import partial
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from html import escape
+from typing import TYPE_CHECKING, NamedTuple
 
-import sympy
-from markupsafe import Markup
-from sympy.printing.mathml import MathMLPresentationPrinter
-
-from cacsym.feedforward.expression import Expression, Operation
 from cacsym.kinds import exactly
 from cacsym.report.document import Claim
 
-Term: TypeAlias = Any  #: a SymPy expression; SymPy has no type annotations
-
-_times, _power = partial(sympy.Mul, evaluate=False), partial(sympy.Pow, evaluate=False)
-#: Makes a relation, a product or an absolute value without SymPy's look at its parts.
-_untested = sympy.Basic.__new__
+if TYPE_CHECKING:
+    from cacsym.feedforward.expression import Expression, Operation
 
 
-class Token(sympy.Dummy):  # type: ignore[misc]
-    """Digits or words that are printed as they stand, so that 100^32768 is never multiplied out.
+class Term(NamedTuple):
+    """Part of a formula. `mathml` is one element of MathML Core, which browsers typeset."""
 
-    They do not commute, which keeps the factors of a product in their order. No two are equal,
-    since SymPy 1.14 prints a product of equal factors in MathML without its sign: 2*2 as 22.
-    """
-
-    def __new__(cls, text: object) -> Term:
-        return super().__new__(cls, str(text), commutative=False)
-
-    def _latex(self, _: Any) -> str:
-        return str(self.name) if self.name.lstrip("-").isdigit() else rf"\text{{{self.name}}}"
-
-    def _mathml_presentation(self, printer: Any) -> Any:
-        return printer.leaf(
-            "mtext" if self.name[0].isalpha() else "mn", self.name.replace("-", "−")
-        )
+    mathml: str
+    latex: str
+    is_tall: bool = False  #: it has a fraction or a product sign, so brackets stretch around it
+    is_signed: bool = False  #: it is a sum or a negation, so it needs brackets as an operand
+    is_symbol: bool = False  #: it needs no brackets under an exponent
 
 
-class Quotient(sympy.Expr):  # type: ignore[misc]
-    """A fraction as it was typed. SymPy's own is a product, which its printers rearrange."""
-
-    is_commutative, precedence = False, 55
-
-    def _latex(self, printer: Any) -> str:
-        return r"\frac{{{}}}{{{}}}".format(*map(printer._print, self.args))
-
-    def _mathml_presentation(self, printer: Any) -> Any:
-        return printer.branch("mfrac", *map(printer._print, self.args))
-
-
-class Brackets(sympy.Expr):  # type: ignore[misc]
-    """Brackets that stay. Without them SymPy 1.14 prints x-(y-z) in MathML as x-y-z."""
-
-    is_commutative = False
-
-    def _latex(self, printer: Any) -> str:
-        return rf"\left({printer._print(self.args[0])}\right)"
-
-    def _mathml_presentation(self, printer: Any) -> Any:
-        return printer._paren_comma_separated(*self.args)
-
-
-class _MathML(MathMLPresentationPrinter):  # type: ignore[misc]
-    """Adds the product sign, which SymPy's printer spells as a function `product`."""
-
-    printmethod = "_mathml_presentation"
-
-    def leaf(self, tag: str, text: str) -> Any:
-        return self.branch(tag, self.dom.createTextNode(text))
-
-    def branch(self, tag: str, *children: Any) -> Any:
-        element = self.dom.createElement(tag)
-        for child in children:
-            element.appendChild(child)
-        return element
-
-    def _print(self, term: Term, **options: Any) -> Any:
-        """Brackets stretch only around something tall, as stretchy ones leave wide gaps."""
-        element = super()._print(term, **options)
-        if isinstance(term, sympy.Basic) and not _is_tall(term):
-            for sign in element.getElementsByTagName("mo"):
-                if sign.firstChild.data in "()|":
-                    sign.setAttribute("stretchy", "false")
-        return element
-
-    def _print_Product(self, product: Term) -> Any:
-        ((index, first, last),) = product.limits
-        limits = map(self._print, (sympy.Eq(index, first, evaluate=False), last))
-        sign = self.branch("munderover", self.leaf("mo", "&#x220F;"), *limits)
-        return self.branch("mrow", sign, self._print(product.function))
-
-
-def mathml(term: Term) -> Markup:
-    """MathML Core, which browsers typeset with no script and no download."""
-    text = _MathML(_settings(term))._print(term).toxml()
-    return Markup(text.replace("<mo>-</mo>", "<mo>&minus;</mo>"))
-
-
-def latex(term: Term) -> Markup:
-    text = sympy.latex(term, **_settings(term))
-    if not _is_tall(term):  # TeX breaks no line between \left and \right
-        text = re.sub(r"\\(left|right)\b", "", text)
-    return Markup(text)
-
-
-def _settings(term: Term) -> dict[str, str | None]:
-    return {"order": "none", "mul_symbol": "dot" if term.has(Token) else None}
-
-
-def _is_tall(term: Term) -> bool:
-    return bool(term.has(Quotient, sympy.Product))
-
-
-def number(spelling: str) -> Term:
-    """A number as certificates spell it.
-
-    >>> print(latex(number("2^-1*100^32768")), latex(number("3/8")))
-    2^{-1} \\cdot 100^{32768} \\frac{3}{8}
-    """
-    if "/" in spelling:
-        return Quotient(*map(Token, spelling.split("/")))
-    factors = (factor.partition("^") for factor in spelling.split("*"))
-    return _times(*(_power(Token(b), Token(e)) if e else Token(b) for b, _, e in factors))
+_PLUS, _MINUS = Term("<mo>+</mo>", "+"), Term("<mo>−</mo>", "-")
+_DOT = Term("<mo>·</mo>", r"\cdot")
+_EQUALS, _COMMA = Term("<mo>=</mo>", "="), Term("<mo>,</mo>", ",")
+_AT_MOST, _AT_LEAST = Term("<mo>≤</mo>", r"\leq"), Term("<mo>≥</mo>", r"\geq")
 
 
 def headline(claim: Claim) -> Term:
     """The quantity between its bounds."""
     quantity = _quantity(claim.quantity)
-    least, most = exactly(claim.least or 0), exactly(claim.most or 0)
+    least, most = number(exactly(claim.least or 0)), number(exactly(claim.most or 0))
     if claim.most is None:
-        return _untested(sympy.Ge, quantity, number(least))
+        return _row(quantity, _AT_LEAST, least)
+    if claim.least is None:
+        return _row(quantity, _AT_MOST, most)
     if claim.least == claim.most:
-        return _untested(sympy.Eq, quantity, number(least))
-    left = quantity if claim.least is None else _untested(sympy.Le, number(least), quantity)
-    return _untested(sympy.Le, left, number(most))
+        return _row(quantity, _EQUALS, least)
+    return _row(least, _AT_MOST, quantity, _AT_MOST, most)
+
+
+def number(spelling: str) -> Term:
+    r"""A number as certificates spell it.
+
+    >>> print(number("2^-1*100^32768").latex, number("3/8").latex)
+    2^{-1} \cdot 100^{32768} \frac{3}{8}
+    """
+    if "/" in spelling:
+        return _fraction(*map(_digits, spelling.split("/")))
+    factors = (factor.partition("^") for factor in spelling.split("*"))
+    powers = [_power(_digits(b), _digits(e)) if e else _digits(b) for b, _, e in factors]
+    return _separated(_DOT, powers)
+
+
+def target(expression: Expression) -> Term:
+    """f(x, y) = the user's expression."""
+    variables = map(_symbol, "xyz"[: expression.dimension])
+    return _row(_call("f", *variables), _EQUALS, typeset(expression))
+
+
+def typeset(expression: Expression) -> Term:
+    """The user's expression, with its terms in the order in which they were typed."""
+    return expression.fold(_apply)
+
+
+def product_form(pairs: int, power: str, size: str) -> list[Term]:
+    """p(w) where r_0 <= M."""
+    both = _row(_call("det", _symbol("U_j")), _DOT, _call("det", _symbol("V_j")))
+    determinants = _product("j", 0, str(pairs - 1), _power(_brackets(both), number(power)))
+    return _polynomial([_brackets(determinants), _brackets(_product("a", 1, size, _symbol("B_a")))])
+
+
+def determinant_form() -> list[Term]:
+    """p(w) where r_0 > M."""
+    U, V, B, T = map(_symbol, "UVBT")
+    return _polynomial([_call("det", _row(_power(U, T), _call("diag", B), V))])
+
+
+def written_out(factors: Sequence[str]) -> list[Term]:
+    """p(w), from its factors as `cacsym polynomial` prints them, such as (w0*w3 - w1*w2)**2."""
+    return _polynomial(list(map(_factor_of_p, factors)))
+
+
+def _polynomial(factors: Sequence[Term]) -> list[Term]:
+    """p(w) = the product of the factors, in parts between which a line may break."""
+    return [_row(_call("p", _symbol("w")), _EQUALS, factors[0]), *factors[1:]]
+
+
+def _factor_of_p(text: str) -> Term:
+    signs = {"+": _PLUS, "-": _MINUS}
+    rows: list[list[Term]] = [[]]  # the terms so far, in each bracket that is open
+    for token in re.findall(r"\*\*\d+|\w+|[-+()]", text):  # factors stand side by side
+        if token == "(":
+            rows.append([])
+        elif token == ")":
+            inside = _row(*rows.pop())
+            rows[-1].append(_brackets(inside))
+        elif token.startswith("**"):
+            rows[-1][-1] = _power(rows[-1][-1], _digits(token[2:]))
+        elif token.startswith("w"):
+            rows[-1].append(_symbol(f"w_{token[1:]}"))
+        else:
+            rows[-1].append(signs.get(token) or _digits(token))
+    return _row(*rows[0])
 
 
 def _quantity(name: str) -> Term:
     """Words, a symbol such as r_1, or the absolute value of a difference such as |f - N|."""
     if name.startswith("|"):
-        left, right = map(sympy.Symbol, name.strip("|").split(" - "))
-        return sympy.Abs(sympy.Add(left, -right, evaluate=False), evaluate=False)
-    return sympy.Symbol(name) if "_" in name else Token(name)
-
-
-def target(expression: Expression) -> Term:
-    """f(x, y) = the user's expression, with its terms in the order in which they were typed."""
-    f = sympy.Function("f")(*sympy.symbols("x y z")[: expression.dimension])
-    return _untested(sympy.Eq, f, expression.fold(_apply))
-
-
-def product_form(pairs: int, power: str, size: str) -> list[Term]:
-    """p(w) where r_0 <= M."""
-    U, V, B, j, a = sympy.symbols("U_j V_j B_a j a")
-    det = sympy.Function("det")
-    determinants = _power(_times(det(U), det(V)), number(power))
-    left, right = (
-        _untested(sympy.Product, factor, sympy.Tuple(index, first, number(last)))
-        for factor, index, first, last in ((determinants, j, 0, str(pairs - 1)), (B, a, 1, size))
-    )
-    return _polynomial([Brackets(left), Brackets(right)])
-
-
-def determinant_form() -> list[Term]:
-    """p(w) where r_0 > M."""
-    U, V, B, T = sympy.symbols("U V B T", commutative=False)
-    return _polynomial([sympy.Function("det")(_times(_power(U, T), sympy.Function("diag")(B), V))])
-
-
-def written_out(product: Term) -> list[Term]:
-    return _polynomial(product.as_ordered_factors())
-
-
-def _polynomial(factors: list[Term]) -> list[Term]:
-    """p(w) = the product of the factors, in parts between which a line may break."""
-    first, *others = (Brackets(factor) if factor.is_Add else factor for factor in factors)
-    return [_untested(sympy.Eq, sympy.Function("p")(sympy.Symbol("w")), first), *others]
+        difference = _separated(_MINUS, list(map(_symbol, name.strip("|").split(" - "))))
+        return _brackets(difference, "||")
+    return _symbol(name) if "_" in name else Term(f"<mtext>{escape(name)}</mtext>", _words(name))
 
 
 def _apply(operation: Operation, operands: list[Term]) -> Term:
     match operation.name, operands:
         case "number", _:
-            return Token(operation.text)
+            return _digits(operation.text)
         case name, []:
-            return sympy.Dummy(name, commutative=False)
+            return _symbol(name)
         case "add", [left, right]:
-            return sympy.Add(*sympy.Add.make_args(left), _factor(right), evaluate=False)
+            return _row(left, _PLUS, _operand(right))._replace(is_signed=True)
         case "subtract", [left, right]:
-            return sympy.Add(*sympy.Add.make_args(left), _negative(right), evaluate=False)
+            return _row(left, _MINUS, _operand(right))._replace(is_signed=True)
         case "negate", [operand]:
-            return _negative(operand)
+            return _row(_MINUS, _operand(operand))._replace(is_signed=True)
         case "multiply", [left, right]:
-            return _times(*(f for x in (left, right) for f in sympy.Mul.make_args(_factor(x))))
-        case "divide", _:
-            return Quotient(*operands)
+            return _row(_operand(left), _DOT, _operand(right))
+        case "divide", [left, right]:
+            return _fraction(left, right)
         case "power", [base, exponent]:
-            bare = base.is_Symbol and not re.search(r"[\d.][eE]", base.name)
-            return _power(base if bare else Brackets(base), exponent)
+            return _power(base if base.is_symbol else _brackets(base), exponent)
         case "sqrt", [operand]:
-            return _power(operand, sympy.S.Half)
-        case "abs", _:
-            return _untested(sympy.Abs, *operands)
+            return _layout("msqrt", r"\sqrt{{{}}}", operand)
+        case "abs", [operand]:
+            return _brackets(operand, "||")
         case name, _:
-            return sympy.Function(name)(*operands)
+            return _call(name, *operands)
 
 
-def _factor(term: Term) -> Term:
-    """A sum or a negative term in brackets, and any other as it is."""
-    return Brackets(term) if term.is_Add or term.args[:1] == (-1,) else term
+def _operand(term: Term) -> Term:
+    return _brackets(term) if term.is_signed else term
 
 
-def _negative(term: Term) -> Term:
-    return _times(-1, *sympy.Mul.make_args(_factor(term)))
+def _digits(text: str) -> Term:
+    latex = text if text.lstrip("-").isdigit() else _words(text)
+    return Term(f"<mn>{text.replace('-', '−')}</mn>", latex, is_symbol="e" not in text.lower())
+
+
+def _words(text: str) -> str:
+    return rf"\text{{{text}}}"
+
+
+def _symbol(name: str) -> Term:
+    """A letter, `pi`, or a letter with a subscript, such as `r_1`."""
+    letter, _, index = name.partition("_")
+    if index:
+        subscript = _digits(index) if index.isdigit() else _symbol(index)
+        return _layout("msub", "{}_{{{}}}", _symbol(letter), subscript)
+    shown, latex = ("π", r"\pi") if name == "pi" else (name, name)
+    return Term(f"<mi>{shown}</mi>", latex, is_symbol=True)
+
+
+def _call(name: str, *arguments: Term) -> Term:
+    function = Term(f"<mi>{name}</mi>", rf"\operatorname{{{name}}}" if name[1:] else name)
+    return _layout("mrow", "{}{}", function, _brackets(_separated(_COMMA, arguments)))
+
+
+def _product(index: str, first: int, last: str, factor: Term) -> Term:
+    start = _row(_symbol(index), _EQUALS, _digits(str(first)))
+    sign = Term("<mo>∏</mo>", r"\prod", is_tall=True)
+    return _row(_layout("munderover", "{}_{{{}}}^{{{}}}", sign, start, number(last)), factor)
+
+
+def _fraction(above: Term, below: Term) -> Term:
+    return _layout("mfrac", r"\frac{{{}}}{{{}}}", above, below)._replace(is_tall=True)
+
+
+def _power(base: Term, exponent: Term) -> Term:
+    return _layout("msup", "{}^{{{}}}", base, exponent)
+
+
+def _brackets(term: Term, pair: str = "()") -> Term:
+    """They stretch only around something tall: they leave wide gaps, and TeX breaks no line."""
+    left, right = (
+        Term(f"<mo>{sign}</mo>", rf"\{side}{sign}")
+        if term.is_tall
+        else Term(f'<mo stretchy="false">{sign}</mo>', sign)
+        for sign, side in zip(pair, ("left", "right"), strict=True)
+    )
+    return _layout("mrow", "{}{}{}", left, term, right)
+
+
+def _separated(sign: Term, terms: Sequence[Term]) -> Term:
+    return _row(*[part for term in terms for part in (sign, term)][1:])
+
+
+def _row(*terms: Term) -> Term:
+    return terms[0] if len(terms) == 1 else _layout("mrow", " ".join(["{}"] * len(terms)), *terms)
+
+
+def _layout(tag: str, latex: str, *parts: Term) -> Term:
+    """The parts inside a MathML element, and inside a format string for LaTeX."""
+    mathml = f"<{tag}>{''.join(part.mathml for part in parts)}</{tag}>"
+    filled = latex.format(*(part.latex for part in parts))
+    return Term(mathml, filled, any(part.is_tall for part in parts))

@@ -1,8 +1,8 @@
 """Prose as LaTeX. Its formulas are set as mathematics, and nothing else in it is interpreted.
 
 The checker words its lemmas in ASCII, as `|f - N| <= 1/100`. A formula is a run of numbers and
-one-letter names with signs between them. It is respelled sign by sign and never parsed, so SymPy's
-printers, which would reorder it, have no part here.
+one-letter names with signs between them. It is respelled sign by sign and never parsed, so
+nothing is reordered.
 """
 
 import re

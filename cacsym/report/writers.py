@@ -7,14 +7,13 @@ import re
 import textwrap
 from collections.abc import Callable, Iterator
 from functools import cache
-from importlib import import_module
 from typing import Any, get_args
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from cacsym.check import Lemma
-from cacsym.report import latex
+from cacsym.report import formulas, latex
 from cacsym.report.document import Block, Table, counted
 
 _WIDTH = 88
@@ -56,7 +55,7 @@ def _environment(extension: str) -> Environment:
         lstrip_blocks=True,
         **options,
     )
-    environment.globals["formulas"] = lambda: import_module("cacsym.report.formulas")
+    environment.globals["headline"] = formulas.headline
     environment.filters |= {
         "aligned": _aligned,
         "code": latex.code,

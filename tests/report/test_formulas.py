@@ -2,14 +2,15 @@
 
 import re
 from fractions import Fraction
-from html import unescape
 from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cacsym import load_network, polynomial
 from cacsym.feedforward.expression import parse
+from cacsym.poly import listing
 from cacsym.report import formulas
 from tests.report.samples import words
 
@@ -65,11 +66,11 @@ EXPRESSIONS = st.recursive(
 
 @given(EXPRESSIONS)
 def test_a_typeset_expression_has_the_value_of_the_typed_one(typed):
-    term = formulas.target(parse(typed)).args[1]
-    mathml = ElementTree.fromstring(f"<math>{unescape(formulas.mathml(term))}</math>")
+    term = formulas.typeset(parse(typed))
+    mathml = ElementTree.fromstring(f"<math>{term.mathml}</math>")
     expected = value(typed.replace("^", "**"))
     assert value(as_python(mathml)) == expected
-    assert value(latex_as_python(str(formulas.latex(term)))) == expected
+    assert value(latex_as_python(term.latex)) == expected
 
 
 @pytest.mark.parametrize(
@@ -84,8 +85,23 @@ def test_a_typeset_expression_has_the_value_of_the_typed_one(typed):
     ],
 )
 def test_nothing_is_evaluated_or_reordered(expression, shown):
-    assert words(str(formulas.mathml(formulas.target(parse(expression)).args[1]))) == shown
+    assert words(formulas.typeset(parse(expression)).mathml) == shown
 
 
 def test_a_power_is_never_multiplied_out():
-    assert formulas.latex(formulas.number(f"3^{2**127}*5")) == rf"3^{{{2**127}}} \cdot 5"
+    assert formulas.number(f"3^{2**127}*5").latex == rf"3^{{{2**127}}} \cdot 5"
+
+
+@pytest.mark.parametrize("rs", ["1,1,1", "2,3,2,2", "1,3,3", "1,2,2,2,2"])
+@pytest.mark.parametrize("shared", [False, True])
+def test_p_written_out_has_the_value_of_p(rs, shared):
+    network = load_network(rs, shared=shared)
+    factors = listing.written(polynomial(network).factors())
+    weights = [Fraction(i * i + 1, i + 2) for i in range(network.weight_space_dim)]
+    point = {f"w{i}": weight for i, weight in enumerate(weights)}
+    parts = formulas.written_out(factors)
+    mathml = ElementTree.fromstring(f"<math>{''.join(part.mathml for part in parts)}</math>")
+    latex = re.sub(r"_\{(\d+)\}", r"\1", " ".join(part.latex for part in parts))
+    for shown in as_python(mathml), latex_as_python(latex.partition("= ")[2]):
+        python = re.sub(r"(?<=[\d)])(?=[w(])", "*", shown.rpartition("=")[2])
+        assert eval(python, dict(point)) == eval("*".join(factors), dict(point))

@@ -132,12 +132,22 @@ def test_pages_are_the_same_from_threads_and_touch_no_setting():
     assert dict.__eq__(matplotlib.rcParams, settings)
 
 
+def test_a_plot_refers_to_nothing_and_keeps_its_markers_and_words():
+    svg = draw_curves("", [Curve("a < b", [0, 1, 2], [0, 4, 1], BLUE, style="o-")])
+    elements = list(ElementTree.fromstring(svg).iter())
+    assert [e for e in elements if {"id", "href", "clip-path"} & set(e.attrib)] == []
+    markers = [e for e in elements if f"fill: {BLUE}" in e.get("style", "")]
+    assert len({e.get("transform") for e in markers}) == 4  # one is in the legend
+    places = {e.text: float(e.get("y")) for e in elements if e.tag.endswith("text")}
+    assert places["a < b"] < places["4"] < places["3"]
+
+
 def test_a_user_who_typesets_with_tex_still_gets_pictures():
     with matplotlib.rc_context({"text.usetex": True, "figure.autolayout": True}):
         assert ">target f</text>" in explain(sample("square"), "html")
 
 
-def test_matplotlib_is_loaded_only_to_draw_and_sympy_only_to_typeset(tmp_path):
+def test_matplotlib_is_loaded_only_to_draw(tmp_path):
     sample("figure-2").save(tmp_path / "c.json")
     script = """if True:
         import sys, cacsym
@@ -148,7 +158,7 @@ def test_matplotlib_is_loaded_only_to_draw_and_sympy_only_to_typeset(tmp_path):
     """
     command = [sys.executable, "-c", script, tmp_path / "c.json"]
     out = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert out.split("\n", 3) == ["", "sympy", "sympy matplotlib", report("figure-2", "html")]
+    assert out.split("\n", 3) == ["", "", "matplotlib", report("figure-2", "html")]
 
 
 def test_the_manual_has_the_picture_that_its_command_makes():

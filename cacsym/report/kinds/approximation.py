@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from cacsym.certificate import Approximation
 from cacsym.feedforward.expression import POWERS, parse
-from cacsym.report import feedforward
+from cacsym.report import feedforward, formulas
 from cacsym.report.document import Block, Claim, Drawn, Figure, Formula, Section, counted, rounded
 from cacsym.report.outline import ARB
 
-#: A longer target is quoted and not typeset: it would not fit a line, and printers recurse.
+#: A longer target is quoted and not typeset: it would not fit a line.
 MAX_OPERATIONS = 40
 TRUSTED = [ARB]
 
@@ -57,9 +57,9 @@ def sections(document: Approximation) -> list[Section]:
         return approximation_figures(target, network.output(asked.y or 0), everywhere, covering)
 
     quoted = f"The target is f = `{target.text}`."
-    typeset = Formula(lambda formulas: [formulas.target(target)], [quoted])
+    fits = len(target.operations) <= MAX_OPERATIONS
     blocks: list[Block] = [
-        typeset if len(target.operations) <= MAX_OPERATIONS else quoted,
+        Formula([formulas.target(target)], [quoted]) if fits else quoted,
         Drawn(figures),
         f"The certificate covers the domain with {counted(covering.count('.'), 'box', 'boxes')}. "
         "The checker bounded f - N on every one.",

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cacsym.certificate import Capacity
 from cacsym.certificate.circuits import PolynomialForm
 from cacsym.network import Network
-from cacsym.report import circuits, features, rival
+from cacsym.report import circuits, features, formulas, rival
 from cacsym.report.document import Block, Claim, Formula, Illustration, Section, Table, Verbatim
 from cacsym.report.kinds import EXACTLY
 from cacsym.report.witness import weights_section
@@ -57,7 +57,7 @@ def _polynomial_section(circuit: Capacity, p: PolynomialForm) -> Section:
 def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
     if p.form == "determinant":
         line = "p(w) = det(U^T diag(B) V)"
-        yield Formula(lambda formulas: formulas.determinant_form(), [Verbatim([line])])
+        yield Formula(formulas.determinant_form(), [Verbatim([line])])
         yield (
             "Each of the lowest pools has two layer-0 matrices under it. U is the Kronecker "
             "product of the left ones, and V of the right ones. B is the tensor of the layers "
@@ -68,7 +68,7 @@ def _closed_form(p: PolynomialForm, pairs: int) -> Iterator[Block]:
     power, size = str(p.determinant_power), str(p.size)
     exponent = power if power.isdigit() else f"({power})"
     line = f"p(w) = (prod(j < {pairs}) (det U_j det V_j)^{exponent}) * (prod(a = 1..{size}) B_a)"
-    yield Formula(lambda formulas: formulas.product_form(pairs, power, size), [Verbatim([line])])
+    yield Formula(formulas.product_form(pairs, power, size), [Verbatim([line])])
     side = min(p.layers[0].shape)
     yield (
         f"U_j and V_j are the leading {side}x{side} blocks of the two layer-0 matrices under "
@@ -82,11 +82,10 @@ def _written_out(network: Network) -> Iterator[Block]:
 
     if listing.length(network) > MAX_WRITTEN:
         return
-    p = polynomial(network)
-    first, *others = listing.written(p.factors())
+    first, *others = factors = listing.written(polynomial(network).factors())
     lines = [f"p(w) = {first}", *(f"     * {factor}" for factor in others)]
     yield Illustration(
         "The same product in the weights. They are numbered from 0 as in the AFP: the top matrix "
         "row by row, then each subnetwork below it in turn. A shared matrix is numbered once."
     )
-    yield Formula(lambda formulas: formulas.written_out(p.sympy()), [Verbatim(lines)])
+    yield Formula(formulas.written_out(factors), [Verbatim(lines)])
