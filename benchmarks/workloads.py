@@ -28,9 +28,9 @@ def weights(path: str, signs: str, source: str, width: str | None = None) -> Non
 
 def dense_minor(path: str, source: str, weights: str) -> None:
     """A certificate that rests on a minor, although the purity bound would beat it."""
-    from cacsym.claims import purity
+    from cacsym.bounds.purity import bound
 
-    purity.MAX_INPUTS = 0
+    bound.MAX_INPUTS = 0
     cacsym.certify(cacsym.load_network(source, weights=weights)).save(path)
 
 

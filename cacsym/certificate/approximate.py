@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from typing import Literal
 
 from msgspec import field
 
-from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Marks, RankClaim
+from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, RankClaim
+from cacsym.certificate.evidence import Cut, Rule
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
-from cacsym.engine.placing import place
-from cacsym.engine.steps import Step
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
@@ -56,59 +54,40 @@ class SpectrumEvidence(Part, frozen=True):
     basis: GivenMatrix
 
 
-class ApproximateLower(Part, frozen=True):
-    rule: Literal["spectrum", "purity"]
+class BySpectrum(Rule, frozen=True, tag="spectrum"):
+    """The bound follows from `evidence.spectrum`."""
 
 
-class ApproximateUpper(Part, frozen=True):
-    """Only a cut has `row_tensors`."""
-
-    rule: Literal["spectrum", "cut"]
-    row_tensors: Sequence[int] | None = None
+class ByPurity(Rule, frozen=True, tag="purity"):
+    """The bound follows from the purity, without filters."""
 
 
 class ApproximateRankEvidence(Part, frozen=True, kw_only=True):
-    lower: ApproximateLower
-    upper: ApproximateUpper
+    lower: BySpectrum | ByPurity
+    upper: BySpectrum | Cut
     spectrum: SpectrumEvidence | None = None
     weights: Sequence[GivenMatrix]
 
 
 class ApproximateCapacityEvidence(Part, frozen=True, kw_only=True):
-    lower: ApproximateLower
+    lower: BySpectrum | ByPurity
     spectrum: SpectrumEvidence | None = None
     shallow: Sequence[GivenMatrix] | None = None
     weights: Sequence[GivenMatrix]
 
-
-class ApproximateDocument(CircuitDocument, frozen=True):
-    """Its evidence is about the general form, so a circuit's steps only carry the partition."""
-
-    @cached_property
-    def lower(self) -> Step:
-        return place(self.network, self.partition)
-
-    @cached_property
-    def cut(self) -> None:
-        return None
-
     @property
-    def marks(self) -> Marks:
-        return Marks()
+    def upper(self) -> None:
+        """No rule counts the width that suffices: `shallow` is a network of that width."""
 
 
-class ApproximateRank(ApproximateDocument, frozen=True, tag_field="kind", tag="approximate-rank"):
+class ApproximateRank(CircuitDocument, frozen=True, tag_field="kind", tag="approximate-rank"):
     parameters: ApproximateRankParameters
     claim: RankClaim
     evidence: ApproximateRankEvidence  # type: ignore[assignment]
 
-    @property
-    def marks(self) -> Marks:
-        return Marks(row_tensors=self.evidence.upper.row_tensors)
-
 
 class ApproximateCapacity(
-    ApproximateDocument, frozen=True, tag_field="kind", tag="approximate-capacity"
+    CircuitDocument, frozen=True, tag_field="kind", tag="approximate-capacity"
 ):
     parameters: ApproximateCapacityParameters
     claim: ApproximateCapacityClaim

@@ -9,10 +9,22 @@ from typing import Any, Literal, NamedTuple, Self
 
 from msgspec import field
 
+from cacsym.certificate.evidence import (
+    Cut,
+    Evaluation,
+    Flow,
+    Lower,
+    PathRow,
+    Positivity,
+    Purity,
+    Terms,
+    Upper,
+)
 from cacsym.certificate.parts import Natural, Part
-from cacsym.certificate.tables import LowerBound, StepRow, read_steps
-from cacsym.certificate.tensors import PathRow, TensorTable
+from cacsym.certificate.tables import read_steps
+from cacsym.certificate.tensors import TensorTable
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.placing import place
 from cacsym.engine.steps import Step
 from cacsym.errors import LimitError
 from cacsym.network import Convnet, Network, deep_model
@@ -115,15 +127,6 @@ class PrecisionClaim(Part, frozen=True):
     rows: Partition
 
 
-class UpperBound(Part, frozen=True):
-    """A circuit's cut has `steps`. The other two fields are a tensor network's."""
-
-    rule: Literal["terms", "entries", "evaluation", "cut", "contraction"]
-    steps: Sequence[StepRow] | None = None
-    row_tensors: Sequence[int] | None = None
-    indices: Sequence[int] | None = None
-
-
 class PolynomialLayer(Part, frozen=True):
     shape: Shape
     positions: Powers
@@ -142,9 +145,9 @@ class PolynomialForm(Part, frozen=True, kw_only=True):
 
 
 class CircuitEvidence(Part, frozen=True):
-    lower: LowerBound
+    lower: Lower
     polynomial: PolynomialForm | None = None
-    upper: UpperBound | None = None
+    upper: Upper | None = None
     weights: Sequence[GivenMatrix] | None = None
     points: Sequence[Fraction] | None = None  #: at which the features are independent
 
@@ -204,25 +207,37 @@ class CircuitDocument(Part, frozen=True, dict=True):
 
     @property
     def marks(self) -> Marks:
-        paths, upper = self.evidence.lower.paths or (), self.evidence.upper
-        return Marks(paths, upper.row_tensors, upper.indices) if upper else Marks(paths)
+        lower, upper = self.evidence.lower, self.evidence.upper
+        return Marks(
+            lower.paths if isinstance(lower, Flow) else (),
+            upper.row_tensors if isinstance(upper, Cut) else None,
+            upper.indices if isinstance(upper, Terms) else None,
+        )
 
     @cached_property
     def matrices(self) -> list[RationalMatrix | RepeatedRows | SeededMatrix]:
         """The given matrices, or else the witness's. A step's `matrix` counts in these."""
-        entries = self.evidence.weights or self.evidence.lower.matrices or ()
+        lower = self.evidence.lower
+        entries = self.evidence.weights or (isinstance(lower, Evaluation) and lower.matrices) or ()
         return [entry.matrix() for entry in entries]
 
     @cached_property
     def lower(self) -> Step:
-        """The lower bound's steps, by their root."""
-        return read_steps(self.evidence.lower.steps, self.nodes)[-1]
+        """The lower bound's steps, by their root. If it has none, they carry the partition."""
+        lower = self.evidence.lower
+        if isinstance(lower, Evaluation | Positivity | Purity) and lower.steps:
+            return read_steps(lower.steps, self.nodes)[-1]
+        return place(self.network, self.partition, with_weights=True)
 
     @cached_property
     def cut(self) -> Step | None:
         """The steps with each convolution's side, if the upper bound is a cut."""
         upper = self.evidence.upper
-        return read_steps(upper.steps, self.nodes)[-1] if upper and upper.steps else None
+        return (
+            read_steps(upper.steps, self.nodes)[-1]
+            if isinstance(upper, Cut) and upper.steps
+            else None
+        )
 
 
 class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):

@@ -5,18 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import field
-
 from cacsym.certificate.parts import Part
-from cacsym.certificate.tensors import PathRow
-from cacsym.engine.steps import Bound, Step, upwards
+from cacsym.engine.steps import Step, upwards
 from cacsym.network import Network
 from cacsym.network.convnet import NodeTable
 from cacsym.network.matrices import NAMED_MATRICES, RepeatedRows, SeededMatrix, Shape, SparseRow
-from cacsym.powers import Powers
 
 Side = Literal["row", "column"]
-_SIDES: tuple[Side, Side] = ("row", "column")
+SIDES: tuple[Side, Side] = ("row", "column")
 
 
 class StepRow(Part, frozen=True):
@@ -60,55 +56,6 @@ class WitnessMatrix(Part, frozen=True):
         return RepeatedRows(self.shape, self.distinct or (), self.pick or ())
 
 
-class FilterRow(Part, frozen=True):
-    """The purity bound's filter for the leaf on one side of an index, as rows of integers."""
-
-    index: int
-    side: Side
-    rows: Sequence[str]
-
-    @classmethod
-    def of(cls, index: int, side: int, rows: Sequence[Sequence[int]]) -> FilterRow:
-        return cls(index, _SIDES[side], [" ".join(map(str, row)) for row in rows])
-
-
-class LowerBound(Part, frozen=True, kw_only=True):
-    """The evidence for a `Bound`. `matrices` is the witness, where no weights are given.
-
-    A tensor network's has no steps: a `flow` has `paths`, and a `contraction` an `order`.
-    """
-
-    rule: Literal["evaluation", "positivity", "flow", "contraction", "purity", "none"]
-    modulus: int | None = None
-    centre: int | None = None
-    rows: Sequence[int] | None = None
-    columns: Sequence[int] | None = None
-    matrices: Sequence[WitnessMatrix] | None = None
-    bound: Powers | None = None
-    roots: Sequence[int] | None = None
-    filters: Sequence[FilterRow] | None = None
-    steps: Sequence[StepRow] = field(default_factory=list)
-    paths: Sequence[PathRow] | None = None
-    seed: int | None = None
-    sizes: Sequence[int] | None = None
-    fixed: Sequence[tuple[int, int]] | None = None
-    probes: Sequence[tuple[int, int]] | None = None
-    order: Sequence[tuple[int, int]] | None = None
-
-    @classmethod
-    def of(cls, bound: Bound, network: Network) -> LowerBound:
-        table = StepTable(bound.root, network, bound.centre)
-        return cls(
-            rule=bound.rule,
-            modulus=bound.modulus,
-            centre=None if bound.centre is None else table.number[bound.centre],
-            rows=bound.rows,
-            columns=bound.columns,
-            matrices=table.matrices if network.weights is None else None,
-            steps=table.rows,
-        )
-
-
 class StepTable:
     """The steps below a root as distinct rows, and the distinct matrices of their witness."""
 
@@ -125,7 +72,7 @@ class StepTable:
         row = StepRow(
             node=self._nodes.number(step.node),
             of=tuple(below) or None,
-            side=None if step.side is None else _SIDES[step.side],
+            side=None if step.side is None else SIDES[step.side],
             matrix=self._matrix_number(step.matrix),
             probes=step.probes,
             seed=step.seed,
@@ -151,7 +98,7 @@ def read_steps(rows: Sequence[StepRow], table: NodeTable) -> list[Step]:
     steps: list[Step] = []
     for row in rows:
         of = tuple(steps[i] for i in row.of or ())
-        side = None if row.side is None else _SIDES.index(row.side)
+        side = None if row.side is None else SIDES.index(row.side)
         notes = row.probes, row.seed, row.rows, row.columns, row.close, row.span, row.basis
         steps.append(Step(table.nodes[row.node], of, side, row.matrix, *notes))
     return steps

@@ -25,12 +25,3 @@ class TensorTable(Part, frozen=True):
     def network(self, weights: Sequence[RationalMatrix] | None) -> TensorNetwork:
         tensors = tuple(map(Factor, self.arrays or range(len(self.tensors)), self.tensors))
         return TensorNetwork(self.sizes, self.variables, tensors, tuple(weights or ()) or None)
-
-
-class PathRow(Part, frozen=True):
-    """From the variable `first` to the variable `last`. A step is a tensor and the next index."""
-
-    dimension: int
-    first: int
-    steps: tuple[tuple[int, int], ...]
-    last: int

@@ -11,6 +11,7 @@ from functools import partial
 
 import numpy as np
 
+from cacsym.certificate.evidence import Cut
 from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.bounds.spectrum.choice import best_bound
@@ -82,10 +83,11 @@ def _prove_rank(
     spectrum = _spectrum(bound.compression) if bound.compression else None
 
     def document(least: Powers, enough: int | None) -> Document:
+        upper: parts.BySpectrum | Cut
         if enough is not None and enough < cut.cost:
-            most, upper = Powers.of(enough), parts.ApproximateUpper("spectrum")
+            most, upper = Powers.of(enough), parts.BySpectrum()
         else:
-            most, upper = max(least, cut.cost), parts.ApproximateUpper("cut", cut.row_tensors)
+            most, upper = max(least, cut.cost), Cut(row_tensors=cut.row_tensors)
         evidence = parts.ApproximateRankEvidence(
             lower=_lower(bound),
             upper=upper,
@@ -148,8 +150,8 @@ def _confirmed(
     return seal(document(least, enough))
 
 
-def _lower(bound: BoundWithin) -> parts.ApproximateLower:
-    return parts.ApproximateLower("purity" if bound.by_purity else "spectrum")
+def _lower(bound: BoundWithin) -> parts.BySpectrum | parts.ByPurity:
+    return parts.ByPurity() if bound.by_purity else parts.BySpectrum()
 
 
 def _spectrum(found: Compression) -> parts.SpectrumEvidence:

@@ -3,29 +3,26 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cacsym.bounds.choice import best_partition
-from cacsym.bounds.circuits.terms import sufficient_width
-from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.contest import finalists, sufficient_width
+from cacsym.bounds.matricization import DEFAULT_BUDGET, AnyMatricization, Matricization, read_budget
 from cacsym.certificate import Capacity, Certificate, Plan
 from cacsym.certificate.circuits import (
     CapacityClaim,
     CapacityParameters,
     CircuitEvidence,
-    UpperBound,
 )
-from cacsym.certificate.tables import LowerBound
+from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
+from cacsym.claims.exact import seal_best
 from cacsym.claims.features import Features, feature_table
-from cacsym.claims.purity import seal_best
-from cacsym.engine.steps import Bound
 from cacsym.errors import InputError
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork, as_any_network
-from cacsym.powers import Powers
 
 
 def certify(
@@ -106,40 +103,37 @@ def _prove(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
-    if isinstance(network, TensorNetwork):
-        from cacsym.claims.tensor_networks import prove_capacity
-
-        return prove_capacity(network, parameters, weights, budget)
     depth = parameters.against_depth
-    matricization, bound = width_bound(network, depth, budget)
-    most = upper = paper = None
-    if depth == 1:
-        width, rule = sufficient_width(network, bound)
-        most, upper = max(bound.rank, width), UpperBound(rule)  # one spelling if the two are equal
-    elif network.rs is not None and network.weights is None:
-        paper = Powers.of(min(network.rs[-1 - depth :]), network.inputs // 2**depth)
-    claim = CapacityClaim(
-        scope=parameters.scope,
-        width_at_least=bound.rank,
-        width_at_most=most,
-        exact=None if most is None else most == bound.rank,
-        paper_width_at_least=paper,
-        rows=matricization.rows,
-    )
-    form = fundamental.polynomial_form(network) if fundamental.applies(network, depth) else None
-    evidence = CircuitEvidence(LowerBound.of(bound, network), form, upper, weights.matrices)
-    return seal_best(Capacity(parameters, claim, evidence), network, matricization.cut_cost, budget)
+
+    def document(matricization: AnyMatricization, lower: Bound[Lower]) -> Capacity:
+        most = upper = None
+        if depth == 1:
+            width = sufficient_width(network, lower)
+            most, upper = max(lower.value, width.value), width.evidence()  # one spelling if equal
+        claim = CapacityClaim(
+            scope=parameters.scope,
+            width_at_least=lower.value,
+            width_at_most=most,
+            exact=None if most is None else most == lower.value,
+            paper_width_at_least=fundamental.papers_bound(network, depth),
+            rows=matricization.rows,
+        )
+        form = fundamental.polynomial_form(network, depth)
+        evidence = CircuitEvidence(lower.evidence(), form, upper, weights.matrices)
+        return Capacity(parameters, claim, evidence)
+
+    return seal_best(width_finalists(network, depth, budget), document)
 
 
-def width_bound(network: Network, depth: int, budget: int) -> tuple[Matricization, Bound]:
-    """The best rank found among the partitions that bound the width at this depth."""
-    generic_model = network.rs is not None and network.weights is None  # `even` is the best
-    if depth == 1 and not generic_model:
-        return best_partition(network, budget)
+def width_finalists(
+    network: Network | TensorNetwork, depth: int, budget: int
+) -> Sequence[AnyMatricization]:
+    """The best of the partitions that bound the width at this depth, as `seal_best` takes them."""
     rows = Partition("even" if depth == 1 else f"blocks:{2 ** (depth - 1)}")
+    if (model := fundamental.generic_model(network)) is None and depth == 1:
+        return finalists(network, budget)
+    if model is not None and (witnessed := fundamental.witnessed(model, rows, depth, budget)):
+        return [witnessed]
     only = Matricization(network, rows, budget)
-    if fundamental.applies(network, depth):
-        return only, only.afp_bound()
-    if generic_model and len(network.rs or ()) > 3:
-        return only, only.witness_bound()
-    return only, only.lower_bound()
+    only.argue("lower")
+    return [only]

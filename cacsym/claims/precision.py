@@ -7,9 +7,8 @@ from functools import partial
 from cacsym.bounds.matricization import DEFAULT_BUDGET
 from cacsym.certificate import Certificate, Plan, Precision, seal
 from cacsym.certificate.circuits import CircuitEvidence, PrecisionClaim, PrecisionParameters
-from cacsym.certificate.tables import LowerBound
 from cacsym.check.limits import MAX_GRID_BITS
-from cacsym.claims.capacity import rival_depth, width_bound
+from cacsym.claims.capacity import rival_depth, width_finalists
 from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer, to_rational_as_printed
 from cacsym.network import Network
@@ -61,9 +60,9 @@ def plan(
 
 
 def _prove(network: Network, parameters: PrecisionParameters) -> Certificate:
-    matricization, bound = width_bound(network, parameters.against_depth, DEFAULT_BUDGET)
+    matricization, *_ = width_finalists(network, parameters.against_depth, DEFAULT_BUDGET)
     convolutions = count_matrices(False, network.shape)
-    width = bound.rank * Powers.of(1 - parameters.loss)
+    width = matricization.lower.value * Powers.of(1 - parameters.loss)
     fraction = Powers.of(convolutions / parameters.loss) * Powers.of(2, -parameters.bits)
     claim = PrecisionClaim("grid", width, fraction, vacuous=fraction >= 1, rows=matricization.rows)
-    return seal(Precision(parameters, claim, CircuitEvidence(LowerBound.of(bound, network))))
+    return seal(Precision(parameters, claim, CircuitEvidence(matricization.lower.evidence())))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cacsym.bounds.matricization import DEFAULT_BUDGET, Matricization, read_budget
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.matricization import DEFAULT_BUDGET, AnyMatricization, Matricization, read_budget
 from cacsym.certificate import Certificate, Plan, Rank
-from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
-from cacsym.certificate.tables import LowerBound, StepTable
+from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters
+from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
+from cacsym.claims.exact import seal_best
 from cacsym.claims.features import Features, feature_table
-from cacsym.claims.purity import seal_best
 from cacsym.files.memory import collector_paused
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
@@ -61,17 +62,13 @@ def plan(
 def _prove(
     network: Network | TensorNetwork, parameters: RankParameters, weights: GivenWeights, budget: int
 ) -> Certificate:
-    if isinstance(network, TensorNetwork):
-        from cacsym.claims.tensor_networks import prove_rank
+    def document(matricization: AnyMatricization, lower: Bound[Lower]) -> Rank:
+        upper = matricization.upper(lower)
+        most = max(lower.value, upper.value)  # one spelling where the two are equal
+        claim = RankClaim(parameters.scope, lower.value, most, exact=most == lower.value)
+        evidence = CircuitEvidence(lower.evidence(), None, upper.evidence(), weights.matrices)
+        return Rank(parameters, claim, evidence)
 
-        return prove_rank(network, parameters, weights, budget)
-    matricization = Matricization(network, parameters.rows, budget)
-    bound = matricization.lower_bound()
-    if bound.entries is not None:
-        most, upper = bound.rank, UpperBound("evaluation")
-    else:
-        most = max(bound.rank, matricization.cut_cost)  # one spelling where the two are equal
-        upper = UpperBound("cut", StepTable(matricization.cut, network).rows)
-    claim = RankClaim(parameters.scope, bound.rank, most, exact=most == bound.rank)
-    evidence = CircuitEvidence(LowerBound.of(bound, network), None, upper, weights.matrices)
-    return seal_best(Rank(parameters, claim, evidence), network, most, budget)
+    only = Matricization(network, parameters.rows, budget)
+    only.argue("lower")
+    return seal_best([only], document)

@@ -8,12 +8,11 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from cacsym.network import Convnet, Network
 from cacsym.network.matrices import RationalMatrix, RepeatedRows, SeededMatrix, Shape
 from cacsym.network.partition import ROW
-from cacsym.powers import Powers
 
 T = TypeVar("T")
 
@@ -47,21 +46,6 @@ class Step:
     def probe_vectors(self) -> SeededMatrix:
         """The channels of an input that has probes."""
         return SeededMatrix(Shape(self.width, self.probes or 0), self.seed or 0)
-
-
-@dataclass(frozen=True)
-class Bound:
-    """A proved lower bound on a rank, with its evidence."""
-
-    rank: Powers
-    root: Step
-    work: int  #: at most what the checker will spend on it
-    rule: Literal["evaluation", "positivity"] = "evaluation"
-    modulus: int | None = None
-    centre: Step | None = None
-    rows: Sequence[int] | None = None
-    columns: Sequence[int] | None = None
-    entries: int | None = None  #: of the whole tensor, if it was evaluated with no loss
 
 
 def postorder(root: Step) -> list[Step]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
-from cacsym.certificate.approximate import ApproximateDocument
+from cacsym.certificate import CircuitDocument
 from cacsym.check import Errors, Interval, Spectrum
 from cacsym.powers import Powers
 from cacsym.report import purity
@@ -64,7 +64,7 @@ def error_section(
     return Section(f"The error at each {noun}", blocks)
 
 
-def weights_section(document: ApproximateDocument) -> Section:
+def weights_section(document: CircuitDocument) -> Section:
     noun = ("array", "") if document.parameters.tensor_network else ("matrix", "matrices")
     words = (
         f"The certificate holds {counted(len(document.evidence.weights or ()), *noun)}. The "

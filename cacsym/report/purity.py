@@ -1,6 +1,6 @@
 """What a report says of the purity bound."""
 
-from cacsym.certificate.tables import LowerBound
+from cacsym.certificate.evidence import Purity
 from cacsym.report.document import counted
 
 DEFINITION = (
@@ -9,10 +9,10 @@ DEFINITION = (
 )
 
 
-def method(lower: LowerBound) -> str:
+def method(lower: Purity) -> str:
     return (
         "The checker bounded the purity P of the matricization from above, in ball arithmetic and "
         f"without writing the matrix out. {DEFINITION}, and the rank is at least 1 / P. First it "
-        f"applied the certificate's {counted(len(lower.filters or ()), 'filter')}: linear maps on "
+        f"applied the certificate's {counted(len(lower.filters), 'filter')}: linear maps on "
         "the inputs of one side, which even out the singular values and cannot raise the rank."
     )

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cacsym.certificate import CircuitDocument
-from cacsym.certificate.tables import LowerBound
-from cacsym.certificate.tensors import PathRow
+from cacsym.certificate.evidence import Contraction, Flow, Lower, NoEvidence, PathRow, Purity
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 from cacsym.report import purity
@@ -47,7 +46,7 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
 
 def weights_section(document: CircuitDocument) -> Section:
     lower, given = document.evidence.lower, document.evidence.weights
-    if lower.paths is not None:
+    if isinstance(lower, Flow):
         return Section("The paths", list(_paths(lower.paths)))
     if given is None:
         return Section("The witness", [WITNESS, *_method(lower)])
@@ -58,12 +57,12 @@ def weights_section(document: CircuitDocument) -> Section:
     return Section("The given weights", [opening, *_method(lower)])
 
 
-def _method(lower: LowerBound) -> Iterator[str]:
-    if lower.rule == "none":
+def _method(lower: Lower) -> Iterator[str]:
+    if isinstance(lower, NoEvidence):
         yield "The certificate has no evidence for a lower bound above 0."
-    if lower.rule == "purity":
+    if isinstance(lower, Purity):
         yield purity.method(lower)
-    if lower.rule != "contraction":
+    if not isinstance(lower, Contraction):
         return
     ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"
     reductions = {

@@ -5,7 +5,8 @@ from fractions import Fraction
 from math import prod
 
 from cacsym.certificate import CircuitDocument
-from cacsym.certificate.tables import LowerBound, WitnessMatrix
+from cacsym.certificate.evidence import Evaluation, Lower, Positivity, Purity
+from cacsym.certificate.tables import WitnessMatrix
 from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
@@ -51,17 +52,26 @@ def weights_section(circuit: CircuitDocument) -> Section:
     return Section("The given weights", [opening, *_matricization(circuit)])
 
 
-def _method(lower: LowerBound) -> str:
-    if lower.rule == "positivity":
-        return "The checker tested signs and ranks which show that a minor's terms cannot cancel."
-    if lower.rule == "purity":
-        return purity.method(lower)
-    ring = f"modulo the prime {lower.modulus}" if lower.modulus else "over the integers"
-    return f"The checker bounded the rank at these weights from below, computing exactly {ring}."
+def _method(lower: Lower) -> str:
+    match lower:
+        case Positivity():
+            return (
+                "The checker tested signs and ranks which show that a minor's terms cannot cancel."
+            )
+        case Purity():
+            return purity.method(lower)
+        case Evaluation(modulus=prime):
+            ring = f"modulo the prime {prime}" if prime else "over the integers"
+            return (
+                "The checker bounded the rank at these weights from below, "
+                f"computing exactly {ring}."
+            )
+    return ""
 
 
 def _witness(circuit: CircuitDocument) -> Iterator[Block]:
-    listed = circuit.evidence.lower.matrices or ()
+    lower = circuit.evidence.lower
+    listed = (isinstance(lower, Evaluation) and lower.matrices) or ()
     counts = places(circuit.lower).items()
     rows = [
         [

@@ -11,8 +11,7 @@ from cacsym.bounds.circuits.minor import dense_minor
 from cacsym.bounds.circuits.trimming import trim
 from cacsym.bounds.matricization import Matricization
 from cacsym.certificate import Rank, seal
-from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters, UpperBound
-from cacsym.certificate.tables import LowerBound, StepTable
+from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters
 from cacsym.certificate.weights import store
 from cacsym.check import limits
 from cacsym.engine import linear
@@ -24,12 +23,13 @@ VALUES = [None, (1, 2), (0, 0, 1), (-1, 0, 1, 2), range(-(10**6), 10**6), (-(3**
 
 
 def work_spent(matricization, bound):
-    network, most = matricization.network, matricization.cut_cost
+    network, most = matricization.network, matricization.cut.value
     weights = store(network.weights)
     parameters = RankParameters.about(network, weights.digest, rows=matricization.rows)
-    upper = UpperBound("cut", StepTable(matricization.cut, network).rows)
-    claim = RankClaim(parameters.scope, bound.rank, most, most == bound.rank)
-    evidence = CircuitEvidence(LowerBound.of(bound, network), None, upper, weights.matrices)
+    claim = RankClaim(parameters.scope, bound.value, most, most == bound.value)
+    evidence = CircuitEvidence(
+        bound.evidence(), None, matricization.cut.evidence(), weights.matrices
+    )
     return seal(Rank(parameters, claim, evidence)).proof.work
 
 
@@ -47,7 +47,8 @@ def test_the_checker_spends_no_more_than_was_planned(network, values, budget, da
     matricization = Matricization(network, Partition.listing(data.draw(row_sets(network))), budget)
     placed = place(network, matricization.rows, with_weights=network.weights is not None)
     minor = dense_minor(trim(placed, budget, False), network, budget, linear.PRIMES[0])
-    for bound in matricization.lower_bound(), minor:
+    matricization.argue("lower")
+    for bound in *matricization.found, minor:
         assert work_spent(matricization, bound) <= bound.work
 
 
@@ -55,7 +56,8 @@ def test_the_checker_spends_no_more_than_was_planned(network, values, budget, da
 def test_nor_much_less(source):
     for network in load_network(source), gaussian(source):
         matricization = Matricization(network, Partition("even"), 200)
-        bound = matricization.lower_bound()
+        matricization.argue("lower")
+        bound = matricization.lower
         assert 0.9 * bound.work <= work_spent(matricization, bound) <= bound.work
 
 
@@ -72,7 +74,7 @@ def test_a_limit_of_the_checker_gives_a_weaker_bound(monkeypatch, limit, value):
 def test_no_rank_is_computed_that_the_checker_would_refuse(monkeypatch):
     """As for `1,2100,2100`, whose lowest matrices are past the limit on a dense block."""
     monkeypatch.setattr(limits, "MAX_MINOR", 30)
-    monkeypatch.setattr("cacsym.claims.purity.MAX_INPUTS", 0)
+    monkeypatch.setattr("cacsym.bounds.purity.bound.MAX_INPUTS", 0)
     for name in "rank_modulo", "pivots":
         monkeypatch.setattr(diagonal, name, None)
     claim = certify(gaussian("1,32,32"), budget=20).claim

@@ -1,13 +1,17 @@
 """Lower bound <= literal rank <= upper bound, whichever argument the prover chose."""
 
 from itertools import combinations, product
+from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, reject, settings
 from hypothesis import strategies as st
 
-from cacsym import Network, certify, rank
+from cacsym import LimitError, Network, certify, rank
+from cacsym.bounds.circuits.witness import witness_bound
 from cacsym.bounds.matricization import Matricization
+from cacsym.check import limits
+from cacsym.engine.linear import PRIMES
 from cacsym.network import deep_model
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
@@ -50,8 +54,8 @@ def test_a_small_budget_still_gives_true_bounds(network, data, budget, values):
 @given(networks(), st.data())
 def test_a_witness_proves_no_more_than_the_literal_rank(network, data):
     rows = data.draw(row_sets(network))
-    bound = Matricization(network, Partition.listing(rows), 1).witness_bound()
-    assert bound.rank <= Powers.of(literal_rank(network, rows, random_weights(network, 3)))
+    bound = witness_bound(Matricization(network, Partition.listing(rows), 1))
+    assert bound.value <= Powers.of(literal_rank(network, rows, random_weights(network, 3)))
 
 
 @settings(max_examples=100)
@@ -81,4 +85,37 @@ def test_every_depth_gets_the_generic_rank(shared):
 @given(st.lists(st.integers(1, 5), min_size=4, max_size=4), st.sets(st.integers(0, 7), min_size=1))
 def test_routing_meets_the_cut_on_eight_input_models(widths, rows):
     matricization = Matricization(Network(deep_model([1, *widths])), Partition.listing(rows), 1)
-    assert matricization.witness_bound().rank == matricization.cut_cost
+    assert witness_bound(matricization).value == matricization.cut.value
+
+
+#: Dead channels, dependent rows and a huge range, as training leaves them.
+TRAINED = [(0, 0, 1, 3), (1, 1, 2), (0, 1, -(10**40), 7 * 10**25), (PRIMES[0], 0, 2 * PRIMES[0], 1)]
+tiny_limits = st.fixed_dictionaries(
+    {},
+    optional={
+        "MAX_WORK": st.sampled_from([0, 300, 3000]),
+        "MAX_ENTRIES": st.sampled_from([40, 150, 600]),
+        "MAX_MINOR": st.integers(1, 3),
+        "MAX_WITNESS_ENTRIES": st.just(12),
+        "MAX_BALL_WORK": st.just(20_000),
+    },
+)
+
+
+@settings(max_examples=200)
+@given(networks(), st.data(), st.integers(1, 3), st.sampled_from([None, *TRAINED]), tiny_limits)
+def test_every_fallback_gives_true_bounds(network, data, budget, values, lowered):
+    rows = data.draw(row_sets(network))
+    weights = random_weights(network, 6, values) if values else random_weights(network, 6)
+    asked = with_weights(network, weights) if values else network
+    with patch.multiple(limits, MAX_WIDTH=limits.MAX_WIDTH, **lowered):
+        try:
+            low, high = bounds(rank(asked, rows, budget=budget))
+            width = certify(asked, budget=budget).claim
+        except LimitError as refusal:
+            assert "limit of the checker" not in str(refusal)  # it was foreseen
+            reject()
+    literal = literal_rank(network, rows, weights)
+    assert low <= literal <= min(high, width.width_at_most)
+    chosen = width.rows.variables(network.inputs)
+    assert width.width_at_least <= literal_rank(network, chosen, weights)

@@ -10,7 +10,7 @@ from hypothesis import assume, given
 from cacsym import certify, explain, rank
 from cacsym.bounds.purity import filters
 from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
-from cacsym.claims import purity
+from cacsym.bounds.purity import bound
 from cacsym.engine.scaling import balanced
 from cacsym.network import Network, deep_model
 from cacsym.network.matrices import RationalMatrix
@@ -102,7 +102,7 @@ def test_where_floats_foresee_too_much_the_other_bound_stands(monkeypatch):
 
 
 def test_a_network_past_the_limit_on_inputs_keeps_its_minor(monkeypatch):
-    monkeypatch.setattr(purity, "MAX_INPUTS", 8)
+    monkeypatch.setattr(bound, "MAX_INPUTS", 8)
     assert rule(rank(circuit([1, 3, 3, 3, 3, 3]), "even", budget=4)) == "evaluation"
 
 

@@ -6,8 +6,8 @@ import random
 import pytest
 
 from cacsym import InputError, LimitError, Network, certify, load_network, rank
-from cacsym.bounds.circuits import partitions as search
-from cacsym.engine import placing as partition
+from cacsym.bounds.circuits import partitions
+from cacsym.engine import placing
 from cacsym.network import Conv, Input, Pool, pool
 from tests.support.strategies import bounds
 
@@ -74,15 +74,15 @@ def test_bad_rows_are_refused(rows):
 
 
 def test_the_limit_on_distinct_subnetworks(monkeypatch):
-    monkeypatch.setattr(partition, "MAX_STEPS", 8)
+    monkeypatch.setattr(placing, "MAX_STEPS", 8)
     assert bounds(rank([1, 2, 2, 2], "even")) == (4, 4)
-    monkeypatch.setattr(partition, "MAX_STEPS", 7)
+    monkeypatch.setattr(placing, "MAX_STEPS", 7)
     with pytest.raises(LimitError, match="distinct subnetworks"):
         rank([1, 2, 2, 2], "even")
 
 
 def test_the_limit_on_the_search(monkeypatch):
-    monkeypatch.setattr(search, "MAX_INPUTS", 5)
+    monkeypatch.setattr(partitions, "MAX_INPUTS", 5)
     assert certify(chain(5, 2, 2)).claim["width_at_least"] == "4"
     with pytest.raises(LimitError, match="search"):
         certify(chain(6, 2, 2))

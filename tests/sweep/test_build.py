@@ -152,7 +152,7 @@ def test_nor_is_one_that_appears_during_the_proof(manifest, tmp_path, monkeypatc
         (tmp_path / "a.json").write_text("[1]")
         return cacsym.certificate.seal(document)
 
-    monkeypatch.setattr("cacsym.claims.purity.seal", seal)
+    monkeypatch.setattr("cacsym.claims.exact.seal", seal)
     assert statuses(cacsym.build(manifest(A))) == ["error"]
     assert (tmp_path / "a.json").read_text() == "[1]"
 

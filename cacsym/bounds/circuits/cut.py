@@ -7,8 +7,13 @@ convolution costs its number of columns, unless all the factors that it reads ar
 from fractions import Fraction
 from functools import lru_cache
 
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.circuits.placed import placed_steps
+from cacsym.bounds.matricization import Matricization
+from cacsym.certificate.evidence import Cut, Upper
+from cacsym.certificate.tables import StepTable
 from cacsym.engine.steps import Step, places, upwards
-from cacsym.network import Conv, Input, Pool
+from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.partition import COLUMN, ROW
 from cacsym.powers import Powers
 from cacsym.recursion import Recursive, recurse
@@ -19,6 +24,11 @@ from cacsym.recursion import Recursive, recurse
 _Excess = tuple[Fraction | int, Fraction | int]
 #: A step, and the side for all its factors; or None, which leaves each on its own best side.
 _Demand = tuple[Step, int | None]
+
+
+def cut_bound(matricization: Matricization[Network]) -> Bound[Upper]:
+    cost, cut = minimum_cut(matricization.derived(placed_steps))
+    return Bound(cost, lambda: Cut(StepTable(cut, matricization.network).rows))
 
 
 def minimum_cut(placed: Step) -> tuple[Powers, Step]:

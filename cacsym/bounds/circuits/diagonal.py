@@ -1,18 +1,81 @@
 """Given weights whose lowest matrices have independent rows, which makes the matrix diagonal."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from cacsym.bounds.circuits import leaves
-from cacsym.check import prices
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.circuits import leaves, sparse
+from cacsym.bounds.circuits.placed import weighted_steps
+from cacsym.bounds.circuits.trimming import trim
+from cacsym.bounds.matricization import Matricization
+from cacsym.certificate.evidence import Lower
+from cacsym.engine import step_prices
 from cacsym.engine.linear import PRIMES, dense_rank, pay_for_independence, pivots, rank_modulo
 from cacsym.engine.steps import Step, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
+from cacsym.powers import Powers
+
+#: A limit on the prover's own time for one sparse evaluation, with 2 more for each given weight.
+#: The checker's prices do not bound that time, since the checker packs 40 products into one.
+MAX_SPARSE_PRODUCTS = 8_000_000
 
 
-def with_bases(root: Step, network: Network) -> Step:
+def diagonal_bounds(
+    matricization: Matricization[Network], _: Powers | int
+) -> Iterator[Bound[Lower]]:
+    """Count the nonzero entries of the diagonal, or of as much of it as the budget allows."""
+    network, marked = matricization.network, matricization.derived(_steps_with_spans)
+    goal = _longest_diagonal(matricization)
+    while (bound := _count(matricization, marked, PRIMES[0])) is None:
+        goal = matricization.cut.value.at_most(goal) // 4
+        if goal <= matricization.budget or not _is_worth_counting(marked):
+            return
+        trimmed = trim(matricization.derived(weighted_steps), goal, whole_inputs=True)
+        marked = _with_spans(_with_bases(trimmed, network), network)
+    yield bound
+
+
+def lossless_bounds(
+    matricization: Matricization[Network], _: Powers | int
+) -> Iterator[Bound[Lower]]:
+    """The rank itself, by evaluating the whole diagonal in the integers."""
+    if bound := _count(matricization, matricization.derived(_steps_with_spans), None):
+        yield bound
+
+
+def steps_with_bases(matricization: Matricization[Network]) -> Step:
+    return _with_bases(matricization.derived(weighted_steps), matricization.network)
+
+
+def _steps_with_spans(matricization: Matricization[Network]) -> Step:
+    return _with_spans(matricization.derived(steps_with_bases), matricization.network)
+
+
+def _longest_diagonal(matricization: Matricization[Network]) -> int:
+    """A diagonal is cheap, so it may be a quarter as long as a dense minor has entries."""
+    return max(matricization.budget, matricization.budget**2 // 4)
+
+
+def _count(
+    matricization: Matricization[Network], marked: Step, modulus: int | None
+) -> Bound[Lower] | None:
+    """The bound from evaluating these steps, or None if that is too much work."""
+    network, longest = matricization.network, _longest_diagonal(matricization)
+    if _entries_left(marked, longest + 1) > longest:
+        return None
+    products = Meter(MAX_SPARSE_PRODUCTS + 2 * network.weight_space_dim)
+    try:
+        return sparse.evaluate(marked, network, modulus, products)
+    except TooCostly:
+        return None
+    finally:
+        matricization.work += min(products.spent, products.allowance)
+
+
+def _with_bases(root: Step, network: Network) -> Step:
     """Mark each convolution of one whole input whose channels are linearly independent."""
     meter = _meter(network)
 
@@ -29,7 +92,7 @@ def with_bases(root: Step, network: Network) -> Step:
     return upwards(root, mark)[root]
 
 
-def with_spans(root: Step, network: Network) -> Step:
+def _with_spans(root: Step, network: Network) -> Step:
     """Where the last of them is singular instead, keep only columns that span the others."""
     meter = _meter(network)
     inner = {step.of[0] for step in postorder(root) if isinstance(step.node, Conv)}
@@ -52,7 +115,7 @@ def with_spans(root: Step, network: Network) -> Step:
 
 def _meter(network: Network) -> Meter:
     """No rank is computed that the checker could not afford to confirm."""
-    return Meter(prices.allowance(network.weight_space_dim, len(network.weights or ())))
+    return step_prices.allowance(network, len(network.weights or ()))
 
 
 def _since_basis(step: Step) -> list[Step]:
@@ -61,7 +124,7 @@ def _since_basis(step: Step) -> list[Step]:
     return chain if chain and chain[-1].of[0].probes is None else []
 
 
-def is_worth_counting(root: Step) -> bool:
+def _is_worth_counting(root: Step) -> bool:
     """Whether a good share of the inputs that are not fixed meet in pairs, each with a basis."""
     free = paired = 0
     for step, count in places(root).items():
@@ -77,7 +140,7 @@ class _Entries(NamedTuple):
     in_any_channel: int
 
 
-def entries_left(root: Step, cap: int) -> int:
+def _entries_left(root: Step, cap: int) -> int:
     """At most how many nonzero entries the sparse evaluation meets in one matrix, up to a cap."""
 
     def count(step: Step, below: list[_Entries]) -> _Entries:

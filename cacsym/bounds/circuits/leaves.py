@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from cacsym.check import limits, prices
-from cacsym.engine import ledger as costs
+from cacsym.engine import step_prices
 from cacsym.engine.steps import Step, given
-from cacsym.meter import Meter, TooCostly
+from cacsym.meter import Meter
 from cacsym.network import Conv, Network
 from cacsym.network.matrices import RationalMatrix
 
@@ -23,12 +22,7 @@ def product(chain: Sequence[Step], network: Network, meter: Meter) -> RationalMa
     """Of the numerators of these convolutions, at the price that the checker pays for it."""
     total, *lower = (given(step, network) for step in chain)
     for matrix in lower:
-        (rows, inner), columns = total.shape, matrix.shape.columns
-        first, second = (prices.words(each.largest.bit_length()) for each in (total, matrix))
-        if rows * columns * (first + second) > limits.MAX_ENTRIES:
-            raise TooCostly(meter.refusal)
-        meter.pay(costs.of_listing(matrix))
-        meter.pay(prices.matrix_product(rows, inner, columns, first * second))
+        meter.pay(step_prices.of_product(total, matrix))
         left, right = (each.to_flint() for each in (total, matrix))
         total = RationalMatrix(tuple(tuple(map(int, row)) for row in (left * right).tolist()))
     return total

@@ -7,7 +7,10 @@ are chosen by pivoting, at every step where some are redundant.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count, pairwise
 from math import inf, prod
 from typing import NamedTuple
@@ -15,11 +18,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.circuits.placed import evaluation, weighted_steps
+from cacsym.bounds.circuits.trimming import trim
+from cacsym.bounds.matricization import Matricization
+from cacsym.certificate.evidence import Lower
 from cacsym.check import limits
-from cacsym.engine import ledger as costs
-from cacsym.engine.ledger import Cost, Ledger, Size
-from cacsym.engine.linear import pay_for_block, pivots
-from cacsym.engine.steps import Bound, Step, given, places, postorder, upwards
+from cacsym.engine import step_prices
+from cacsym.engine.linear import PRIMES, pay_for_block, pivots
+from cacsym.engine.step_prices import Cost, Ledger, Size
+from cacsym.engine.steps import Step, given, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.matrices import RationalMatrix, SeededMatrix
@@ -30,10 +38,40 @@ from cacsym.recursion import Recursive, recurse
 #: Indexed by channel, row and column.
 Residues = NDArray[np.int64]
 
+_MAX_UNTRIMMED = 2**12  # inputs
 _FIRST_SEED = 2**40  # well clear of the probes' seeds
 
 
-def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bound:
+def minor_bounds(
+    matricization: Matricization[Network], to_beat: Powers | int
+) -> Iterator[Bound[Lower]]:
+    """Try minors until one is as large as the cut, the budget and the checker allow."""
+    target, affordable = matricization.cut.value.at_most(matricization.budget), False
+    while target > max(0, to_beat) and not affordable:
+        for attempt, trimmed in enumerate(_trimmings(matricization, target)):
+            with suppress(TooCostly):
+                bound = dense_minor(trimmed, matricization.network, target, PRIMES[attempt % 2])
+                affordable = True
+                yield bound
+                if bound.value == target:
+                    return
+        target //= 2
+
+
+def _trimmings(matricization: Matricization[Network], target: int) -> Iterator[Step]:
+    """Ever more inputs, because a tightly trimmed network's rank may be below its cut."""
+    placed = matricization.derived(weighted_steps)
+    yield trim(placed, target, whole_inputs=False)
+    yield trim(placed, target, whole_inputs=True)
+    for goal in (2 * target, 4 * target):
+        if matricization.cut.value.at_most(goal) < goal:
+            if matricization.network.inputs <= _MAX_UNTRIMMED:
+                yield trim(placed, goal, whole_inputs=True)
+            return
+        yield trim(placed, goal, whole_inputs=False)
+
+
+def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bound[Lower]:
     """The largest nonzero minor, up to this size.
 
     Raises `TooCostly` before any heavy work if dense channels would be past the checker's limits.
@@ -60,15 +98,9 @@ def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bo
     columns = engine.pivots(last)[:largest]
     rows = engine.pivots(last[:, columns].T) if 0 < len(columns) < len(last) else []
     pay_for_block(len(columns), len(columns), ledger)
-    return Bound(
-        Powers.of(len(columns)),
-        root,
-        ledger.spent,
-        modulus=prime,
-        centre=centre,
-        rows=rows or None,
-        columns=columns if 0 < len(columns) < last.shape[1] else None,
-    )
+    kept = columns if 0 < len(columns) < last.shape[1] else None
+    evidence = partial(evaluation, root, network, prime, centre, rows or None, kept)
+    return Bound(Powers.of(len(columns)), evidence, ledger.spent, capped=len(columns) == largest)
 
 
 def _own_copy(trimmed: Step, network: Network) -> Step:
@@ -115,31 +147,33 @@ def _path_to_centre(root: Step, network: Network, largest: int, ledger: Ledger) 
         m, n = min(m, channels * n, limits.MAX_ENTRIES), min(n, channels * m, limits.MAX_ENTRIES)
         entries = [min(m * n, filled) for filled in cost.result.entries]
         size = Size((m, n), entries, min(m * n, cost.result.positions))
-        return work + costs.of_selection(cost.result), size
+        return work + step_prices.of_selection(cost.result), size
 
     def plan(step: Step, below: list[tuple[float, Size]]) -> tuple[float, Size]:
         match step.node:
             case Input():
-                return planned(costs.of_input(step))
+                return planned(step_prices.of_input(step))
             case Conv():
-                return planned(costs.of_convolution(_matrix(step, network), below[0][1], True))
+                return planned(
+                    step_prices.of_convolution(_matrix(step, network), below[0][1], True)
+                )
             case Pool():
-                return planned(costs.of_pool(below[0][1], below[1][1]))
+                return planned(step_prices.of_pool(below[0][1], below[1][1]))
 
     inside, counts = upwards(root, plan), places(root)
     path, outside = [root], Size((1, 1), [1] * root.width, 1)
     contractions, descents = [], [0.0]
     while True:
         step = path[-1]
-        contraction = costs.of_contraction(outside, inside[step][1], True)
+        contraction = step_prices.of_contraction(outside, inside[step][1], True)
         contractions.append(contraction.work if ledger.has_room_for(contraction.result) else inf)
         child = max(reversed(step.of), key=lambda s: inside[s][1].positions, default=None)
         if child is None or counts[child] > 1:
             break
         if isinstance(step.node, Conv):
-            cost = costs.of_convolution(_matrix(step, network), outside, True, downwards=True)
+            cost = step_prices.of_convolution(_matrix(step, network), outside, True, downwards=True)
         else:
-            cost = costs.of_pool(outside, inside[_sibling(step, child)][1])
+            cost = step_prices.of_pool(outside, inside[_sibling(step, child)][1])
         work, outside = planned(cost)
         path.append(child)
         descents.append(descents[-1] + work)
@@ -180,7 +214,7 @@ class _Engine:
     def upwards(self, step: Step, below: list[_Value]) -> _Value:
         match step.node:
             case Input():
-                self.ledger.admit(costs.of_input(step))
+                self.ledger.admit(step_prices.of_input(step))
                 if step.probes is None:
                     vectors = np.identity(step.width, np.int64)
                 else:
@@ -193,7 +227,7 @@ class _Engine:
 
     def convolve(self, step: Step, value: _Value, downwards: bool = False) -> _Value:
         matrix = _matrix(step, self.network)
-        self.ledger.admit(costs.of_convolution(matrix, value.size, True, downwards))
+        self.ledger.admit(step_prices.of_convolution(matrix, value.size, True, downwards))
         if isinstance(matrix, SeededMatrix):
             residues = matrix.array() % self.prime
         else:
@@ -201,13 +235,13 @@ class _Engine:
         return _Value.of(self._combine(residues.T if downwards else residues, value.channels))
 
     def pool(self, left: _Value, right: _Value) -> _Value:
-        cost = costs.of_pool(left.size, right.size)
+        cost = step_prices.of_pool(left.size, right.size)
         self.ledger.admit(cost)
         product = right.channels[:, :, None, :, None] * left.channels[:, None, :, None, :]
         return _Value.of(product.reshape(-1, *cost.result.shape) % self.prime)
 
     def contract(self, outside: _Value, inside: _Value) -> Residues:
-        cost = costs.of_contraction(outside.size, inside.size, True)
+        cost = step_prices.of_contraction(outside.size, inside.size, True)
         self.ledger.admit(cost)
         fibres = outside.channels.reshape(len(outside.channels), -1).T
         blocks = self._combine(fibres, inside.channels).reshape(
@@ -227,7 +261,7 @@ class _Engine:
             channels = channels[:, :, step.columns]
         else:
             return value
-        self.ledger.pay(costs.of_selection(value.size))
+        self.ledger.pay(step_prices.of_selection(value.size))
         return _Value.of(channels)
 
     def pivots(self, matrix: Residues) -> list[int]:

@@ -1,8 +1,8 @@
-"""The search for a partition of a tree's inputs that gives a high rank.
+"""Partitions of a circuit's inputs that promise a high rank.
 
-A dynamic programme from the inputs upwards. Swapping the sides of a whole subnetwork changes
-nothing below it, so each subnetwork only needs the few best trades between what it has closed and
-what it can still hand up.
+The first come from a dynamic programme, from the inputs upwards. Swapping the sides of a whole
+subnetwork changes nothing below it, so each subnetwork only needs the few best trades between what
+it has closed and what it can still hand up.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,8 +11,10 @@ from itertools import product
 from operator import floordiv
 from typing import NamedTuple
 
+from cacsym.bounds.contest import Contest
 from cacsym.engine.linear import rank_modulo
 from cacsym.errors import LimitError
+from cacsym.meter import Meter
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.convnet import distinct_nodes
 from cacsym.network.matrices import RationalMatrix
@@ -20,6 +22,8 @@ from cacsym.network.partition import Partition
 from cacsym.network.weights import matrix_of
 
 MAX_INPUTS = 2**17
+MAX_SEARCH_WORK = 60_000_000
+_FEW_INPUTS = 10
 _BEAM = 24
 
 _Number = Fraction | int
@@ -36,6 +40,32 @@ _Choice = tuple[tuple[int, bool], ...]
 _Options = tuple[_Option, ...]
 
 
+def enter_partitions(contest: Contest[Network]) -> None:
+    """Those that the shape suggests come first. While the bound is below a width that suffices,
+    those follow that the ranks of the given matrices suggest, and then every partition where the
+    inputs are few, or else a climb."""
+    network, budget = contest.network, contest.budget
+    is_given = network.weights is not None
+    suggested = [Partition("even")] if network.rs else good_partitions(network)
+    for rows in suggested:
+        # At given weights and past the budget, another would stop at the same budget.
+        if not is_given or contest.rank < budget:
+            contest.enter([rows])
+    contest.hopefuls += suggested
+    if contest.is_won() or network.inputs > MAX_INPUTS:
+        return
+    contest.meter = Meter(MAX_SEARCH_WORK)
+    if is_given and network.inputs > 2:  # two inputs have one partition
+        contest.enter(partitions_for_weights(network))
+    if network.inputs <= _FEW_INPUTS:
+        contest.enter(Partition.every(network.inputs))
+    elif is_given:
+        for rows in contest.search.climb(swaps=False):
+            if contest.is_over() or contest.rank >= contest.best.cut.value.at_most(budget):
+                return  # it is no longer the weights that hold the rank down
+            contest.enter([rows])
+
+
 def good_partitions(network: Network) -> list[Partition]:
     """The best for the routing, the best for the cut, and that of every other input."""
     if network.inputs > MAX_INPUTS:
@@ -43,7 +73,7 @@ def good_partitions(network: Network) -> list[Partition]:
             f"the search for a partition is limited to {MAX_INPUTS:,} inputs; "
             "rank takes a partition of your own"
         )
-    found = [_search(network.shape, divide, {}) for divide in (floordiv, Fraction)]
+    found = [_best_sides(network.shape, divide, {}) for divide in (floordiv, Fraction)]
     return _partitions(network, [*found, [i % 2 == 0 for i in range(network.inputs)]])
 
 
@@ -64,7 +94,9 @@ def partitions_for_weights(network: Network) -> list[Partition]:
                 widths[id(node.of)] = max(1, read)
     if not widths:
         return []
-    return _partitions(network, [_search(net, divide, widths) for divide in (floordiv, Fraction)])
+    return _partitions(
+        network, [_best_sides(net, divide, widths) for divide in (floordiv, Fraction)]
+    )
 
 
 def _partitions(network: Network, found: Iterable[list[bool]]) -> list[Partition]:
@@ -78,7 +110,7 @@ def _partitions(network: Network, found: Iterable[list[bool]]) -> list[Partition
     return list(dict.fromkeys(partitions))
 
 
-def _search(
+def _best_sides(
     net: Convnet, divide: Callable[[_Number, _Number], _Number], widths: Mapping[int, int]
 ) -> list[bool]:
     """The side of each input. `widths` overrides those of some nodes, by `id`.

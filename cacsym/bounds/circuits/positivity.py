@@ -3,13 +3,20 @@
 A *leaf* is an input, or a convolution that reads a leaf. docs/theory.md proves the rule.
 """
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
+from cacsym.bounds.bound import Bound
 from cacsym.bounds.circuits import leaves
-from cacsym.engine import ledger as costs
+from cacsym.bounds.circuits.diagonal import steps_with_bases
+from cacsym.bounds.matricization import Matricization
+from cacsym.certificate.evidence import Lower, Positivity
+from cacsym.certificate.tables import StepTable
+from cacsym.engine import step_prices
 from cacsym.engine.linear import pay_for_independence
-from cacsym.engine.steps import Bound, Step, given, places, postorder
-from cacsym.meter import Meter
+from cacsym.engine.steps import Step, given, places, postorder
+from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.network.matrices import RationalMatrix
 from cacsym.powers import Powers
@@ -23,9 +30,17 @@ class _Vector(NamedTuple):
     positive: bool  #: they are positive where every input is all ones
 
 
-def positivity(root: Step, network: Network) -> Bound | None:
+def positivity_bounds(
+    matricization: Matricization[Network], _: Powers | int
+) -> Iterator[Bound[Lower]]:
+    with suppress(TooCostly):
+        if bound := _positivity(matricization.derived(steps_with_bases), matricization.network):
+            yield bound
+
+
+def _positivity(root: Step, network: Network) -> Bound[Lower] | None:
     """None if the signs do not allow it. Raises `TooCostly` past the checker's allowance."""
-    ledger = costs.Ledger(network, root)
+    ledger = step_prices.Ledger(network, root)
     vectors: dict[Step, _Vector] = {}
     widths: dict[Step, int] = {}
     for step in postorder(root):
@@ -44,7 +59,7 @@ def positivity(root: Step, network: Network) -> Bound | None:
                 matrix, (read,) = given(step, network), below
                 if (least := _least_weight(matrix)) is None:
                     return None
-                ledger.pay(costs.of_listing(matrix))
+                ledger.pay(step_prices.of_listing(matrix))
                 if child.inputs == 1:
                     if (leaf := _leaf(step, read, least, network, ledger)) is None:
                         return None
@@ -57,7 +72,7 @@ def positivity(root: Step, network: Network) -> Bound | None:
                 vectors[step] = _Vector(False, frozenset(), True)
     counts = places(root)
     rank = Powers((width, counts[step]) for step, width in widths.items())
-    return Bound(rank, root, ledger.spent, "positivity")
+    return Bound(rank, lambda: Positivity(StepTable(root, network).rows), ledger.spent)
 
 
 def _leaf(

@@ -8,15 +8,18 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
+from cacsym.bounds.bound import Bound
 from cacsym.bounds.circuits import leaves
-from cacsym.check import prices
-from cacsym.engine import ledger as costs
-from cacsym.engine.ledger import Ledger, Size
+from cacsym.bounds.circuits.placed import evaluation
+from cacsym.certificate.evidence import LosslessEvaluation, Lower
+from cacsym.engine import step_prices
 from cacsym.engine.linear import Entries, nonzero_entries, pay_for_independence, sparse_rank
-from cacsym.engine.steps import Bound, Step, given, places, upwards
+from cacsym.engine.step_prices import Ledger, Size
+from cacsym.engine.steps import Step, given, places, upwards
 from cacsym.errors import CacsymError
 from cacsym.meter import Meter
 from cacsym.network import Conv, Input, Network, Pool
@@ -36,14 +39,14 @@ class _Value(NamedTuple):
     @classmethod
     def of(cls, shape: tuple[int, int], channels: list[Entries], closed_rank: int = 1) -> _Value:
         numbers = chain.from_iterable(map(dict.values, channels))
-        words = prices.words(max(map(int.bit_length, numbers), default=0))
+        words = step_prices.words_of(max(map(abs, numbers), default=0))
         size = Size(shape, list(map(len, channels)), len(set().union(*channels)), words)
         return cls(channels, size, closed_rank)
 
 
 def evaluate(
     root: Step, network: Network, modulus: int | None = None, products: Meter | None = None
-) -> Bound:
+) -> Bound[Lower]:
     """The rank that these steps prove.
 
     Raises `TooCostly` if the checker would refuse their cost, or if `products` runs out.
@@ -54,13 +57,13 @@ def evaluate(
     values = upwards(centre, evaluator.visit)
     last = evaluator.contract(outside, values[centre])
     ranks = [(values[step].closed_rank, count) for step, count in places(centre).items()]
+    is_lossless = network.weights is not None and modulus is None
     return Bound(
         Powers([*ranks, (sparse_rank(last, modulus, evaluator.ledger), 1)]),
-        root,
+        partial(evaluation, root, network, modulus, None if centre is root else centre),
         evaluator.ledger.spent,
-        modulus=modulus,
-        centre=None if centre is root else centre,
-        entries=len(last) if network.weights is not None and modulus is None else None,
+        lossless=LosslessEvaluation() if is_lossless else None,
+        entries=len(last) if is_lossless else None,
     )
 
 
@@ -79,7 +82,9 @@ class _Evaluator:
             match step.node:
                 case Conv():
                     matrix = given(step, self.network)
-                    cost = costs.of_convolution(matrix, outside.size, bool(self.modulus), True)
+                    cost = step_prices.of_convolution(
+                        matrix, outside.size, bool(self.modulus), True
+                    )
                     self.ledger.admit(cost)
                     columns = matrix.transposed().sparse_rows()
                     step, outside = step.of[0], _Value.of((1, 1), self._sums(columns, outside))
@@ -92,7 +97,7 @@ class _Evaluator:
         return step, outside
 
     def contract(self, outside: _Value, inside: _Value) -> Entries:
-        self.ledger.admit(costs.of_contraction(outside.size, inside.size, bool(self.modulus)))
+        self.ledger.admit(step_prices.of_contraction(outside.size, inside.size, bool(self.modulus)))
         row = [(c, scalar[0, 0]) for c, scalar in enumerate(outside.channels) if scalar]
         return self._sums([row], inside)[0]
 
@@ -117,7 +122,7 @@ class _Evaluator:
     def _compute(self, step: Step, below: list[_Value]) -> _Value:
         match step.node:
             case Input():
-                self.ledger.admit(costs.of_input(step))
+                self.ledger.admit(step_prices.of_input(step))
                 if step.probes is None:
                     return _units(step.width, step.side)
                 return self._vectors(step.probe_vectors().array().tolist(), step.side)
@@ -129,31 +134,31 @@ class _Evaluator:
                 return self._pool(step, *below)
 
     def _witness_convolution(self, step: Step, matrix: RepeatedRows, below: _Value) -> _Value:
-        self.ledger.admit(costs.of_sparse_convolution(matrix.distinct, below.size))
+        self.ledger.admit(step_prices.of_sparse_convolution(matrix.distinct, below.size))
         shape, distinct, closed_rank = below.size.shape, self._sums(matrix.distinct, below), 1
         if step.close:
-            self.ledger.pay(sum(prices.factoring(len(e), below.size.words) for e in distinct))
+            self.ledger.pay(step_prices.of_closing(distinct, below.size.words))
             shape, (distinct, factor) = step.close, _close(distinct, *step.close)
             closed_rank = sparse_rank(factor, None, self.ledger)
-        self.ledger.pay(prices.copying(step.width))
+        self.ledger.pay(step_prices.of_picking(step))
         channels = [distinct[i] for i in matrix.pick] + [{}] * (step.width - len(matrix.pick))
         return _Value.of(shape, channels, closed_rank)
 
     def _given_convolution(self, step: Step, below: _Value) -> _Value:
         """Only a convolution of one whole input has `basis` or `span`."""
         matrix, side = given(step, self.network), ROW if below.size.shape[1] == 1 else COLUMN
-        cost = costs.of_convolution(matrix, below.size, bool(self.modulus))
+        cost = step_prices.of_convolution(matrix, below.size, bool(self.modulus))
         self.ledger.admit(cost)
         if step.basis or step.span:
             chain = leaves.convolutions(step, lambda lower: lower.basis)
             matrix = leaves.product(chain, self.network, Meter(self.ledger.allowance))
         if step.basis:
             pay_for_independence(matrix, self.ledger)
-            self.ledger.pay(prices.unit_vectors(step.width))
+            self.ledger.pay(step_prices.of_basis(step))
             return _units(step.width, side)
         if step.span:
             kept = [[row[j] for j in step.span] for row in matrix.integer_rows()]
-            self.ledger.pay(costs.of_selection(cost.result))
+            self.ledger.pay(step_prices.of_selection(cost.result))
             for vectors in (matrix.integer_rows(), kept):  # the checker compares these two ranks
                 sparse_rank(self._nonzero(nonzero_entries(vectors)), self.modulus, self.ledger)
             return self._vectors(kept, side)
@@ -165,7 +170,7 @@ class _Evaluator:
         for row in rows:
             terms = [(weight, below.channels[c]) for c, weight in row if weight]
             if self.products:
-                count = sum(len(e) * prices.words(weight.bit_length()) for weight, e in terms)
+                count = sum(len(e) * step_prices.words_of(weight) for weight, e in terms)
                 self.products.pay(count * below.size.words)
             total: Entries = defaultdict(int)
             for weight, channel in terms:
@@ -175,12 +180,12 @@ class _Evaluator:
         return sums
 
     def _pool(self, step: Step, left: _Value, right: _Value) -> _Value:
-        cost = costs.of_pool(left.size, right.size)
+        cost = step_prices.of_pool(left.size, right.size)
         self.ledger.admit(cost)
         if self.products:
             self.products.pay(sum(cost.result.entries) * cost.result.words)
         if step.rows or step.columns:
-            self.ledger.pay(costs.of_selection(cost.result))
+            self.ledger.pay(step_prices.of_selection(cost.result))
         (m, n), (height, width) = left.size.shape, cost.result.shape
         rows = step.rows and {index: new for new, index in enumerate(step.rows)}
         columns = step.columns and {index: new for new, index in enumerate(step.columns)}

@@ -1,17 +1,14 @@
 """The upper bound on a shallow network's width: how many rank-one terms add up to the tensor."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from cacsym.engine.steps import Bound, places
-from cacsym.network import Conv, Convnet, Input, Network
+from cacsym.bounds.bound import Bound
+from cacsym.certificate.evidence import Entries, LosslessEvaluation, Lower, Terms, Upper
+from cacsym.network import Conv, Convnet, Network
 from cacsym.network.convnet import fold
 from cacsym.powers import Powers
-
-
-class Sufficient(NamedTuple):
-    width: Powers
-    rule: Literal["terms", "entries", "evaluation"]
 
 
 class _Terms(NamedTuple):
@@ -19,16 +16,18 @@ class _Terms(NamedTuple):
     has_a_leaf: bool  #: a subnetwork of one input is pooled in, so each channel has its own terms
 
 
-def sufficient_width(network: Network, bound: Bound) -> Sufficient:
-    """The fewest terms that a rule counts. A lossless evaluation has counted the entries."""
-    sizes = [(s.width, n) for s, n in places(bound.root).items() if isinstance(s.node, Input)]
-    options = [
-        Sufficient(fold(network.shape, _terms).in_a_channel, "terms"),
-        Sufficient(Powers([*sizes, (max(sizes)[0], -1)]), "entries"),
-    ]
-    if bound.entries is not None:
-        options.append(Sufficient(Powers.of(bound.entries), "evaluation"))
-    return min(options, key=lambda option: option.width)
+def width_bounds(network: Network, lower: Bound[Lower] | None) -> Iterator[Bound[Upper]]:
+    """Count the terms of the expanded sums, the tensor's fibres, and a lossless bound's entries."""
+    yield Bound(fold(network.shape, _terms).in_a_channel, Terms)
+    sizes = fold(network.shape, _input_sizes)
+    yield Bound(Powers([*sizes.items(), (max(sizes), -1)]), Entries)
+    if lower is not None and lower.entries is not None:
+        yield Bound(Powers.of(lower.entries), LosslessEvaluation)
+
+
+def _input_sizes(node: Convnet, below: Sequence[Counter[int]]) -> Counter[int]:
+    """How many inputs have each size."""
+    return sum(below[1:], below[0]) if below else Counter([node.output_size])
 
 
 def _terms(node: Convnet, below: Sequence[_Terms]) -> _Terms:

@@ -1,12 +1,21 @@
-"""Witnesses with one matrix for each layer, which therefore serve shared weights too."""
+"""Bounds for almost all weights, from a witness with small integers for weights.
+
+Those here have one matrix for each layer, and so serve shared weights. `routing` has the others.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from cacsym.bounds.circuits.routing import diagonal
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.circuits import sparse
+from cacsym.bounds.circuits.placed import placed_steps
+from cacsym.bounds.circuits.routing import diagonal, route
+from cacsym.bounds.matricization import Matricization
+from cacsym.certificate.evidence import Lower
 from cacsym.engine.steps import Step, places, upwards
+from cacsym.meter import TooCostly
 from cacsym.network import Conv, Input, Network
 from cacsym.network.matrices import RepeatedRows, Shape, SparseRow
 from cacsym.network.models import witness_matrix
@@ -14,6 +23,35 @@ from cacsym.powers import Powers
 
 #: The pairs of indices that the pools above a layer keep, or None for the pairs (c, c).
 _Kept = Sequence[tuple[int, int]] | None
+
+
+def witness_bounds(
+    matricization: Matricization[Network], _: Powers | int
+) -> Iterator[Bound[Lower]]:
+    yield witness_bound(matricization)
+
+
+def witness_bound(matricization: Matricization[Network]) -> Bound[Lower]:
+    """The best witness with small integers for weights, evaluated."""
+    network, placed = matricization.network, matricization.derived(placed_steps)
+    witness = _shared_witness(network, placed) if network.shared else route(placed, network.y)
+    return _evaluated(witness, network)
+
+
+def afp_bound(matricization: Matricization[Network]) -> Bound[Lower]:
+    """The AFP's witness, evaluated."""
+    network = matricization.network
+    return _evaluated(papers_witness(network, matricization.derived(placed_steps), 1), network)
+
+
+def _evaluated(witness: Step, network: Network) -> Bound[Lower]:
+    try:
+        return sparse.evaluate(witness, network)
+    except TooCostly:
+        raise TooCostly(
+            "evaluating the witness is past the limit on work; use a narrower network, "
+            "or rows that repeat with it"
+        ) from None
 
 
 def papers_witness(network: Network, placed: Step, depth: int) -> Step:
@@ -26,7 +64,7 @@ def papers_witness(network: Network, placed: Step, depth: int) -> Step:
     return _assemble(placed, matrices, depth, {})
 
 
-def shared_witness(network: Network, placed: Step) -> Step:
+def _shared_witness(network: Network, placed: Step) -> Step:
     """The layer-wise witness that promises the highest rank for this partition."""
     shapes = [layer.shape for layer in network.layers or ()]
     sides = upwards(placed, lambda s, below: frozenset().union(*below) or frozenset([s.side]))

@@ -6,14 +6,15 @@ judged by their purity, and the best few by a small compression.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from math import inf, prod
 
 import numpy as np
 
+from cacsym.bounds.search import Search
 from cacsym.bounds.spectrum.within import BoundWithin, Within
-from cacsym.bounds.tensors.choice import by_pairs, moves
+from cacsym.bounds.tensors.partitions import plain_partitions
 from cacsym.engine.floats import Array, plan_einsum
 from cacsym.errors import LimitError
 from cacsym.network.partition import Partition
@@ -28,20 +29,18 @@ _TRIAL_LINES = 64
 
 def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> BoundWithin:
     network, count = within.network, within.network.inputs
-    starts = [Partition("even"), *suggested, Partition.listing(by_pairs(network))]
-    if count > 1:
-        starts.append(Partition("first-half"))
-    starts = within.admitted(starts, budget)
+    even, *others = plain_partitions(network)
+    starts = within.admitted([even, *suggested, *others], budget)
     if (dense := _dense(within)) is not None:
         tries = _DENSE_WORK // (_OVERHEAD + int(dense.size**1.5))
-        ranked = _ranked(starts, count, lambda rows: _rank_within(dense, rows, within), tries)
+        ranked = Search(count, lambda rows: _rank_within(dense, rows, within)).explore(starts, tries)
         rows = next(rows for rows in ranked if within.can_be_checked(rows, budget))
         return within.bound(rows, budget)
     work = sum(max(shape, default=1) ** 3 * prod(shape) for shape in network.shapes)
     tries = min(_TENSORS_TO_WALK // len(network.tensors), _PURITY_WORK // work)
     if within.log2_inverse_purity(starts[0]) == -inf:
         tries = 0
-    ranked = _ranked(starts, count, within.log2_inverse_purity, tries)
+    ranked = Search(count, within.log2_inverse_purity).explore(starts, tries)
     best = ranked[0]
     if within.rank_by_purity(within.log2_inverse_purity(best)) <= budget:
         finalists = [rows for rows in ranked if rows is best or rows in starts]
@@ -54,39 +53,6 @@ def _trial(within: Within, rows: Partition, lines: int) -> tuple[float, float]:
     with suppress(LimitError):
         return within.bound(rows, lines).least.log2(), within.cut(rows).cost.log2()
     return -inf, -inf
-
-
-def _ranked(
-    starts: Iterable[Partition], count: int, score: Callable[[Partition], float], tries: int
-) -> list[Partition]:
-    """The starts, then all partitions if the tries suffice, or else a climb. The best is first."""
-    scored: dict[frozenset[int], tuple[float, Partition]] = {}
-
-    def enter(partition: Partition) -> None:
-        rows = frozenset(partition.variables(count))
-        if (key := rows if 0 in rows else frozenset(range(count)) - rows) not in scored:
-            scored[key] = score(partition), partition
-
-    def best() -> frozenset[int]:
-        return max(scored, key=lambda rows: scored[rows][0])
-
-    def others() -> Iterator[Partition]:
-        if count - 1 < tries.bit_length():
-            yield from Partition.every(count)
-        start = None
-        while start != best():
-            start = best()
-            for moved in moves(start, count):
-                if rows := best() ^ moved:
-                    yield Partition.listing(rows)
-
-    for partition in starts:
-        enter(partition)
-    for partition in others():
-        if len(scored) >= tries:
-            break
-        enter(partition)
-    return [partition for _, partition in sorted(scored.values(), key=lambda pair: -pair[0])]
 
 
 def _dense(within: Within) -> Array | None:

@@ -14,7 +14,12 @@ from typing import NamedTuple
 
 from flint import fmpz
 
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.matricization import Matricization
 from cacsym.bounds.tensors.maximum_flow import SINK, SOURCE, MaximumFlow
+from cacsym.certificate.evidence import Cut, Flow, Lower, PathRow, Upper
+from cacsym.check import limits
+from cacsym.errors import LimitError
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 
@@ -28,8 +33,12 @@ class Path(NamedTuple):
     indices: tuple[int, ...]
     tensors: tuple[int, ...]
 
+    def row(self) -> PathRow:
+        steps = tuple(zip(self.tensors, self.indices[1:], strict=True))
+        return PathRow(self.dimension, self.first, steps, self.last)
 
-class Cut(NamedTuple):
+
+class MinimumCut(NamedTuple):
     cost: Powers
     row_tensors: tuple[int, ...]
     indices: tuple[int, ...]  #: those that touch both sides
@@ -37,6 +46,38 @@ class Cut(NamedTuple):
 
 def value(paths: Sequence[Path]) -> Powers:
     return Powers((path.dimension, 1) for path in paths)
+
+
+def cut_bound(matricization: Matricization[TensorNetwork]) -> Bound[Upper]:
+    network = matricization.network
+    if (largest := max(network.sizes)) > limits.MAX_WIDTH:
+        raise LimitError(
+            f"proofs are limited to indices of size {limits.MAX_WIDTH:,}, and index "
+            f"{network.index_name(network.sizes.index(largest))!r} has {largest:,}; "
+            "split it, or make it smaller: a generic lower bound then holds for this size too"
+        )
+    cut = matricization.derived(cheapest_cut)
+    return Bound(cut.cost, lambda: Cut(row_tensors=cut.row_tensors))
+
+
+def flow_bounds(
+    matricization: Matricization[TensorNetwork], _: Powers | int
+) -> Iterator[Bound[Lower]]:
+    paths = matricization.derived(widest_paths)
+    yield Bound(value(paths), lambda: Flow([path.row() for path in paths]))
+
+
+def cheapest_cut(matricization: Matricization[TensorNetwork]) -> MinimumCut:
+    return matricization.derived(_flows).minimum_cut()
+
+
+def widest_paths(matricization: Matricization[TensorNetwork]) -> list[Path]:
+    """A lower bound for generic, unshared tensors. For others they guide the minors."""
+    return matricization.derived(_flows).best_paths(matricization.cut.value)
+
+
+def _flows(matricization: Matricization[TensorNetwork]) -> Flows:
+    return Flows(matricization.network, matricization.rows.sides(matricization.network.inputs))
 
 
 class Flows:
@@ -50,7 +91,7 @@ class Flows:
         self._joins = _joins(network)
         self._solved: dict[tuple[int, ...], MaximumFlow] = {}
 
-    def minimum_cut(self) -> Cut:
+    def minimum_cut(self) -> MinimumCut:
         """A cheapest cut, unless two costs agree to some twenty digits."""
         network = self._network
         flow, _ = self._solve([_logarithm(size) for size in network.sizes])
@@ -62,7 +103,9 @@ class Flows:
             if on_row_side:
                 row_tensors.append(number)
         indices = tuple(sorted(sides[0] & sides[1]))
-        return Cut(Powers((network.sizes[i], 1) for i in indices), tuple(row_tensors), indices)
+        return MinimumCut(
+            Powers((network.sizes[i], 1) for i in indices), tuple(row_tensors), indices
+        )
 
     def best_paths(self, goal: Powers) -> list[Path]:
         """Paths that fit through every index, shortest first. The search stops at the goal.

@@ -1,16 +1,19 @@
 """The upper bound on a shallow network's width: indices that leave only products once fixed."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from networkx.utils import UnionFind
 
+from cacsym.bounds.bound import Bound
+from cacsym.certificate.evidence import Lower, Terms, Upper
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 
 
-def fewest_terms(network: TensorNetwork) -> tuple[Powers, list[int]]:
-    """The better of two greedy choices, which free the variables' indices first or last.
+def width_bounds(network: TensorNetwork, _: Bound[Lower] | None) -> Iterator[Bound[Upper]]:
+    """Two greedy choices, which free the variables' indices first or last.
 
     The first fixes the hidden units of a Boltzmann machine. The second is never worse than one term
     for each value of all the variables but a largest.
@@ -19,9 +22,9 @@ def fewest_terms(network: TensorNetwork) -> tuple[Powers, list[int]]:
     largest_first = sorted(range(len(network.sizes)), key=lambda index: -network.sizes[index])
     variables = [index for index in largest_first if index in read]
     summed = [index for index in largest_first if index not in read]
-    choices = (_left_fixed(network, order) for order in (variables + summed, summed + variables))
-    costed = [(Powers((network.sizes[index], 1) for index in fixed), fixed) for fixed in choices]
-    return min(costed, key=lambda choice: choice[0])
+    for order in variables + summed, summed + variables:
+        fixed = _left_fixed(network, order)
+        yield Bound(Powers((network.sizes[index], 1) for index in fixed), partial(Terms, fixed))
 
 
 def _left_fixed(network: TensorNetwork, order: Iterable[int]) -> list[int]:

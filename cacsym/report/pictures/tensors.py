@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cacsym.bounds.tensors.flow import Flows
-from cacsym.certificate.tensors import PathRow
+from cacsym.certificate.evidence import PathRow
 from cacsym.network.partition import COLUMN, ROW, Partition
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cacsym import Network, certify, load_network, rank
-from cacsym.bounds import choice
+from cacsym.bounds.circuits import partitions
+from cacsym.bounds.search import Search
 from cacsym.network import Conv, Input, pool
 from tests.support.strategies import literal_rank, networks, random_weights, with_weights
 
@@ -54,7 +55,7 @@ def test_one_of_the_papers_models_with_given_weights(inputs):
 
 
 def test_the_ranks_of_the_matrices_guide_the_search_among_many_inputs(monkeypatch):
-    monkeypatch.setattr(choice._Contest, "climb", lambda _: None)
+    monkeypatch.setattr(Search, "climb", lambda *_, **__: ())
     leaf = Conv((2, 2), Input(2))
     net = Conv((1, 1), pool(*[Conv((1, 2), pool(leaf, leaf, leaf))] * 12))
     triples = [[SINGULAR if i == k % 3 else REGULAR for i in range(3)] for k in range(12)]
@@ -63,12 +64,12 @@ def test_the_ranks_of_the_matrices_guide_the_search_among_many_inputs(monkeypatc
 
 
 def test_single_moves_mend_what_the_ranks_do_not_show(monkeypatch):
-    monkeypatch.setattr(choice.search, "partitions_for_weights", lambda _: [])
+    monkeypatch.setattr(partitions, "partitions_for_weights", lambda _: [])
     assert (
         certify(shallow([REGULAR, SINGULAR, REGULAR] + [SINGULAR] * 13)).claim.width_at_least == 2
     )
 
 
 def test_the_search_stops_at_its_limit(data, monkeypatch):
-    monkeypatch.setattr(choice, "MAX_SEARCH_WORK", 0)
+    monkeypatch.setattr(partitions, "MAX_SEARCH_WORK", 0)
     assert certify(load_network(data / "weak-partition.json")).claim.width_at_least == 1

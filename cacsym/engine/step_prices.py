@@ -6,7 +6,7 @@ that the checker would refuse. Where a size is not known in advance, the larger 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from typing import NamedTuple
 
 from cacsym.check import limits, prices
@@ -114,13 +114,46 @@ def of_selection(size: Size) -> int:
     return prices.copying(size.room)
 
 
+def of_closing(channels: Iterable[Sized], words: int) -> int:
+    """Finding one factor in each of these channels."""
+    return sum(prices.factoring(len(channel), words) for channel in channels)
+
+
+def of_picking(step: Step) -> int:
+    """Laying out a witness's distinct channels in their places."""
+    return prices.copying(step.width)
+
+
+def of_basis(step: Step) -> int:
+    """Replacing independent channels by unit vectors."""
+    return prices.unit_vectors(step.width)
+
+
+def of_product(left: RationalMatrix, right: RationalMatrix) -> int:
+    """Multiplying by the next matrix of a leaf. Raises `TooCostly` if the result has no room."""
+    (rows, inner), columns = left.shape, right.shape.columns
+    first, second = words_of(left.largest), words_of(right.largest)
+    if rows * columns * (first + second) > limits.MAX_ENTRIES:
+        raise TooCostly
+    return of_listing(right) + prices.matrix_product(rows, inner, columns, first * second)
+
+
+def words_of(number: int) -> int:
+    """How many small integers it counts for."""
+    return prices.words(number.bit_length())
+
+
+def allowance(network: Network, steps: int) -> Meter:
+    """All that the checker may spend on a lower bound with this many steps."""
+    return Meter(prices.allowance(network.weight_space_dim if network.weights else 0, steps))
+
+
 class Ledger(Meter):
     """The checker's work and memory for the steps below one root. Raises `TooCostly` at a limit."""
 
     def __init__(self, network: Network, root: Step) -> None:
         steps = [step for step in postorder(root) if not isinstance(step.node, Input)]
-        weights = network.weight_space_dim if network.weights else 0
-        super().__init__(prices.allowance(weights, len(steps)))
+        super().__init__(allowance(network, len(steps)).allowance)
         self._readers = Counter(child for step in steps for child in step.of)
         self._waiting: dict[Step, int] = {}
         self._held = 0

@@ -1,0 +1,67 @@
+"""The table of arguments about exact ranks and widths: what each gives, and what it applies to.
+
+A new argument is a file with one function, and a line here. The functions load when they are
+first needed, so a job imports only the libraries that its own arguments use.
+
+| Role | The function takes | And gives |
+|---|---|---|
+| `cut` | A `Matricization` | A `Bound` on its rank from above |
+| `lower` | A `Matricization`, and the rank to beat | `Bound`s on its rank from below, one by one |
+| `final` | The same | The same. It is tried only on the partitions that a search ends with |
+| `width` | A network, and its best lower `Bound` | `Bound`s on the shallow width from above |
+| `partitions` | A `Contest` | Nothing: it enters the partitions that are worth trying |
+"""
+
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any, Literal, NamedTuple
+
+from cacsym.network import Network, TensorNetwork
+
+Role = Literal["cut", "lower", "final", "width", "partitions"]
+Weights = Literal["any", "given", "unshared generic", "generic"]
+_ANY = Network, TensorNetwork
+
+
+class Argument(NamedTuple):
+    role: Role
+    function: str  #: its module within `bounds`, and its name
+    networks: type | tuple[type, ...]
+    weights: Weights
+
+    def run(self, *values: object) -> Any:
+        module, _, name = self.function.partition(":")
+        return getattr(import_module(f"cacsym.bounds.{module}"), name)(*values)
+
+    def applies_to(self, network: Network | TensorNetwork) -> bool:
+        generic = network.weights is None
+        return isinstance(network, self.networks) and (
+            self.weights in ("any", "generic" if generic else "given")
+            or (self.weights == "unshared generic" and generic and not network.shared)
+        )
+
+
+#: Those of one role are tried in this order, which has the cheapest first.
+ARGUMENTS = (
+    Argument("cut", "circuits.cut:cut_bound", Network, "any"),
+    Argument("cut", "tensors.flow:cut_bound", TensorNetwork, "any"),
+    Argument("lower", "circuits.witness:witness_bounds", Network, "generic"),
+    Argument("lower", "circuits.positivity:positivity_bounds", Network, "given"),
+    Argument("lower", "circuits.diagonal:diagonal_bounds", Network, "given"),
+    Argument("lower", "circuits.minor:minor_bounds", Network, "any"),
+    Argument("lower", "circuits.diagonal:lossless_bounds", Network, "given"),
+    Argument("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
+    Argument("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any"),
+    Argument("final", "purity.bound:purity_bounds", _ANY, "given"),
+    Argument("width", "circuits.terms:width_bounds", Network, "any"),
+    Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any"),
+    Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
+    Argument("partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any"),
+)
+
+
+def arguments(role: Role, network: Network | TensorNetwork) -> Iterator[Callable[..., Any]]:
+    """The functions of this role that apply to the network, in order."""
+    for argument in ARGUMENTS:
+        if argument.role == role and argument.applies_to(network):
+            yield argument.run

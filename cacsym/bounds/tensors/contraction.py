@@ -1,0 +1,86 @@
+"""A tensor network's rank from below, by contracting as large a part of it as is affordable."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from itertools import chain, islice
+
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.matricization import Matricization
+from cacsym.bounds.tensors.flow import cheapest_cut, widest_paths
+from cacsym.bounds.tensors.minor import SEED, Minor
+from cacsym.bounds.tensors.parts import Part, Parts
+from cacsym.certificate.evidence import Contraction, LosslessContraction, Lower, NoEvidence
+from cacsym.engine.linear import PRIMES
+from cacsym.network.tensor_network import TensorNetwork
+from cacsym.powers import Powers
+
+#: A matricization with at most this many entries is not worth restricting.
+_SMALL = 2**12
+
+
+def contraction_bounds(
+    matricization: Matricization[TensorNetwork], to_beat: Powers | int
+) -> Iterator[Bound[Lower]]:
+    """Ever larger minors, until one meets the cut. If none is affordable, the bound is 0."""
+    if to_beat >= matricization.cut.value.at_most(matricization.budget):
+        return
+    minor = None
+    for minor in _minors(matricization):
+        for prime in PRIMES:  # the second is for weights that the first divides
+            if rank := minor.rank_modulo(prime):
+                break
+        capped = not minor.whole and rank >= min(minor.shape[1:])
+        yield Bound(Powers.of(rank), partial(_evidence, minor, prime), capped=capped)
+        if rank == matricization.cut.value:
+            return
+        if minor.whole:
+            if minor.network.weights and (exact := minor.exact_rank()) is not None:
+                evidence = partial(_evidence, minor, None)
+                yield Bound(Powers.of(exact), evidence, lossless=LosslessContraction())
+            return
+    if minor is None:
+        yield Bound(Powers.of(0), NoEvidence, capped=True)
+
+
+def _minors(matricization: Matricization[TensorNetwork]) -> Iterator[Minor]:
+    """One that is just large enough to meet the cut, then the largest that is affordable."""
+    network, budget = matricization.network, matricization.budget
+    is_row = matricization.rows.sides(network.inputs)
+    minor_of = cache(partial(Minor, network, is_row))
+
+    def first_affordable(parts: Iterable[Part]) -> Iterator[Minor]:
+        return islice((minor for minor in map(minor_of, parts) if minor.affordable), 1)
+
+    def lines(side: bool) -> Powers:
+        indices = {index for v, index in enumerate(network.variables) if is_row[v] == side}
+        return Powers((network.sizes[index], 1) for index in indices)
+
+    rows, columns = lines(True), lines(False)
+    whole = [Part(network.sizes)] if min(rows, columns) <= budget else []
+    if rows * columns <= _SMALL:
+        yield from first_affordable(whole)
+    paths, cut = matricization.derived(widest_paths), matricization.derived(cheapest_cut)
+    parts, enough = Parts(network, is_row, paths, cut.indices, budget), cut.cost.at_most(budget)
+    if minor_of(parts.with_side(1)).affordable:
+        yield from first_affordable(map(parts.with_side, _halves(enough, 0)))
+        yield from first_affordable(chain(whole, map(parts.with_side, _halves(budget, enough))))
+    elif network.weights is None:
+        yield from first_affordable(parts.with_side(n, narrow=True) for n in _halves(enough, 0))
+
+
+def _halves(largest: int, above: int) -> list[int]:
+    return [side for k in range(largest.bit_length()) if (side := largest >> k) > above]
+
+
+def _evidence(minor: Minor, modulus: int | None) -> Contraction:
+    network, part = minor.network, minor.part
+    return Contraction(
+        modulus=modulus,
+        seed=SEED if network.weights is None or part.probes else None,
+        sizes=None if part.sizes == network.sizes else part.sizes,
+        fixed=part.fixed or None,
+        probes=part.probes or None,
+        order=minor.order,
+    )

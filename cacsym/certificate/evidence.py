@@ -1,0 +1,111 @@
+"""The evidence for exact bounds: one type for each rule, which the field `rule` names."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Self
+
+from cacsym.certificate.parts import Part
+from cacsym.certificate.tables import SIDES, Side, StepRow, WitnessMatrix
+from cacsym.powers import Powers
+
+
+class Rule(Part, frozen=True, tag_field="rule"):
+    @property
+    def rule(self) -> str:
+        return str(self.__struct_config__.tag)
+
+
+class Evaluation(Rule, frozen=True, kw_only=True, tag="evaluation"):
+    """A circuit's steps, evaluated. `matrices` is the witness, where no weights are given."""
+
+    modulus: int | None = None
+    centre: int | None = None
+    rows: Sequence[int] | None = None
+    columns: Sequence[int] | None = None
+    matrices: Sequence[WitnessMatrix] | None = None
+    steps: Sequence[StepRow]
+
+
+class Positivity(Rule, frozen=True, tag="positivity"):
+    steps: Sequence[StepRow]
+
+
+class PathRow(Part, frozen=True):
+    """From the variable `first` to the variable `last`. A step is a tensor and the next index."""
+
+    dimension: int
+    first: int
+    steps: tuple[tuple[int, int], ...]
+    last: int
+
+
+class Flow(Rule, frozen=True, tag="flow"):
+    paths: Sequence[PathRow]
+
+
+class Contraction(Rule, frozen=True, kw_only=True, tag="contraction"):
+    """A tensor network, or a part of it, multiplied out in this `order`."""
+
+    modulus: int | None = None
+    seed: int | None = None
+    sizes: Sequence[int] | None = None
+    fixed: Sequence[tuple[int, int]] | None = None
+    probes: Sequence[tuple[int, int]] | None = None
+    order: Sequence[tuple[int, int]]
+
+
+class FilterRow(Part, frozen=True):
+    """The purity bound's filter for the leaf on one side of an index, as rows of integers."""
+
+    index: int
+    side: Side
+    rows: Sequence[str]
+
+    @classmethod
+    def of(cls, index: int, side: int, rows: Sequence[Sequence[int]]) -> Self:
+        return cls(index, SIDES[side], [" ".join(map(str, row)) for row in rows])
+
+
+class Purity(Rule, frozen=True, tag="purity"):
+    """Only a circuit has `steps`."""
+
+    bound: Powers
+    roots: Sequence[int]
+    filters: Sequence[FilterRow]
+    steps: Sequence[StepRow] | None = None
+
+
+class NoEvidence(Rule, frozen=True, tag="none"):
+    """For the bound 0."""
+
+
+Lower = Evaluation | Positivity | Flow | Contraction | Purity | NoEvidence
+
+
+class Cut(Rule, frozen=True, tag="cut"):
+    """A circuit's has `steps`, and a tensor network's `row_tensors`."""
+
+    steps: Sequence[StepRow] | None = None
+    row_tensors: Sequence[int] | None = None
+
+
+class Terms(Rule, frozen=True, tag="terms"):
+    """Only a tensor network's lists the `indices` that are fixed."""
+
+    indices: Sequence[int] | None = None
+
+
+class Entries(Rule, frozen=True, tag="entries"):
+    """One term for each value of all the variables but a largest."""
+
+
+class LosslessEvaluation(Rule, frozen=True, tag="evaluation"):
+    """The lower bound's evaluation drops nothing."""
+
+
+class LosslessContraction(Rule, frozen=True, tag="contraction"):
+    """The lower bound's contraction drops nothing."""
+
+
+Upper = Cut | Terms | Entries | LosslessEvaluation | LosslessContraction

@@ -1,0 +1,30 @@
+"""What the exact claims share: the last arguments, and sealing the best bound that holds."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.matricization import AnyMatricization
+from cacsym.certificate import Capacity, Certificate, Rank, seal
+from cacsym.certificate.evidence import Lower
+from cacsym.claims.features import with_points
+from cacsym.errors import CacsymError
+
+
+def seal_best(
+    finalists: Sequence[AnyMatricization],
+    document: Callable[[AnyMatricization, Bound[Lower]], Rank | Capacity],
+) -> Certificate:
+    """Seal the document of the highest lower bound. The first finalist already has one.
+
+    Where the checker finds less than floats foresaw, or finds the work too much, the next stands.
+    """
+    first, last = finalists[0], finalists[-1]
+    last.argue("final", first.lower.value)
+    found = [(each, bound) for each in finalists for bound in reversed(each.found)]
+    for matricization, bound in sorted(found, key=lambda pair: pair[1].value, reverse=True):
+        if not bound.foreseen:
+            break
+        with suppress(CacsymError):
+            return seal(with_points(document(matricization, bound)))
+    return seal(with_points(document(matricization, bound)))
