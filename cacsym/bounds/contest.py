@@ -21,6 +21,7 @@ from cacsym.powers import Powers
 #: What it counts for, in the checker's units and for each input, to find a partition's cut and to
 #: try its arguments.
 _CUTTING, _ARGUING = 500, 4000
+_UNLIMITED = 2**256
 
 
 def sufficient_width(network: Network | TensorNetwork, lower: Bound[Lower] | None) -> Bound[Upper]:
@@ -48,7 +49,7 @@ class Contest(Generic[Subject]):
     """
 
     def __init__(self, network: Subject, budget: int) -> None:
-        self.network, self.budget, self.meter = network, budget, Meter(2**63)
+        self.network, self.budget, self.meter = network, budget, Meter(_UNLIMITED)
         self.search = Search(network.inputs, self._rank)
         self.matricization = cache(self._matricization)
         self.hopefuls: list[Partition] = []  #: the final arguments may try these too

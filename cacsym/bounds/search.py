@@ -18,7 +18,7 @@ class Search(Generic[Score]):
     """Scores each partition that is entered, once. Of equal scores the earliest is best.
 
     >>> search = Search(4, lambda rows: -abs(sum(rows.variables(4)) - 4))
-    >>> print(search.explore([Partition("even")], tries=5)[0])
+    >>> print(search.explore([Partition("even")], tries=8)[0])
     0,1,3
     """
 

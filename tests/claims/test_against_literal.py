@@ -113,7 +113,8 @@ def test_every_fallback_gives_true_bounds(network, data, budget, values, lowered
             low, high = bounds(rank(asked, rows, budget=budget))
             width = certify(asked, budget=budget).claim
         except LimitError as refusal:
-            assert "limit of the checker" not in str(refusal)  # it was foreseen
+            if "limit of the checker" in str(refusal):  # the prover should have foreseen it
+                raise
             reject()
     literal = literal_rank(network, rows, weights)
     assert low <= literal <= min(high, width.width_at_most)
