@@ -11,7 +11,6 @@ from functools import partial
 
 import numpy as np
 
-from cacsym.certificate.evidence import Cut
 from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.bounds.spectrum.choice import best_bound
@@ -20,6 +19,7 @@ from cacsym.bounds.spectrum.within import BoundWithin, Within
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
+from cacsym.certificate.evidence import Cut
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, store
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found

@@ -8,9 +8,8 @@ import pytest
 from hypothesis import assume, given
 
 from cacsym import certify, explain, rank
-from cacsym.bounds.purity import filters
+from cacsym.bounds.purity import bound, filters
 from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
-from cacsym.bounds.purity import bound
 from cacsym.engine.scaling import balanced
 from cacsym.network import Network, deep_model
 from cacsym.network.matrices import RationalMatrix

@@ -33,7 +33,9 @@ def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> B
     starts = within.admitted([even, *suggested, *others], budget)
     if (dense := _dense(within)) is not None:
         tries = _DENSE_WORK // (_OVERHEAD + int(dense.size**1.5))
-        ranked = Search(count, lambda rows: _rank_within(dense, rows, within)).explore(starts, tries)
+        ranked = Search(count, lambda rows: _rank_within(dense, rows, within)).explore(
+            starts, tries
+        )
         rows = next(rows for rows in ranked if within.can_be_checked(rows, budget))
         return within.bound(rows, budget)
     work = sum(max(shape, default=1) ** 3 * prod(shape) for shape in network.shapes)

@@ -13,7 +13,7 @@ from cacsym.bounds.purity.filters import whole_rank
 from cacsym.bounds.spectrum.compression import Compression, Compressor, least_price
 from cacsym.bounds.spectrum.leaves import Reduction, find_leaves
 from cacsym.bounds.spectrum.zero import require_nonzero
-from cacsym.bounds.tensors.flow import MinimumCut, Flows
+from cacsym.bounds.tensors.flow import Flows, MinimumCut
 from cacsym.engine.ball_prices import BallPrices, ball_allowance, spectrum_allowance
 from cacsym.engine.floats import Array
 from cacsym.engine.scaling import Balanced, balanced, levelled
