@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from decimal import Context, Inexact
 from fractions import Fraction
 from pathlib import Path
@@ -264,17 +265,21 @@ def _shape(about: CircuitParameters) -> Network | TensorNetwork:
 def summarize(document: Document) -> Summary:
     """The kind's summary of a verified document, with what that says of its network."""
     from cacsym.certificate import Approximation, Pieces, kind_of
+    from cacsym.network.tensor_network import weight_count
 
     defaults = {key: getattr(document.parameters, key, None) for key in ("y", "activation")}
     if isinstance(document, Approximation | Pieces):
         layers = document.network.layers
-        weight_count = sum(len(row) + 1 for layer in layers for row in layer.weights)
+        count = sum(len(row) + 1 for layer in layers for row in layer.weights)
     else:
         subject = _shape(document.parameters)
-        weight_count, defaults["shared"] = subject.weight_space_dim, subject.shared
+        given = document.evidence.weights or ()
+        if any(entry.nonzeros for entry in given):
+            subject = replace(subject, weights=tuple(entry.matrix() for entry in given))
+        count, defaults["shared"] = weight_count(subject), subject.shared
     known = {key: value for key, value in defaults.items() if value is not None}
     summary = KINDS[kind_of(document)].summary(document)
-    return summary._replace(weight_count=weight_count, defaults=known)
+    return summary._replace(weight_count=count, defaults=known)
 
 
 KINDS = {

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
@@ -16,6 +16,8 @@ from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
 from cacsym.network.matrices import RationalMatrix, Shape
 
 MAX_WEIGHT_BITS = 2**30
+#: Past this many entries in all, the digest takes only the nonzeros.
+DIGEST_IN_FULL = 2**26
 _BINARY_OVERHEAD = len('"shape": [10, 10], "float32": ""') - len('"rows": ')
 
 
@@ -24,17 +26,23 @@ _FLOAT_TYPES = {"float16": "<f2", "bfloat16": "<u2", "float32": "<f4", "float64"
 
 
 class GivenMatrix(Part, frozen=True):
-    """The numerators in decimal, as `rows`; or the entries themselves, in one binary type."""
+    """The numerators in decimal, as `rows` or `nonzeros`; or the entries, in one binary type."""
 
     denominator: Natural
     rows: Sequence[str] | None = None
     shape: Shape | None = None
+    nonzeros: Sequence[str] | None = None
     float16: bytes | None = None
     bfloat16: bytes | None = None
     float32: bytes | None = None
     float64: bytes | None = None
 
     def matrix(self) -> RationalMatrix:
+        if self.shape and self.nonzeros:
+            in_row = [i for i, line in enumerate(self.nonzeros) for _ in range(line.count(":"))]
+            numbers = list(map(int, " ".join(self.nonzeros).replace(":", " ").split()))
+            values = RationalMatrix([numbers[1::2]], int(self.denominator))
+            return RationalMatrix.from_nonzeros(self.shape, in_row, numbers[0::2], values)
         for name, kind in _FLOAT_TYPES.items():
             if self.shape and (data := getattr(self, name)):
                 import numpy
@@ -55,10 +63,11 @@ class GivenWeights(NamedTuple):
 
 
 def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
-    """The digest and the evidence, from one conversion of the numbers to text."""
+    """The digest and the evidence. A matrix is written by its nonzeros if it is mostly zero."""
     if weights is None:
         return GivenWeights()
     _require_few_bits(weights)
+    with_zeros = sum(matrix.shape.entries for matrix in weights) <= DIGEST_IN_FULL
     digest, stored, characters = hashlib.sha256(), [], 0
     for i, matrix in enumerate(weights):
         if matrix.largest >= TOO_LARGE:
@@ -66,23 +75,45 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
                 f"matrix {i}, over one denominator, passes the limit of {MAX_DIGITS:,} digits; "
                 "round its entries"
             )
-        # JSON's encoder writes integers three times as fast as Python's formatting does.
-        rows = matrix.integer_rows()
-        lines = [msgspec.json.encode(row)[1:-1].replace(b",", b" ") for row in rows]
-        if (characters := characters + sum(map(len, lines))) > limits.MAX_WEIGHT_CHARACTERS:
-            raise _too_long(f"more than the limit of {limits.MAX_WEIGHT_CHARACTERS:,} digits")
-        digest.update(b"\n".join([b"/%d" % matrix.denominator, *lines, b""]))
-        stored.append(_shorter(matrix, lines))
+        digest.update(b"/%d\n" % matrix.denominator)
+        before = characters
+        for line in _lines_in_full(matrix) if with_zeros else _lines_of_nonzeros(matrix):
+            if (characters := characters + len(line)) > limits.MAX_WEIGHT_CHARACTERS:
+                raise _too_long(f"more than the limit of {limits.MAX_WEIGHT_CHARACTERS:,} digits")
+            digest.update(line + b"\n")
+        if matrix.is_mostly_zero:
+            lines = [line.decode() for line in _lines_of_nonzeros(matrix)]
+            stored.append(GivenMatrix(Natural(matrix.denominator), None, matrix.shape, lines))
+        else:
+            stored.append(in_full(matrix, characters - before))
     return GivenWeights(digest.hexdigest(), stored)
 
 
+def _lines_in_full(matrix: RationalMatrix) -> Iterator[bytes]:
+    if not matrix.is_mostly_zero:
+        # JSON's encoder writes integers three times as fast as Python's formatting does.
+        for numerators in matrix.integer_rows():
+            yield msgspec.json.encode(numerators)[1:-1].replace(b",", b" ")
+        return
+    for row in matrix.sparse_rows():
+        parts, done = [], 0
+        for column, numerator in row:
+            parts += [b" 0" * (column - done), b" %d" % numerator]
+            done = column + 1
+        yield b"".join([*parts, b" 0" * (matrix.shape.columns - done)])[1:]
+
+
+def _lines_of_nonzeros(matrix: RationalMatrix) -> Iterator[bytes]:
+    return (b" ".join([b"%d:%d" % pair for pair in row]) for row in matrix.sparse_rows())
+
+
 def _require_few_bits(weights: Sequence[RationalMatrix]) -> None:
-    """Of the matrices that must be written in decimal, since no float type holds them."""
+    """Of the matrices that must be written in decimal."""
     if sum(matrix.stored * matrix.largest.bit_length() for matrix in weights) <= MAX_WEIGHT_BITS:
         return
-    values = (matrix.nonzeros().values for matrix in weights)
-    rows = (each.integer_rows()[0] for each in values if _binary(each) is None)
-    if (bits := sum(sum(map(int.bit_length, row)) for row in rows)) > MAX_WEIGHT_BITS:
+    decimal = (each for each in weights if each.is_mostly_zero or _binary(each) is None)
+    bits = sum(x.bit_length() for each in decimal for row in each.sparse_rows() for _, x in row)
+    if bits > MAX_WEIGHT_BITS:
         raise _too_long(f"{bits:,} bits, and a certificate holds at most {MAX_WEIGHT_BITS:,}")
 
 
@@ -95,10 +126,14 @@ def _too_long(size: str) -> LimitError:
     return LimitError(f"the weights, over one denominator for each matrix, have {size}; round them")
 
 
-def _shorter(matrix: RationalMatrix, lines: list[bytes]) -> GivenMatrix:
-    """In the narrowest binary type that holds the matrix exactly, unless text is as short."""
+def in_full(matrix: RationalMatrix, digits: int | None = None) -> GivenMatrix:
+    """In the narrowest binary type that holds the matrix exactly, unless text is as short.
+
+    `digits` is the length of that text, if it is known.
+    """
+    digits = sum(map(len, _lines_in_full(matrix))) if digits is None else digits
     denominator, (rows, columns) = Natural(matrix.denominator), matrix.shape
-    characters = sum(map(len, lines)) + 4 * rows - _BINARY_OVERHEAD
+    characters = digits + 4 * rows - _BINARY_OVERHEAD
 
     def is_shorter(size: int) -> bool:
         return 4 * -(-size // 3) < characters
@@ -109,4 +144,4 @@ def _shorter(matrix: RationalMatrix, lines: list[bytes]) -> GivenMatrix:
             name, floats = "bfloat16", halves[:, 1::2]  # a bfloat16 is a float32's upper half
         if is_shorter(floats.nbytes):
             return GivenMatrix(denominator, None, matrix.shape, **{name: floats.tobytes()})
-    return GivenMatrix(denominator, [line.decode() for line in lines])
+    return GivenMatrix(denominator, [line.decode() for line in _lines_in_full(matrix)])

@@ -20,7 +20,7 @@ from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.evidence import Cut
-from cacsym.certificate.weights import GivenMatrix, GivenWeights, store
+from cacsym.certificate.weights import GivenMatrix, GivenWeights, in_full, store
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.engine.floats import Array
@@ -178,5 +178,4 @@ def _picks(line: list[int]) -> list[tuple[int, int]]:
 
 def _stored(matrix: Array) -> GivenMatrix:
     rounded = np.ldexp(np.round(np.ldexp(matrix, _FRAME_BITS)), -_FRAME_BITS)
-    [stored] = store([RationalMatrix.from_floats(rounded + 0.0)]).matrices or ()
-    return stored
+    return in_full(RationalMatrix.from_floats(rounded))

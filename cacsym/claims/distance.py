@@ -28,6 +28,7 @@ from cacsym.network.tensor_network import (
     TensorNetwork,
     as_any_network,
     as_tensor_network,
+    require_room_for_zeros,
     with_variables_of,
 )
 from cacsym.powers import Powers
@@ -64,6 +65,7 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Pl
                 f"a distance is between tensors of coefficients, and the {name} network has "
                 "features; leave them out"
             )
+        require_room_for_zeros(each, "a distance", "compare their outputs with evaluate")
     other = with_variables_of(network, other)
     ours, theirs = store(network.weights), store(other.weights)
     named = CircuitParameters.about(other, theirs.digest)

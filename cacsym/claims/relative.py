@@ -5,7 +5,7 @@ from fractions import Fraction
 from cacsym.errors import InputError
 from cacsym.files.numbers import to_short_rational
 from cacsym.network import Network
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 
 
 def read_epsilon(
@@ -28,4 +28,5 @@ def read_epsilon(
             "a claim within an error is about the coefficients, whose norm is not that of "
             "a function of features; leave the features out to make it about the coefficients"
         )
+    require_room_for_zeros(network, "a claim within an error", "leave epsilon out")
     return value

@@ -71,6 +71,7 @@ def _singular(net: Convnet, network: Network) -> Iterator[str]:
             "shared layer-0 matrix" if network.shared else f"layer-0 matrix of variable {variable}"
         )
         with suppress(TooCostly):
+            meter.pay(conv.shape.entries)
             if (rank := dense_rank(_matrix(conv), None, meter)) < conv.shape.rows:
                 yield f"The {which} is singular: its {conv.shape.rows} rows have rank {rank}."
 

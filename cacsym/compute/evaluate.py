@@ -1,7 +1,7 @@
 """A network's exact outputs. Each vector is carried as integers over one denominator."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from math import log2
 from numbers import Rational
@@ -94,7 +94,11 @@ def _read_inputs(inputs: Any, count: int, sizes: Iterable[tuple[int, int]]) -> l
 
 def _growth(matrix: RationalMatrix) -> int:
     """The most bits that multiplying by this matrix adds to a numerator or to the denominator."""
-    largest = max(matrix.denominator, *(sum(map(abs, row)) for row in matrix.integer_rows()))
+    if matrix.is_mostly_zero:
+        rows: Iterable[Sequence[int]] = ([x for _, x in row] for row in matrix.sparse_rows())
+    else:
+        rows = matrix.integer_rows()
+    largest = max(matrix.denominator, *(sum(map(abs, row)) for row in rows))
     return (largest - 1).bit_length()
 
 
@@ -110,9 +114,10 @@ def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> 
             bits.append(_growth(unread.pop()))
             continue
         if isinstance(node, Conv):
+            matrix = RationalMatrix.of(matrix_of(node))
             if id(node) not in growth:
-                growth[id(node)] = _growth(RationalMatrix.of(matrix_of(node)))
-            products, other = node.shape.rows * node.shape.columns, growth[id(node)]
+                growth[id(node)] = _growth(matrix)
+            products, other = matrix.stored, growth[id(node)]
         else:
             products, other = node.output_size, bits.pop()
         meter.pay(products * (_STEPS_FOR_A_CALL + product_steps(other, bits[-1])))
@@ -126,10 +131,10 @@ def _check_cost(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> 
 
 
 def _outputs(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> list[Fraction]:
-    from flint import fmpq, fmpz, fmpz_mat
+    from flint import fmpq, fmpz
 
     unread = list(vectors)
-    matrices: dict[int, Any] = {}
+    multipliers: dict[int, Callable[[list[Any]], list[Any]]] = {}
     stack: list[tuple[list[Any], Any]] = []
     for node in nodes:
         if isinstance(node, Input):
@@ -139,15 +144,25 @@ def _outputs(nodes: Sequence[Convnet], vectors: Sequence[RationalMatrix]) -> lis
         entries, over = stack.pop()
         if isinstance(node, Conv):
             matrix = RationalMatrix.of(matrix_of(node))
-            if id(node) not in matrices:
-                matrices[id(node)] = matrix.to_flint()
-            product = matrices[id(node)] * fmpz_mat(len(entries), 1, entries)
-            stack.append((product.entries(), over * matrix.denominator))
+            if id(node) not in multipliers:
+                multipliers[id(node)] = _multiplier(matrix)
+            stack.append((multipliers[id(node)](entries), over * matrix.denominator))
         else:
             others, under = stack.pop()
             stack.append((list(map(mul, entries, others)), over * under))
     [(entries, over)] = stack
     return [_fraction(fmpq(entry, over)) for entry in entries]
+
+
+def _multiplier(matrix: RationalMatrix) -> Callable[[list[Any]], list[Any]]:
+    """The function that multiplies a vector of FLINT's integers by the numerators."""
+    from flint import fmpz, fmpz_mat
+
+    if matrix.is_mostly_zero:
+        rows = list(matrix.sparse_rows())
+        return lambda vector: [sum([vector[j] * x for j, x in row], fmpz(0)) for row in rows]
+    numerators = matrix.to_flint()
+    return lambda vector: (numerators * fmpz_mat(len(vector), 1, vector)).entries()
 
 
 @Rational.register

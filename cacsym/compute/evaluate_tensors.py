@@ -8,7 +8,7 @@ from typing import Any
 from cacsym.engine.plan import Contraction, plan_contraction
 from cacsym.errors import LimitError
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 
 MAX_ENTRIES = 2**24
 MAX_BITS = 2**32
@@ -29,6 +29,7 @@ def contracted(
     import numpy
     from flint import fmpq, fmpz
 
+    require_room_for_zeros(network, "evaluating a tensor network", "give it as a circuit")
     kept: dict[int, list[int]] = {}
     unread = defaultdict(list)
     for index, vector in zip(network.variables, vectors, strict=True):

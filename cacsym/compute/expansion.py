@@ -86,6 +86,7 @@ class Expansion:
             self.forms[position] = list(self.identity(matrix.shape.columns)), 1
             channels = list(map(dict, matrix.sparse_rows()))
             return _Sums(channels, matrix.denominator, position, matrix.largest)
+        self.spend((matrix.shape.entries - matrix.stored) // 8, 1)  # for zeros that are not stored
         rows = list(matrix.integer_rows())
         number = {row: i for i, row in enumerate(dict.fromkeys(rows))}
         self.forms[position] = list(number), matrix.denominator

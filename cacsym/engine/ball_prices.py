@@ -16,7 +16,6 @@ import numpy as np
 
 from cacsym.check import limits, prices
 from cacsym.engine.elimination import plan_elimination
-from cacsym.engine.exact_prices import stored_weights
 from cacsym.engine.floats import Array, Labels, plan_einsum, rescaled
 from cacsym.engine.lines import LineContraction
 from cacsym.engine.plan import Contraction, Indices, Join
@@ -30,12 +29,12 @@ Shapes: TypeAlias = Iterable[tuple[Sequence[int], Labels]]
 
 def ball_allowance(*networks: TensorNetwork) -> int:
     """What the checker may spend on the purity of a network, or on the distance between two."""
-    return prices.ball_allowance(sum(map(stored_weights, networks)))
+    return prices.ball_allowance(sum(network.stored_weights for network in networks))
 
 
 def spectrum_allowance(network: TensorNetwork) -> int:
     """What the checker may spend on a rank within an error."""
-    return prices.spectrum_allowance(stored_weights(network))
+    return prices.spectrum_allowance(network.stored_weights)
 
 
 class BallPrices(NamedTuple):

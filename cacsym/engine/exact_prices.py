@@ -12,16 +12,11 @@ from cacsym.meter import Meter, TooCostly
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 
 
-def stored_weights(network: TensorNetwork) -> int:
-    """How many weights its certificate will list. The checker's allowances grow with that."""
-    return sum(matrix.stored for matrix in network.weights or ())
-
-
 class ContractionMeter(Meter):
     """The checker's allowance for a minor of this network. It raises `TooCostly` at a limit."""
 
     def __init__(self, network: TensorNetwork) -> None:
-        super().__init__(prices.allowance(stored_weights(network), len(network.tensors)))
+        super().__init__(prices.allowance(network.stored_weights, len(network.tensors)))
         self._held = 0  # entries that wait to be used
 
     def pay_for_contraction(

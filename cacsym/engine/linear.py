@@ -8,13 +8,17 @@ from typing import TYPE_CHECKING
 
 from cacsym.check import limits, prices
 from cacsym.meter import Meter, TooCostly
+from cacsym.network.circuit import MAX_WEIGHTS
 from cacsym.network.matrices import RationalMatrix
 
 if TYPE_CHECKING:
+    import numpy as np
     from flint import nmod_mat
+    from numpy.typing import NDArray
 
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
+_PRODUCTS_AT_A_TIME = 2**20
 
 #: A sparse matrix: its nonzero entries by (row, column).
 Entries = dict[tuple[int, int], int]
@@ -24,6 +28,8 @@ Dense = Sequence[Sequence[int]]
 def rank_modulo(rows: Dense | RationalMatrix, prime: int = PRIMES[0]) -> int:
     """At most the rank over the rationals. A wide matrix mostly has it in its first columns."""
 
+    if isinstance(rows, RationalMatrix) and rows.is_mostly_zero:
+        return _rank_by_blocks(rows, prime)
     given = rows.residues(prime) if isinstance(rows, RationalMatrix) else None
 
     def of_first(columns: int) -> int:
@@ -35,6 +41,40 @@ def rank_modulo(rows: Dense | RationalMatrix, prime: int = PRIMES[0]) -> int:
 
     height, width = (len(rows), len(rows[0])) if given is None else given.shape
     return height if height < width and of_first(height) == height else of_first(width)
+
+
+def _rank_by_blocks(matrix: RationalMatrix, prime: int) -> int:
+    """Modulo the prime. Only each connected block of nonzeros is written out in full."""
+    nonzeros = matrix.nonzeros()
+    places = zip(nonzeros.rows.tolist(), nonzeros.columns.tolist(), strict=True)
+    residues = zip(places, nonzeros.residues(prime).tolist(), strict=True)
+    entries = {place: x for place, x in residues if x}
+    rank, blocks = _blocks(entries)
+    for rows, columns in blocks:
+        if len(rows) * len(columns) > MAX_WEIGHTS:
+            raise TooCostly(f"a rank needs a dense block past the limit of {MAX_WEIGHTS:,} entries")
+        rank += rank_modulo([[entries.get((i, j), 0) for j in columns] for i in rows], prime)
+    return rank
+
+
+def sparse_product(
+    matrix: RationalMatrix, array: NDArray[np.int64], prime: int
+) -> NDArray[np.int64]:
+    """The numerators times an array of residues, along its first axis, modulo one of `PRIMES`.
+
+    An int64 holds a sum of 2^15 products, which is more than the checker's limit on a width.
+    """
+    import numpy as np
+
+    nonzeros, flat = matrix.nonzeros(), array.reshape(len(array), -1)
+    residues = nonzeros.residues(prime)[:, None]
+    rows, starts = np.unique(nonzeros.rows, return_index=True)
+    product = np.zeros((len(matrix), flat.shape[1]), np.int64)
+    step = 1 + _PRODUCTS_AT_A_TIME // (1 + len(residues))
+    for first in range(0, flat.shape[1], step):
+        terms = residues * flat[nonzeros.columns, first : first + step]
+        product[rows, first : first + step] = np.add.reduceat(terms, starts) % prime
+    return product.reshape(len(matrix), *array.shape[1:])
 
 
 def pivots(rows: Dense, prime: int) -> list[int]:
@@ -125,6 +165,14 @@ def _pay_for_blocks(
     if len(in_row) + len(in_column) > limits.MAX_LINES:
         raise TooCostly(meter.refusal)
     meter.pay(prices.splitting(len(entries), len(in_row) + len(in_column)))
+    alone, blocks = _blocks(entries)
+    for rows, columns in blocks:
+        _pay_for_elimination(len(rows), len(columns), meter)
+    return alone, blocks
+
+
+def _blocks(entries: Entries) -> tuple[int, list[tuple[list[int], list[int]]]]:
+    in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
     tangled = [(i, ~j) for i, j in entries if in_row[i] > 1 or in_column[j] > 1]
     blocks = []
     if tangled:
@@ -132,6 +180,5 @@ def _pay_for_blocks(
 
         for lines in nx.connected_components(nx.Graph(tangled)):  # row i is i, column j is ~j
             rows, columns = sorted(i for i in lines if i >= 0), sorted(~j for j in lines if j < 0)
-            _pay_for_elimination(len(rows), len(columns), meter)
             blocks.append((rows, columns))
     return len(entries) - len(tangled), blocks

@@ -57,24 +57,29 @@ def of_reading(matrix: RationalMatrix | SeededMatrix) -> int:
     if isinstance(matrix, SeededMatrix):
         return prices.copying(entries)
     characters = 3 + matrix.largest.bit_length() * 302 // 1000  # with a sign and a space
+    if matrix.is_mostly_zero:  # each nonzero comes with its column and a colon
+        return prices.parsing(matrix.nonzero_count * (characters + 6))
     return max(prices.copying(entries), prices.parsing(entries * characters))
 
 
 def of_listing(matrix: RationalMatrix) -> int:
     """Looking at every entry of a given matrix."""
-    return of_reading(matrix) + prices.scanning(matrix.shape.rows * matrix.shape.columns)
+    return of_reading(matrix) + prices.scanning(matrix.stored)
 
 
 def of_convolution(
     matrix: RationalMatrix | SeededMatrix, below: Size, modular: bool, downwards: bool = False
 ) -> Cost:
-    """Applying a dense matrix or, on the way down, its transpose."""
+    """Applying a given or a seeded matrix or, on the way down, its transpose."""
     rows, columns = matrix.shape
     words = prices.words(matrix.largest.bit_length()) if isinstance(matrix, RationalMatrix) else 1
     count = columns if downwards else rows
     work, longest = _of_sums(count, below, modular, words)
     result = Size(below.shape, [below.positions] * count, below.positions, longest)
     copied = rows * columns if downwards else rows
+    if isinstance(matrix, RationalMatrix) and matrix.is_mostly_zero:
+        work = _of_sparse_sums(matrix, below, modular, words, downwards)
+        copied = matrix.stored + columns if downwards else rows
     return Cost(of_reading(matrix) + work + prices.copying(copied), result)
 
 
@@ -97,6 +102,24 @@ def _of_sums(count: int, below: Size, modular: bool, words: int) -> tuple[int, i
         each = prices.sparse_combination(channels, entries, below.words * words)
     longest = 1 if modular else below.words + words
     return prices.gathering(channels, entries) + count * each, longest
+
+
+def _of_sparse_sums(
+    matrix: RationalMatrix, below: Size, modular: bool, words: int, downwards: bool
+) -> int:
+    """As `_of_sums`, where each combination takes only the channels with a nonzero weight."""
+    channels, entries, terms = len(below.entries), sum(below.entries), matrix.nonzero_count
+    if modular and prices.packs(channels, entries, below.positions):
+        empty = prices.packed_combination(0, below.positions)
+        every = prices.packed_combination(terms, below.positions)
+    else:
+        nonzeros = matrix.nonzeros()
+        taken = (nonzeros.rows if downwards else nonzeros.columns).tolist()
+        read = sum(map(below.entries.__getitem__, taken))
+        empty = prices.sparse_combination(0, 0)
+        every = prices.sparse_combination(terms, read, below.words * words)
+    count = matrix.shape.columns if downwards else matrix.shape.rows
+    return prices.gathering(channels, entries) + every + (count - 1) * empty
 
 
 def of_contraction(outside: Size, inside: Size, modular: bool) -> Cost:
@@ -145,7 +168,7 @@ def words_of(number: int) -> int:
 
 def allowance(network: Network, steps: int) -> Meter:
     """All that the checker may spend on a lower bound with this many steps."""
-    return Meter(prices.allowance(network.weight_space_dim if network.weights else 0, steps))
+    return Meter(prices.allowance(network.stored_weights, steps))
 
 
 class Ledger(Meter):

@@ -6,8 +6,9 @@ from math import gcd
 from typing import Any
 
 from cacsym.errors import InputError
-from cacsym.files.arrays import is_list
+from cacsym.files.arrays import MatrixReader, is_list
 from cacsym.files.memory import collector_paused
+from cacsym.files.nonzeros import NonzerosReader
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.tree import Builder, written_nodes
@@ -17,11 +18,13 @@ from cacsym.network.matrices import RationalMatrix
 
 _KEYS = {"input": ("input", "variable"), "conv": ("conv", "of"), "pool": ("pool",)}
 _DEEPEST_INDENT = 16
+#: Up to this many entries in all, a network is written with its zeros, as plain lists of rows.
+_MOST_IN_FULL = 2**20
 
 
 def read_network(document: Any, name: str, y: int) -> Network:
     """The network in a parsed network file."""
-    builder = Builder(Place(name))
+    builder, nonzeros = Builder(Place(name)), NonzerosReader(MatrixReader())
     stack = [(document, Place(name))]
     while stack:
         fields, place = stack.pop()
@@ -31,6 +34,8 @@ def read_network(document: Any, name: str, y: int) -> Network:
             if "variable" in fields:
                 variable = to_integer(fields["variable"], place / "variable", least=0)
             builder.input(size, variable, place)
+        elif isinstance(fields.get("conv"), Mapping):
+            builder.conv(nonzeros.read_object(fields["conv"], place / "conv"), place)
         elif "conv" in fields:
             builder.conv(fields["conv"], place)
         else:
@@ -71,11 +76,11 @@ def network_text(network: Network) -> str:
     """
     parts: list[str] = []
     unclosed: list[list[str]] = []  # for each open node, what follows each child still to come
-    pools = 0
+    pools, in_full = 0, network.weight_space_dim <= _MOST_IN_FULL
     variables = iter(network.variables or ())
     for node, children in written_nodes(network.convnet()):
         if isinstance(node, Conv):
-            parts.append(f'{{"conv": {_conv_text(node)}, "of": ')
+            parts.append(f'{{"conv": {_conv_text(node, in_full)}, "of": ')
             unclosed.append(["}"])
         elif not isinstance(node, Input):
             pools += 1
@@ -94,10 +99,20 @@ def network_text(network: Network) -> str:
     return "".join(parts) + "\n"
 
 
-def _conv_text(conv: Conv) -> str:
+def _conv_text(conv: Conv, in_full: bool) -> str:
     if conv.matrix is None:
         return str(list(conv.shape))
-    return matrix_text(RationalMatrix.of(conv.matrix))
+    matrix = RationalMatrix.of(conv.matrix)
+    if in_full or not matrix.is_mostly_zero:
+        return matrix_text(matrix)
+    rows, columns, values = matrix.nonzeros()
+    places = f'"rows": {rows.tolist()}, "columns": {columns.tolist()}'
+    return f'{{"shape": {list(matrix.shape)}, {places}, "values": {row_text(values)}}}'
+
+
+def row_text(matrix: RationalMatrix) -> str:
+    """The one row of a matrix, as a list in JSON."""
+    return matrix_text(matrix)[1:-1]
 
 
 def matrix_text(matrix: RationalMatrix) -> str:

@@ -12,22 +12,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Context, Decimal
 from functools import lru_cache
+from math import fsum
 
 from cacsym.errors import InputError, LimitError
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.tree import Builder
 from cacsym.network import circuit
 from cacsym.network.circuit import Network
-from cacsym.network.matrices import RationalMatrix
+from cacsym.network.matrices import RationalMatrix, Shape
 
 _FORMS = {
     "L": "L ID VTREE LITERAL",
-    "T": "T ID VTREE VARIABLE LOG-PROBABILITY",
+    "T": "T ID VTREE VARIABLE, then the LOG-PROBABILITY of true, or those of false and of true",
     "D": "D ID VTREE COUNT, then COUNT times PRIME SUB LOG-PROBABILITY",
 }
 _LOGARITHM = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,4})?|-inf(?:inity)?")
 _LEAST_LOGARITHM = -600  # float64 holds e^-600 with all its digits, and over one denominator with 1
 _ROUNDED_ZERO = Decimal("1e-6")  # a learner's log(1) may come out just above 0
+#: How far from 1 a node's probabilities may add up. Logarithms with three decimals stay within it.
+_TOLERANCE = 1e-3
+_FLOAT_ROUNDING = 4e-15
 #: Unlike the platform's `exp`, Decimal's is correctly rounded, so every machine reads one circuit.
 _DIGITS = Context(prec=40)
 
@@ -52,6 +56,11 @@ class _Node:
     states: tuple[float, float] = (0, 0)  #: the variable's probabilities of false and of true
     elements: Sequence[tuple[_Node, _Node, float]] = ()
 
+    @property
+    def total(self) -> float:
+        """The sum of its probabilities."""
+        return fsum([*self.states, *(probability for _, _, probability in self.elements)])
+
 
 def is_psdd(text: str, name: str) -> bool:
     """Whether the file's name says so, or its first line that is no comment."""
@@ -61,10 +70,13 @@ def is_psdd(text: str, name: str) -> bool:
 
 def read_psdd(text: str, name: str, y: int) -> Network:
     """The circuit of the file's last node. Variable 1 becomes variable 0, and state 0 is false."""
-    nodes = _reached(_read_nodes(text, name))
+    written, announced = _read_nodes(text, name)
+    nodes = _reached(written)
     regions, rows = _arrange(nodes)
     root = nodes[-1]
-    _require_all_variables(nodes, name)
+    _require_whole_file(written, nodes, announced, name)
+    _require_distributions(nodes)
+    _require_whole_last_number(nodes, text)
     builder, weights = Builder(Place(name)), 0
     stack: list[list[_Node]] = [[root]]  # for each channel of a pool, the node that one half gives
     while stack:
@@ -72,13 +84,13 @@ def read_psdd(text: str, name: str, y: int) -> Network:
         region, place = regions[picked[0]], picked[0].place
         channels = len(region.elements) or 2
         for matrix, columns in _convolutions(picked, rows, channels):
-            weights += len(matrix) * columns
+            weights += len(matrix) + sum(map(len, matrix))
             if weights > circuit.MAX_WEIGHTS:
                 raise LimitError(
-                    f"{name}: as dense matrices this PSDD passes the limit of "
+                    f"{name}: as matrices this PSDD passes the limit of "
                     f"{circuit.MAX_WEIGHTS:,} weights; learn one with fewer splits"
                 )
-            builder.conv(_dense(matrix, columns), place)
+            builder.conv(_matrix(matrix, columns), place)
         if region.variable is None:
             builder.pool(2, place)
             stack += [[pair[half] for pair in region.elements] for half in (1, 0)]
@@ -101,13 +113,16 @@ def _convolutions(
     yield [rows[node] for node in picked], channels
 
 
-def _dense(rows: list[_Row], columns: int) -> RationalMatrix:
+def _matrix(rows: list[_Row], columns: int) -> RationalMatrix:
     import numpy
 
-    matrix = numpy.zeros((len(rows), columns))
-    for i, row in enumerate(rows):
-        matrix[i, list(row)] = list(row.values())
-    return RationalMatrix.from_floats(matrix)
+    values = numpy.array([[x for row in rows for x in row.values()]], float)
+    return RationalMatrix.from_nonzeros(
+        Shape(len(rows), columns),
+        [i for i, row in enumerate(rows) for _ in row],
+        [j for row in rows for j in row],
+        RationalMatrix.from_floats(values),
+    )
 
 
 def _reached(nodes: list[_Node]) -> list[_Node]:
@@ -147,19 +162,65 @@ def _arrange(nodes: list[_Node]) -> tuple[dict[_Node, _Region], dict[_Node, _Row
     return regions, rows
 
 
-def _require_all_variables(nodes: list[_Node], name: str) -> None:
-    read = {node.variable for node in nodes if node.variable is not None}
-    if missing := set(range(len(read))) - read:
+def _require_whole_file(
+    written: list[_Node], reached: list[_Node], announced: int, name: str
+) -> None:
+    """Refuse a file that lacks its last lines, where some other node would pass for the root."""
+    used = {child for node in written for prime, sub, _ in node.elements for child in (prime, sub)}
+    for node in written[:-1]:
+        if node.elements and node not in used:
+            raise InputError(
+                f"{node.place}: no node uses this one, and only the last may be the root; "
+                "is the file cut short?"
+            )
+    read = {node.variable for node in reached if node.variable is not None}
+    named = {node.variable for node in written if node.variable is not None}
+    if missing := {*named, *range(len(read))} - read:
         raise InputError(
             f"{name}: the last node, which is the root, reads variable {max(read) + 1} but not "
             f"variable {min(missing) + 1}; is the file cut short?"
         )
+    # Some learners announce the nodes, and Juice adds a product for each element.
+    if announced > sum(1 + len(node.elements) for node in written):
+        raise InputError(
+            f"{name}: the header announces {announced:,} nodes, and the file has "
+            f"{len(written):,}; is the file cut short?"
+        )
 
 
-def _read_nodes(text: str, name: str) -> list[_Node]:
-    """In the file's order. The count in its header is not checked: learners write others there."""
+def _require_distributions(nodes: list[_Node]) -> None:
+    for node in nodes:
+        if abs(node.total - 1) > _TOLERANCE:
+            raise InputError(
+                f"{node.place}: this node's probabilities add up to {node.total:.6g}; expected "
+                "the natural logarithms of probabilities that add up to 1"
+                + "; is the file cut short?"
+                * (node is nodes[-1])
+            )
+
+
+def _require_whole_last_number(nodes: list[_Node], text: str) -> None:
+    """Refuse a file that ends inside a number, by too little for `_TOLERANCE`.
+
+    That number has fewer decimals than another on its line, and the root's total is further from 1
+    than rounding has taken any other node's.
+    """
+    *others, root = nodes
+    if text[-1].isspace() or not root.elements:
+        return
+    *earlier, last = (len(word.partition(".")[2]) for word in text.splitlines()[-1].split())
+    rounding = max([_FLOAT_ROUNDING, *(abs(node.total - 1) for node in others)])
+    if last < max(earlier, default=0) and abs(root.total - 1) > 4 * rounding:
+        raise InputError(
+            f"{root.place}: the file seems cut short inside its last number, since the root's "
+            f"probabilities add up to {root.total:.15g}; if it is whole, end it with a line break"
+        )
+
+
+def _read_nodes(text: str, name: str) -> tuple[list[_Node], int]:
+    """The nodes in the file's order, and the count in its header, or 0 if it has none."""
     nodes: dict[int, _Node] = {}
-    headers = 0
+    announced = None
     for number, line in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         kind, *words = line.split() or ["c"]
         place = Place(f"{name}, line {number}")
@@ -167,37 +228,26 @@ def _read_nodes(text: str, name: str) -> list[_Node]:
             node = _read_node(kind, words, nodes, place)
             if nodes.setdefault(_integer(words[0], place), node) is not node:
                 raise InputError(f"{place}: there is already a node {words[0]}")
-        elif kind == "psdd" and not headers:
-            headers += 1
+        elif kind == "psdd" and announced is None:
+            announced = _integer(words[0], place) if words else 0
         elif kind != "c":
             raise unexpected(place, "a line that begins with L, T, D or c", line)
     if not nodes:
         raise InputError(f"{name}: the PSDD has no nodes")
-    _require_one_root(list(nodes.values()))
-    return list(nodes.values())
-
-
-def _require_one_root(nodes: list[_Node]) -> None:
-    """A decision node that nothing uses shows that the file's end, with its root, is missing."""
-    used = {child for node in nodes for prime, sub, _ in node.elements for child in (prime, sub)}
-    for node in nodes[:-1]:
-        if node.elements and node not in used:
-            raise InputError(
-                f"{node.place}: no node uses this one, and only the last may be the root; "
-                "is the file cut short?"
-            )
+    return list(nodes.values()), announced or 0
 
 
 def _read_node(kind: str, words: list[str], nodes: dict[int, _Node], place: Place) -> _Node:
     number = _integer(words[2], place) if len(words) > 2 else 0
-    length = {"L": 3, "T": 4, "D": 3 + 3 * number}[kind]
-    if len(words) != length or number == 0 or (number < 0 and kind != "L"):
+    lengths = {"L": [3], "T": [4, 5], "D": [3 + 3 * number]}[kind]
+    if len(words) not in lengths or number == 0 or (number < 0 and kind != "L"):
         raise unexpected(place, _FORMS[kind], " ".join([kind, *words]))
     if kind == "L":
         return _Node(place, abs(number) - 1, (0, 1) if number > 0 else (1, 0))
     if kind == "T":
-        true = _probability(words[3], place)
-        return _Node(place, number - 1, (max(0.0, float(_DIGITS.subtract(1, true))), float(true)))
+        true = _probability(words[-1], place)
+        false = _probability(words[3], place) if len(words) == 5 else _DIGITS.subtract(1, true)
+        return _Node(place, number - 1, (max(0.0, float(false)), float(true)))
 
     def earlier(word: str) -> _Node:
         if (node := nodes.get(_integer(word, place))) is None:

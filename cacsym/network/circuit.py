@@ -64,7 +64,7 @@ class Network:
             object.__setattr__(self, "shape", deep_model(self.rs, self.inputs))
         if self.weights is not None:
             found = [matrix.shape for matrix in self.weights]
-            if found != self.matrix_shapes():
+            if found != self.matrix_shapes(self.stored_weights):
                 raise InputError("the matrices do not have the shapes of the convolutions")
         if self.features is not None:
             self.features.require_sizes(self.inputs, self._sizes_of_variables())
@@ -89,8 +89,13 @@ class Network:
 
     @property
     def weight_space_dim(self) -> int:
-        """The number of weights."""
+        """The number of weights: every entry of every matrix."""
         return count_weights(self.shared, self.shape)
+
+    @cached_property
+    def stored_weights(self) -> int:
+        """What the given weights count for in limits and allowances. It is 0 without any."""
+        return sum(matrix.stored for matrix in self.weights or ())
 
     @cached_property
     def layers(self) -> tuple[Layer, ...] | None:
@@ -124,15 +129,13 @@ class Network:
             return None
         return (*(layer.shape.rows for layer in reversed(self.layers)), lower[0].shape.columns)
 
-    def matrix_shapes(self) -> list[Shape]:
-        """The shapes of the matrices that `weights` holds, in order."""
-        matrices = count_matrices(self.shared, self.shape)
-        if matrices > MAX_MATRICES or self.weight_space_dim > MAX_WEIGHTS:
-            raise LimitError(
-                f"given weights are limited to {MAX_WEIGHTS:,} in {MAX_MATRICES:,} matrices, and "
-                f"this network has {self.weight_space_dim:,} in {matrices:,}; "
-                "share them, or ask about almost all weights"
-            )
+    def matrix_shapes(self, stored: int | None = None) -> list[Shape]:
+        """The shapes of the matrices that `weights` holds, in order.
+
+        The limit applies to `stored` weights, which by default are all the entries.
+        """
+        stored = self.weight_space_dim if stored is None else stored
+        require_few_stored(stored, count_matrices(self.shared, self.shape))
         if self.shared and self.layers is not None:
             return [layer.shape for layer in reversed(self.layers)]
         return [node.shape for node in preorder(self.shape) if isinstance(node, Conv)]
@@ -150,6 +153,16 @@ class Network:
 
     def _repr_svg_(self) -> str:
         return notebook.VIEWS["network"](self)
+
+
+def require_few_stored(weights: int, matrices: int) -> None:
+    """The limits on given weights."""
+    if matrices > MAX_MATRICES or weights > MAX_WEIGHTS:
+        raise LimitError(
+            f"given weights are limited to {MAX_WEIGHTS:,} in {MAX_MATRICES:,} matrices, and "
+            f"this network has {weights:,} in {matrices:,}; "
+            "share them, or ask about almost all weights"
+        )
 
 
 def _has_matrix(node: Convnet, below: Sequence[bool]) -> bool:

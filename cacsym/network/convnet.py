@@ -13,7 +13,7 @@ from numbers import Integral
 from typing import Any, TypeAlias, TypeGuard, TypeVar
 
 from cacsym.errors import InputError
-from cacsym.network.matrices import Matrix, Shape
+from cacsym.network.matrices import Matrix, RationalMatrix, Shape
 
 T = TypeVar("T")
 
@@ -78,6 +78,8 @@ class Conv(_Node):
         given: Any = A
         if len(given) == 2 and not hasattr(given[0], "__len__"):
             matrix, (rows, columns) = None, given
+        elif isinstance(given, RationalMatrix):
+            matrix, (rows, columns) = given, given.shape
         else:
             matrix, rows, columns = given, len(given), len(given[0]) if len(given) else 0
         if isinstance(matrix, list | tuple) and any(len(row) != columns for row in matrix):

@@ -30,9 +30,10 @@ Matrix: TypeAlias = Sequence[Sequence[Scalar]]
 SparseRow: TypeAlias = tuple[tuple[int, int], ...]
 _Storage: TypeAlias = IntegerStorage | FloatStorage | SparseStorage
 
-#: A matrix is mostly zero if it has this many entries for each nonzero and each row,
-_ENTRIES_FOR_A_NONZERO = 4
-#: and this many in all. On fewer, arrays of coordinates cost more than they save.
+#: A matrix is mostly zero if it has this many entries for each nonzero and each row. A nonzero
+#: with its coordinates takes five times the memory of a float32.
+_ENTRIES_FOR_A_NONZERO = 8
+#: On fewer entries in all, arrays of coordinates cost more than they save.
 _FEWEST_SPARSE_ENTRIES = 64
 
 

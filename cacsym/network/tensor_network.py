@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from cacsym import notebook
 from cacsym.errors import InputError, LimitError
+from cacsym.network import circuit
 from cacsym.network.circuit import MAX_MATRICES, Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input
 from cacsym.network.features import Gaussians
@@ -161,8 +162,13 @@ class TensorNetwork:
 
     @property
     def weight_space_dim(self) -> int:
-        """The number of weights."""
+        """The number of weights: every entry of every array."""
         return sum(map(prod, self.shapes))
+
+    @cached_property
+    def stored_weights(self) -> int:
+        """What the given weights count for in limits and allowances. It is 0 without any."""
+        return sum(matrix.stored for matrix in self.weights or ())
 
     def index_name(self, index: int) -> str:
         """The user's name for an index. Otherwise `v3` for variable 3, and `i7` for index 7."""
@@ -197,6 +203,23 @@ class TensorNetwork:
 def as_any_network(network: Network | TensorNetwork | Sequence[int]) -> Network | TensorNetwork:
     """A network of either form as it is; a list `rs` as the unshared deep model."""
     return network if isinstance(network, TensorNetwork) else as_network(network)
+
+
+def weight_count(network: Network | TensorNetwork) -> int:
+    """The number of weights, for people. If a given matrix is mostly zero, no zero counts."""
+    if any(matrix.is_mostly_zero for matrix in network.weights or ()):
+        return sum(matrix.nonzero_count for matrix in network.weights or ())
+    return network.weight_space_dim
+
+
+def require_room_for_zeros(network: Network | TensorNetwork, job: str, way_round: str) -> None:
+    """Call this before a job makes every entry of the given weights, which may be sparse."""
+    entries = sum(matrix.shape.entries for matrix in network.weights or ())
+    if entries > circuit.MAX_WEIGHTS:
+        raise LimitError(
+            f"{job} needs the matrices in full, where this network's {weight_count(network):,} "
+            f"weights and their zeros pass the limit of {circuit.MAX_WEIGHTS:,}; {way_round}"
+        )
 
 
 def with_variables_of(
@@ -268,7 +291,7 @@ def as_tensor_network(network: Network | TensorNetwork) -> TensorNetwork:
             array = above if network.shared else len(tensors)
             if network.weights is not None:
                 matrix = network.weights[array]
-                arrays[array] = matrix if output else RationalMatrix.of([matrix[network.y]])
+                arrays[array] = matrix if output else matrix.select([network.y])
             tensors.append(Factor(array, (*output, len(sizes))))
             stack.append((node.of, (len(sizes),), above + 1))
             sizes.append(node.shape.columns)
@@ -302,6 +325,7 @@ def dense_tensor(
     if arrays is None:
         if network.weights is None:
             raise InputError("this network has shapes but no weights")
+        require_room_for_zeros(network, "dense_tensor", "evaluate the circuit instead")
         over = prod(network.weights[tensor.array].denominator for tensor in network.tensors)
         whole = dense_tensor(network, [flatten_matrix(m.integer_rows()) for m in network.weights])
         return Tensor(whole.dims, tuple(Fraction(entry, over) for entry in whole.vec))

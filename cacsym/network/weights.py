@@ -12,7 +12,7 @@ from cacsym.recursion import Recursive, recurse
 
 
 def _entries(shape: Shape) -> int:
-    return shape.rows * shape.columns
+    return shape.entries
 
 
 def counts(shared: bool, net: Convnet, size: Callable[[Shape], int] = _entries) -> dict[int, int]:

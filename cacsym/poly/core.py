@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly
 
 from cacsym.errors import InputError, LimitError
 from cacsym.network import Network
-from cacsym.network.tensor_network import TensorNetwork, as_circuit
+from cacsym.network.tensor_network import TensorNetwork, as_circuit, require_room_for_zeros
 from cacsym.poly import expansion, listing, pairs, render, value
 from cacsym.poly.bounded import BoundedRing
 
@@ -82,6 +82,7 @@ class Polynomial:
             matrices = load_network(replace(self.network, weights=None), weights=weights).weights
         if matrices is None:
             raise InputError("the network has no weights; pass some to value()")
+        require_room_for_zeros(self.network, "p's value", "rank works without them")
         return value.value(self.network, matrices)
 
     def matrix(self) -> list[list[fmpq_mpoly]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from cacsym.certificate import CircuitDocument
 from cacsym.certificate.evidence import Contraction, Flow, Lower, NoEvidence, PathRow, Purity
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, weight_count
 from cacsym.powers import Powers
 from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
@@ -19,7 +19,7 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
     sharing = f", which share {counted(len(network.shapes), 'array')}" if network.shared else ""
     blocks: list[Block] = [
         f"It has {counted(len(network.tensors), 'tensor')}{sharing}, with "
-        f"{counted(network.weight_space_dim, 'weight')} in all, and "
+        f"{counted(weight_count(network), 'weight')} in all, and "
         f"{counted(len(network.sizes), 'index', 'indices')}. Its "
         f"{counted(network.inputs, 'variable')} read one index each, and the product of the "
         "tensors is summed over all the other indices. Tensors, indices and variables are numbered "

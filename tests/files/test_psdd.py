@@ -2,6 +2,7 @@
 
 import math
 import random
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -43,7 +44,8 @@ def random_psdd(rng, variables):
         return add("T", f"{v + 1} {math.log(p)}", lambda x: p if x[v] else 1 - p)
 
     def decision(pairs):
-        terms = [(a, b, rng.random()) for a, b in pairs]
+        weights = [rng.random() for _ in pairs]
+        terms = [(a, b, w / sum(weights)) for (a, b), w in zip(pairs, weights, strict=True)]
         rest = f"{len(terms)} " + " ".join(f"{a} {b} {math.log(w)}" for a, b, w in terms)
         return add(
             "D", rest, lambda x: sum(w * functions[a](x) * functions[b](x) for a, b, w in terms)
@@ -59,7 +61,8 @@ def random_psdd(rng, variables):
         return [decision(pairs), *map(decision, some)]
 
     [root] = nodes(rng.sample(range(variables), variables), 1)
-    return "\n".join([f"psdd {len(lines)}", *lines]), functions[root]
+    elements = sum(int(line.split()[3]) for line in lines if line[0] == "D")
+    return "\n".join([f"psdd {len(lines) + elements}", *lines]), functions[root]
 
 
 def test_variable_1_is_variable_0_and_state_0_is_false(tmp_path):
@@ -74,6 +77,35 @@ def test_the_circuit_gives_the_probabilities(tmp_path, seed):
     for state in product((0, 1), repeat=variables):
         [value] = evaluate(network, [[1 - x, x] for x in state])
         assert float(value) == pytest.approx(probability(state), rel=1e-12)
+
+
+def test_a_variable_may_have_both_logarithms_with_false_first(data):
+    network = load_network(data / "faults" / "two-logs.psdd")
+    tensor = dense_tensor(as_tensor_network(network))
+    assert tensor.vec == pytest.approx([0.45, 0.05, 0.125, 0.375], rel=1e-15)
+    assert evaluate(network, [[0, 1], [0, 1]]) == [pytest.approx(0.375, rel=1e-15)]
+
+
+def test_a_file_that_ends_inside_a_number_is_refused(data):
+    with pytest.raises(InputError, match=r"line 16: .* add up to 1\.11788.* cut short"):
+        load_network(data / "faults" / "cut.psdd")
+
+
+@pytest.mark.parametrize("seed", [1, 2, 4])
+def test_a_file_cut_anywhere_is_refused_or_has_lost_only_rounding(tmp_path, seed):
+    text, _ = random_psdd(random.Random(seed), 3)
+    whole = dense_tensor(as_tensor_network(load(tmp_path, text))).vec
+    for length in range(len(text)):
+        with suppress(InputError):
+            cut = dense_tensor(as_tensor_network(load(tmp_path, text[:length]))).vec
+            assert cut == pytest.approx(whole, abs=1e-13)
+
+
+def test_rounded_logarithms_need_no_last_line_break(tmp_path):
+    text = SMALL.replace("-0.6931471805599453", "-0.693147")
+    assert load(tmp_path, text.rstrip()) == load(tmp_path, text)
+    with pytest.raises(InputError, match="end it with a line break"):
+        load(tmp_path, text[:-2])
 
 
 def test_a_rank_is_proved(tmp_path):
@@ -110,6 +142,11 @@ def test_minus_infinity_is_a_probability_of_zero(tmp_path):
         ("L 3 2 -1", "L 3 2 -2", "line 8: this node splits its variables otherwise"),
         ("T 2 2 1", "T 2 2 -1", "line 5: expected T ID"),
         ("-1.3862943611198906", "0.25", "expected the logarithm of a probability"),
+        ("-1.3862943611198906", "-1 -1", "line 5: this node's probabilities add up to 0.735759"),
+        ("-1.3862943611198906", "-1 -1 -1", "line 5: expected T ID"),
+        ("-0.6931471805599453", "-1", "line 8: .* expected the natural logarithms"),
+        ("psdd 5", "psdd 50", "announces 50 nodes, and the file has 6"),
+        ("L 7 2 1", "L 7 2 3", "reads variable 2 but not variable 3"),
         ("-1.3862943611198906", "nan", "expected the logarithm of a probability"),
         ("-1.3862943611198906", "-1,38", "expected the logarithm of a probability"),
         ("D 4 1 2 0", "D 4 1 3 0", "line 8: expected D ID"),

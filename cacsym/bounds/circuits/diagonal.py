@@ -66,7 +66,7 @@ def _count(
     network, longest = matricization.network, _longest_diagonal(matricization)
     if _entries_left(marked, longest + 1) > longest:
         return None
-    products = Meter(MAX_SPARSE_PRODUCTS + 2 * network.weight_space_dim)
+    products = Meter(MAX_SPARSE_PRODUCTS + 2 * network.stored_weights)
     try:
         return sparse.evaluate(marked, network, modulus, products)
     except TooCostly:

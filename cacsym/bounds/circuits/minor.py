@@ -25,7 +25,7 @@ from cacsym.bounds.matricization import Matricization
 from cacsym.certificate.evidence import Lower
 from cacsym.check import limits
 from cacsym.engine import step_prices
-from cacsym.engine.linear import PRIMES, pay_for_block, pivots
+from cacsym.engine.linear import PRIMES, pay_for_block, pivots, sparse_product
 from cacsym.engine.step_prices import Cost, Ledger, Size
 from cacsym.engine.steps import Step, given, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
@@ -230,6 +230,9 @@ class _Engine:
         self.ledger.admit(step_prices.of_convolution(matrix, value.size, True, downwards))
         if isinstance(matrix, SeededMatrix):
             residues = matrix.array() % self.prime
+        elif matrix.is_mostly_zero:
+            sparse = matrix.transposed() if downwards else matrix
+            return _Value.of(sparse_product(sparse, value.channels, self.prime))
         else:
             residues = matrix.residues(self.prime)
         return _Value.of(self._combine(residues.T if downwards else residues, value.channels))

@@ -20,7 +20,7 @@ from cacsym.bounds.tensors.maximum_flow import SINK, SOURCE, MaximumFlow
 from cacsym.certificate.evidence import Cut, Flow, Lower, PathRow, Upper
 from cacsym.check import limits
 from cacsym.errors import LimitError
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 from cacsym.powers import Powers
 
 
@@ -50,6 +50,7 @@ def value(paths: Sequence[Path]) -> Powers:
 
 def cut_bound(matricization: Matricization[TensorNetwork]) -> Bound[Upper]:
     network = matricization.network
+    require_room_for_zeros(network, "a tensor network's rank", "give it as a circuit")
     if (largest := max(network.sizes)) > limits.MAX_WIDTH:
         raise LimitError(
             f"proofs are limited to indices of size {limits.MAX_WIDTH:,}, and index "

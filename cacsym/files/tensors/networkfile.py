@@ -11,7 +11,7 @@ from cacsym.files.networkfile import entry_text
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, listed, unexpected
 from cacsym.files.tensors.assembly import Written, assemble
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 
 
 def read_tensor_network(document: Mapping[str, Any], name: str) -> TensorNetwork:
@@ -81,6 +81,7 @@ def tensor_network_text(network: TensorNetwork) -> str:
      "variables": ["a"]}
     <BLANKLINE>
     """
+    require_room_for_zeros(network, "a tensor network's JSON file", "save it as .safetensors")
     indices, arrays = distinct_names(network)
 
     @cache
