@@ -1,14 +1,15 @@
 """The independent checker. It imports nothing else of cacsym; docs/certificates.md specifies it.
 
-To read it, start at `envelope.py`, take one file of `kinds/`, and follow it into `rules/`.
+To read it, start at `core/envelope.py`, take one file of `kinds/`, and follow `core/table.py` to a
+folder of `arguments/`.
 """
 
-from cacsym.check.envelope import Proof, check_text, complete
-from cacsym.check.read.documents import read_text
-from cacsym.check.refusals import OverLimit, Refusal, Rejected, Unreadable
-from cacsym.check.values.spectra import Errors, Interval, Spectrum
+from cacsym.check.core.documents import read_text
+from cacsym.check.core.envelope import Proof, check_text, complete
+from cacsym.check.core.lemmas import Lemma
+from cacsym.check.core.refusals import OverLimit, Refusal, Rejected, Unreadable
+from cacsym.check.core.spectra import Errors, Interval, Spectrum
 from cacsym.check.verdicts import Verdict, certificate_files, examine, exit_code, render, verify
-from cacsym.check.wording.lemmas import Lemma
 
 __all__ = [
     "Errors",

@@ -5,14 +5,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cacsym.check.arithmetic.meter import metering
-from cacsym.check.kinds.distance import read
+from cacsym.check.arguments.distance.rule import squared_distance
+from cacsym.check.core.documents import parse
+from cacsym.check.core.meter import metering
+from cacsym.check.kinds.distance import read_distance
 from cacsym.check.precision import working_precision
-from cacsym.check.read.documents import parse
-from cacsym.check.rules.distance_from_products import squared_distance
 
 if TYPE_CHECKING:
     from flint import arb
+
 
 DIGITS = 8
 NEGLIGIBLE = 1e-30  #: an error below this is not told from 0
@@ -25,7 +26,7 @@ def measure_distance(text: str) -> tuple[int, int, int]:
     def is_enough(square: arb) -> bool:
         return bool(square.rel_accuracy_bits() >= 4 * DIGITS or square < NEGLIGIBLE**2)
 
-    distance, budget = read(parse(text))
+    distance, budget = read_distance(parse(text))
     with metering(budget):
         networks = distance.first.network, distance.second.network
         square = squared_distance(*networks, is_enough, distance.place)

@@ -1,6 +1,6 @@
 """What the checker's arithmetic costs. One unit is about one product of small integers.
 
-The primitives in `arithmetic/` pay these prices before they work, and a prover asks here what a
+The primitives of the checker pay these prices before they work, and a prover asks here what a
 plan will cost. A price decides only whether a file is past the limit, never whether a claim holds.
 A price may fall and an allowance may grow, but not the reverse: accepted files stay accepted.
 """

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import NamedTuple, NoReturn
 
-from cacsym.check.envelope import check_text
-from cacsym.check.read.documents import read_text
-from cacsym.check.refusals import Refusal, Unreadable
+from cacsym.check.core.documents import read_text
+from cacsym.check.core.envelope import check_text
+from cacsym.check.core.refusals import Refusal, Unreadable
 
 PathLike = str | os.PathLike[str]
 

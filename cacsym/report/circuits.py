@@ -9,6 +9,7 @@ from cacsym.network import count_weights
 from cacsym.network.partition import Partition
 from cacsym.report import tensors
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
+from cacsym.report.layer_names import circuit_layers
 from cacsym.report.layers import bands
 from cacsym.report.pictures.circuit import draw_circuit, fits
 
@@ -61,6 +62,8 @@ def network_section(circuit: CircuitDocument) -> Section:
     ]
     if circuit.parameters.rs:
         blocks.insert(1, _RS)
+    elif name := circuit_layers(circuit.shape):
+        blocks.insert(1, f"It has what cirkit calls `{name}` layers.")
     if isinstance(circuit, Rank) and circuit.cut:
         blocks.append(
             "The certificate's cut puts each convolution on the row side or the column side. A "

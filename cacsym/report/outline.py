@@ -85,8 +85,8 @@ def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
     if any(lemma.name in ("purity_at_weights", "features_are_independent") for lemma in lemmas):
         trusted.append(ARB)
     for status, sentence in _TRUSTED.items():
-        if names := ", ".join(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
-            trusted.append(sentence.format(names))
+        if names := dict.fromkeys(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
+            trusted.append(sentence.format(", ".join(names)))
     closing = (
         "The prover is not trusted: the checker uses none of its code. Whatever is marked as an "
         "illustration was computed for this report, and the claim does not rest on it. A report "

@@ -10,6 +10,7 @@ from cacsym.powers import Powers
 from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 from cacsym.report.kinds import WITNESS
+from cacsym.report.layer_names import has_tucker_layers
 
 _LISTED = 12
 
@@ -27,6 +28,8 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
         "the others.",
         Drawn(lambda: [_picture(document)], _shape_table(network)),
     ]
+    if has_tucker_layers(network):
+        blocks.insert(1, "It has what cirkit calls `tucker` layers.")
     if marks.row_tensors is not None:
         blocks.append(
             f"The certificate's cut puts {counted(len(marks.row_tensors), 'tensor')} on the row "

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.corruptions import VOCABULARY, WORDS, fields, neighbours, role
 from tests.support.forgery import changed, paths, verdict
 from tests.support.literal import is_true
 from tests.support.samples import SAMPLES, SCHEMA
@@ -15,49 +16,14 @@ PLACE = r"rejected: (the certificate|[a-z]+|(parameters|claim|lemmas|evidence)[\
 each_sample = pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
 
 
-def fields(certificate):
-    return [(path, value) for path, value in paths(certificate) if not path.startswith("lemmas.")]
-
-
 def place(path):
     return re.sub(r"\.(\d+)", r"[\1]", path)
 
 
-def role(path):
-    """What objects in like places have in common."""
-    return re.sub(r"\.\d+", "", path)
-
-
-def vocabulary():
-    """Every field that some sample has, with one value, by the role of its object."""
-    known = {}
-    for sample in SAMPLES.values():
-        for path, value in fields(sample):
-            if isinstance(value, dict):
-                known.setdefault(role(path), {}).update(value)
-    return known
-
-
-VOCABULARY = vocabulary()
-WORDS = {}
 for _sample in SAMPLES.values():
     for _path, _value in fields(_sample):
         if isinstance(_value, str) and _value[:1].isalpha():
             WORDS.setdefault(_path.rpartition(".")[2], set()).add(_value)
-
-
-def neighbours(path, value):
-    """Other values that the field might well have had."""
-    if isinstance(value, bool):
-        return [not value]
-    if isinstance(value, int):
-        return [value - 1, value + 1]
-    if isinstance(value, list):
-        return [other for other in ([], value[::-1], value + value[-1:]) if other != value]
-    if isinstance(value, dict):
-        return [{}] if value else []
-    others = {re.sub(r"\d+", lambda n, d=d: str(int(n[0]) + d), value, count=1) for d in (-1, 1)}
-    return sorted((others | WORDS.get(path.rpartition(".")[2], set()) | {""}) - {value})
 
 
 def assert_refused_or_true(sample, path, value):

@@ -15,13 +15,11 @@ from tests.support.samples import SAMPLES, TINY
 
 FOLDER = Path(check.__file__).parent
 SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
-WITH_ARB = {
-    *("precision.py", "rules/purity_bound.py", "arithmetic/collocation.py", "values/norms.py"),
-    *(f"arithmetic/{n}.py" for n in ("balls", "enclosures", "errors", "intervals", "semidefinite")),
-    *(f"arithmetic/{name}.py" for name in ("frames", "lines", "networks")),
-    *(f"rules/{name}.py" for name in ("approximate_purity", "compression", "singular_values")),
-    *("rules/distance_from_products.py", "measure.py"),
-}
+#: The files and folders that may use python-flint.
+WITH_ARB = (
+    *("precision.py", "measure.py", "engine/balls.py", "network/norms.py", "feedforward/"),
+    *(f"arguments/{name}/" for name in ("distance", "features", "purity", "spectrum")),
+)
 
 
 def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
@@ -51,7 +49,7 @@ def imports(tree):
 
 @pytest.mark.parametrize("name", sorted(SOURCES))
 def test_it_imports_only_itself_and_the_standard_library(name):
-    allowed = sys.stdlib_module_names | ({"flint"} if name in WITH_ARB else set())
+    allowed = sys.stdlib_module_names | ({"flint"} if name.startswith(WITH_ARB) else set())
     for module in imports(SOURCES[name]):
         assert module.split(".")[:2] == ["cacsym", "check"] or module.split(".")[0] in allowed
 
@@ -59,3 +57,15 @@ def test_it_imports_only_itself_and_the_standard_library(name):
 def test_no_guard_is_an_assert():
     for name, tree in SOURCES.items():
         assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree)), name
+
+
+def test_a_file_loads_only_the_arguments_that_it_names(tmp_path):
+    (tmp_path / "tiny.json").write_text(json.dumps(TINY))
+    code = "import sys, cacsym.check as c; print(c.verify(sys.argv[1])[0].verdict, *sys.modules)"
+    command = [sys.executable, "-S", "-c", code, tmp_path / "tiny.json"]
+    run = subprocess.run(command, cwd=FOLDER.parents[1], capture_output=True, text=True)
+    verdict, *modules = run.stdout.split()
+    loaded = {name.split(".")[3] for name in modules if name.startswith("cacsym.check.arguments.")}
+    assert verdict == "verified"
+    assert {"evaluation", "cut"} <= loaded
+    assert loaded.isdisjoint(["purity", "spectrum", "contraction", "flow", "features", "distance"])

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from cacsym.check import check_text, limits
-from cacsym.check.arithmetic import store
-from cacsym.check.rules.uniform_error import PRECISION
+from cacsym.check.arguments.evaluation import store
+from cacsym.check.feedforward.error_rules import ENCLOSURE_BITS
 from tests.support.builder import column, conv, model, named, pair, pool, row, seeded
 from tests.support.literal import number
 from tests.support.outcomes import assert_limit, bound, past
@@ -207,4 +207,4 @@ def test_so_are_those_of_the_feed_forward_kinds(name, what):
 
 
 def test_and_so_is_the_precision():
-    assert f" {PRECISION} bits. Each operation" in MANUAL
+    assert f" {ENCLOSURE_BITS} bits. Each operation" in MANUAL

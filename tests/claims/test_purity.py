@@ -15,7 +15,7 @@ from cacsym.network import Network, deep_model
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
-from tests.check.test_purity import BADLY_SCALED, literal_matrix, literal_purity, partitions
+from tests.support.purity import BADLY_SCALED, literal_matrix, literal_purity, partitions
 from tests.support.strategies import tensor_train, tree_networks, with_random_arrays
 
 

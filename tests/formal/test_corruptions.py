@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import cacsym
-from tests.check.test_every_field import VOCABULARY, fields, neighbours, role
 from tests.formal.agreement import assert_agreement, is_covered
+from tests.support.corruptions import VOCABULARY, fields, neighbours, role
 from tests.support.forgery import changed
 from tests.support.samples import SAMPLES
 

@@ -8,10 +8,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tests.check.test_binary_weights import TYPES, binary
 from tests.formal.agreement import assert_agreement
 from tests.support.builder import digest, pair, rank
 from tests.support.forgery import changed
+from tests.support.readers import TYPES, binary
 from tests.support.samples import TINY
 
 TEXT = json.dumps(TINY)

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 import cacsym
-from tests.check.test_soundness import LOSSLESS, SELECTIONS, Trees
 from tests.formal.agreement import assert_agreement
 from tests.support.builder import capacity, column, conv, pool, rank, row, seeded
 from tests.support.forgery import changed, verdict
 from tests.support.literal import true_rank
+from tests.support.random_trees import LOSSLESS, SELECTIONS, Trees
 
 seeds = pytest.mark.parametrize("seed", range(3))
 

@@ -4,11 +4,11 @@ import hashlib
 
 import pytest
 
-from tests.check.test_soundness import LOSSLESS, Trees
 from tests.formal.agreement import assert_agreement
 from tests.formal.test_random import claims
 from tests.support.builder import column, conv, pair, pool, rank, row
 from tests.support.forgery import changed
+from tests.support.random_trees import LOSSLESS, Trees
 
 
 def nonzeros(line):

@@ -10,7 +10,7 @@ import pytest
 
 import cacsym
 from cacsym import feedforward
-from cacsym.check.wording.lemmas import catalogue
+from cacsym.check.core.lemmas import read_toml
 from cacsym.network import Conv, Input, Pool
 from tests.support.forgery import paths
 from tests.support.samples import SCHEMA
@@ -60,7 +60,7 @@ def test_the_certificates_have_every_kind_rule_field_and_lemma():
         for word in (path.rpartition(".")[2], value)
         if isinstance(word, str)
     }
-    known = {*catalogue("version-1"), *WORDS.split()} - {"chains", "fields"}
+    known = {*read_toml("version-1"), *WORDS.split()} - {"chains", "fields"}
     assert known - used == set()
 
 

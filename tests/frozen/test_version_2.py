@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import cacsym
-from cacsym.check.wording.lemmas import catalogue
+from cacsym.check.core.lemmas import read_toml
 from tests.support.forgery import paths
 from tests.support.samples import SCHEMA
 
@@ -61,7 +61,7 @@ def test_the_certificates_have_every_kind_rule_field_and_lemma():
         for word in (path.rpartition(".")[2], value)
         if isinstance(word, str)
     }
-    assert {*WORDS.split(), *catalogue("version-2")["lemmas"]} - used == set()
+    assert {*WORDS.split(), *read_toml("version-2")["lemmas"]} - used == set()
 
 
 @pytest.mark.parametrize("suffix", ["json", "safetensors"])

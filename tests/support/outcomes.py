@@ -6,12 +6,10 @@ import re
 import pytest
 
 from cacsym.check import Refusal, limits
-from cacsym.check.arithmetic.meter import metering
-from cacsym.check.kinds import rank
-from cacsym.check.read.fields import Field
-from cacsym.check.rules.network_is_valid import network_is_valid
-from cacsym.check.rules.rank_at_weights import rank_at_weights
-from cacsym.check.rules.structural_evaluation import structural_evaluation
+from cacsym.check.arguments.evaluation.rule import structural_evaluation
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import metering
+from cacsym.check.kinds.rank import RANK
 from tests.support.builder import rank_draft
 from tests.support.forgery import changed, verdict
 
@@ -42,21 +40,21 @@ def read(tree, **options):
     """The values of a certificate about this tree's rank, and its budget."""
     draft = rank_draft(tree, 1, **options)
     parts = {"version": 3, "parameters": draft.parameters, "evidence": draft.evidence}
-    return rank.read(Field(json.loads(json.dumps(parts))))
+    return RANK.read(Field(json.loads(json.dumps(parts))))
 
 
 def evaluated(tree, **options):
     values, budget = read(tree, **options)
     with metering(budget):
-        return structural_evaluation(values.lower, values.circuit.y)
+        return structural_evaluation(values.lower.evidence, values.about.network.y)
 
 
 def bound(tree, **options):
     """The lower bound that a tree's notes prove, or the reason why they prove none."""
     try:
-        (circuit, _, lower, _), budget = read(tree, **options)
+        (about, lower, _), budget = read(tree, **options)
         with metering(budget):
-            text = str(rank_at_weights(circuit, lower, network_is_valid(circuit)).rank.bound)
+            text = str(lower.derive(about).bound)
     except Refusal as refused:
         return f"{refused.verdict}: {refused}"
     return int(text) if text.isdigit() else text

@@ -1,7 +1,7 @@
 """Certificates within an error, and of distances, written without the prover."""
 
-from cacsym.check.read.fields import Field
-from cacsym.check.read.weights import read_weights
+from cacsym.check.core.fields import Field
+from cacsym.check.network.weights import read_weights
 from tests.support.forgery import with_lemmas
 
 

@@ -1,135 +1,103 @@
 """Kind `capacity`: how wide a shallower network must be."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
-from cacsym.check.arithmetic.meter import Budget
-from cacsym.check.arithmetic.products import Product
-from cacsym.check.kinds import Stages
-from cacsym.check.read.circuits import read_circuit, read_depth
-from cacsym.check.read.evidence import budget_for, read_lower
-from cacsym.check.read.fields import Field
-from cacsym.check.read.partitions import read_partition
-from cacsym.check.refusals import Place
-from cacsym.check.rules.fundamental_theorem_network_capacity import (
-    fundamental_theorem_network_capacity,
+from cacsym.check.arguments.afp.rule import Fundamental, fundamental_theorem_network_capacity
+from cacsym.check.arguments.afp.witness import DeepModel
+from cacsym.check.arguments.points.rule import rank_in_scope
+from cacsym.check.arguments.width.rule import Widths
+from cacsym.check.core.facts import AtLeast, AtMost
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import Budget
+from cacsym.check.core.table import Role, Stages, Wording
+from cacsym.check.kinds.phrases import needs, not_best, quantifier, scope
+from cacsym.check.network.matricizations import (
+    Argument,
+    Matricization,
+    read_argument,
+    read_bounds,
+    read_matricization,
 )
-from cacsym.check.rules.generalized_theorem_network_capacity import (
-    generalized_theorem_network_capacity,
-)
-from cacsym.check.rules.generic_rank import rank_in_scope
-from cacsym.check.rules.network_is_valid import network_is_valid
-from cacsym.check.rules.polynomial_form import PolynomialForm, polynomial_form
-from cacsym.check.rules.rank_at_weights import Point, rank_at_weights
-from cacsym.check.rules.rank_le_width import rank_le_width
-from cacsym.check.rules.shallow_from_entries import shallow_from_entries
-from cacsym.check.rules.shallow_from_evaluation import shallow_from_evaluation
-from cacsym.check.rules.shallow_from_terms import shallow_from_terms
-from cacsym.check.rules.width_lower_bound import width_lower_bound
-from cacsym.check.rules.witness_det import witness_det
-from cacsym.check.values.circuits import Circuit, Depth, Partition
-from cacsym.check.values.evidence import LowerEvidence
-from cacsym.check.values.facts import AtLeast, AtMost, Fact
-from cacsym.check.values.models import DeepModel
-from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import NOT_BEST, needs, quantifier, rows, scope, suffices
-
-
-class Counting(NamedTuple):
-    """How to count the terms of a shallow network that suffices."""
-
-    rule: str
-    place: Place
+from cacsym.check.network.tensors import Subject, read_subject
 
 
 class Capacity(NamedTuple):
-    circuit: Circuit
-    depth: Depth
-    partition: Partition
-    lower: LowerEvidence
-    upper: Counting | None  #: against depth 1
-    afp_model: DeepModel | None  #: if the claim is the AFP's theorem
+    about: Matricization[Subject]
+    width: Argument  #: its evidence is the rival's depth
+    model: DeepModel | None  #: if the claim is the AFP's theorem
+    lower: Argument
+    upper: Argument | None = None  #: against depth 1
 
 
-class Widths(NamedTuple):
-    least: AtLeast
+class _Derived(NamedTuple):
+    rank: AtLeast  #: what the width rests on: a rank, or the AFP's theorem
+    widths: Widths
     most: AtMost | None
-    papers: AtLeast | None = None
-    as_in_the_afp: Fact | None = None
-    polynomial: PolynomialForm | None = None
+    theorem: Fundamental | None
 
 
-def read(certificate: Field) -> tuple[Capacity, Budget]:
-    circuit, evidence = read_circuit(certificate, "against_depth"), certificate["evidence"]
-    depth = read_depth(certificate["parameters"]["against_depth"])
-    partition = read_partition(certificate["claim"]["rows"], circuit)
-    lower, upper, model = read_lower(evidence, circuit, partition), None, None
-    if depth.value == 1:
-        rule, model = evidence["upper"].only("rule")["rule"], DeepModel.of(circuit)
-        upper = Counting(rule.choice("terms", "entries", "evaluation"), rule)
-    evidence.only("weights", "lower", *["upper"] * bool(upper), *["polynomial"] * bool(model))
-    return Capacity(circuit, depth, partition, lower, upper, model), budget_for(circuit, lower)
+def _read(certificate: Field) -> tuple[Capacity, Budget]:
+    network, evidence = read_subject(certificate, "against_depth"), certificate["evidence"]
+    about = read_matricization(network, certificate["claim"]["rows"])
+    depth = certificate["parameters"]["against_depth"]
+    width = read_argument(Role.WIDTH_FROM_RANK, depth, about, "rank")
+    roles, model = {"lower": Role.RANK_AT_LEAST}, None
+    if width.evidence.value == 1:
+        roles["upper"], model = Role.WIDTH_AT_MOST, DeepModel.of(network)
+    if model:
+        evidence["lower"]["rule"].choice("evaluation")
+    bounds, allowance = read_bounds(evidence, about, *["polynomial"] * bool(model), **roles)
+    return Capacity(about, width, model, *bounds), Budget(evidence["lower"], allowance)
 
 
-def derive(capacity: Capacity) -> Widths:
-    circuit, depth, partition, lower, _, model = capacity
-    if model is not None:
-        witness = witness_det(model, partition, lower)
-        theorem = fundamental_theorem_network_capacity(model, witness)
-        most = _sufficient_width(capacity, witness.valid, None)
-        form = polynomial_form(model, theorem.polynomial)
-        return Widths(theorem.width, most, as_in_the_afp=theorem.as_in_the_afp, polynomial=form)
-    valid, low_rank = network_is_valid(circuit), rank_le_width(circuit, partition, depth)
-    point = rank_at_weights(circuit, lower, valid)
-    least = width_lower_bound(circuit, depth, rank_in_scope(circuit, point.rank), low_rank)
-    papers = generalized_theorem_network_capacity(circuit, depth, low_rank)
-    return Widths(least, _sufficient_width(capacity, valid, point), papers)
+def _derive(capacity: Capacity) -> _Derived:
+    about, width, model, lower, upper = capacity
+    theorem = None
+    if model is None:
+        rank = rank_in_scope(about.network, lower.derive(about))
+        widths = width.derive(about, rank)
+    else:
+        theorem = fundamental_theorem_network_capacity(model, about.partition, lower.evidence)
+        rank, widths = theorem.width, Widths(theorem.width)
+        about = replace(about, valid=theorem.valid)
+    return _Derived(rank, widths, upper.derive(about, rank) if upper else None, theorem)
 
 
-def _sufficient_width(capacity: Capacity, valid: Fact, point: Point | None) -> AtMost | None:
-    steps, y = capacity.lower.steps, capacity.circuit.y
-    match capacity.upper:
-        case Counting("terms"):
-            return shallow_from_terms(steps, y, valid)
-        case Counting("entries"):
-            return shallow_from_entries(steps, y, valid)
-        case Counting(_, place):
-            return shallow_from_evaluation(point, y, place)
-    return None
+def _word(capacity: Capacity, derived: _Derived) -> Wording:
+    network, partition = capacity.about.network, capacity.about.partition
+    rank, (least, papers, mixture), most, theorem = derived
+    sentences = [f"{quantifier(network)}, {needs(capacity.width.evidence, least.bound, network)}."]
+    claim = {"for": scope(network), "width_at_least": least.bound, "rows": partition.spelling}
+    if network.rs is None:
+        sentences.append(f"The partition has rows {partition}.")
+    if papers:
+        claim["paper_width_at_least"] = papers.bound
+        sentences.append(f"The paper's bound is {papers.bound}.")
+    if most:
+        exact = most.bound == least.bound
+        claim |= {"width_at_most": most.bound, "exact": exact}
+        enough = f"needs exactly {most.bound}" if exact else f"of width {most.bound} suffices"
+        sentences.append(f"For those weights, an unshared shallow network {enough}.")
+        sentences += [] if exact else not_best(rank)
+    elif network.weights is not None:
+        sentences += not_best(rank)
+    if mixture:
+        sentences.append(_mixture(network.weights is not None, mixture))
+
+    afp = [theorem.as_in_the_afp, theorem.polynomial] if theorem else []
+    facts = [fact for fact in (least, *afp, papers, most, mixture) if fact]
+    return Wording(sentences, facts, claim, {"polynomial": theorem.description} if theorem else {})
 
 
-def word(capacity: Capacity, widths: Widths) -> Wording:
-    circuit, least = capacity.circuit, widths.least.bound
-    sentences = [f"{quantifier(circuit)}, {needs(capacity.depth, least, circuit)}."]
-    claim = {"for": scope(circuit), "width_at_least": least, "rows": capacity.partition.spelling}
-    if circuit.rs is None:
-        sentences.append(f"The partition has rows {rows(capacity.partition)}.")
-    if widths.papers:
-        claim["paper_width_at_least"] = widths.papers.bound
-        sentences.append(f"The paper's bound is {widths.papers.bound}.")
-    if widths.most:
-        most = widths.most.bound
-        claim |= {"width_at_most": most, "exact": most == least}
-        sentences.append(suffices(least, most))
-    elif circuit.weights is not None:
-        sentences.append(NOT_BEST)
-
-    form, model = widths.polynomial, capacity.afp_model
-    facts = [widths.least, widths.as_in_the_afp, widths.papers, form and form.fact, widths.most]
-    described = {"polynomial": _polynomial(model, form)} if model and form else {}
-    return Wording(sentences, [fact for fact in facts if fact], claim, described)
+def _mixture(given: bool, components: AtLeast) -> str:
+    subject = "Read as a Boltzmann machine, for almost all couplings and biases, the network"
+    if given:
+        subject = "No weight is negative, so up to scale the network"
+    return (
+        f"{subject} is a distribution on its variables, and an equal mixture needs at least "
+        f"{components.bound} product distributions."
+    )
 
 
-def _polynomial(model: DeepModel, form: PolynomialForm) -> dict[str, object]:
-    power = form.determinant_power
-    return {
-        "form": "determinant" if power is None else "product",
-        "size": form.size,
-        "degree": form.degree,
-        "variables": Product.of(model.weight_space_dim),
-        "value_at_witness": Product.of(1),
-        **({} if power is None else {"determinant_power": power}),
-        "layers": [{"shape": shape, "positions": str(n)} for shape, n in model.layers],
-    }
-
-
-STAGES = Stages(read, derive, word, lambda capacity: capacity.circuit)
+CAPACITY = Stages(_read, _derive, _word, takes_features=True)

@@ -1,35 +1,31 @@
 """Kind `distance`: the error of one network, relative to another."""
 
-from __future__ import annotations
-
 from decimal import Context
 from fractions import Fraction
 from math import prod
 from typing import NamedTuple
 
 from cacsym.check import prices
-from cacsym.check.arithmetic.meter import Budget
-from cacsym.check.arithmetic.products import Product
-from cacsym.check.kinds import Stages
-from cacsym.check.read.fields import Field
-from cacsym.check.read.tensors import read_subject
-from cacsym.check.refusals import Place
-from cacsym.check.rules.distance_from_products import distance_from_products
-from cacsym.check.values.facts import Fact
-from cacsym.check.values.tensors import Subject, TensorNetwork, as_tensors, count_given
-from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import subject
+from cacsym.check.arguments.distance.rule import distance_from_products
+from cacsym.check.core.facts import Fact
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import Budget
+from cacsym.check.core.products import Product
+from cacsym.check.core.refusals import Place
+from cacsym.check.core.table import Stages, Wording
+from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_subject
+from cacsym.check.network.weights import count_given
 
 
-class Side(NamedTuple):
+class _Compared(NamedTuple):
     subject: Subject
     network: TensorNetwork
     digest: str
 
 
 class Distance(NamedTuple):
-    first: Side
-    second: Side
+    first: _Compared
+    second: _Compared
     least: Product
     most: Product
     place: Place
@@ -43,21 +39,22 @@ class _Other(Field):
         return field["other"] if key in ("parameters", "evidence") else field
 
 
-def read(certificate: Field) -> tuple[Distance, Budget]:
+def read_distance(certificate: Field) -> tuple[Distance, Budget]:
     claim = certificate["claim"]
     certificate["evidence"].only("weights", "other")["other"].only("weights")
-    first, second = _side(certificate, "other"), _side(_Other(certificate.data))
+    first, second = _compared(certificate, "other"), _compared(_Other(certificate.data))
     least, most = (_bound(claim[f"distance_at_{end}"]) for end in ("least", "most"))
-    allowance = prices.ball_allowance(count_given(first.network) + count_given(second.network))
+    given = count_given(first.network.weights) + count_given(second.network.weights)
+    allowance = prices.ball_allowance(given)
     return Distance(first, second, least, most, claim), Budget(certificate["evidence"], allowance)
 
 
-def _side(certificate: Field, *more: str) -> Side:
+def _compared(certificate: Field, *more: str) -> _Compared:
     about = read_subject(certificate, *more)
     network = as_tensors(about, certificate["parameters"])
     if network.weights is None:
         certificate["parameters"].reject("a distance needs given weights")
-    return Side(about, network, network.weights.digest)
+    return _Compared(about, network, network.weights.digest)
 
 
 def _bound(field: Field) -> Product:
@@ -67,14 +64,14 @@ def _bound(field: Field) -> Product:
     return number
 
 
-def derive(distance: Distance) -> Fact:
+def _derive(distance: Distance) -> Fact:
     first, second, least, most, place = distance
     return distance_from_products(first.network, second.network, least, most, place)
 
 
-def word(distance: Distance, enclosed: Fact) -> Wording:
+def _word(distance: Distance, enclosed: Fact) -> Wording:
     first, second, least, most, _ = distance
-    a, b = (f"{subject(s.subject)} with SHA-256 {s.digest[:32]}..." for s in (first, second))
+    a, b = (f"{s.subject} with SHA-256 {s.digest[:32]}..." for s in (first, second))
     sentences = [
         f"For the given weights, the relative error ||A - B|| / ||A|| in the Frobenius norm is "
         f"from {_scientific(least)} to {_scientific(most)}.",
@@ -93,4 +90,4 @@ def _scientific(number: Product) -> str:
     return f"{decimal.normalize(Context(20)):e}" if decimal == value else str(number)
 
 
-STAGES = Stages(read, derive, word)
+DISTANCE = Stages(read_distance, _derive, _word)

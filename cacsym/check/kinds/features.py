@@ -1,29 +1,30 @@
 """The kinds `rank` and `capacity` with a representational layer: their own stages, and one rule."""
 
-from collections.abc import Callable
 from typing import Any
 
-from cacsym.check.arithmetic.meter import Budget
-from cacsym.check.kinds import Stages
-from cacsym.check.read.features import read_features
-from cacsym.check.read.fields import Field
-from cacsym.check.rules.representational_layer import independence, representational_layer
-from cacsym.check.values.facts import Fact
-from cacsym.check.values.features import Features, Gaussians
-from cacsym.check.values.tensors import Subject
-from cacsym.check.wording import Wording
+from cacsym.check.arguments.features.rule import (
+    Features,
+    Gaussians,
+    independence,
+    read_features,
+    representational_layer,
+)
+from cacsym.check.core.facts import Fact
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import Budget
+from cacsym.check.core.table import Stages, Wording
 
 _LONGEST_LIST = 100
 
 
-def with_features(stages: Stages[Any, Any], subject: Callable[[Any], Subject]) -> Stages[Any, Any]:
-    """`subject` finds the network among the values that `stages` reads."""
+def with_features(stages: Stages[Any, Any]) -> Stages[Any, Any]:
+    """The values that `stages` reads must have their matricization as `about`."""
 
     def read(certificate: Field) -> tuple[tuple[Any, Features], Budget]:
         parts = {"parameters": "features", "evidence": "points"}
         rest = {part: certificate[part].without(key) for part, key in parts.items()}
         values, budget = stages.read(Field(certificate.without("lemmas") | rest))
-        return (values, read_features(certificate, subject(values))), budget
+        return (values, read_features(certificate, values.about.network)), budget
 
     def derive(both: tuple[Any, Features]) -> tuple[Any, Fact]:
         independent = independence(both[1])

@@ -4,31 +4,29 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from cacsym.check import limits
-from cacsym.check.arithmetic.meter import Budget
-from cacsym.check.kinds import Stages
-from cacsym.check.read.circuits import read_circuit, read_depth
-from cacsym.check.read.evidence import budget_for, read_lower
-from cacsym.check.read.fields import Field
-from cacsym.check.read.partitions import read_partition
-from cacsym.check.rules.grid_width import Grid, GridWidth, grid_width
-from cacsym.check.rules.network_is_valid import network_is_valid
-from cacsym.check.rules.rank_at_weights import rank_at_weights
-from cacsym.check.rules.rank_le_width import rank_le_width
-from cacsym.check.values.circuits import Circuit, Depth, Partition
-from cacsym.check.values.evidence import LowerEvidence
-from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import needs
+from cacsym.check.arguments.grid.rule import Grid, GridWidth, grid_width
+from cacsym.check.arguments.width.rule import Depth, rank_le_width, read_depth
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import Budget
+from cacsym.check.core.table import Role, Stages, Wording
+from cacsym.check.kinds.phrases import needs
+from cacsym.check.network.circuits import Circuit, read_circuit
+from cacsym.check.network.matricizations import (
+    Argument,
+    Matricization,
+    read_bounds,
+    read_matricization,
+)
 
 
 class Precision(NamedTuple):
-    circuit: Circuit
+    about: Matricization[Circuit]
     depth: Depth
     grid: Grid
-    partition: Partition
-    lower: LowerEvidence
+    lower: Argument
 
 
-def read(certificate: Field) -> tuple[Precision, Budget]:
+def _read(certificate: Field) -> tuple[Precision, Budget]:
     circuit = read_circuit(certificate, "against_depth", "bits", "loss")
     parameters = certificate["parameters"]
     if circuit.weights is not None:
@@ -38,25 +36,26 @@ def read(certificate: Field) -> tuple[Precision, Budget]:
     if not 0 < grid.loss < 1:
         parameters["loss"].expected("a rational strictly between 0 and 1")
     depth = read_depth(parameters["against_depth"])
-    partition = read_partition(certificate["claim"]["rows"], circuit)
-    lower = read_lower(certificate["evidence"].only("lower"), circuit, partition)
-    return Precision(circuit, depth, grid, partition, lower), budget_for(circuit, lower)
+    about = read_matricization(circuit, certificate["claim"]["rows"])
+    evidence = certificate["evidence"]
+    [lower], allowance = read_bounds(evidence, about, lower=Role.RANK_AT_LEAST)
+    return Precision(about, depth, grid, lower), Budget(evidence["lower"], allowance)
 
 
-def derive(precision: Precision) -> GridWidth:
-    circuit, depth, grid, partition, lower = precision
-    low_rank = rank_le_width(circuit, partition, depth)
-    point = rank_at_weights(circuit, lower, network_is_valid(circuit))
-    return grid_width(circuit, depth, grid, point.rank, low_rank)
+def _derive(precision: Precision) -> GridWidth:
+    about, depth, grid, lower = precision
+    low_rank = rank_le_width(about, depth)
+    return grid_width(about.network, depth, grid, lower.derive(about), low_rank)
 
 
-def word(precision: Precision, result: GridWidth) -> Wording:
-    circuit, depth, (bits, loss), partition, _ = precision
+def _word(precision: Precision, result: GridWidth) -> Wording:
+    about, depth, (bits, loss), _ = precision
+    circuit = about.network
     points = circuit.nodes[-1].convolutions / loss  # the excepted fraction, times 2^bits
-    about = "" if result.vacuous else f" (below {_round_up(points / 2**bits)})"
+    below = "" if result.vacuous else f" (below {_round_up(points / 2**bits)})"
     sentences = [
         f"On any grid of 2^{bits} values for each weight, for all but at most a fraction "
-        f"{result.exceptions}{about} of its points, {needs(depth, result.width.bound, circuit)}."
+        f"{result.exceptions}{below} of its points, {needs(depth, result.width.bound, circuit)}."
     ]
     if result.vacuous:
         enough = int(points).bit_length()
@@ -66,7 +65,7 @@ def word(precision: Precision, result: GridWidth) -> Wording:
         "width_at_least": result.width.bound,
         "except_fraction": result.exceptions,
         "vacuous": result.vacuous,
-        "rows": partition.spelling,
+        "rows": about.partition.spelling,
     }
     return Wording(sentences, [result.width], claim)
 
@@ -77,4 +76,4 @@ def _round_up(fraction: Fraction) -> str:
     return f"{int(fraction * 10**places) + 1}e-{places}"
 
 
-STAGES = Stages(read, derive, word)
+PRECISION = Stages(_read, _derive, _word)

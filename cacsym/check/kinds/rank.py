@@ -2,53 +2,48 @@
 
 from typing import NamedTuple
 
-from cacsym.check.arithmetic.meter import Budget
-from cacsym.check.kinds import Stages
-from cacsym.check.read.circuits import read_circuit
-from cacsym.check.read.evidence import budget_for, read_cut, read_lower
-from cacsym.check.read.fields import Field
-from cacsym.check.read.partitions import read_partition
-from cacsym.check.refusals import Place
-from cacsym.check.rules.cut_bound import cut_bound, indices_of_circuit
-from cacsym.check.rules.evaluation_is_lossless import evaluation_is_lossless
-from cacsym.check.rules.generic_rank import rank_in_scope
-from cacsym.check.rules.network_is_valid import network_is_valid
-from cacsym.check.rules.rank_at_weights import rank_at_weights
-from cacsym.check.values.circuits import Circuit, Partition
-from cacsym.check.values.evidence import Cut, LowerEvidence
-from cacsym.check.values.facts import AtLeast, AtMost
-from cacsym.check.wording import Wording
-from cacsym.check.wording.circuits import rank_wording
+from cacsym.check.arguments.points.rule import rank_in_scope
+from cacsym.check.core.facts import AtLeast, AtMost
+from cacsym.check.core.fields import Field
+from cacsym.check.core.meter import Budget
+from cacsym.check.core.table import Role, Stages, Wording
+from cacsym.check.kinds.phrases import not_best, quantifier, rank_claim
+from cacsym.check.network.matricizations import (
+    Argument,
+    Matricization,
+    read_bounds,
+    read_matricization,
+)
+from cacsym.check.network.tensors import Subject, read_subject
 
 
 class Rank(NamedTuple):
-    circuit: Circuit
-    partition: Partition
-    lower: LowerEvidence
-    upper: Cut | Place  #: a cut, or where the lower bound's evaluation is said to be lossless
+    about: Matricization[Subject]
+    lower: Argument
+    upper: Argument
 
 
-def read(certificate: Field) -> tuple[Rank, Budget]:
-    circuit = read_circuit(certificate, "rows")
-    evidence = certificate["evidence"].only("weights", "lower", "upper")
-    partition = read_partition(certificate["parameters"]["rows"], circuit)
-    lower, field = read_lower(evidence, circuit, partition), evidence["upper"]
-    is_cut = field["rule"].choice("cut", "evaluation") == "cut"
-    upper = read_cut(field, circuit, partition) if is_cut else field.only("rule")["rule"]
-    return Rank(circuit, partition, lower, upper), budget_for(circuit, lower)
+def _read(certificate: Field) -> tuple[Rank, Budget]:
+    network, evidence = read_subject(certificate, "rows"), certificate["evidence"]
+    about = read_matricization(network, certificate["parameters"]["rows"])
+    bounds, allowance = read_bounds(
+        evidence, about, lower=Role.RANK_AT_LEAST, upper=Role.RANK_AT_MOST
+    )
+    return Rank(about, *bounds), Budget(evidence["lower"], allowance)
 
 
-def derive(rank: Rank) -> tuple[AtLeast, AtMost]:
-    valid = network_is_valid(rank.circuit)
-    point = rank_at_weights(rank.circuit, rank.lower, valid)
-    least = rank_in_scope(rank.circuit, point.rank)
-    if isinstance(rank.upper, Cut):
-        return least, cut_bound(indices_of_circuit(rank.upper), valid)
-    return least, evaluation_is_lossless(point, rank.upper)
+def _derive(rank: Rank) -> tuple[AtLeast, AtMost]:
+    about, lower, upper = rank
+    least = rank_in_scope(about.network, lower.derive(about))
+    return least, upper.derive(about, least)
 
 
-def word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
-    return rank_wording(rank.circuit, rank.partition, bounds)
+def _word(rank: Rank, bounds: tuple[AtLeast, AtMost]) -> Wording:
+    network, partition = rank.about.network, rank.about.partition
+    value, claim = rank_claim(network, *bounds)
+    matrix = f"the matricization with rows {partition} of {network}"
+    sentences = [f"{quantifier(network)}, {matrix} has rank {value}."]
+    return Wording(sentences if claim["exact"] else sentences + not_best(bounds[0]), bounds, claim)
 
 
-STAGES = Stages(read, derive, word, lambda rank: rank.circuit)
+RANK = Stages(_read, _derive, _word, takes_features=True)

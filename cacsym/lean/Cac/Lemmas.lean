@@ -3,7 +3,7 @@ import Cac.Tensors.Check
 /-!
 # The lemmas that certificates cite
 
-Each lemma with the status `lean` in cacsym/check/lemmas/ names one of these theorems, so that its wording can be
+Each lemma with the status `lean` in cacsym/check/ names one of these theorems, so that its wording can be
 held against a statement in one place. The proofs are in the files of the rules. `K` is any field of
 characteristic 0.
 -/

@@ -26,8 +26,8 @@ class _Spot(NamedTuple):
 
 def draw_lemmas(lemmas: Sequence[Lemma]) -> Markup:
     users: nx.DiGraph[str] = nx.DiGraph()
-    users.add_nodes_from(lemma.name for lemma in lemmas)
-    users.add_edges_from((used, lemma.name) for lemma in lemmas for used in lemma.uses)
+    users.add_nodes_from(lemma.label for lemma in lemmas)
+    users.add_edges_from((used, lemma.label) for lemma in lemmas for used in lemma.uses)
     layers = enumerate(nx.topological_generations(users))
     boxes = {name: _Spot(name, layer) for layer, names in layers for name in names}
     for name in reversed(boxes):  # down to just above its first user, which keeps arrows short
@@ -49,7 +49,7 @@ def draw_lemmas(lemmas: Sequence[Lemma]) -> Markup:
         box_width=_BOX_WIDTH,
         centres=centres,
         edges=graph.edges,
-        boxes=[(l, centres[boxes[l.name]], _LINE_OF_NAME.findall(l.name)) for l in lemmas],
+        boxes=[(l, centres[boxes[l.label]], _LINE_OF_NAME.findall(l.label)) for l in lemmas],
     )
 
 

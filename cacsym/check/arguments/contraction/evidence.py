@@ -1,0 +1,101 @@
+"""The evidence for a contraction: a point of the weight space, a minor, and an order."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from math import prod
+from typing import NamedTuple
+
+from cacsym.check import limits, prices
+from cacsym.check.arguments.points.rule import read_modulus
+from cacsym.check.core.fields import Field
+from cacsym.check.engine.matrices import StoredMatrix, seeded_rows
+from cacsym.check.engine.plans import Order, read_order
+from cacsym.check.network.matricizations import Matricization
+from cacsym.check.network.tensors import PlacedArray, TensorNetwork, shapes_of_arrays
+
+
+class Minor(NamedTuple):
+    """A network at one point of its weight space, and an order in which to contract it.
+
+    It is the claim's network, but for this: a witness may have smaller `sizes`, a probe is one more
+    tensor between a variable and its index, and a variable's index may be `fixed`.
+    """
+
+    sizes: tuple[int, ...]
+    variables: tuple[int, ...]
+    tensors: tuple[PlacedArray, ...]
+    arrays: tuple[StoredMatrix, ...]
+    fixed: Mapping[int, int]  #: the one value that an index takes
+    order: Order
+    modulus: int | None  #: a prime
+    whole: bool  #: whether it is the claim's network without any of those changes
+
+
+def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
+    network, given = about.network, about.network.weights
+    seeded = ["seed", "sizes"] if given is None else ["seed"] * ("probes" in lower)
+    lower.only("rule", "modulus", "order", "fixed", "probes", *seeded)
+    sizes = list(_smaller_sizes(lower["sizes"], network) if "sizes" in lower else network.sizes)
+    variables, tensors = list(network.variables), list(network.tensors)
+    arrays = [] if given is None else list(given.matrices)
+    shapes = shapes_of_arrays(lower / "sizes", sizes, tensors) if given is None else []
+
+    fixed = {}
+    for variable, value in _by_variable(lower, "fixed", network):
+        index = variables[variable]
+        if index in fixed:
+            lower["fixed"].reject(f"index {index} is fixed twice")
+        fixed[index] = value.integer(0, sizes[index] - 1)
+    for variable, count in _by_variable(lower, "probes", network):
+        index, variables[variable] = variables[variable], len(sizes)
+        sizes.append(count.integer(1, sizes[index]))
+        tensors.append(PlacedArray(len(arrays) + len(shapes), (variables[variable], index)))
+        shapes.append((sizes[-1], sizes[index]))
+    if seeded:
+        arrays += _seeded_arrays(lower["seed"], len(arrays), shapes)
+    return Minor(
+        tuple(sizes),
+        tuple(variables),
+        tuple(tensors),
+        tuple(arrays),
+        fixed,
+        read_order(lower["order"], len(tensors)),
+        read_modulus(lower["modulus"]) if "modulus" in lower else None,
+        whole=not any(field in lower for field in ("sizes", "fixed", "probes")),
+    )
+
+
+def _smaller_sizes(field: Field, network: TensorNetwork) -> tuple[int, ...]:
+    listed = zip(field.items(len(network.sizes)), network.sizes, strict=True)
+    sizes = tuple(entry.integer(1, size) for entry, size in listed)
+    if sizes == network.sizes:
+        field.reject("no size is smaller, so this field must be absent")
+    return sizes
+
+
+def _by_variable(lower: Field, key: str, network: TensorNetwork) -> list[tuple[int, Field]]:
+    """An optional list of pairs, each a variable and a number."""
+    if key not in lower:
+        return []
+    pairs = (pair.items(2) for pair in lower[key].items())
+    found = [(variable.integer(0, network.inputs - 1), number) for variable, number in pairs]
+    if not found:
+        lower[key].expected("at least one pair")
+    lower[key].require_increasing(variable for variable, _ in found)
+    return found
+
+
+def _seeded_arrays(field: Field, first: int, shapes: Sequence[Sequence[int]]) -> list[StoredMatrix]:
+    """Array k has the entries of the seed plus k."""
+    arrays = []
+    for seed, shape in enumerate(shapes, field.integer(0) + first):
+        entries = 1
+        for size in shape:
+            entries *= size
+            field.limit(entries, limits.MAX_WITNESS_ENTRIES, "entries in a seeded array")
+        rows, columns = prod(shape[:-1]), prod(shape[-1:])
+        make_rows = partial(seeded_rows, seed, rows, columns)
+        arrays.append(
+            StoredMatrix((rows, columns), make_rows, range(rows), prices.copying(entries))
+        )
+    return arrays

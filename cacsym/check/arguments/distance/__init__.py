@@ -1,0 +1,1 @@
+"""The distance between two networks at given weights, in the Frobenius norm."""

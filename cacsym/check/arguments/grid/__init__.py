@@ -1,0 +1,1 @@
+"""The width bound for weights on a finite grid."""

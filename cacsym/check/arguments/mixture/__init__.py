@@ -1,0 +1,1 @@
+"""Networks that are distributions, against mixtures of product distributions."""

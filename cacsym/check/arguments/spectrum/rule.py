@@ -1,0 +1,47 @@
+"""The least rank within an error, from the least error at each rank."""
+
+from cacsym.check.arguments.spectrum.evidence import Compression, read_compression
+from cacsym.check.arguments.spectrum.singular_values import singular_values
+from cacsym.check.core.facts import AtLeast, AtMost, Fact
+from cacsym.check.core.fields import Field
+from cacsym.check.core.products import Product
+from cacsym.check.core.spectra import Spectrum
+from cacsym.check.core.table import Rule
+from cacsym.check.network.matricizations import Claimed, Within
+
+
+def _read_lower(lower: Field, about: Within) -> Compression:
+    """Both bounds use the one compression in `evidence.spectrum`."""
+    field, network = lower.only("rule").root["evidence"]["spectrum"], about.network
+    ends = network.ends(about.partition)
+    return about.once("compression", lambda: read_compression(field, network, ends))
+
+
+def _read_upper(upper: Field, about: Within) -> tuple[Compression, Claimed]:
+    return _read_lower(upper, about), Claimed.read(upper.root["claim"]["rank_at_most"])
+
+
+def _enclose(evidence: Compression, about: Within) -> tuple[Spectrum, Fact]:
+    return about.once("spectrum", lambda: singular_values(about.network, evidence, about.valid))
+
+
+def tail_is_large(evidence: Compression, about: Within) -> AtLeast:
+    """No matrix of a rank below the claim's is within epsilon. That rank is at least 1."""
+    (spectrum, enclosed), rank = _enclose(evidence, about), about.least.small()
+    if rank > len(spectrum.errors) or spectrum.errors[rank - 1].low <= about.epsilon:
+        about.least.place.reject("the singular values do not prove this bound")
+    premises = enclosed, Fact("eckart_young")
+    return AtLeast("tail_is_large", *premises, bound=Product.of(rank), epsilon=about.epsilon)
+
+
+def tail_is_small(evidence: tuple[Compression, Claimed], about: Within, least: AtLeast) -> AtMost:
+    """Some matrix of at most the claimed rank is within epsilon."""
+    compression, claimed = evidence
+    (spectrum, enclosed), rank = _enclose(compression, about), claimed.small()
+    if rank >= len(spectrum.errors) or spectrum.errors[rank].high > about.epsilon:
+        claimed.place.reject("the singular values do not prove this bound")
+    return AtMost("tail_is_small", enclosed, bound=Product.of(rank), epsilon=about.epsilon)
+
+
+LARGE_TAIL = Rule(_read_lower, tail_is_large, fields=("spectrum",))
+SMALL_TAIL = Rule(_read_upper, tail_is_small, fields=("spectrum",))

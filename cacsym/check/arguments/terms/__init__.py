@@ -1,0 +1,1 @@
+"""The rules `terms` and `entries`: a shallow network that suffices, by counting rank-one terms."""

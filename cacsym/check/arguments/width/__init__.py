@@ -1,0 +1,1 @@
+"""From a rank to the width that a shallower network needs."""

@@ -1,0 +1,1 @@
+"""What every kind of certificate shares: fields, facts, the meter, the table and the envelope."""

@@ -1,0 +1,25 @@
+"""Format version 2, which verifies for good.
+
+It is version 3 without sparse weights and without the later lemmas, so the same readers and rules
+serve.
+"""
+
+from collections.abc import Sequence
+
+from cacsym.check.core.fields import Field
+from cacsym.check.core.lemmas import Lemma, read_toml
+
+
+def refuse_additions(certificate: Field, lemmas: Sequence[Lemma]) -> None:
+    """A version 2 file has no sparse weights, no later lemma, and no lemma twice."""
+    evidence = certificate["evidence"]
+    lists = [evidence[key] for key in ("weights", "shallow") if key in evidence]
+    if "other" in evidence:
+        lists.append(evidence["other"]["weights"])
+    for matrices in lists:
+        for matrix in matrices.items():
+            if "nonzeros" in matrix:
+                matrix.reject("version 2 has no sparse weights")
+    for lemma in lemmas:
+        if lemma.label not in read_toml("version-2")["lemmas"]:
+            certificate["version"].reject(f"version 2 has no lemma {lemma.label}")

@@ -1,0 +1,1 @@
+"""Networks with activations: the kinds `pieces` and `approximation`, and all that they use."""

@@ -1,0 +1,38 @@
+"""The phrases that all sentences about circuits and tensor networks share."""
+
+from cacsym.check.arguments.width.rule import Depth
+from cacsym.check.core.facts import AtLeast, AtMost
+from cacsym.check.core.products import Product
+from cacsym.check.network.tensors import Subject
+
+_NOT_BEST = "From this evidence, the lower bound is not known to be the best."
+
+
+def scope(network: Subject) -> str:
+    """The claim's field `for`."""
+    return "almost-all-weights" if network.weights is None else "given-weights"
+
+
+def quantifier(network: Subject) -> str:
+    if network.weights is None:
+        return "For almost all weights"
+    return f"For the given weights (SHA-256 {network.weights.digest[:32]}...)"
+
+
+def needs(depth: Depth, width: Product, network: Subject) -> str:
+    if depth.value == 1:
+        return f"{depth} needs width at least {width} to compute {network}"
+    last = f"r_{depth.value - 1} at least {width} in its last hidden layer"
+    return f"{depth} needs width {last} to compute {network}"
+
+
+def rank_claim(network: Subject, least: AtLeast, most: AtMost) -> tuple[str, dict[str, object]]:
+    """A rank's bounds in words, and as the field `claim`."""
+    low, high, exact = least.bound, most.bound, least.bound == most.bound
+    claim = {"for": scope(network), "rank_at_least": low, "rank_at_most": high, "exact": exact}
+    return f"exactly {high}" if exact else f"from {low} to {high}", claim
+
+
+def not_best(least: AtLeast) -> list[str]:
+    """The sentences after a lower bound that no upper bound meets."""
+    return [_NOT_BEST, least.caveat] if least.caveat else [_NOT_BEST]

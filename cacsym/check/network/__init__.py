@@ -1,0 +1,1 @@
+"""What a claim is about: circuits and tensor networks, their weights, and their partitions."""

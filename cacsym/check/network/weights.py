@@ -1,0 +1,218 @@
+"""Reading given weights: each matrix as integers over one denominator, in one of three forms."""
+
+import binascii
+import hashlib
+import re
+import struct
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from cacsym.check import limits, prices
+from cacsym.check.core.fields import INTEGER, Field
+from cacsym.check.core.refusals import Place
+from cacsym.check.engine.matrices import DenseRows, Row, StoredMatrix
+
+#: Past this many entries in all, the digest takes only the nonzeros.
+DIGEST_IN_FULL = 2**26
+_BYTES = {"float16": 2, "bfloat16": 2, "float32": 4, "float64": 8}
+_STRUCT_CODES = {"float16": "e", "bfloat16": "f", "float32": "f", "float64": "d"}
+_PAIR = "(?:0|[1-9][0-9]{0,15}):-?[1-9][0-9]*"
+
+
+class Weights(NamedTuple):
+    """Given matrices, each scaled to integers. That changes no rank and no sign."""
+
+    matrices: tuple[StoredMatrix, ...]
+    digest: str
+    denominators: tuple[int, ...]  #: a true weight is its matrix's entry over this
+    place: Place
+
+
+def count_given(weights: Weights | None) -> int:
+    """How many numbers the file holds for any given weights. Its allowance depends on that."""
+    return sum(matrix.stored for matrix in weights.matrices) if weights else 0
+
+
+class _Given(NamedTuple):
+    matrix: StoredMatrix
+    lines: Iterable[
+        str
+    ]  #: its rows as the sparse form spells them if it is sparse, else in decimal
+    denominator: int
+
+
+def read_given(certificate: Field) -> Weights | None:
+    """The given weights, if the parameters have their digest."""
+    parameters, evidence = certificate["parameters"], certificate["evidence"]
+    if "weights_sha256" not in parameters:
+        if "weights" in evidence:
+            parameters.reject('the evidence has weights, but the field "weights_sha256" is missing')
+        return None
+    weights = read_weights(
+        evidence["weights"], always_in_full=certificate["version"].data in (1, 2)
+    )
+    parameters["weights_sha256"].equals(weights.digest)
+    return weights
+
+
+def read_weights(field: Field, always_in_full: bool = False) -> Weights:
+    """The digest depends on the weights alone, not on the form in which the file holds them.
+
+    Before version 3, it takes the rows `always_in_full`.
+    """
+    given = [_sparse(entry) if "nonzeros" in entry else _dense(entry) for entry in field.items()]
+    in_full = always_in_full or sum(each.matrix.entries for each in given) <= DIGEST_IN_FULL
+    digest, characters = hashlib.sha256(), 0
+    for entry, (matrix, lines, denominator) in zip(field.items(), given, strict=True):
+        if in_full and matrix.nonzeros is not None:
+            lines = (_line_in_full(line, matrix.shape[1]) for line in lines)
+        elif not in_full and matrix.nonzeros is None:
+            lines = map(_line_of_nonzeros, lines)
+        digest.update(f"/{denominator}\n".encode())
+        for line in lines:
+            characters += len(line)
+            entry.limit(characters, limits.MAX_WEIGHT_CHARACTERS, "characters of weights")
+            digest.update(f"{line}\n".encode())
+    denominators = tuple(each.denominator for each in given)
+    return Weights(tuple(each.matrix for each in given), digest.hexdigest(), denominators, field)
+
+
+def read_matrix(entry: Field) -> tuple[StoredMatrix, int]:
+    """Numerators and their denominator, in decimal or in binary, where no digest is needed."""
+    matrix, lines, denominator = _dense(entry)
+    entry.limit(matrix.entries, limits.MAX_BALLS, "entries")
+    entry.limit(sum(map(len, lines)), limits.MAX_WEIGHT_CHARACTERS, "characters in a matrix")
+    return matrix, denominator
+
+
+def _dense(entry: Field) -> _Given:
+    denominator = entry["denominator"].natural(1)
+    if "shape" in entry:
+        return _Given(*_binary(entry, denominator), denominator)
+    return _Given(*read_integer_rows(entry.only("denominator", "rows")["rows"]), denominator)
+
+
+def _sparse(entry: Field) -> _Given:
+    denominator = entry.only("denominator", "shape", "nonzeros")["denominator"].natural(1)
+    rows, columns = _shape(entry["shape"])
+    lines = [_sparse_row(row, columns) for row in entry["nonzeros"].items(rows)]
+    matrix = StoredMatrix(
+        (rows, columns),
+        lambda: map(_pairs, lines),
+        range(rows),
+        prices.parsing(sum(map(len, lines))),
+        nonzeros=sum(line.count(":") for line in lines),
+    )
+    return _Given(matrix, lines, denominator)
+
+
+def _sparse_row(row: Field, columns: int) -> str:
+    text = row.text(f"(?:{_PAIR}(?: {_PAIR})*+)?", "pairs such as 0:-3, with no numerator 0")
+    _require_short_numbers(row, text)
+    found = [int(pair.partition(":")[0]) for pair in text.split()]
+    if any(a >= b for a, b in pairwise([*found, columns])):
+        row.expected(f"increasing columns below {columns}")
+    return text
+
+
+def _pairs(line: str) -> Row:
+    numbers = map(int, line.replace(":", " ").split())
+    return list(zip(numbers, numbers, strict=True))
+
+
+def _line_in_full(nonzeros: str, columns: int) -> str:
+    parts, done = [], 0
+    for pair in nonzeros.split():
+        column, _, numerator = pair.partition(":")
+        parts.append(" 0" * (int(column) - done) + " " + numerator)
+        done = int(column) + 1
+    return ("".join(parts) + " 0" * (columns - done))[1:]
+
+
+def _line_of_nonzeros(in_full: str) -> str:
+    return " ".join(f"{j}:{x}" for j, x in enumerate(in_full.split()) if x != "0")
+
+
+def _shape(field: Field) -> tuple[int, int]:
+    rows, columns = (size.integer(1) for size in field.items(2))
+    field.limit(columns, limits.MAX_WIDTH, "channels")
+    return rows, columns
+
+
+def read_integer_rows(rows: Field) -> tuple[StoredMatrix, Iterable[str]]:
+    """The matrix, and its rows as the digest takes them."""
+    lines = [_decimal_row(row) for row in rows.items()]
+    if len({line.count(" ") for line in lines}) != 1:
+        rows.expected("rows of one length")
+    matrix = StoredMatrix(
+        (len(lines), lines[0].count(" ") + 1),
+        lambda: (list(enumerate(map(int, line.split()))) for line in lines),
+        range(len(lines)),
+        prices.parsing(sum(map(len, lines))),
+        make_dense=lambda: DenseRows([list(map(int, line.split())) for line in lines]),
+    )
+    return matrix, lines
+
+
+def _decimal_row(row: Field) -> str:
+    text = row.text(f"{INTEGER}(?: {INTEGER})*+", "integers with one space between them")
+    _require_short_numbers(row, text)
+    return text
+
+
+def _require_short_numbers(row: Field, text: str) -> None:
+    most = limits.MAX_DIGITS
+    if len(text) > most and (digits := re.search(rf"\b[0-9]{{{most + 1},}}", text)):
+        row.limit(len(digits[0]), most, "digits")
+
+
+def _binary(entry: Field, denominator: int) -> tuple[StoredMatrix, Iterable[str]]:
+    """A float times a power of two is exact, or else infinite and so refused."""
+    kind = next((kind for kind in _BYTES if kind in entry), "float32")
+    entry.only("denominator", "shape", kind)
+    if denominator.bit_count() != 1 or denominator > 2**1023:
+        entry["denominator"].expected("a power of two up to 2^1023")
+    rows, columns = _shape(entry["shape"])
+    data = _bytes(entry[kind], rows * columns * _BYTES[kind])
+    scale = float(denominator)
+
+    def floats() -> Iterator[tuple[float, ...]]:
+        wide = _bfloat16_as_float32(data) if kind == "bfloat16" else data
+        return struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", wide)
+
+    def numerators() -> Iterator[list[float]]:
+        return ([x * scale for x in row] for row in floats())
+
+    def lines() -> Iterator[str]:
+        in_decimal = " ".join(["%d"] * columns)
+        for row in numerators():
+            if not all(map(float.is_integer, row)):
+                entry[kind].reject("an entry times the denominator is not an integer below 2^1024")
+            yield in_decimal % tuple(map(float.__trunc__, row))
+
+    matrix = StoredMatrix(
+        (rows, columns),
+        lambda: (list(enumerate(map(float.__trunc__, row))) for row in numerators()),
+        range(rows),
+        prices.copying(rows * columns),
+        make_dense=lambda: DenseRows(list(floats()), scale),
+    )
+    return matrix, lines()
+
+
+def _bytes(field: Field, length: int) -> bytes:
+    try:
+        data = binascii.a2b_base64(field.text(), strict_mode=True)
+    except ValueError:
+        field.expected("base64")
+    if len(data) != length:
+        field.reject(f"expected {length} bytes, found {len(data)}")
+    return data
+
+
+def _bfloat16_as_float32(data: bytes) -> bytearray:
+    """A bfloat16 is the upper half of a float32."""
+    wide = bytearray(2 * len(data))
+    wide[2::4], wide[3::4] = data[0::2], data[1::2]
+    return wide
