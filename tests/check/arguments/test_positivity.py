@@ -125,6 +125,4 @@ def test_the_rule_has_no_options(key, value):
 
 def test_the_rule_is_for_given_weights():
     certificate = changed(rank(joined(), 2, 2), "evidence.lower.rule", "positivity")
-    assert verdict(certificate) == (
-        'rejected: evidence.lower.rule: expected "evaluation", found "positivity"'
-    )
+    assert verdict(certificate) == ("rejected: evidence.lower.rule: positivity needs given weights")

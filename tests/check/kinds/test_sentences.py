@@ -47,8 +47,8 @@ SENTENCES = {
     "tensors-mixture": """
         For the given weights (SHA-256 01c0836f3d12d51a60342d9ff64a496e...), a shallow network
         needs width at least 2 to compute the tensor network (2 tensors, 2 variables, unshared
-        weights). The
-        partition has rows 0. For those weights, an unshared shallow network needs exactly 2. No weight is negative, so up to scale the network is a distribution on its
+        weights). The partition has rows 0. For those weights, an unshared shallow network needs
+        exactly 2. No weight is negative, so up to scale the network is a distribution on its
         variables, and an equal mixture needs at least 2 product distributions.""",
     "approximate-rank": """
         For the given weights (SHA-256 9d5be48754e64cf1ed5f88127d555d0e...), the least rank of a
