@@ -101,7 +101,7 @@ def require_measurable(first: TensorNetwork, second: TensorNetwork, bits: int = 
 
     require(BallPrices())
     require_nonzero(first)
-    return require(BallPrices.foreseen(first, balanced(first).arrays, _ACCURACY + bits))
+    return require(BallPrices.foreseen(first, lambda: balanced(first).arrays, _ACCURACY + bits))
 
 
 def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:

@@ -16,6 +16,7 @@ from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter
 from cacsym.network import Network
+from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
 from cacsym.powers import Powers
 
@@ -50,8 +51,6 @@ def flatten_within(
     network: Network | TensorNetwork, epsilon: object, budget: int | None
 ) -> tuple[Network, Certificate]:
     """The shallow network, and the certificate of its distance."""
-    from cacsym.compute.fit import MAX_WIDTH
-
     error = read_epsilon(network := as_any_network(network), epsilon)
     steps = DEFAULT_STEPS if budget is None else to_integer(budget, "budget", least=1)
     if as_tree(general := as_tensor_network(network)) is None:
@@ -59,16 +58,24 @@ def flatten_within(
             "flatten fits only trees, and this network has a cycle; "
             "certify --epsilon still bounds the width from below"
         )
-    fitter = _fitted(general, error, steps)
+    fitter = _fitter(general, error, steps)
+    needed = Powers.of(1) if fitter.succeeded else _needed_by_purity(general, error)
+    if fitter.can_reach(needed):
+        fitter.run()
     shallow = fitter.shallow()
     certificate = distance(network, shallow)
     if (most := certificate.claim.distance_at_most) > error:
-        spent = fitter.budget.left < 0
-        stop = f"the budget of {steps:,} steps ran out" if spent else "the fit is at its limit"
-        if not spent and fitter.widest < MAX_WIDTH:
-            stop = f"the checker cannot afford a width above {fitter.widest}"
+        if fitter.budget.left < 0:
+            cause = f"the budget of {steps:,} steps ran out"
+        else:
+            cause = f"the fit stops at width {fitter.widest}, or where floats resolve no more"
+        if not fitter.can_reach(needed):
+            cause = (
+                f"the fit stops at width {fitter.widest}, and this network seems to need {needed} "
+                "or more, which certify --epsilon can prove"
+            )
         raise NoProofError(
-            f"no shallow network within {error} was found: {stop}. The best error proved is "
+            f"no shallow network within {error} was found: {cause}. The best error proved is "
             f"{float(most):.9g}, at width {fitter.best.width}"
         )
     return shallow, certificate
@@ -83,21 +90,29 @@ def narrow_if_found(
     if least > MAX_WIDTH or as_tree(general := as_tensor_network(network)) is None:
         return None
     with suppress(LimitError):
-        fitter = _fitted(general, epsilon, DEFAULT_STEPS // 2, int(least))
+        fitter = _fitter(general, epsilon, DEFAULT_STEPS // 2)
+        if fitter.can_reach(least):
+            fitter.run(int(least))
         if fitter.succeeded:
             shallow = fitter.shallow()
             return shallow if distance(network, shallow).claim.distance_at_most <= epsilon else None
     return None
 
 
-def _fitted(network: TensorNetwork, epsilon: Fraction, steps: int, least: int = 1) -> Fitter:
-    """The network must be a tree. No width below `least` is tried for long."""
+def _needed_by_purity(network: TensorNetwork, epsilon: Fraction) -> Powers:
+    """A lower bound on the width, by floats. It takes far less time than a fit in vain."""
+    from cacsym.bounds.spectrum.within import Within
+
+    within = Within(network, epsilon)
+    return within.rank_by_purity(within.log2_inverse_purity(Partition("even")))
+
+
+def _fitter(network: TensorNetwork, epsilon: Fraction, steps: int) -> Fitter:
+    """For a tree. This refuses at once if the checker could not afford even a width of 1."""
     from cacsym.compute.fit import Fitter, shallow_shapes
     from cacsym.engine.scaling import balanced
 
     # The squared distance is a difference of terms that are about 1 / epsilon^2 times as large.
     cancelled = 2 * ceil(log2(epsilon.denominator) - log2(epsilon.numerator))
     prices = require_measurable(network, shallow_shapes(network, 1), cancelled)
-    fitter = Fitter(balanced(network), float(epsilon), Meter(steps), prices)
-    fitter.run(least)
-    return fitter
+    return Fitter(balanced(network), float(epsilon), Meter(steps), prices)

@@ -20,10 +20,12 @@ from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork
+from cacsym.powers import Powers
 
 MAX_WIDTH = 256
 _GOAL = 0.995  # of epsilon, which leaves room for rounding the weights
 _NARROW = 16  # one price mostly shows all widths up to this to be affordable
+_SHARE_OF_ALLOWANCE = 0.95  # the rest is for reading weights that are stored as text
 _CANDIDATES = 32
 _RIDGE = 1e-13  # keeps terms from growing without end only to cancel
 _SWEEPS, _PATIENCE = 600, 5
@@ -62,13 +64,14 @@ class Fitter:
 
     @cached_property
     def widest(self) -> int:
-        """The most terms whose distance the checker can afford."""
+        """The most terms whose distance the checker can afford, up to `MAX_WIDTH`."""
         return bisect(range(1, MAX_WIDTH + 1), False, key=lambda n: not self._is_affordable(n))
+
+    def can_reach(self, width: Powers) -> bool:
+        return width <= MAX_WIDTH and self._within_reach(int(width)) == int(width)
 
     def run(self, least: int = 1) -> None:
         """No width below `least` can succeed."""
-        if self._within_reach(least) < least:
-            return
         with suppress(TooCostly):
             fit = self._improved(self.best)
             while fit.error > self.goal:
@@ -103,7 +106,7 @@ class Fitter:
 
     def _can_afford(self, width: int) -> bool:
         pair = self.network.network, shallow_shapes(self.network.network, width)
-        return self._prices.distance(*pair) <= ball_allowance(*pair)
+        return self._prices.distance(*pair) <= _SHARE_OF_ALLOWANCE * ball_allowance(*pair)
 
     def _within_reach(self, width: int) -> int:
         """This width, or else the widest that is affordable."""

@@ -7,9 +7,9 @@ not fit the checker's memory. A price that is wrong costs time or a weaker bound
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
-from math import inf, log2
+from math import inf, log2, prod
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -43,33 +43,38 @@ class BallPrices(NamedTuple):
     precisions: tuple[int, ...] = (FIRST_BITS,)
 
     @classmethod
-    def foreseen(cls, network: TensorNetwork, arrays: Sequence[Array], accuracy: int) -> BallPrices:
+    def foreseen(
+        cls, network: TensorNetwork, arrays: Callable[[], Sequence[Array]], accuracy: int
+    ) -> BallPrices:
         """For the precisions that the checker will try, until its norm has this many right bits.
 
-        `arrays` are the network's tensors in floats. They are contracted as for the norm, so first
-        see that the norm is affordable at all.
+        `arrays` gives the network's tensors in floats. They are contracted as for the norm, so
+        first see that the norm is affordable at all. Without negative weights nothing cancels.
         """
         needed, precisions = accuracy, [FIRST_BITS]
-        if any(array.min() < 0 for array in arrays):
-            needed += int(_bits_lost(_plan_inner_product(network, network), [*arrays, *arrays]))
+        if any(matrix.signs().min() < 0 for matrix in network.weights or ()):
+            needed += int(_bits_lost(_plan_inner_product(network, network), [*arrays()] * 2))
         while precisions[-1] < min(needed, limits.MAX_BALL_BITS):
             precisions.append(2 * precisions[-1])
         return cls(tuple(precisions))
 
-    def conversion(self, entries: int) -> float:
-        """Making the balls of one tensor, or one pass of arithmetic over them."""
-        if not self._fits(entries):
-            return inf
-        return sum(prices.ball_conversion(entries, bits) for bits in self.precisions)
+    def loading(self, shapes: Iterable[Sequence[int]]) -> float:
+        """Decoding given arrays of these shapes, and making their balls."""
+        return sum(
+            times
+            * (self._pass(n) + len(self.precisions) * (prices.copying(n) + prices.scanning(n)))
+            for n, times in Counter(map(prod, shapes)).items()
+        )
 
     def contraction(self, tensors: Shapes, keep: Labels = ()) -> float:
-        """Making the balls of these tensors and contracting them, in the checker's own order."""
+        """Contracting tensors that are loaded, in the checker's own order."""
         return self._planned(plan_einsum(tensors, keep, plan_elimination))
 
     def inner_product(self, first: TensorNetwork, second: TensorNetwork) -> float:
         if len(first.tensors) + len(second.tensors) > limits.MAX_PAIRED_TENSORS:
             return inf
-        return self._planned(_plan_inner_product(first, second))
+        shapes = [each.shapes[tensor.array] for each in (first, second) for tensor in each.tensors]
+        return self.loading(shapes) + self._planned(_plan_inner_product(first, second))
 
     def distance(self, first: TensorNetwork, second: TensorNetwork) -> float:
         pairs = (first, first), (first, second), (second, second)
@@ -82,7 +87,8 @@ class BallPrices(NamedTuple):
         twins = [[i if i in read else ~i for i in indices] for indices in tensors]
         ties = [(index, ~index) for index in at if index in read]
         shapes = [([sizes[max(i, ~i)] for i in each], each) for each in (*tensors, *twins, *ties)]
-        return self.contraction(shapes, [*at, *(~index for index in at)])
+        loading = self.loading(shape for shape, _ in shapes[: 2 * len(tensors)])
+        return loading + self.contraction(shapes, [*at, *(~index for index in at)])
 
     def orthonormalising(self, vectors: int, channels: int) -> int:
         return sum(prices.gram_schmidt(vectors, channels, bits) for bits in self.precisions)
@@ -98,12 +104,11 @@ class BallPrices(NamedTuple):
             # Each operand and each result is arranged, and its parts are selected.
             moved = count * (rows * terms + terms * columns + rows * columns)
             fixed += times * (prices.copying(moved) + prices.selection(count, moved // count))
-        converted = sum(self.conversion(plan.entries(indices)) for indices in plan.inputs)
-        return self._products(fixed, shapes) + converted + 3 * self.conversion(height * width)
+        return self._products(fixed, shapes) + 3 * self._pass(height * width)
 
     def singular_values(self, height: int, width: int) -> float:
         """Enclosing all those of a matrix. The checker does it once, at a precision of its own."""
-        rounding = 3 * BallPrices().conversion(height * width)
+        rounding = 3 * BallPrices()._pass(height * width)
         return rounding + prices.diagonalising(height, width, min(height, width))
 
     def describe(self, price: float, allowance: int) -> str:
@@ -117,9 +122,13 @@ class BallPrices(NamedTuple):
         if not self._fits(plan.largest):
             return inf
         fixed, passes, shapes = _operations(plan)
-        return self._products(fixed, shapes) + sum(
-            n * self.conversion(x) for x, n in passes.items()
-        )
+        return self._products(fixed, shapes) + sum(n * self._pass(x) for x, n in passes.items())
+
+    def _pass(self, entries: int) -> float:
+        """Making, adding up or rounding the balls of one tensor."""
+        if not self._fits(entries):
+            return inf
+        return sum(prices.ball_conversion(entries, bits) for bits in self.precisions)
 
     def _products(self, fixed: int, shapes: Counter[tuple[int, int, int, int]]) -> int:
         return sum(
@@ -149,7 +158,7 @@ def _plan_inner_product(first: TensorNetwork, second: TensorNetwork) -> Contract
 def _operations(plan: Contraction) -> tuple[int, Counter[int], Counter[tuple[int, int, int, int]]]:
     """The checker's work on a plan: that which no precision changes, the lengths of its passes over
     balls, and the shapes of its products of matrices."""
-    fixed, passes = prices.planning(map(len, plan.inputs)), Counter(map(plan.entries, plan.inputs))
+    fixed, passes = prices.planning(map(len, plan.inputs)), Counter[int]()
     shapes: Counter[tuple[int, int, int, int]] = Counter()
 
     def arrange(axes: Indices, wanted: Indices) -> None:

@@ -142,6 +142,7 @@ class Planner:
     ) -> None:
         self._inputs, self._output = tuple(map(tuple, inputs)), tuple(output)
         self._sizes, self._steps = tuple(sizes), list[Join]()
+        self.multiplications, self._largest = 0, self.entries(self._output)
         #: The indices of each tensor that is not yet multiplied, and those tensors for each index.
         self.unused = {number: set(indices) for number, indices in enumerate(self._inputs)}
         self.holders: dict[int, set[int]] = defaultdict(set)
@@ -165,6 +166,9 @@ class Planner:
         self.unused[number], both = needed, ours & theirs
         groups = both & needed, needed - theirs, both - needed, needed - ours
         self._steps.append(Join(left, right, number, *map(self._long, map(sorted, groups))))
+        entries = self.entries(needed)
+        self.multiplications += entries * self.entries(both - needed)
+        self._largest = max(self._largest, entries)
         return number
 
     def finish(self, pairs: Iterable[tuple[int, int]] = ()) -> Contraction:
@@ -172,9 +176,8 @@ class Planner:
         for left, right in pairs:
             self.join(left, right)
         inputs, output = tuple(map(self._long, self._inputs)), self._long(self._output)
-        work = sum(self.entries(step.result + step.summed) for step in self._steps)
-        largest = max(map(self.entries, [output, *(step.result for step in self._steps)]))
-        return Contraction(inputs, output, self._sizes, tuple(self._steps), work, largest)
+        costs = self.multiplications, self._largest
+        return Contraction(inputs, output, self._sizes, tuple(self._steps), *costs)
 
     def _long(self, indices: Iterable[int]) -> Indices:
         return tuple([index for index in indices if self._sizes[index] > 1])
@@ -203,5 +206,14 @@ def plan_contraction(
         problem = sets, frozenset(kept), dict(enumerate(sizes))
         for cost in ("memory-removed", lambda result_size, *_: result_size):
             orders.append(ssa_greedy_optimize(*problem, cost_fn=cost))
-    plans = (Planner(tensors, kept, sizes).finish(order) for order in orders)
-    return min(plans, key=lambda plan: plan.multiplications)
+    # The tensors' own order comes last, so that it is given up as soon as it costs more.
+    best = Planner(tensors, kept, sizes).finish(orders.pop())
+    for order in reversed(orders):
+        planner = Planner(tensors, kept, sizes)
+        for left, right in order:
+            planner.join(left, right)
+            if planner.multiplications > best.multiplications:
+                break
+        else:
+            best = planner.finish()
+    return best

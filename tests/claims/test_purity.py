@@ -10,6 +10,7 @@ from hypothesis import assume, given
 from cacsym import certify, explain, rank
 from cacsym.bounds.purity import bound, filters
 from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
+from cacsym.engine.ball_prices import BallPrices
 from cacsym.engine.scaling import balanced
 from cacsym.network import Network, deep_model
 from cacsym.network.matrices import RationalMatrix
@@ -84,7 +85,8 @@ def test_it_serves_tucker_layers():
 def test_the_price_foresees_the_checkers_work():
     network = circuit([1, 6, 6, 6, 6, 6])
     work = rank(network, "even", budget=8).proof.work
-    assert 0.7 * work < purity_price(as_tensor_network(network), range(0, 16, 2)) < 1.5 * work
+    price = purity_price(as_tensor_network(network), range(0, 16, 2), (), BallPrices())
+    assert price == pytest.approx(work, rel=0.15)
 
 
 def test_a_wide_network_and_a_ring_are_skipped_before_any_float(monkeypatch):

@@ -2,18 +2,21 @@
 
 from math import prod
 
+import pytest
 from hypothesis import given
 
+from cacsym.engine.elimination import plan_elimination, plan_narrow
 from cacsym.engine.plan import plan_contraction
 from cacsym.network import dense_tensor
-from tests.support.strategies import tensor_networks
+from tests.support.strategies import tensor_networks, tensor_train
 
 
+@pytest.mark.parametrize("planning", [plan_contraction, plan_elimination, plan_narrow])
 @given(tensor_networks())
-def test_a_plan_gives_the_literal_tensor_at_the_stated_cost(network):
+def test_a_plan_gives_the_literal_tensor_at_the_stated_cost(planning, network):
     arrays = [matrix.integer_array().ravel() for matrix in network.weights]
     inputs = [tensor.indices for tensor in network.tensors]
-    plan = plan_contraction(inputs, network.variables, network.sizes)
+    plan = planning(inputs, network.variables, network.sizes)
     products, results = [], []
 
     def multiply(left, right):
@@ -25,6 +28,11 @@ def test_a_plan_gives_the_literal_tensor_at_the_stated_cost(network):
     assert tuple(found) == dense_tensor(network, arrays).vec
     assert plan.multiplications == sum(products)
     assert plan.largest == max(prod(network.input_sizes), *results)
+
+
+def test_elimination_keeps_one_bond_of_a_train_open():
+    train = tensor_train(300, 5)
+    assert plan_elimination([t.indices for t in train.tensors], (), train.sizes).largest == 5
 
 
 def test_a_grid_costs_no_more_than_a_sweep_over_its_rows():

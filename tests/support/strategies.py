@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import flint
+import numpy as np
 from hypothesis import strategies as st
 
 from cacsym import Network, load_network
@@ -17,7 +18,12 @@ from cacsym.network import (
     tensors_from_net,
 )
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import TensorNetwork, dense_tensor, matrix_shape
+from cacsym.network.tensor_network import (
+    TensorNetwork,
+    as_tensor_network,
+    dense_tensor,
+    matrix_shape,
+)
 
 
 @st.composite
@@ -155,3 +161,23 @@ def tensor_train(length, width, input_size=2):
     ]
     sizes = {("bond", k): width for k in range(length)} | dict.fromkeys(range(length), input_size)
     return TensorNetwork.named(tensors, sizes, range(length))
+
+
+@st.composite
+def uneven_circuits(draw):
+    """One output on 3 to 6 inputs, with any widths and any order of the variables, as tensors."""
+    width, inputs = draw(st.integers(2, 3)), draw(st.integers(3, 6))
+    net = Conv((1, width), draw(trees(inputs, width, widest=3)))
+    circuit = Network(net, variables=tuple(draw(st.permutations(range(inputs)))))
+    return as_tensor_network(circuit)
+
+
+def with_trained_arrays(network, seed):
+    """As training leaves them: 32-bit floats, not negative, of many magnitudes, and some zero."""
+    generator = np.random.default_rng(seed)
+
+    def array(shape):
+        values = np.exp(generator.normal(0, 3, shape)) * (generator.random(shape) > 0.1)
+        return RationalMatrix.from_floats((values / (values.sum() or 1)).astype(np.float32))
+
+    return replace(network, weights=tuple(array(matrix_shape(each)) for each in network.shapes))

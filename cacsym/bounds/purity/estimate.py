@@ -6,6 +6,7 @@ G[a,b] = <T_a, T_b>, and another Q[a,b,c,d] = <T_a T_b^T, T_c T_d^T>.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import inf, log2
 from typing import TypeAlias
@@ -109,8 +110,8 @@ def _labelled(index: int, factors: _Factors) -> list[Labelled]:
 def purity_price(
     network: TensorNetwork,
     rows: Iterable[int],
-    roots: Iterable[int] = (),
-    norm_prices: BallPrices = BallPrices(),  # noqa: B008
+    roots: Iterable[int],
+    norm_prices: BallPrices,
 ) -> float:
     """What the checker will spend on P. It is infinite on a cycle.
 
@@ -118,8 +119,12 @@ def purity_price(
     """
     if (tree := as_tree(network, roots)) is None:
         return inf
-    sided, total = SidedTree(network, tree, rows), 0.0
-    above_mixed = {branch.parent for branch in sided.mixed}
+    sided = SidedTree(network, tree, rows)
+    shapes = [network.shapes[tensor.array] for tensor in network.tensors]
+    total = norm_prices.loading(shapes) + BallPrices().loading(
+        shapes[b.tensor] for b in sided.mixed
+    )
+    mixed_at = Counter(branch.parent for branch in sided.mixed)
 
     def price(
         prices: BallPrices, tensors: list[list[tuple[int, int]]], at: int, axes: int
@@ -129,7 +134,7 @@ def purity_price(
 
     def factors_of_q(index: int) -> list[list[tuple[int, int]]]:
         leaves = [side for side in (ROW, COLUMN) if PurityLeaf(index, side) in sided.leaves]
-        axes = [_ALL_AXES] * (index in above_mixed) + [x for s in leaves for x in _LEAF_AXES[s]]
+        axes = [_ALL_AXES] * (index in mixed_at) + [x for s in leaves for x in _LEAF_AXES[s]]
         return [[(index, k) for k in each] for each in axes]
 
     for branch in tree.branches:
@@ -141,4 +146,9 @@ def purity_price(
         if branch not in sided.one_sided:
             factors = [factor for child in children for factor in factors_of_q(child)]
             total += price(BallPrices(), factors + copies, branch.parent, 4)
+    for index, count in mixed_at.items():
+        if count > 1:  # their Q are multiplied entry by entry
+            total += price(BallPrices(), [[(index, k) for k in _ALL_AXES]] * count, index, 4)
+    for root in tree.roots:
+        total += price(BallPrices(), factors_of_q(root), root, 0)
     return total

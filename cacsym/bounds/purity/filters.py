@@ -15,6 +15,7 @@ import numpy as np
 from cacsym.bounds.purity.estimate import leaf_grams, log2_inverse_purity_from, purity_price
 from cacsym.bounds.purity.sides import PurityLeaf, SidedTree
 from cacsym.check import limits
+from cacsym.engine.ball_prices import BallPrices
 from cacsym.engine.floats import Array, reciprocals, rescaled
 from cacsym.engine.scaling import Balanced, balanced
 from cacsym.engine.sweep import GramSweep
@@ -49,7 +50,7 @@ def filtered_bound(network: TensorNetwork, rows: Collection[int]) -> PurityBound
     sides = SidedTree(network, tree, rows).sides
     upwards = [*(child for branch in tree.branches for child in branch.children), *tree.roots]
     meeting = [index for index in upwards if len(sides[index]) == 2]
-    if not meeting or purity_price(network, rows, meeting) > limits.MAX_BALL_WORK:
+    if not meeting or purity_price(network, rows, meeting, BallPrices()) > limits.MAX_BALL_WORK:
         return None
     floats = balanced(network, meeting)
     sided = SidedTree(network, floats.tree, rows)

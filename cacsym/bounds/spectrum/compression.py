@@ -65,7 +65,7 @@ def least_price(reduction: Reduction, prices: BallPrices, norm: float, budget: i
 def _price_of_leaves(reduction: Reduction, prices: BallPrices) -> float:
     """Their Gram matrices, and the balls of the core's tensors."""
     network = reduction.network
-    total = sum(prices.conversion(reduction.entries(indices)) for indices in reduction.operands)
+    total = prices.loading(network.shapes[network.tensors[n].array] for n in reduction.core)
     for leaf, boundary in zip(reduction.leaves, reduction.boundaries, strict=True):
         tensors = [network.tensors[number].indices for number in sorted(leaf.tensors)]
         total += prices.gram(network.sizes, tensors, leaf.indices, boundary)

@@ -94,7 +94,7 @@ class Within:
         first = BallPrices()
         if first.inner_product(self.network, self.network) > spectrum_allowance(self.network):
             return first
-        return BallPrices.foreseen(self.network, self.arrays, _ACCURACY)
+        return BallPrices.foreseen(self.network, lambda: self.arrays, _ACCURACY)
 
     @cached_property
     def _norm_price(self) -> float:
