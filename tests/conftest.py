@@ -22,7 +22,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 # Hypothesis also draws constants from whatever modules are loaded, which would tie the examples
-# to the order of the tests.
+# to the order of the tests: importing cacsym.report changed 12 of 50 seeded examples. No setting
+# turns that off, so this uses its insides, and pyproject.toml pins its release.
 providers._get_local_constants = lambda: providers._local_constants
 
 # These import `resource`, which Windows lacks.

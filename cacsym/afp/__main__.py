@@ -6,7 +6,7 @@ from cacsym.afp import sources
 from cacsym.afp.comparison import read_certificates
 from cacsym.afp.entry import read_entry
 from cacsym.afp.instances import case_of
-from cacsym.afp.values import Undefined
+from cacsym.afp.values import NoValue
 from cacsym.atomic import write_atomically
 from cacsym.check import Refusal
 from cacsym.errors import CacsymError
@@ -27,7 +27,7 @@ def main(arguments: list[str] | None = None) -> None:
         theories = sources.Theories(read_entry(given.afp), given.afp)
         text = sources.record(theories, given.origin, filter(None, cases))
         write_atomically(sources.RECORD, text)
-    except (CacsymError, Undefined) as error:
+    except (CacsymError, NoValue) as error:
         parser.error(str(error))
     print(f"Wrote {sources.RECORD}")
 

@@ -68,7 +68,7 @@ class Entry:
             and set(qualifiers) <= {found.scope.theory, found.scope.locale, "local"}
             and self._sees(scope, found.scope)
         ]
-        return max(visible, key=self._lateness, default=None)
+        return max(visible, key=self._precedence, default=None)
 
     def meant_by(self, words: Iterable[str], scope: Scope) -> list[Declaration]:
         """The declarations that these words refer to, and the locale that they stand in."""
@@ -98,8 +98,8 @@ class Entry:
             return there.position <= here.position
         return there.theory in self._imports.get(here.theory, [])
 
-    def _lateness(self, declaration: Declaration) -> tuple[bool, int, int]:
-        """Of several namesakes in sight, the greatest by this key hides the others."""
+    def _precedence(self, declaration: Declaration) -> tuple[bool, int, int]:
+        """A sort key: of the visible declarations of one name, the greatest hides the others."""
         theory, locale, position = declaration.scope
         return bool(locale), len(self._imports[theory]), position
 

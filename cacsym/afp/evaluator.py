@@ -15,7 +15,7 @@ from cacsym.afp.primitives import PRIMITIVES
 from cacsym.afp.terms import Apply, Function, If, Term, parse_equation, parse_term
 from cacsym.afp.theories import Declaration, Scope
 from cacsym.afp.tokens import term_tokens
-from cacsym.afp.values import Closure, Data, Machine, Plain, Undefined, Value, bits
+from cacsym.afp.values import Closure, Data, Machine, NoValue, Plain, Value, bits
 from cacsym.errors import CacsymError, InputError, LimitError
 
 MAX_DEPTH = 300
@@ -52,14 +52,14 @@ class Evaluator:
         try:
             code = self._compile(parse_term(term_tokens(text)), scope, frozenset(variables))
             return self._machine.plain(code(dict(variables)))
-        except (Undefined, CacsymError) as error:
+        except (NoValue, CacsymError) as error:
             raise type(error)(f"{error}{self._where()}") from None
         except RecursionError:
             raise LimitError(f"a term or value is nested too deeply{self._where()}") from None
         except IndexError:
-            raise Undefined(f"an index is out of range{self._where()}") from None
+            raise NoValue(f"an index is out of range{self._where()}") from None
         except (TypeError, AttributeError, ValueError, OverflowError):
-            raise Undefined(f"a value has the wrong type{self._where()}") from None
+            raise NoValue(f"a value has the wrong type{self._where()}") from None
 
     def _where(self) -> str:
         return "".join(f", in {found.name} ({found.place})" for found in self._running[-1:])
@@ -101,7 +101,7 @@ class Evaluator:
                 self._machine.pay(1)
                 if matcher(arguments, inner := env.copy()):
                     return code(inner)
-            raise Undefined("no equation matches")
+            raise NoValue("no equation matches")
 
         arity = len(function.clauses[0][0])
         return lambda env: Closure(arity, partial(run, env)) if arity else run(env)
@@ -173,7 +173,7 @@ class Evaluator:
         for declared in self._entry.instances.get(operand.arguments[-1], []):
             if any(tokens[1:2] == (operator,) for tokens in declared.equations):
                 return self._constant(declared)
-        raise Undefined(f"{operator} is not defined on this type")
+        raise NoValue(f"{operator} is not defined on this type")
 
     def _constant(self, declared: Declaration) -> Value:
         if declared not in self._constants:
@@ -234,7 +234,7 @@ def _identity(value: Value) -> object:
 def _all_of(matchers: Sequence[Matcher]) -> Matcher:
     def matches(values: Value, env: Bindings) -> bool:
         if len(values) != len(matchers):
-            raise Undefined("a pattern has the wrong number of arguments")
+            raise NoValue("a pattern has the wrong number of arguments")
         return all(map(operator.call, matchers, values, repeat(env)))
 
     return matches

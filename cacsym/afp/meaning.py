@@ -7,11 +7,11 @@ from typing import NamedTuple
 from cacsym.afp.findings import Finding
 from cacsym.afp.probes import Batch, Probe, plain
 from cacsym.afp.sources import Source, compact
-from cacsym.afp.values import Plain, Undefined
+from cacsym.afp.values import NoValue, Plain
 from cacsym.errors import InputError, LimitError
 
 
-class Outcome(NamedTuple):
+class BatchResult(NamedTuple):
     """One batch: the AFP's answers by term, and the first failure if there was one."""
 
     answers: dict[str, Plain]
@@ -24,19 +24,19 @@ class Meaning:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._places = {s.subject: s.place for s in source.statements}
-        self._outcomes: dict[str, Outcome] = {}
+        self._outcomes: dict[str, BatchResult] = {}
         self._compared: Counter[str] = Counter()
         self._failures: dict[str, Finding] = {}
         self._past_limit: Finding | None = None  # ends all evaluation, so a loop is paid for once
 
-    def run(self, batch: Batch) -> Outcome | None:
+    def run(self, batch: Batch) -> BatchResult | None:
         """Compare one batch. None means that the source has no answers for it."""
         if batch.name not in self._outcomes:
             if (answer := self._source.answers(batch)) is None:
                 return None
             answers: dict[str, Plain] = {}
             failures = [self._compare(batch, probe, answer, answers) for probe in batch.probes]
-            self._outcomes[batch.name] = Outcome(answers, next(filter(None, failures), None))
+            self._outcomes[batch.name] = BatchResult(answers, next(filter(None, failures), None))
         return self._outcomes[batch.name]
 
     def findings(self) -> list[Finding]:
@@ -58,7 +58,7 @@ class Meaning:
         asked = _clip(probe.term) + (f" at {_clip(batch.name)}" if batch.parameters else "")
         try:
             theirs = answers[probe.term] = answer(probe.term)
-        except Undefined as error:
+        except NoValue as error:
             verdict, reason = "differs", f"a different value: {asked} has none in the AFP: {error}"
         except InputError as error:
             verdict, reason = "unreadable", f"cannot evaluate {asked}: {error}"
@@ -83,7 +83,7 @@ class Meaning:
 
 
 def _difference(theirs: Plain, mine: Plain) -> str:
-    """The first place at which two values part."""
+    """The first entry at which two values differ."""
     path = ""
     while isinstance(theirs, list) and isinstance(mine, list) and len(theirs) == len(mine):
         pairs: list[tuple[Plain, Plain]] = list(zip(theirs, mine, strict=True))

@@ -10,7 +10,7 @@ from itertools import chain, islice
 
 from flint import fmpq, fmpq_mat
 
-from cacsym.afp.values import Data, Machine, Set, Undefined, Value, bits, matrix, vector
+from cacsym.afp.values import Data, Machine, NoValue, Set, Value, bits, matrix, vector
 
 Primitive = Callable[..., Value]
 
@@ -47,7 +47,7 @@ def _concat(m: Machine, lists: tuple[tuple[Value, ...], ...]) -> Value:
 
 def _elements(within: Set) -> tuple[Value, ...]:
     if within.elements is None:
-        raise Undefined("the evaluator cannot list a set given only by a predicate")
+        raise NoValue("the evaluator cannot list a set given only by a predicate")
     return within.elements
 
 

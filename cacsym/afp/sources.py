@@ -21,7 +21,7 @@ _END = Scope(MAIN_THEORY, LOCALE, sys.maxsize)
 
 
 class Theories:
-    """The entry itself. Its equations are run to answer."""
+    """The entry's theory files, whose equations are evaluated to answer each probe."""
 
     def __init__(self, entry: Entry, directory: str) -> None:
         self.description = f"Compared with the theory files in {directory}."

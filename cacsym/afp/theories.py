@@ -44,7 +44,7 @@ class Scope(NamedTuple):
     position: int
 
 
-class Part(NamedTuple):
+class StatementPart(NamedTuple):
     """One term or word of a statement, with the keyword and the label that it stands under."""
 
     role: str
@@ -61,7 +61,7 @@ class Declaration:
     command: str
     scope: Scope
     line: int
-    parts: tuple[Part, ...]
+    parts: tuple[StatementPart, ...]
     notation: str = ""
     constructors: tuple[str, ...] = ()
     instance_of: str = ""  #: the type on which this defines an overloaded operator
@@ -133,7 +133,7 @@ def _declarations(name: str, theory: Theory) -> Iterator[Declaration]:
     found = entities(theory, name, Path(name))
     named = {i: list(group) for i, group in groupby(found, lambda entity: entity.command_index)}
     unproved = dict(_unproved(theory))
-    within = cache(lambda block: Part("within", "", term_tokens(" ".join(block))))
+    within = cache(lambda block: StatementPart("within", "", term_tokens(" ".join(block))))
     for position, keyword, words, locale, blocks in commands:
         command = _SYNONYMS.get(keyword, keyword)
         instance_of = next((b[1] for b in blocks if b[0] == "instantiation" and b[1:]), "")
@@ -200,7 +200,7 @@ def _unproved(theory: Theory) -> Iterator[tuple[int, str]]:
 
 def _bindings(
     command: str, words: Sequence[Token], bound: Sequence[Entity]
-) -> Iterator[tuple[str, str, list[Part], str]]:
+) -> Iterator[tuple[str, str, list[StatementPart], str]]:
     """The name, kind, statement and notation of each thing that a command declares."""
     if command == "lemma":
         parts = _parts(words, "shows")
@@ -222,7 +222,7 @@ def _bindings(
             yield label if overloaded and label else tokens[0], "definition", parts, ""
 
 
-def _parts(words: Sequence[Token], role: str) -> list[Part]:
+def _parts(words: Sequence[Token], role: str) -> list[StatementPart]:
     """A statement without its attributes, `(is ...)` patterns, quotes and separators."""
     words = list(_without_annotations(words))
     parts, label, after_colon = [], "", False
@@ -237,7 +237,7 @@ def _parts(words: Sequence[Token], role: str) -> list[Part]:
         elif tokens and ":" not in (word.text, following and following.text):
             is_type = after_colon and word.kind in _QUOTED
             spelled = tuple("×" if is_type and token == "*" else token for token in tokens)
-            parts.append(Part(role, label, spelled))
+            parts.append(StatementPart(role, label, spelled))
         after_colon = word.text == "::"
     return parts
 

@@ -21,7 +21,7 @@ Value: TypeAlias = Any
 Plain: TypeAlias = "str | list[Plain]"
 
 
-class Undefined(Exception):
+class NoValue(Exception):
     """The equations give no value here, as for `hd []` or an index out of range."""
 
 
@@ -84,7 +84,7 @@ class Machine:
         if isinstance(left, tuple):
             return len(left) == len(right) and all(map(self.equal, left, right))
         if isinstance(left, Closure | Set):
-            raise Undefined("functions and sets cannot be compared")
+            raise NoValue("functions and sets cannot be compared")
         self.pay_for_number(bits(left))
         return bool(left == right)
 

@@ -68,7 +68,7 @@ def _choose(n: int, k: int) -> int:
 
 
 def by_product(network: Network) -> fmpq_mpoly:
-    """Each arm has its own variables, and so has B."""
+    """p from its product form, whose arms' determinants and B share no variable."""
     ring, R = BoundedRing(network), pairs.size(network.shape).at_most(MAX_SIZE)
 
     def factors() -> Iterator[fmpq_mpoly]:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from cacsym.network import Convnet, Network
 from cacsym.network.convnet import factors, is_pair
 from cacsym.poly import pairs
-from cacsym.poly.layout import Stage, places, stages
+from cacsym.poly.layout import Stage, convolutions, stages
 from cacsym.powers import Powers
 
 
@@ -97,8 +97,8 @@ def _layer_equations(network: Network, layers: Sequence[Stage], write: Notation)
 
 def _tree_equations(network: Network, write: Notation) -> list[str]:
     """The matrices are A[0], A[1], ... in pre-order, and b[k] is the output of A[k]."""
-    convolutions = places(network)
-    numbers = {(id(node), first): k for k, (node, _, first) in enumerate(convolutions)}
+    placed = convolutions(network)
+    numbers = {(id(node), first): k for k, (node, _, first) in enumerate(placed)}
 
     def pooled(top: Convnet, first: int) -> str:
         """The product of the highest convolutions below `top`, whose inputs start at `first`."""
@@ -109,7 +109,7 @@ def _tree_equations(network: Network, write: Notation) -> list[str]:
         return _joined(write.hadamard, names)
 
     R, dets, arms, upper = pairs.size(network.shape), [], [], []
-    for k, (node, _, first) in enumerate(convolutions):
+    for k, (node, _, first) in enumerate(placed):
         A, b = write.index("A", k), write.index("b", k)
         if is_pair(node.of):
             r, j = pairs.narrowest(node.of), first // 2

@@ -14,8 +14,8 @@ _FEW_MATRICES = 64
 _FEW_ENTRIES = 16
 
 
-class Place(NamedTuple):
-    """One convolution of the tree."""
+class PlacedConv(NamedTuple):
+    """One convolution, with where its weights and its inputs start."""
 
     node: Conv
     offset: int  #: of its first weight
@@ -50,7 +50,7 @@ def stages(network: Network) -> list[Stage] | None:
     return found
 
 
-def places(network: Network) -> list[Place]:
+def convolutions(network: Network) -> list[PlacedConv]:
     """Every convolution, in pre-order."""
     if count_matrices(False, network.shape) > MAX_MATRICES:
         raise LimitError(
@@ -62,7 +62,7 @@ def places(network: Network) -> list[Place]:
     while stack:
         node, offset, first = stack.pop()
         if isinstance(node, Conv):
-            found.append(Place(node, offset, first))
+            found.append(PlacedConv(node, offset, first))
             stack.append((node.of, offset + node.shape.rows * node.shape.columns, first))
         elif node.children:
             left, right = node.children
@@ -115,7 +115,7 @@ def legend(network: Network) -> Iterator[str]:
 def _matrices(network: Network, layers: list[Stage] | None) -> list[tuple[str, Shape, int]]:
     """Each matrix's name, shape and offset; none if a rule is shorter."""
     if layers is None:
-        return [(f"A[{k}]", p.node.shape, p.offset) for k, p in enumerate(places(network))]
+        return [(f"A[{k}]", p.node.shape, p.offset) for k, p in enumerate(convolutions(network))]
     if not network.shared and sum(stage.positions for stage in layers) > _FEW_MATRICES:
         return []
     found, offsets = [], [0]

@@ -85,7 +85,7 @@ def upper_tensor(net: Convnet, y: int, ring: Ring) -> Sequence[Scalar]:
 
 
 def upper_scale(net: Convnet, y: int, ring: Ring) -> Scalar:
-    """If one row reads each pair, B is the Kronecker product of those rows times this."""
+    """Where a single row reads each pair: the c with B = c times those rows' Kronecker product."""
     return _output(net, y, ring, reads_pair, lambda conv, channel: [ring.one])[0]
 
 

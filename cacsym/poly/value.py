@@ -25,8 +25,8 @@ MAX_ELIMINATION = 2**43  #: n^3 times the bits of the result, over all n x n det
 _HUGE = 2**40
 
 
-class _Share(NamedTuple):
-    """A subnetwork's share of the product form."""
+class _PartialProduct(NamedTuple):
+    """The factors of p's product form that come from one subnetwork."""
 
     determinants: fmpz  #: those of its arms, with their powers in its own p
     size: int  #: its own R
@@ -89,12 +89,14 @@ def _arm_determinants(net: Convnet, elimination: Meter) -> dict[int, fmpz]:
 
 
 def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz], cells: Meter) -> fmpz:
-    def share(node: Convnet, below: Sequence[_Share]) -> _Share:
+    def share(node: Convnet, below: Sequence[_PartialProduct]) -> _PartialProduct:
         columns: Counter[tuple[int, ...]] = Counter()
         if node.inputs == 1:
-            return _Share(determinants.get(id(node), fmpz(1)), 1, columns)
+            return _PartialProduct(determinants.get(id(node), fmpz(1)), 1, columns)
         if is_pair(node):
-            return _Share(below[0].determinants * below[1].determinants, node.output_size, columns)
+            return _PartialProduct(
+                below[0].determinants * below[1].determinants, node.output_size, columns
+            )
         if isinstance(node, Conv):
             rows = [matrix_of(node)[y]] if node is net else list(matrix_of(node))
             if is_pair(node.of):
@@ -110,7 +112,7 @@ def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz], cells: Me
             for b, n in right.columns.items():
                 columns[tuple(map(mul, a, b))] += _clip(m * n)
         both = left.determinants**right.size * right.determinants**left.size
-        return _Share(both, _clip(left.size * right.size), columns)
+        return _PartialProduct(both, _clip(left.size * right.size), columns)
 
     top = fold(net, share)
     channel = 0 if isinstance(net, Conv) else y
@@ -118,7 +120,10 @@ def _product_form(net: Convnet, y: int, determinants: dict[int, fmpz], cells: Me
 
 
 def _clip(count: int) -> int:
-    """Within MAX_DIGITS only 0, 1 and -1 have powers past _HUGE, so the parity is enough."""
+    """An exponent, cut down to about _HUGE with its parity kept.
+
+    Only 0, 1 and -1 have larger powers within MAX_DIGITS, and theirs stay the same.
+    """
     return count if count < _HUGE else _HUGE + count % 2
 
 

@@ -85,7 +85,7 @@ class Section(NamedTuple):
     blocks: Sequence[Block]
 
 
-class Claim(NamedTuple):
+class WordedClaim(NamedTuple):
     """A quantity with one bound or two, and everything that a reader needs beside them."""
 
     quantity: str
@@ -99,7 +99,7 @@ class Claim(NamedTuple):
 class Report(NamedTuple):
     title: str
     statement: str  #: the checker's own sentence
-    claim: Claim
+    claim: WordedClaim
     details: Sequence[Section]
     proof: Section
     trust: Section

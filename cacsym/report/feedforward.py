@@ -34,7 +34,7 @@ def _picture(network: FeedForward) -> Figure:
 
 
 def _column(units: int, name: str) -> tuple[str, list[float], str]:
-    """Its label, the drawn units' offsets from its middle, and the sign for any left out."""
+    """A layer's label, each drawn unit's offset from the middle, and ⋮ if some are left out."""
     shown = min(units, MAX_UNITS)
     offsets = [i - (shown - 1) / 2 for i in range(shown) if shown == units or i != shown // 2]
     return f"{count(units)} {name}", offsets, "" if shown == units else "⋮"

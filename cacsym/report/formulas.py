@@ -12,7 +12,7 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.kinds import exactly
-from cacsym.report.document import Claim
+from cacsym.report.document import WordedClaim
 
 if TYPE_CHECKING:
     from cacsym.feedforward.expression import Expression, Operation
@@ -34,7 +34,7 @@ _EQUALS, _COMMA = Term("<mo>=</mo>", "="), Term("<mo>,</mo>", ",")
 _AT_MOST, _AT_LEAST = Term("<mo>≤</mo>", r"\leq"), Term("<mo>≥</mo>", r"\geq")
 
 
-def headline(claim: Claim) -> Term:
+def headline(claim: WordedClaim) -> Term:
     """The quantity between its bounds."""
     quantity = _quantity(claim.quantity)
     least, most = number(exactly(claim.least or 0)), number(exactly(claim.most or 0))

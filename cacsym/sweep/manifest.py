@@ -29,7 +29,7 @@ _LONG_KEY = re.compile(
 )
 _SPLIT = "split the manifest into several, each in a folder of its own"
 
-Table = dict[str, Any]
+TomlTable = dict[str, Any]
 
 
 def read_manifest(path: Path) -> dict[str, ParameterSet]:
@@ -56,7 +56,7 @@ def read_manifest(path: Path) -> dict[str, ParameterSet]:
     return file_names(sets)
 
 
-def read_toml(path: Path) -> Table:
+def read_toml(path: Path) -> TomlTable:
     """Decimals stay exact: 0.1 is 1/10."""
     data = read_bytes(path)
     if len(data) > MAX_MANIFEST_BYTES:
@@ -77,7 +77,7 @@ def read_toml(path: Path) -> Table:
         raise InputError(f"{path}: lists or tables are nested too deeply") from None
 
 
-def _read_set(table: Table, place: str, room: int) -> list[ParameterSet]:
+def _read_set(table: TomlTable, place: str, room: int) -> list[ParameterSet]:
     """One set for each point of the table's grid."""
     kind = table.pop("kind", "capacity")
     if not isinstance(kind, str):
@@ -122,7 +122,7 @@ def _read_axis(key: str, values: Sequence[object], place: str) -> list[Value]:
     return axis
 
 
-def _check_keys(table: Table, grid: Table, kind: str, place: str) -> None:
+def _check_keys(table: TomlTable, grid: TomlTable, kind: str, place: str) -> None:
     required, optional = KINDS[kind].required, KINDS[kind].optional
     valid = [*(["rs"] if "network" in optional else []), *required, *optional]
     for key in (*table, *grid):

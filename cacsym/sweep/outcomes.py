@@ -13,7 +13,7 @@ from cacsym.powers import Powers
 from cacsym.sweep.keys import READERS, spell
 
 _PRECEDENCE = (4, 1, 2, 3)
-#: Scripts count on the places of these, so any other column comes after them.
+#: Scripts count on the positions of these columns, so any other comes after them.
 _FIRST_COLUMNS = """
     file status kind network expression inputs width input-size weights shared y against-depth rows
     bits loss epsilon activation budget for width_at_least width_at_most paper_width_at_least

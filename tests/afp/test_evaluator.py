@@ -13,7 +13,7 @@ from cacsym.afp.entry import Entry
 from cacsym.afp.evaluator import Evaluator
 from cacsym.afp.primitives import PRIMITIVES
 from cacsym.afp.theories import Scope
-from cacsym.afp.values import Undefined
+from cacsym.afp.values import NoValue
 from tests.afp.theories import theory
 
 TOY = Path(__file__).with_name("Toy.thy")
@@ -75,13 +75,13 @@ def test_a_definition_shadows_a_primitive_but_not_the_syntax():
 @pytest.mark.parametrize(
     ("body", "error", "message"),
     [
-        ('definition "f n = hd []"', Undefined, "out of range"),
-        ('definition "f n = mat 1 1 fst *⇩v vec 2 id"', Undefined, "out of range"),
-        ('fun f where "f 0 = 0"', Undefined, "no equation matches"),
-        ('definition "f n = [n] * 99999999999"', Undefined, "wrong type"),
-        ('definition "f n = (id = id)"', Undefined, "cannot be compared"),
-        ('definition "f n = card {k. k < n}"', Undefined, "cannot list"),
-        ('definition "f n = (n, n) * (n, n)"', Undefined, "not defined on this type"),
+        ('definition "f n = hd []"', NoValue, "out of range"),
+        ('definition "f n = mat 1 1 fst *⇩v vec 2 id"', NoValue, "out of range"),
+        ('fun f where "f 0 = 0"', NoValue, "no equation matches"),
+        ('definition "f n = [n] * 99999999999"', NoValue, "wrong type"),
+        ('definition "f n = (id = id)"', NoValue, "cannot be compared"),
+        ('definition "f n = card {k. k < n}"', NoValue, "cannot list"),
+        ('definition "f n = (n, n) * (n, n)"', NoValue, "not defined on this type"),
         ('definition "f n = sqrt n"', InputError, "does not know the constant sqrt"),
         ('definition "f n = (SOME k. k < n)"', InputError, "cannot read the term"),
         ("definition \"f n = __import__('os').getpid()\"", InputError, "cannot read the term"),
@@ -94,7 +94,7 @@ def test_a_definition_shadows_a_primitive_but_not_the_syntax():
         ('definition "f n = replicate (10 ^ 12) n"', LimitError, "steps"),
         ('definition "f n = mat (10 ^ 12) 0 fst"', LimitError, "steps"),
         ('definition "f n = det (mat 100 100 fst)"', LimitError, "steps"),
-        ('fun f where "f n = f (if n = 1 then [n] else n @ n)"', Undefined, "wrong type"),
+        ('fun f where "f n = f (if n = 1 then [n] else n @ n)"', NoValue, "wrong type"),
         ('definition "f n = foldr (λ_ xs. xs @ xs) [0..<60] [n]"', LimitError, "steps"),
         ('definition "f n = foldr (λk g x. g (g x)) [0..<60] id n"', LimitError, "steps"),
         ('definition "f n = 9 ^ 9 ^ 9"', LimitError, "bits"),
@@ -151,7 +151,7 @@ TERMS = st.recursive(
 @given(st.lists(TERMS, min_size=10, max_size=10))
 def test_ill_typed_terms_get_a_value_or_an_error_of_ours(texts):
     for text in texts:
-        with contextlib.suppress(Undefined, InputError, LimitError):
+        with contextlib.suppress(NoValue, InputError, LimitError):
             assert isinstance(run(text), str | list)
 
 
@@ -200,5 +200,5 @@ def test_every_copy_is_paid_for(monkeypatch, term):
     ],
 )
 def test_a_pattern_needs_the_right_number_of_arguments(term):
-    with pytest.raises((Undefined, InputError), match="pattern"):
+    with pytest.raises((NoValue, InputError), match="pattern"):
         run(term, "datatype t = Leaf nat")

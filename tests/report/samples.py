@@ -30,7 +30,7 @@ def report_of(text):
         document.Verbatim([text]),
         document.Lemmas([Lemma("a_name", "checked", (), (text,))]),
     ]
-    claim = document.Claim("width", text, [text], least=1)
+    claim = document.WordedClaim("width", text, [text], least=1)
     section, empty = document.Section("Part", blocks), document.Section("End", [])
     return document.Report(text, text, claim, [], section, empty)
 

@@ -3,14 +3,14 @@
 from cacsym.certificate import ApproximateCapacity
 from cacsym.check import Errors
 from cacsym.report import circuits, rival
-from cacsym.report.document import Claim, Section
+from cacsym.report.document import Section, WordedClaim
 from cacsym.report.errors import NORM, error_section, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
 
 
-def claim(document: ApproximateCapacity) -> Claim:
+def claim(document: ApproximateCapacity) -> WordedClaim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
     condition = (
@@ -23,7 +23,7 @@ def claim(document: ApproximateCapacity) -> Claim:
             f"Width {proved.width_at_most} suffices: the certificate holds an unshared shallow "
             "network of that width, and the checker bounded its error."
         )
-    return Claim(rival.width(1), condition, meaning, least=proved.width_at_least)
+    return WordedClaim(rival.width(1), condition, meaning, least=proved.width_at_least)
 
 
 def findings(document: ApproximateCapacity, errors: Errors) -> Section:

@@ -3,14 +3,14 @@
 from cacsym.certificate import ApproximateRank
 from cacsym.check import Errors
 from cacsym.report import circuits
-from cacsym.report.document import Claim, Section
+from cacsym.report.document import Section, WordedClaim
 from cacsym.report.errors import NORM, error_section, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
 
 
-def claim(document: ApproximateRank) -> Claim:
+def claim(document: ApproximateRank) -> WordedClaim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [explanation, circuits.MATRICIZATION, NORM]
@@ -20,7 +20,7 @@ def claim(document: ApproximateRank) -> Claim:
         f"of a matrix within relative Frobenius error {document.parameters.epsilon} of this "
         f"partition's matricization of {circuits.subject(document)}, {scope}"
     )
-    return Claim("least rank", condition, meaning, proved.rank_at_least, proved.rank_at_most)
+    return WordedClaim("least rank", condition, meaning, proved.rank_at_least, proved.rank_at_most)
 
 
 def findings(document: ApproximateRank, errors: Errors) -> Section:

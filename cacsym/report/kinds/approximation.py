@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from cacsym.certificate import Approximation
 from cacsym.feedforward.expression import POWERS, parse
 from cacsym.report import feedforward, formulas
-from cacsym.report.document import Block, Claim, Drawn, Figure, Formula, Section, counted, rounded
+from cacsym.report.document import (
+    Block,
+    Drawn,
+    Figure,
+    Formula,
+    Section,
+    WordedClaim,
+    counted,
+    rounded,
+)
 from cacsym.report.outline import ARB
 
 #: A longer target is quoted and not typeset: it would not fit a line.
@@ -29,7 +38,7 @@ _NORMS = {
 }
 
 
-def claim(document: Approximation) -> Claim:
+def claim(document: Approximation) -> WordedClaim:
     expression, error = document.parameters.expression, document.claim.error_at_most
     (quantity, where, remark), domain = _NORMS[document.parameters.norm], document.domain
     meaning = [
@@ -42,7 +51,7 @@ def claim(document: Approximation) -> Claim:
     if document.parameters.network is None:
         meaning[-1] += " It does not say that this many units are needed."
     condition = f"{where} {domain}, in exact arithmetic"
-    return Claim(quantity, condition, meaning, most=error, expression=expression)
+    return WordedClaim(quantity, condition, meaning, most=error, expression=expression)
 
 
 def sections(document: Approximation) -> list[Section]:

@@ -6,14 +6,22 @@ from cacsym.certificate import Capacity
 from cacsym.certificate.circuits import PolynomialForm
 from cacsym.network import Network
 from cacsym.report import circuits, features, formulas, rival
-from cacsym.report.document import Block, Claim, Formula, Illustration, Section, Table, Verbatim
+from cacsym.report.document import (
+    Block,
+    Formula,
+    Illustration,
+    Section,
+    Table,
+    Verbatim,
+    WordedClaim,
+)
 from cacsym.report.kinds import EXACTLY
 from cacsym.report.witness import weights_section
 
 MAX_WRITTEN = 200  #: occurrences of variables in a p(w) that is written out
 
 
-def claim(document: Capacity) -> Claim:
+def claim(document: Capacity) -> WordedClaim:
     depth, proved = document.parameters.against_depth, document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [explanation, *rival.meaning(depth), EXACTLY]
@@ -24,7 +32,7 @@ def claim(document: Capacity) -> Claim:
             "its inputs, so it may fail at every width. The lower bound holds for both."
         )
     condition = f"{rival.purpose(depth, circuits.subject(document))}, {scope}"
-    return Claim(
+    return WordedClaim(
         rival.width(depth),
         condition,
         meaning,

@@ -1,14 +1,14 @@
 """The error of one network, relative to another."""
 
 from cacsym.certificate import Distance
-from cacsym.report.document import Claim, Section, Table, count
+from cacsym.report.document import Section, Table, WordedClaim, count
 from cacsym.report.errors import NORM
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
 
 
-def claim(document: Distance) -> Claim:
+def claim(document: Distance) -> WordedClaim:
     meaning = [
         "A is the tensor of the first network, and B that of the second, at the very weights that "
         "the certificate holds.",
@@ -18,7 +18,7 @@ def claim(document: Distance) -> Claim:
     ]
     least, most = document.claim.distance_at_least, document.claim.distance_at_most
     condition = "of B against A, in the Frobenius norm, for the given weights"
-    return Claim("relative error", condition, meaning, least=least, most=most)
+    return WordedClaim("relative error", condition, meaning, least=least, most=most)
 
 
 def sections(document: Distance) -> list[Section]:

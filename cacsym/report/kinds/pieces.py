@@ -10,7 +10,16 @@ from cacsym.certificate.feedforward import PiecesParameters
 from cacsym.errors import LimitError
 from cacsym.feedforward import FeedForward, Piece, linear_pieces
 from cacsym.report import feedforward
-from cacsym.report.document import Block, Claim, Drawn, Figure, Illustration, Section, Table, short
+from cacsym.report.document import (
+    Block,
+    Drawn,
+    Figure,
+    Illustration,
+    Section,
+    Table,
+    WordedClaim,
+    short,
+)
 from cacsym.report.kinds import EXACTLY
 
 MAX_PIECES = 8  #: that are listed
@@ -22,7 +31,7 @@ _BENDS = (
 )
 
 
-def claim(document: Pieces) -> Claim:
+def claim(document: Pieces) -> WordedClaim:
     asked = document.parameters
     output, epsilon = f"output {asked.y}", asked.epsilon
     meaning = [
@@ -35,7 +44,7 @@ def claim(document: Pieces) -> Claim:
     ]
     goal = "equal" if epsilon is None else f"stay within {epsilon} of"
     condition = f"for one hidden ReLU layer with a linear top to {goal} {output} on {asked.where}"
-    return Claim("width", condition, meaning, least=document.claim.width_at_least)
+    return WordedClaim("width", condition, meaning, least=document.claim.width_at_least)
 
 
 def sections(document: Pieces) -> list[Section]:

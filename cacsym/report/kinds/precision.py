@@ -2,12 +2,12 @@
 
 from cacsym.certificate import Precision
 from cacsym.report import circuits, rival
-from cacsym.report.document import Claim, Section
+from cacsym.report.document import Section, WordedClaim
 from cacsym.report.kinds import EXACTLY
 from cacsym.report.witness import weights_section
 
 
-def claim(document: Precision) -> Claim:
+def claim(document: Precision) -> WordedClaim:
     about, proved = document.parameters, document.claim
     meaning = [
         f"On a grid, each weight takes one of 2^{about.bits} different values. The fraction counts "
@@ -22,7 +22,9 @@ def claim(document: Precision) -> Claim:
     if proved.vacuous:
         condition += ", which may be all of it"
         meaning.insert(0, "The excepted fraction is at least 1, so this claim says nothing.")
-    return Claim(rival.width(about.against_depth), condition, meaning, least=proved.width_at_least)
+    return WordedClaim(
+        rival.width(about.against_depth), condition, meaning, least=proved.width_at_least
+    )
 
 
 def sections(document: Precision) -> list[Section]:

@@ -2,16 +2,16 @@
 
 from cacsym.certificate import Rank
 from cacsym.report import circuits, features
-from cacsym.report.document import Claim, Section
+from cacsym.report.document import Section, WordedClaim
 from cacsym.report.witness import weights_section
 
 
-def claim(document: Rank) -> Claim:
+def claim(document: Rank) -> WordedClaim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [explanation, f"{circuits.MATRICIZATION} Its rank measures how the groups interact."]
     condition = f"for this partition's matricization of {circuits.subject(document)}, {scope}"
-    return Claim(
+    return WordedClaim(
         "rank",
         condition,
         meaning,

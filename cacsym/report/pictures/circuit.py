@@ -33,7 +33,7 @@ class _Node(NamedTuple):
 
 
 def draw_circuit(root: Step, output: int, variables: Sequence[int] | None) -> Markup:
-    """The steps' sides give the partition and the cut. They may have none."""
+    """The circuit as SVG, with the partition and the cut if its steps have sides."""
     inputs, variables = root.node.inputs, variables or range(root.node.inputs)
     common = {
         "title": f"A network with {counted(inputs, 'input')}",

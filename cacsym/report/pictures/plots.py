@@ -98,7 +98,7 @@ def _mark(end: Fraction) -> str:
 
 
 def draw_matrix(matrix: Matrix, name: str, with_entries: bool) -> Markup:
-    """Only an entry that is 0 is left blank, however small the others are."""
+    """A matrix as coloured cells. Only an entry that is 0 is blank, however small the others."""
     rows, columns = len(matrix), len(matrix[0])
     cell = min(24, 340 // max(rows, columns))
     width = max(columns * cell + 24, 100)

@@ -26,7 +26,7 @@ def draw_errors(
     epsilon: Fraction,
     reached: Reached,
 ) -> Markup:
-    """The errors are listed from rank 0. A width that is far past them is left out."""
+    """Plot bounds on the error at ranks 0, 1, ..., and the widths reached that lie near them."""
     axes = _axes(noun)
     _bounds(axes, [each.low for each in lower], [each.high for each in upper], first=0)
     near = [(int(z), _log(error)) for z, error in reached if error and z <= 100 * len(lower)]
