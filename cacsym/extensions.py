@@ -53,9 +53,10 @@ def format_for(
     for format in possible:
         if extension in _EXTENSIONS[format]:
             return format
-    names = " or ".join(_EXTENSIONS[format][0] for format in possible)
+    *others, last = (_EXTENSIONS[format][0] for format in possible)
+    names = f"{', '.join(others)} or {last}" if others else last
     what = f"the format is {asked}" if asked else f"cacsym does not write this as {extension}"
-    hint = ", and run pdflatex on the .tex" * (extension == ".pdf" and "latex" in possible)
+    hint = " (pdflatex makes a PDF from the .tex)" * (extension == ".pdf" and "latex" in possible)
     raise InputError(f"cannot write {os.fspath(path)}: {what}; end the name in {names}{hint}")
 
 

@@ -26,7 +26,7 @@ _BETWEEN = r" ?(?:[<>]=|[-+*/^=<]) ?| in (?=\[\d+\]\^)|, ?| (?!\()|"
 _RUNS = re.compile(
     r"`(?P<code>[^`]*)`"
     r"|(?P<name>\b(?=\d*[a-f])[0-9a-f]{32,}\b"  # a digest
-    r"|(?<![\w^])(?![A-Za-z]_(?:\w|half)\b|log_)[A-Za-z]\w*_\w+)"
+    r"|(?<![\w^])(?![A-Za-z]_(?:\w|\d+|half)\b|log_)[A-Za-z]\w*_\w+)"
     rf"|(?P<formula>{_TERM}(?:(?:{_BETWEEN}){_TERM})*)"
 )
 #: In the order in which they are applied.
@@ -75,8 +75,8 @@ _CODE = str.maketrans(
 
 def prose(text: str) -> Markup:
     r"""
-    >>> print(prose("A rank of 2^-1*10^3 at r_1, or 50%, in `x^2`"))
-    A rank of $2^{-1}\cdot 10^{3}$ at $r_{1}$, or $50$\%, in \texttt{x\symbol{94}2}
+    >>> print(prose("A rank of 2^-1*10^3 at r_12, or 50%, in `x^2`"))
+    A rank of $2^{-1}\cdot 10^{3}$ at $r_{12}$, or $50$\%, in \texttt{x\symbol{94}2}
     """
     written, end = [], 0
     for run in _RUNS.finditer(text):

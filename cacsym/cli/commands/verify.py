@@ -61,7 +61,9 @@ def verify(
 def _in_turn(paths: list[str]) -> Iterator[str]:
     from cacsym.folders import certificates_in
 
-    files = certificates_in(paths, lambda file: say(f"cacsym: left out {file!r}: no certificate"))
+    files = certificates_in(
+        paths, lambda file: say(f"cacsym: left out {file!r}: not a certificate")
+    )
     for done, file in enumerate(files):
         place = f"{done + 1:,} of {len(files):,}"
         doing(f"Verifying {place}: {os.path.basename(file)}", done, len(files))
