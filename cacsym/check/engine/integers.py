@@ -59,8 +59,8 @@ class Integers(NamedTuple):
             left, right = right, left
             axes = axes._replace(rows=axes.columns, columns=axes.rows)
         length = self._words(left.entries) * self._words(right.entries)
-        meter.require_room(left.room + right.room + volume(axes.kept) * length)
         batch, rows, terms, columns = map(volume, axes)
+        meter.require_room(left.room + right.room + batch * rows * columns * length)
         packs = self._pay(batch, rows, terms, columns, length)
         sums = _by_packed_rows(left, right, axes) if packs else _by_terms(left, right, axes)
         return Tensor(axes.kept, self._reduced(sums), self)

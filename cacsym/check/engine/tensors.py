@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import prod
 from types import MappingProxyType
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
@@ -41,23 +40,24 @@ class Scalars(Protocol[Scalar]):
 class ProductAxes(NamedTuple):
     """A product of two tensors is a product of matrices for each value of the batch."""
 
-    batch: Sizes  #: kept, and on both tensors
-    rows: Sizes  #: kept, and on the left one alone
-    summed: Sizes  #: on either or both
-    columns: Sizes  #: kept, and on the right one alone
+    batch: dict[Axis, int]  #: kept, and on both tensors
+    rows: dict[Axis, int]  #: kept, and on the left one alone
+    summed: dict[Axis, int]  #: on either or both
+    columns: dict[Axis, int]  #: kept, and on the right one alone
 
     @property
     def kept(self) -> Sizes:
         return {**self.batch, **self.rows, **self.columns}
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Tensor(Generic[Scalar]):
     """`sizes` has each axis and its size, in order. The last axis is fastest in `entries`."""
 
     sizes: Sizes
     entries: Sequence[Scalar]
     scalars: Scalars[Scalar]
+    _room: int | None = None
 
     @classmethod
     def of(
@@ -77,9 +77,12 @@ class Tensor(Generic[Scalar]):
             entries = _gather(entries, strides, sizes, start)
         return cls(sizes, entries, scalars)
 
-    @cached_property
+    @property
     def room(self) -> int:
-        return self.scalars.room(self.entries)
+        """The memory that it takes, counted in short entries."""
+        if self._room is None:
+            self._room = self.scalars.room(self.entries)
+        return self._room
 
     @property
     def total(self) -> Scalar:
@@ -111,7 +114,7 @@ class Tensor(Generic[Scalar]):
 
 def contract(left: Tensor[Scalar], right: Tensor[Scalar], keep: Container[Axis]) -> Tensor[Scalar]:
     """The product, summed over the axes that are not in `keep`. The others come in any order."""
-    batch, rows, summed, columns = groups = [dict[Axis, int]() for _ in range(4)]
+    batch, rows, summed, columns = axes = ProductAxes({}, {}, {}, {})
     for axis, size in {**left.sizes, **right.sizes}.items():
         if left.sizes.get(axis, size) != size:
             raise ValueError("an axis has two sizes")
@@ -121,7 +124,7 @@ def contract(left: Tensor[Scalar], right: Tensor[Scalar], keep: Container[Axis])
             columns[axis] = size
         else:
             (batch if axis in right.sizes else rows)[axis] = size
-    return left.scalars.multiply(left, right, ProductAxes(*groups))
+    return left.scalars.multiply(left, right, axes)
 
 
 def volume(sizes: Sizes) -> int:
@@ -151,7 +154,8 @@ def _strides(axes: Iterable[Axis], shape: Iterable[int]) -> dict[Axis, int]:
 def _offsets(strides: Sizes, sizes: Iterable[tuple[Axis, int]], start: int = 0) -> list[int]:
     offsets = [start]
     for axis, size in sizes:
-        moves = [strides.get(axis, 0) * value for value in range(size)]
+        stride = strides.get(axis, 0)
+        moves = range(0, size * stride, stride) if stride else [0] * size
         offsets = [offset + move for offset in offsets for move in moves]
     return offsets
 

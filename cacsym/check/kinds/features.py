@@ -27,14 +27,16 @@ def with_features(stages: Stages[Any, Any]) -> Stages[Any, Any]:
         return (values, read_features(certificate, values.about.network)), budget
 
     def derive(both: tuple[Any, Features]) -> tuple[Any, Fact]:
-        independent = independence(both[1])
-        return stages.derive(both[0]), independent
+        values, features = both
+        independent = independence(features)
+        return stages.derive(values), independent
 
     def word(both: tuple[Any, Features], derived: tuple[Any, Fact]) -> Wording:
-        wording = stages.word(both[0], derived[0])
-        carried = representational_layer(derived[1], wording.conclusions[0])
+        (values, features), (facts, independent) = both, derived
+        wording = stages.word(values, facts)
+        carried = representational_layer(independent, wording.conclusions[0])
         return wording._replace(
-            sentences=[*wording.sentences, _inputs(both[1]), _meaning(wording)],
+            sentences=[*wording.sentences, _inputs(features), _meaning(wording)],
             conclusions=[*wording.conclusions, carried],
         )
 

@@ -35,7 +35,7 @@ def read_matricization(network: _Network, rows: Field) -> Matricization[_Network
 
 
 class Claimed(NamedTuple):
-    """A whole number that the claim states. Balls confirm it, and need not find it the best."""
+    """A bound that the claim states. A rule confirms it, whether or not a better one holds."""
 
     value: Product
     place: Place
@@ -45,7 +45,7 @@ class Claimed(NamedTuple):
         return cls(number.bound(), number)
 
     def small(self) -> int:
-        """The number, or else one that is past every count of singular values."""
+        """The number, or 2^32 if it is larger. No file has that many singular values."""
         result = 1
         for base, power in self.value.powers.items():
             result = min(result * min(base, 2**32) ** min(power, 32), 2**32)

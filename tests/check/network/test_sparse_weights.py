@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 from cacsym.check import check_text, limits
 from cacsym.check.network import weights as reader
+from tests.support import tensor_builder
 from tests.support.builder import column, conv, pool, rank, row
 from tests.support.forgery import changed, verdict, with_lemmas
 from tests.support.outcomes import past, refusal
-from tests.support.readers import binary, dense, weights
+from tests.support.readers import binary, checking, dense, weights
 
 FROZEN = Path(__file__).parents[2] / "frozen" / "v2" / "certificates"
 EXAMPLE = {"denominator": "4", "shape": [3, 5], "nonzeros": ["0:1 4:-2", "", "2:3"]}
@@ -154,3 +155,47 @@ def test_the_limits(monkeypatch):
     assert found == past("w[0].nonzeros[1]", 4000, "digits")
     monkeypatch.setattr(limits, "MAX_WIDTH", 4)
     assert refusal(weights, EXAMPLE) == past("w[0].shape", 4, "channels")
+
+
+@pytest.mark.parametrize(
+    ("lower", "what"),
+    [
+        (tensor_builder.contraction([]), "matrix entries at a time"),
+        ({"rule": "purity", "bound": "1", "roots": [0], "filters": []}, "balls in one tensor"),
+    ],
+)
+def test_a_rule_that_needs_every_entry_is_refused_before_they_are_made(lower, what):
+    n = limits.MAX_WIDTH
+    network = {"sizes": [n, n], "variables": [0, 1], "tensors": [[0, 1]]}
+    certificate = tensor_builder.rank(network, lower, tensor_builder.CUT, 1, n, [[[1]]])
+    matrix = {"denominator": "1", "shape": [n, n], "nonzeros": ["0:1"] * n}
+    certificate["evidence"]["weights"] = [matrix]
+    certificate["parameters"]["weights_sha256"] = weights(matrix).digest
+    found = verdict(certificate)
+    assert found.startswith("over-limit: evidence.lower")
+    assert found.endswith(what)
+
+
+def test_a_sparse_matrix_pays_for_its_zeros_only_when_they_are_made(monkeypatch):
+    [matrix] = weights({"denominator": "1", "shape": [2, 500], "nonzeros": ["7:1", ""]}).matrices
+    assert matrix.stored == 3
+    with checking() as meter:
+        assert matrix.listing().nonzeros() == [[(7, 1)], []]
+        assert meter.spent < 20
+        assert matrix.dense()[0][6:9] == [0, 1, 0]
+        assert meter.spent >= 1000
+        monkeypatch.setattr(limits, "MAX_ENTRIES", 999)
+        assert refusal(matrix.dense) == past("the certificate", 999, "matrix entries at a time")
+
+
+@pytest.mark.parametrize(("y", "accepted"), [(0, False), (1, True), (2, False)])
+def test_a_circuit_as_tensors_keeps_row_y_of_a_sparse_matrix(y, accepted):
+    tree = conv([[0, 1], [1, 1], [1, 0]], pool(row(2), column(2)))
+    certificate = made_sparse(rank(tree, 2, 2, given=True, y=y))
+    certificate["evidence"]["lower"] |= {
+        "rule": "purity",
+        "bound": "2",
+        "roots": [0],
+        "filters": [],
+    }
+    assert verdict(with_lemmas(certificate)).startswith("verified" if accepted else "rejected")

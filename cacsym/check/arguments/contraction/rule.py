@@ -40,14 +40,15 @@ def contraction_minor(minor: Minor, about: Matricization[TensorNetwork]) -> AtLe
 def _contract(minor: Minor, integers: Integers) -> Tensor[int]:
     """The tensor over the indices that the variables read."""
     axes = [tensor.indices for tensor in minor.tensors]
-    holders = Counter(chain(minor.variables, *map(set, axes)))
+    holders: Counter[Axis] = Counter(chain(minor.variables, *map(set, axes)))
 
     def load(number: int) -> Tensor[int]:
         """An index that nothing else has is summed at once."""
         array, indices = minor.tensors[number]
         shape = [minor.sizes[index] for index in indices]
         tensor = integers.load(minor.arrays[array], indices, shape, minor.fixed)
-        return tensor.arranged(*(i for i in indices if i in tensor.sizes and holders[i] > 1))
+        shared = [index for index in tensor.sizes if holders[index] > 1]
+        return tensor if len(shared) == len(tensor.sizes) else tensor.arranged(*shared)
 
     return run(minor.order, axes, load, contract, minor.variables)
 
