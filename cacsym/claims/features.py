@@ -150,9 +150,10 @@ def independent_points(functions: tuple[str, ...]) -> tuple[Fraction, ...]:
         raise InputError("features: found no real number at which all of them are defined")
     first = min(set(range(len(functions))) - set(pivots))
     raise NoProofError(
-        f"features: they must be linearly independent, but at all {defined} points tried, "
-        f"{functions[first]} is {'a combination of those before it' if first else '0'}; "
-        "replace it, or leave it out and make the inputs smaller"
+        f"features: found no proof that they are linearly independent. At all {defined} points "
+        f"tried, {functions[first]} is {'a combination of those before it' if first else '0'}, or "
+        f"too close to that for {_BITS} bits to tell; scale up what sets it apart, or leave it out "
+        "and make the inputs smaller"
     )
 
 

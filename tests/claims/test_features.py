@@ -76,6 +76,7 @@ def test_points_are_found(features):
         (3, InputError, "features: expected expressions in x"),
         ("1,x,2*x+1", NoProofError, r"2\*x\+1 is a combination of those before it"),
         ("sin(x)^2,cos(x)^2,1", NoProofError, "1 is a combination"),
+        ("1,x,1+1e-100*x^2", NoProofError, "no proof that .* or too close to that for 384 bits"),
         ("x-x,1,x", NoProofError, "x-x is 0"),
         (["x"] * 65, LimitError, "the limit is 64"),
     ],
