@@ -1,6 +1,6 @@
 """Ever wider networks for a function of one variable. Units go where the error is."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
@@ -49,7 +49,8 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
         shares = np.arange(1, 8)[:, None] / 8
         samples.add((knots[:-1] + np.diff(knots) * shares)[:, changed].reshape(-1, 1))
         heights = samples.at(knots[:, None])
-        network = _interpolant(knots, heights, problem.rounding_step(len(knots)))
+        exact = [Fraction(height) + samples.offset for height in heights]
+        network = _interpolant(knots, exact, problem.rounding_step(len(knots)))
         yield Fit(network, partial(residuals, knots, heights))
         errors, places = _worst_in_cells(problem, knots, residuals(knots, heights))
         tolerated = max(0 if problem.power else problem.goal, errors.max() / 4)
@@ -71,9 +72,9 @@ def _worst_in_cells(problem: Problem, edges: Floats, residuals: Floats) -> tuple
     return errors * np.diff(edges) ** (1 / problem.power if problem.power else 0), places
 
 
-def _interpolant(knots: Floats, heights: Floats, step: Fraction) -> FeedForward:
+def _interpolant(knots: Floats, ys: Sequence[Fraction], step: Fraction) -> FeedForward:
     """One unit for each knot but the last: its top weight is the change of slope there."""
-    xs, ys = [*map(Fraction, knots)], [*map(Fraction, heights)]
+    xs = [*map(Fraction, knots)]
     rises = zip(pairwise(xs), pairwise(ys), strict=True)
     slopes = [round((d - c) / (b - a) / step) * step for (a, b), (c, d) in rises]
     turns = [after - before for before, after in pairwise([Fraction(0), *slopes])]

@@ -98,7 +98,8 @@ class Problem(NamedTuple):
     def fit(self, hidden: Floats, top: Floats) -> Fit:
         """Round the top layer too finely to matter. The hidden layer is taken as it is."""
         step = self.rounding_step(len(top) * float(abs(self.features(hidden)).max()))
-        *outer, bias = (round(Fraction(v) / step) * step for v in top)
+        exact = [*map(Fraction, top[:-1]), Fraction(top[-1]) + self.samples.offset]
+        *outer, bias = (round(weight / step) * step for weight in exact)
         rows = hidden
         if self.activation == "logistic":
             rows, outer, bias = 2 * hidden, [2 * v for v in outer], bias - sum(outer)

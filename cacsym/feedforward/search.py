@@ -34,8 +34,8 @@ def search(
     budget, tolerance = Meter(steps - steps // 8), float(epsilon)
     with working_precision(PRECISION):
         require_in_space(expression, norm, budget)
-        samples = Samples(expression, norm)
-        problem = Problem(samples, activation, _FITTED * tolerance, budget, POWERS.get(norm))
+        samples = Samples(expression, norm, goal := _FITTED * tolerance, budget)
+        problem = Problem(samples, activation, goal, budget, POWERS.get(norm))
         covering, fits = _fit_and_cover(problem, tolerance, norm)
         if covering is None or covering.bound > _PROVED * tolerance:
             ran_out = f"the budget of {steps:,} steps ran out"

@@ -186,3 +186,26 @@ def test_a_failure_writes_nothing(cli, tmp_path, arguments, code, message):
     assert (failed.code, failed.out) == (code, "")
     assert message in failed.err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("activation", ["tanh", "logistic", "relu"])
+@pytest.mark.parametrize(
+    ("expression", "epsilon", "box"),
+    [
+        ("cos(2*x) + 10^12", "1/1000", None),
+        ("cos(2*x) - pi*10^30", "1/1000", None),
+        ("(cos(2*x) + 1e20) - 1e20", "1/1000", None),
+        ("1 + 1e-20*cos(2*x)", "1e-23", None),
+        ("1e90*cos(2*x)", "1e87", None),
+        ("cos(2*(x - 10^15))", "1/1000", (10**15, 10**15 + 1)),
+    ],
+)
+def test_offsets_and_scales_cost_no_width(expression, epsilon, box, activation):
+    plain = approximate("cos(2*x)", "1/1000", activation=activation)
+    moved = approximate(expression, epsilon, activation=activation, box=box)
+    assert int(moved.claim["units"]) <= int(plain.claim["units"]) + 2
+
+
+def test_an_offset_past_the_precision_is_refused():
+    with pytest.raises(LimitError, match="128 bits of precision"):
+        approximate("cos(2*x) + 10^40", "1/1000")
