@@ -1,9 +1,10 @@
 """Points, boxes and tolerances, from the command line or from Python."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
+from math import prod
 from typing import Any
 
 from cacsym.errors import InputError
@@ -20,13 +21,14 @@ def read_tolerance(epsilon: object) -> Fraction:
     return value
 
 
-def read_point(point: object, name: str, inputs: int) -> Point:
+def read_point(point: object, name: str, shape: Sequence[int]) -> Point:
     """One number serves for every input.
 
-    >>> read_point("0.5,-1", "--from", 2), read_point(1, "--to", 2)
+    >>> read_point("0.5,-1", "--from", [2]), read_point(1, "--to", [2])
     ((Fraction(1, 2), Fraction(-1, 1)), (Fraction(1, 1), Fraction(1, 1)))
     """
-    coordinates = tuple(to_short_rational(entry, name) for entry in _entries(flattened(point), ","))
+    entries, inputs = _entries(flattened(point, name, shape), ","), prod(shape)
+    coordinates = tuple(to_short_rational(entry, name) for entry in entries)
     if len(coordinates) not in (1, inputs):
         raise InputError(
             f"{name}: expected a number for each of {inputs} inputs, found {len(coordinates)}"
@@ -54,14 +56,35 @@ def read_box(box: object, variables: int) -> Box:
     return tuple(sides * variables if len(sides) == 1 else sides)
 
 
-def flattened(point: Any) -> Any:
-    """An image, as an array or as nested lists, row by row."""
-    entries = point.tolist() if hasattr(point, "tolist") else point
-    while isinstance(entries, list) and entries and all(isinstance(e, list) for e in entries):
-        if len(set(map(len, entries))) > 1:
-            raise InputError("the point: its rows must be equally long")
-        entries = list(chain.from_iterable(entries))
+def flattened(point: Any, name: str, shape: Sequence[int]) -> Any:
+    """An image, as an array or as nested lists, row by row.
+
+    If `shape` is an image's too, the two must agree but for axes of length 1.
+
+    >>> flattened([[1, 2], [3, 4]], "x", (1, 2, 2))
+    [1, 2, 3, 4]
+    """
+    entries, found = _listed(point), list[int]()
+    while isinstance(entries, list) and entries:
+        rows = list(map(_listed, entries))
+        if not all(isinstance(row, list) for row in rows):
+            break
+        if len(set(map(len, rows))) > 1:
+            raise InputError(f"{name}: its rows must be equally long")
+        found = [*(found or [len(rows)]), len(rows[0])]
+        entries = list(chain.from_iterable(rows))
+    given, wanted = ([str(side) for side in each if side > 1] for each in (found, shape))
+    if len(given) > 1 and len(wanted) > 1 and given != wanted:
+        raise InputError(
+            f"{name}: expected an input of shape {' x '.join(wanted)}, found {' x '.join(given)}; "
+            "put its axes in the network's order"
+        )
     return entries
+
+
+def _listed(value: Any) -> Any:
+    plain = value.tolist() if hasattr(value, "tolist") else value
+    return list(plain) if isinstance(plain, tuple) else plain
 
 
 def _entries(value: Any, separator: str) -> list[Any]:

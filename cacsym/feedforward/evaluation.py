@@ -29,7 +29,8 @@ def evaluate(network: FeedForward, point: Iterable[object]) -> list[Fraction | E
     >>> evaluate(sawtooth(3), ["1/10"])
     [Fraction(4, 5)]
     """
-    values: Sequence[Fraction] = read_vector(flattened(point), "the point")
+    entries = flattened(point, "the point", network.input_shape)
+    values: Sequence[Fraction] = read_vector(entries, "the point")
     if len(values) != network.inputs:
         raise InputError(
             f"the point: expected {counted(network.inputs, 'number')}, one for each input, "

@@ -1,7 +1,7 @@
 """Dense layers with rational weights, and Telgarsky's sawtooth."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -59,13 +59,17 @@ class Layer:
 class FeedForward:
     """Layers from the input upwards. Only the top one may be a softmax.
 
+    `input_shape` is that of the source's input, such as an image. A point given as nested lists
+    must have it. It is no part of the function, so files and certificates do not hold it.
+
     >>> FeedForward([Layer([[1], [-1]], [0, 0], "relu"), Layer([[1, 1]], [0], "linear")])
     <FeedForward: 1 input -> 2 relu -> 1 linear>
     """
 
     layers: tuple[Layer, ...]
+    input_shape: tuple[int, ...] = field(compare=False)
 
-    def __init__(self, layers: Iterable[Layer]) -> None:
+    def __init__(self, layers: Iterable[Layer], input_shape: Sequence[int] = ()) -> None:
         stack = tuple(layers)
         if not stack:
             raise InputError("layers: expected at least one layer, found none")
@@ -78,6 +82,7 @@ class FeedForward:
                     f"for each unit below, found rows of {len(layer.weights[0])}"
                 )
         object.__setattr__(self, "layers", stack)
+        object.__setattr__(self, "input_shape", tuple(input_shape) or (self.inputs,))
 
     @property
     def inputs(self) -> int:
@@ -92,7 +97,8 @@ class FeedForward:
         if to_integer(y, "y", least=0) >= self.outputs:
             raise InputError(f"y: expected an output from 0 to {self.outputs - 1}, found {y}")
         *hidden, top = self.layers
-        return FeedForward([*hidden, Layer([top.weights[y]], [top.biases[y]], top.activation)])
+        top = Layer([top.weights[y]], [top.biases[y]], top.activation)
+        return FeedForward([*hidden, top], self.input_shape)
 
     def to_json(self) -> dict[str, Any]:
         """The object that a file or a certificate holds. Every number is a string."""

@@ -81,8 +81,8 @@ def read_segment(network: FeedForward, y: int, start: object, end: object) -> tu
                 f"found {layer.activation}"
             )
     network.output(y)
-    first = read_point(0 if start is None else start, "--from", network.inputs)
-    if first == (last := read_point(1 if end is None else end, "--to", network.inputs)):
+    first = read_point(0 if start is None else start, "--from", network.input_shape)
+    if first == (last := read_point(1 if end is None else end, "--to", network.input_shape)):
         raise InputError("--from and --to are the same point")
     return first, last
 

@@ -65,7 +65,7 @@ def _feedforward(path: str, on: str) -> Sequence[Value]:
     from cacsym.files.places import Place, unexpected
 
     network, point = feedforward.load_feedforward(path), read_json(on)
-    if not isinstance(point := flattened(point), list):
+    if not isinstance(point := flattened(point, on, network.input_shape), list):
         raise unexpected(on, "a list of numbers, one for each input", point)
     if len(point) != network.inputs:
         raise InputError(f"{on}: expected {network.inputs} inputs, found {len(point)}")
