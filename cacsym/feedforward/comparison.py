@@ -64,7 +64,7 @@ def _activated(sums: Floats, activation: str) -> Floats:
         case "relu":
             return np.maximum(sums, 0)
         case "logistic":
-            return np.reciprocal(1 + np.exp(-sums))
+            return np.asarray(1 / (1 + np.exp(-sums)))
         case "tanh":
             return np.tanh(sums)
         case "softmax":
