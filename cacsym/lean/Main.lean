@@ -14,7 +14,7 @@ def prove (bytes : ByteArray) : Check String := do
   let json ← (Json.parse bytes).mapError .refused
   match ← Decode.certificate json with
   | .circuit about certificate => check certificate; return certificate.claim.words about
-  | .tensors certificate => checkTensors certificate; return certificate.claim.words
+  | .tensors digest certificate => checkTensors certificate; return certificate.claim.words digest
 
 /-- The exit code and the verdict on one file. -/
 def verdict (path : String) : BaseIO (UInt32 × String) := do

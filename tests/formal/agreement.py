@@ -11,8 +11,8 @@ def is_covered(certificate):
         return False
     subject = certificate["parameters"].keys() - {"rows", "against_depth"}
     lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
-    if subject == {"tensor_network"}:
-        return lower == "flow" and upper in ("cut", "terms")
+    if subject - {"weights_sha256"} == {"tensor_network"}:
+        return lower in ("flow", "contraction", "none") and upper in ("cut", "terms", "contraction")
     rules = None, "cut", "terms", "entries", "evaluation"
     return subject <= _CIRCUIT and lower in ("evaluation", "positivity") and upper in rules
 

@@ -1,9 +1,10 @@
-"""`Spec.lean` is trusted, so its definitions are held against cacsym's own values."""
+"""The two `Spec` files are trusted, so their definitions are held against cacsym's own values."""
 
 import random
 import subprocess
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from cacsym.formal import program
@@ -15,11 +16,12 @@ from cacsym.powers import Powers
 
 @pytest.fixture
 def holds(tmp_path):
-    """Whether Lean's kernel, given `Spec` alone, finds that all these statements are true."""
+    """Whether Lean's kernel, given those files alone, finds that all these statements are true."""
 
     def run(*statements):
         lines = [f"example : {s} := by (try show _ = _); decide +kernel" for s in statements]
-        spec = (program.PROJECT / "Cac" / "Spec.lean").read_text(encoding="utf-8")
+        files = (program.PROJECT / "Cac" / name for name in ("Spec.lean", "Tensors/Spec.lean"))
+        spec = "".join(file.read_text("utf-8") for file in files).replace("import Cac.Spec", "")
         path = tmp_path / "Statements.lean"
         path.write_text("\n".join([spec, "open Cac", *lines]), encoding="utf-8")
         done = subprocess.run(["lean", path], cwd=program.PROJECT, capture_output=True, timeout=300)
@@ -101,6 +103,35 @@ def test_models_and_sharing_mean_the_same(holds):
             for shared in (False, True)
         )
     )
+
+
+def test_tensor_networks_mean_the_same(holds):
+    """With a diagonal, an index in three tensors, a scalar, and two variables on one index."""
+    rng, statements = random.Random(0), []
+    for einsum, arrays in ("ai,bij,ijj->ab", []), ("ai,ib,bi->ba", [0, 1, 0]), ("ia,,aj->aaj", []):
+        *tensors, variables = einsum.replace("->", ",").split(",")
+        sizes = {"a": 3, "b": 3, "i": 2, "j": 2}
+        sizes = {index: size for index, size in sizes.items() if index in einsum}
+        numerators, matrices = {}, []
+        for array, tensor in zip(arrays or range(len(tensors)), tensors, strict=True):
+            if array not in numerators:
+                shape = [sizes[index] for index in tensor]
+                numerators[array] = np.random.default_rng(array).integers(-9, 9, shape)
+                rows = np.reshape(numerators[array], (-1, *(shape[-1:] or [1])))
+                matrices.append(given_matrix(rng, 2, rows.tolist()))
+        point = [[rng.randint(1, 9) for _ in range(sizes[index])] for index in variables]
+        operands = [numerators[array] for array in arrays or numerators]
+        value = np.einsum(",".join([*tensors, *variables]) + "->", *operands, *point)
+        number = list(sizes).index
+        listed = ", ".join(str([*map(number, tensor)]) for tensor in tensors)
+        fields = lean([*sizes.values()]), f"#[{listed}]", lean([*map(number, variables)])
+        x = f"fun i c => ({lean(point)} : Array (Array Rat))[i]![c]!"
+        statements.append(
+            f"(TensorNetwork.mk {' '.join(fields)} {lean(arrays)}).Has "
+            f"(some #[{', '.join(matrices)}]) "
+            f"fun f : Inputs Rat → Rat => f ({x}) = {Fraction(int(value), 2 ** len(tensors))}"
+        )
+    assert holds(*statements)
 
 
 def test_a_wrong_value_is_noticed(holds):

@@ -47,17 +47,18 @@ theorem leaves_compose (A B : Nat → Nat → K) (x : Nat → K) (k n c : Nat) :
 
 /-- `flow` tests that the paths fit, and multiplies their dimensions. -/
 theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {bound : Powers}
-    (h : net.flow rows paths = .ok bound) : ∃ w : Nat → K, RankGE (split rows (net.output w)) bound.value :=
-  (net.flow_bound h).exists
+    (h : net.flow rows paths = .ok bound) : ∃ A : Nat → Nat → K, RankGE (split rows (net.output A)) bound.value :=
+  have ⟨_, rank⟩ := (net.flow_bound (K := K) h).exists
+  ⟨_, rank⟩
 
 /-! ## Upper bounds on a rank -/
 
-/-- On a circuit, and on a tensor network, where shared tensors are a special choice of `w`. -/
-theorem cut_bound (w : Nat → K) :
+/-- On a circuit, and on a tensor network, shared or not. -/
+theorem cut_bound (w : Nat → K) (A : Nat → Nat → K) :
     (∀ table cost, cut table = .ok cost → table.tree.net.Valid → table.tree.Sided rows → y < table.tree.net.width →
       RankLE (split rows (table.tree.net.eval shared w y)) cost.value) ∧
-    ∀ (net : TensorNetwork) sides, RankLE (split rows (net.output w)) (net.cut sides rows).value :=
-  ⟨fun _ _ h valid sided hy => Cac.cut_bound h valid sided hy shared w, fun net sides => net.cut_bound sides rows w⟩
+    ∀ (net : TensorNetwork) sides, RankLE (split rows (net.output A)) (net.cut sides rows).value :=
+  ⟨fun _ _ h valid sided hy => Cac.cut_bound h valid sided hy shared w, fun net sides => net.cut_bound sides rows A⟩
 
 /-! ## From rank to width
 
@@ -102,8 +103,8 @@ theorem shallow_from_evaluation {T : Nat → Inputs K → K} {last : Sparse} (hN
 
 /-- The count is the product of the sizes of the fixed indices. -/
 theorem shallow_from_indices {net : TensorNetwork} {fixed : Nat → Bool} {part tensorPart : Nat → Nat}
-    (apart : net.FallsApart fixed part tensorPart) (w : Nat → K) :
-    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output w) :=
-  net.shallow_from_indices apart w
+    (apart : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
+    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) :=
+  net.shallow_from_indices apart A
 
 end Cac.Lemmas

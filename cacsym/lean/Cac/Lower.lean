@@ -65,19 +65,13 @@ theorem Evaluation.setting_entry (options : Evaluation) {weights : Array Given} 
     Array.getD_eq_getD_getElem? (xs := weights)]
   cases weights[k]? <;> rfl
 
-omit [IsCharP K 0] in
-theorem rankBelow_of_multiple {rows : Nat → Bool} {f g : Inputs K → K} {s : K} (e : ∀ x, f x = s * g x) :
-    RankBelow (split rows f) (split rows g) :=
-  .of_rows fun a => ⟨s, a, fun _ => e _⟩
-
 theorem Circuit.Spells.given_rankGE {weights : Array Given} (spells : c.Spells table.tree)
     (given : c.weights = some weights) (placed : table.requireGiven c.shared weights = .ok ())
     (rank : RankGE (split (c.rowInputs rows) (table.tree.eval (K := K) (numerator weights) c.y)) R) :
     c.Has fun f : Inputs K → K => RankGE (split (rows.isRow c.network.net.inputs) f) R := by
   have ⟨s, ne, e⟩ := Table.requireGiven_sound (K := K) placed spells.channel
   rw [Circuit.Has, given]
-  refine spells.rankGE (w := weightsFrom K weights 0) (rank.of_below (rankBelow_of_multiple (s := s⁻¹) fun x => ?_))
-  rw [e, ← Lean.Grind.Semiring.mul_assoc, Field.inv_mul_cancel ne, Lean.Grind.Semiring.one_mul]
+  exact spells.rankGE (w := weightsFrom K weights 0) (rank.of_multiple ne e)
 
 /-- What the rule for the lower bound has found. -/
 structure Found where

@@ -63,6 +63,15 @@ theorem RankBelow.of_rows {N : α' → β → K} (e : ∀ a, ∃ s x, ∀ b, N a
 theorem RankGE.of_below (h : RankGE N R) (below : RankBelow N M) : RankGE M R :=
   fun Z hZ => h Z (below Z hZ)
 
+theorem rankBelow_of_multiple {rows : Nat → Bool} {f g : Inputs K → K} {s : K} (e : ∀ x, f x = s * g x) :
+    RankBelow (split rows f) (split rows g) :=
+  .of_rows fun a => ⟨s, a, fun _ => e _⟩
+
+theorem RankGE.of_multiple {rows : Nat → Bool} {f g : Inputs K → K} {s : K} (h : RankGE (split rows g) R) (ne : s ≠ 0)
+    (e : ∀ x, f x = s * g x) : RankGE (split rows f) R :=
+  h.of_below <| rankBelow_of_multiple (s := s⁻¹) fun x => by
+    rw [e, ← Lean.Grind.Semiring.mul_assoc, Field.inv_mul_cancel ne, Lean.Grind.Semiring.one_mul]
+
 theorem HasRank.of_below (h : HasRank N R) (below : RankBelow N M) (above : RankBelow M N) : HasRank M R :=
   ⟨h.1.of_below below, above R h.2⟩
 

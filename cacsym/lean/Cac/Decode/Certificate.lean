@@ -1,11 +1,11 @@
 import Cac.Decode.AfpCase
-import Cac.Decode.Evidence
 import Cac.Decode.Parameters
+import Cac.Decode.TensorEvidence
 /-!
 # From a file to a certificate
 
 Trusted. Every field of `parameters` and `claim` goes into the certificate's `claim`, or is held against it. The
-readers in `Decode.Evidence` return evidence alone, so they cannot change what is claimed. The field `lemmas`
+readers in the two `Evidence` files return evidence alone, so they cannot change what is claimed. The field `lemmas`
 lists the Python checker's derivation, and is not read.
 -/
 namespace Cac.Decode
@@ -14,7 +14,7 @@ variable {α : Type}
 
 inductive Decoded
   | circuit (about : Subject) (certificate : Certificate)
-  | tensors (certificate : TensorCertificate)
+  | tensors (digest : Option String) (certificate : TensorCertificate)
 
 private def parameter (json : Json) (key : String) (read : Reader α) := json.field "parameters" (·.field key read)
 
@@ -36,7 +36,7 @@ private def rankFields := ["rank_at_least", "rank_at_most", "exact"]
 private def shallowFields := ["rows", "width_at_least", "width_at_most", "exact"]
 
 private def circuitRank (version : Nat) (json : Json) : Check Decoded := do
-  let about ← subject version json "rows"
+  let about ← subject version json ["rows"]
   fields json about.digest.isSome rankFields ["upper"]
   return .circuit about {
     circuit := about.circuit
@@ -46,7 +46,7 @@ private def circuitRank (version : Nat) (json : Json) : Check Decoded := do
     kind := .rank (← atMost json "rank_at_most" rankUpper) }
 
 private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
-  let about ← subject version json "against_depth"
+  let about ← subject version json ["against_depth"]
   let depth ← parameter json "against_depth" (nat 1 129)
   -- The claim speaks of models of this depth, which must exist.
   require (depth = 1 ∨ about.inputs = 2 ^ about.inputs.log2 ∧ 2 ^ depth ≤ about.inputs)
@@ -67,25 +67,23 @@ private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
   afpCase json certificate
   return .circuit about certificate
 
-private def tensorRank (json : Json) : Check Decoded := do
-  json.field "parameters" (·.only ["tensor_network", "rows"])
-  let network ← parameter json "tensor_network" tensorNetwork
-  fields json false rankFields ["upper"]
-  return .tensors {
-    network
-    paths := ← evidence json "lower" (paths network)
+private def tensorRank (version : Nat) (json : Json) : Check Decoded := do
+  let ⟨network, weights, digest⟩ ← tensorSubject version json "rows"
+  fields json weights.isSome rankFields ["upper"]
+  return .tensors digest {
+    network, weights
+    lower := ← evidence json "lower" (tensorLower network weights.isSome)
     rows := ← parameter json "rows" (partition network.variables.size)
     atLeast := ← claim json "rank_at_least" number
-    kind := .rank (← atMost json "rank_at_most" (rowTensors network.tensors.size)) }
+    kind := .rank (← atMost json "rank_at_most" (tensorRankUpper network.tensors.size)) }
 
-private def tensorCapacity (json : Json) : Check Decoded := do
-  json.field "parameters" (·.only ["tensor_network", "against_depth"])
-  let network ← parameter json "tensor_network" tensorNetwork
+private def tensorCapacity (version : Nat) (json : Json) : Check Decoded := do
+  let ⟨network, weights, digest⟩ ← tensorSubject version json "against_depth"
   discard (parameter json "against_depth" (nat 1 1))
-  fields json false shallowFields ["upper"]
-  return .tensors {
-    network
-    paths := ← evidence json "lower" (paths network)
+  fields json weights.isSome shallowFields ["upper"]
+  return .tensors digest {
+    network, weights
+    lower := ← evidence json "lower" (tensorLower network weights.isSome)
     rows := ← claim json "rows" (partition network.variables.size)
     atLeast := ← claim json "width_at_least" number
     kind := .capacity (← atMost json "width_at_most" (fixedIndices network.sizes.size)) }
@@ -95,10 +93,11 @@ def certificate (json : Json) : Check Decoded := do
   let version ← json.field "version" (nat 1 3)
   let tensors := version ≥ 2 && (← json.field "parameters" pure).has "tensor_network"
   let read ← match ← json.field "kind" string with
-    | "rank" => pure (if tensors then tensorRank else circuitRank version)
-    | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity version)
+    | "rank" => pure (if tensors then tensorRank else circuitRank)
+    | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity)
     | kind => unknown s!"the kind {kind.quote}"
-  let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *> read json
+  let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
+    read version json
   -- Version 1 is final, so what is unknown there is wrong.
   if let (1, .error (.notCovered reason)) := (version, decoded) then refuse reason else decoded
 

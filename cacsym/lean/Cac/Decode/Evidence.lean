@@ -1,8 +1,8 @@
 import Cac.Bytes.Shake256
 import Cac.Decode.Reader
-import Cac.Tensors.Evidence
+import Cac.Evidence
 /-!
-# Reading the evidence
+# Reading the evidence about a circuit
 
 Not trusted: `check_sound` holds whatever these readers return, and none of their results is part of a claim.
 They are strict only so that both checkers refuse the same files.
@@ -72,7 +72,7 @@ private def step (allowed : Array (List String)) : Reader Step := fun json => do
     span := ← json.optional "span" (array nat)
     basis := basis.isSome } }
 
-private def prime : Reader Nat := fun json => do
+def prime : Reader Nat := fun json => do
   let modulus ← nat 2 (2 ^ 24 - 1) json
   require ((List.range' 2 (2 ^ 12)).all fun d => d ≥ modulus || modulus % d != 0) "expected a prime"
   return modulus
@@ -107,24 +107,5 @@ def widthUpper : Reader WidthUpper := fun json => do
   | "entries" => return .entries
   | "evaluation" => return .evaluation
   | rule => unknown s!"the rule {rule.quote}"
-
-private def path (net : TensorNetwork) : Reader Path := fun json => do
-  json.only ["dimension", "first", "steps", "last"]
-  let (first, steps) := (← json.field "first" nat, ← json.field "steps" (array (pair nat nat)))
-  require (!hasDuplicate ((steps.map (·.2)).push (net.index first))) "it visits an index twice"
-  return ⟨← json.field "dimension" (nat 2), first, steps.toList, ← json.field "last" nat⟩
-
-/-- The rule `name`, and its one field. -/
-private def onlyRule {α : Type} (name key : String) (read : Reader α) : Reader α := fun json => do
-  let rule ← json.field "rule" string
-  if rule ≠ name then unknown s!"the rule {rule.quote} here"
-  json.only ["rule", key]
-  json.field key read
-
-def paths (net : TensorNetwork) : Reader (List Path) := onlyRule "flow" "paths" (Array.toList <$> array (path net) ·)
-
-def rowTensors (tensors : Nat) : Reader (Array Nat) := onlyRule "cut" "row_tensors" (increasing tensors)
-
-def fixedIndices (indices : Nat) : Reader (Array Nat) := onlyRule "terms" "indices" (increasing indices)
 
 end Cac.Decode

@@ -64,31 +64,67 @@ private def permutation (inputs : Nat) : Reader (Array Nat) := fun json => do
   require (variables.size = inputs ∧ !hasDuplicate variables) s!"expected each of the {inputs} variables once"
   return variables
 
-/-- `added` is the parameter that the certificate's kind adds. -/
-def subject (version : Nat) (certificate : Json) (added : String) : Check Subject := do
+/-- The given weights, if there are any, and their digest. -/
+private def givenWeights (version : Nat) (certificate : Json) : Check (Option (Array Given) × Option String) := do
   let given ← certificate.field "evidence" (·.optional "weights" (weights version))
   certificate.field "parameters" fun json => do
-    let shape := if json.has "rs" then ["rs", "inputs"] else ["network", "variables"]
-    json.only (shape ++ ["shared_weights", "y", "weights_sha256", added])
-    let (network, inputs) ← if json.has "rs" then model json else json.field "network" table
     let digest ← json.optional "weights_sha256" string
     require (digest = given.map (·.2)) "weights_sha256 must be the digest of the weights in the evidence"
+    return (given.map (·.1), digest)
+
+/-- `added` lists the parameters that the certificate's kind adds. -/
+def subject (version : Nat) (certificate : Json) (added : List String) : Check Subject := do
+  let (weights, digest) ← givenWeights version certificate
+  certificate.field "parameters" fun json => do
+    let shape := if json.has "rs" then ["rs", "inputs"] else ["network", "variables"]
+    json.only (shape ++ ["shared_weights", "y", "weights_sha256"] ++ added)
+    let (network, inputs) ← if json.has "rs" then model json else json.field "network" table
     return { inputs, digest, circuit := {
       network
       variables := (← json.optional "variables" (permutation inputs)).getD #[]
       shared := ← json.field "shared_weights" bool
       y := ← json.field "y" nat
-      weights := given.map (·.1) } }
+      weights } }
 
-def tensorNetwork : Reader TensorNetwork := fun json => do
-  json.only ["sizes", "variables", "tensors"]
+/-- The array of each of `count` tensors. They are numbered by first use, and some are shared. -/
+private def sharing (count : Nat) : Reader (Array Nat) := fun json => do
+  let arrays ← array nat json
+  let used ← arrays.foldlM (init := 0) fun used k => do
+    require (k ≤ used) "expected the arrays in the order of their first use"
+    return max used (k + 1)
+  require (arrays.size = count ∧ used < count) "expected an array for each tensor, and one that is shared"
+  return arrays
+
+private def tensorNetwork : Reader TensorNetwork := fun json => do
+  json.only ["sizes", "variables", "tensors", "arrays"]
   let sizes ← json.field "sizes" (array width)
   let indices : Reader (Array Nat) := array (nat 0 (sizes.size - 1))
   let variables ← json.field "variables" indices
   require (0 < sizes.size ∧ 0 < variables.size) "expected at least one index and one variable"
   let tensors ← json.field "tensors" (array indices)
   require ((Std.HashSet.ofArray tensors.flatten).size = sizes.size) "an index is in no tensor"
-  return { sizes, variables, tensors := tensors.map (·.toList) }
+  let arrays := (← json.optional "arrays" (sharing tensors.size)).getD #[]
+  return { sizes, variables, arrays, tensors := tensors.map (·.toList) }
+
+structure TensorSubject where
+  network : TensorNetwork
+  weights : Option (Array Given)
+  digest : Option String
+
+/-- Tensors with one array have one shape. A given matrix has the last axis for its columns. -/
+def tensorSubject (version : Nat) (certificate : Json) (added : String) : Check TensorSubject := do
+  let net ← certificate.field "parameters" fun json =>
+    json.only ["tensor_network", "weights_sha256", added] *> json.field "tensor_network" tensorNetwork
+  let shapes ← (List.range net.tensors.size).foldlM (init := #[]) fun shapes t => do
+    let shape := (net.indices t).reverse.map net.size
+    require (shapes.getD (net.array t) shape = shape) s!"tensor {t} does not have the shape of its array"
+    return if net.array t < shapes.size then shapes else shapes.push shape
+  let (weights, digest) ← givenWeights version certificate
+  if let some matrices := weights then
+    require (matrices.size = shapes.size ∧ (matrices.zip shapes).all fun (matrix, shape) =>
+      matrix.rows.size = shape.tail.prod ∧ matrix.rows.all (·.size = shape.headD 1))
+      "weights: expected one matrix for each array, of its shape"
+  return ⟨net, weights, digest⟩
 
 def partition (inputs : Nat) : Reader Partition := fun json => do
   match (← string json).splitOn ":" with

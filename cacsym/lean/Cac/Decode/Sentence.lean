@@ -37,19 +37,22 @@ def Bound.words : Bound → String
 
 private def clauses (bounds : List Bound) : String := "; ".intercalate (bounds.map Bound.words).eraseDups
 
-def TensorClaim.words (claim : TensorClaim) : String :=
-  let { tensors, variables, .. } := claim.network
-  s!"For almost all weights, of the certificate's tensor network ({tensors.size} tensors, " ++
-    s!"{variables.size} variables, unshared weights): {clauses claim.bounds}."
+private def quantifier : (digest : Option String) → String
+  | some digest => s!"For the given weights (SHA-256 {digest})"
+  | none => "For almost all weights"
+
+private def sharing (shared : Bool) : String := if shared then "shared weights" else "unshared weights"
+
+def TensorClaim.words (claim : TensorClaim) (digest : Option String) : String :=
+  let { tensors, variables, arrays, .. } := claim.network
+  s!"{quantifier digest}, of the certificate's tensor network ({tensors.size} tensors, " ++
+    s!"{variables.size} variables, {sharing !arrays.isEmpty}): {clauses claim.bounds}."
+
+private def Circuit.words (c : Circuit) (inputs : Nat) : String :=
+  let order := if c.variables.isEmpty then "" else s!" that read the variables {shortened c.variables}"
+  s!"output {c.y} of {c.network.words} ({inputs} inputs{order}, {sharing c.shared})"
 
 def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
-  let { network, variables, shared, y, .. } := claim.circuit
-  let weights := match about.digest with
-    | some digest => s!"the given weights (SHA-256 {digest})"
-    | none => "almost all weights"
-  let order := if variables.isEmpty then "" else s!" that read the variables {shortened variables}"
-  let sharing := if shared then "shared" else "unshared"
-  s!"For {weights}, of output {y} of {network.words} ({about.inputs} inputs{order}, {sharing} weights): " ++
-    s!"{clauses claim.bounds}."
+  s!"{quantifier about.digest}, of {claim.circuit.words about.inputs}: {clauses claim.bounds}."
 
 end Cac

@@ -110,16 +110,10 @@ theorem Tree.sameInteger (A : Nat → Nat → Nat → Int) (t : Tree) (c : Nat) 
 theorem Setting.evaluate_rankGE [IsCharP K 0] {table : Table} {centre y R : Nat} {keep : Selection} {closed : Powers}
     (prime : s.p = 0 ∨ isPrime s.p) (h : s.evaluate table centre keep y = .ok (last, closed))
     (rank : last.rank s.p = .ok R) (sided : table.tree.Sided rows) (hy : y < table.tree.net.width) :
-    RankGE (split rows (table.tree.eval (K := K) s.entry y)) (R * closed.value) := by
-  have inField (F : Type) [Field F] [IsCharP F s.p] := structural_evaluation
-    (Setting.evaluate_sound (F := F) h sided hy) List.nodup_range (Sparse.rank_sound rank).1
-  rcases prime with exact | prime
-  · exact @inField K _ (exact ▸ ‹_›)
-  have ⟨F, _, _, integers⟩ := exists_field prime
-  have ⟨lift, integers⟩ := Classical.skolem.1 integers
-  let move (a : Inputs F) : Inputs K := fun i j => lift (a i j)
-  refine (minor_modulo_prime (N := fun a b => split rows (table.tree.eval s.entry y) (move a) (move b)) (inField F)
-    fun a b => table.tree.sameInteger _ _ fun i j => ?_).of_below (.of_comp move move fun _ _ => rfl)
-  cases rows i <;> exact ⟨_, integers _, rfl⟩
+    RankGE (split rows (table.tree.eval (K := K) s.entry y)) (R * closed.value) :=
+  rankGE_of_modulo (fun _ _ => table.tree.eval s.entry y) prime
+    (fun F _ _ => structural_evaluation (Setting.evaluate_sound (F := F) h sided hy) List.nodup_range
+      (Sparse.rank_sound rank).1)
+    fun _ _ _ _ => table.tree.sameInteger _ _
 
 end Cac

@@ -1,4 +1,5 @@
-import Cac.Algebra.Rank
+import Cac.Algebra.HasRank
+import Cac.Algebra.Residues
 /-!
 # A rank found modulo a prime holds in characteristic 0
 
@@ -41,5 +42,20 @@ theorem minor_modulo_prime [IsCharP K 0] {M : α → β → F} {N : α → β �
     have ⟨z, hM, hN⟩ := same a b
     have : z = 0 := by simpa using (IsCharP.intCast_eq_zero_iff 0 z).1 (hN ▸ zero)
     rw [hM, this, Ring.intCast_zero]
+
+/-- `f` is one polynomial with integer coefficients, read in each field. A rank that it has in characteristic `p`
+bounds its rank over `K`. -/
+theorem rankGE_of_modulo [IsCharP K 0] {rows : Nat → Bool} {p R : Nat} (f : (F : Type) → [Field F] → Inputs F → F)
+    (prime : p = 0 ∨ isPrime p) (rank : ∀ F [Field F] [IsCharP F p], RankGE (split rows (f F)) R)
+    (same : ∀ F [Field F] x y, (∀ i j, SameInteger (x i j) (y i j)) → SameInteger (f F x) (f K y)) :
+    RankGE (split rows (f K)) R := by
+  rcases prime with exact | prime
+  · exact @rank K _ (exact ▸ ‹_›)
+  have ⟨F, _, _, integers⟩ := exists_field prime
+  have ⟨lift, integers⟩ := Classical.skolem.1 integers
+  let move (a : Inputs F) : Inputs K := fun i j => lift (a i j)
+  refine (minor_modulo_prime (N := fun a b => split rows (f K) (move a) (move b)) (rank F)
+    fun a b => same F _ _ fun i j => ?_).of_below (.of_comp move move fun _ _ => rfl)
+  cases rows i <;> exact ⟨_, integers _, rfl⟩
 
 end Cac

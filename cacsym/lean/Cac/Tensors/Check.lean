@@ -1,10 +1,11 @@
 import Cac.Check
 import Cac.Tensors.Flow
+import Cac.Tensors.Minor
 import Cac.Tensors.Terms
 /-!
 # The checker for tensor networks, and its theorem
 
-The flow bounds the rank from below, for almost all weights. The upper bounds hold at all weights.
+One rule bounds the rank from below. A cut and a count of terms hold at all weights.
 -/
 namespace Cac
 open Lean.Grind (Field IsCharP)
@@ -19,14 +20,43 @@ def TensorNetwork.parts (net : TensorNetwork) (fixed : Nat → Bool) : Array Nat
   let part := block.map (owner.getD · 0)
   (part.take n, part.drop n)
 
+def TensorLower.apply (net : TensorNetwork) (weights : Option (Array Given)) (rows : Nat → Bool) :
+    TensorLower → Check Powers
+  | .flow paths => do
+    require weights.isNone "the rule flow is not for given weights"
+    net.flow rows paths
+  | .contraction minor => return [(← net.minor rows minor weights, 1)]
+  | .none => pure [(0, 1)]
+
+def TensorLower.lossless : TensorLower → Bool
+  | .contraction minor => minor.lossless
+  | _ => false
+
+theorem TensorLower.apply_sound {K : Type} [Field K] [IsCharP K 0] {net : TensorNetwork} {rows : Nat → Bool}
+    {weights : Option (Array Given)} {lower : TensorLower} {bound : Powers}
+    (h : lower.apply net weights rows = .ok bound) : net.Has weights fun f : Inputs K → K =>
+      RankGE (split rows f) bound.value ∧ (weights.isSome ∧ lower.lossless → RankLE (split rows f) bound.value) := by
+  cases lower <;> rw [apply] at h <;> accepted h
+  · obtain rfl := Option.isNone_iff_eq_none.1 h.1
+    exact (net.flow_bound h.2).mono fun _ rank => ⟨rank, nofun⟩
+  · obtain ⟨R, h, rfl⟩ := h
+    simpa [Powers.value, lossless] using net.contraction_minor (K := K) h
+  · exact h ▸ net.has_of_forall fun _ => ⟨rankGE_zero, nofun⟩
+
+def TensorRankUpper.apply (c : TensorCertificate) (rows : Nat → Bool) (lower : Powers) : TensorRankUpper → Check Powers
+  | .cut rowTensors => pure (c.network.cut (Std.HashSet.ofArray rowTensors).contains rows)
+  | .contraction => do
+    require (c.weights.isSome ∧ c.lower.lossless) "upper: only a whole, exact contraction of given weights is lossless"
+    pure lower
+
 def checkTensors (c : TensorCertificate) : Check Unit := do
   let net := c.network
   let rows := (c.rows.sides net.variables.size).isRow
-  let lower ← within (fun _ => "lower") (net.flow rows c.paths)
+  let lower ← within (fun _ => "lower") (c.lower.apply net c.weights rows)
   match c.kind with
   | .rank most =>
     requireNumber "rank_at_least" c.atLeast lower
-    most.require "rank_at_most" c.atLeast (net.cut (Std.HashSet.ofArray most.rule).contains rows)
+    most.require "rank_at_most" c.atLeast (← most.rule.apply c rows lower)
   | .capacity most =>
     requireNumber "width_at_least" c.atLeast lower
     let fixed := (Std.HashSet.ofArray most.rule).contains
@@ -38,14 +68,19 @@ def checkTensors (c : TensorCertificate) : Check Unit := do
 /-- If the checker accepts a certificate, its claim holds in every field of characteristic 0. -/
 theorem checkTensors_sound {c : TensorCertificate} (h : checkTensors c = .ok ()) (K : Type) [Field K] [IsCharP K 0] :
     c.claim.Holds K := by
-  obtain ⟨net, rows, atLeast, paths, kind⟩ := c
+  obtain ⟨net, weights, rows, atLeast, evidence, kind⟩ := c
   simp only [checkTensors, funext (rows.sides _).isRow_eq] at h; accepted h
-  have ⟨lower, flow, h⟩ := h
-  refine (net.flow_bound (K := K) flow).mono fun w rank => ?_
-  cases kind <;> accepted h <;> simp only [TensorCertificate.claim, List.forall_mem_cons, List.forall_mem_map]
-  · exact ⟨⟨_, requireNumber_sound h.1, rank⟩, fun n mem => ⟨_, AtMost.require_sound h.2 n mem, net.cut_bound _ _ w⟩⟩
+  have ⟨lower, found, h⟩ := h
+  refine (TensorLower.apply_sound (K := K) found).mono fun A ⟨rank, lossless⟩ => ?_
+  rcases kind with most | most <;> accepted h <;>
+    simp only [TensorCertificate.claim, List.forall_mem_cons, List.forall_mem_map]
+  · have ⟨stated, bound, upper, stated'⟩ := h
+    refine ⟨⟨_, requireNumber_sound stated, rank⟩, fun n mem => ⟨_, AtMost.require_sound stated' n mem, ?_⟩⟩
+    obtain ⟨_, _, _ | _⟩ := most <;> rw [TensorRankUpper.apply] at upper <;> accepted upper
+    · exact upper ▸ net.cut_bound _ _ A
+    · exact upper.2 ▸ lossless upper.1
   · have ⟨stated, ⟨positive, apart⟩, stated'⟩ := h
     exact ⟨⟨_, requireNumber_sound stated, fun _ _ => width_lower_bound (.inl rfl) rank⟩,
-      fun n mem => ⟨_, AtMost.require_sound stated' n mem, (net.shallow_from_indices apart w).expressible positive⟩⟩
+      fun n mem => ⟨_, AtMost.require_sound stated' n mem, (net.shallow_from_indices apart A).expressible positive⟩⟩
 
 end Cac

@@ -1,4 +1,4 @@
-import Cac.Rules.GenericRank
+import Cac.Algebra.Sum
 import Cac.Tensors.Spec
 /-!
 # Contractions that count
@@ -70,15 +70,5 @@ theorem sumOver {f : Assignment → K} {P : Assignment → Prop} (beyond : ∀ i
   simpa only [same] using sumOver_below (size := size) (n := n) h
 
 end Counts
-
-theorem IsPoly.product {f : Nat → (Nat → K) → K} (h : ∀ i, IsPoly (f i)) : ∀ n, IsPoly fun w => product n (f · w)
-  | 0 => .const 1
-  | n + 1 => (IsPoly.product h n).mul (h n)
-
-theorem IsPoly.sumOver {f : Assignment → (Nat → K) → K} (h : ∀ σ, IsPoly (f σ)) :
-    IsPoly fun w => sumOver size n (f · w) := by
-  induction n generalizing f with
-  | zero => exact h _
-  | succ n ih => exact ih fun σ => .sum (fun v => h (σ.set n v)) _
 
 end Cac

@@ -1,6 +1,6 @@
-import Cac.Algebra.DoubleSum
 import Cac.Algebra.Powers
-import Cac.Tensors.Spec
+import Cac.Tensors.Products
+import Cac.Tensors.Sums
 import Std.Data.HashSet
 /-!
 # `cut_bound` on a tensor network
@@ -63,26 +63,6 @@ theorem Separated.rankLE {cost : Powers} (h : Separated row column cost.value F)
     · exact h.sum_free onColumn _
     · simpa using h.sum_cut n (size n)
 
-theorem product_congr {f g : Nat → K} (h : ∀ i < n, f i = g i) : product n f = product n g := by
-  induction n with
-  | zero => rfl
-  | succ n ih => rw [product, product, h n n.lt_succ_self, ih fun i hi => h i (Nat.lt_succ_of_lt hi)]
-
-/-- The factors on one side. -/
-def productOn (side : Bool) (sides : Nat → Bool) (n : Nat) (f : Nat → K) : K :=
-  product n fun i => if sides i = side then f i else 1
-
-theorem product_sides (sides : Nat → Bool) (f g : Nat → K) :
-    (product n fun i => if sides i then f i else g i) = productOn true sides n f * productOn false sides n g := by
-  unfold productOn
-  induction n with
-  | zero => exact (Semiring.mul_one _).symm
-  | succ n ih => simp only [product, ih]; clear ih; cases sides n <;> simp [Semiring.mul_one] <;> ac_rfl
-
-theorem position_congr {σ τ : Assignment} {indices : List Nat} (h : ∀ i ∈ indices, σ i = τ i) :
-    position size σ indices = position size τ indices := by
-  induction indices <;> simp_all [position]
-
 namespace TensorNetwork
 variable (net : TensorNetwork)
 
@@ -98,10 +78,10 @@ def cut (sides rows : Nat → Bool) : Powers :=
   cutCost net.size row.contains column.contains net.sizes.size []
 
 /-- At all weights, the rank is at most the cost of any cut. -/
-theorem cut_bound (sides rows : Nat → Bool) (w : Nat → K) :
-    RankLE (split rows (net.output w)) (net.cut sides rows).value := by
+theorem cut_bound (sides rows : Nat → Bool) (A : Nat → Nat → K) :
+    RankLE (split rows (net.output A)) (net.cut sides rows).value := by
   let factor side (σ : Assignment) (x : Inputs K) : K :=
-    productOn side sides net.tensors.size (net.entry w · σ) *
+    productOn side sides net.tensors.size (net.entry A · σ) *
       productOn side rows net.variables.size fun v => x v (σ (net.index v))
   have reads side : Reads (Std.HashSet.ofList (net.touchedBy side sides rows)).contains (factor side) := by
     intro σ τ same
@@ -110,17 +90,13 @@ theorem cut_bound (sides rows : Nat → Bool) (w : Nat → K) :
     funext x
     simp only [factor]
     congr 1 <;> refine product_congr fun k hk => ite_congr rfl (fun on => ?_) fun _ => rfl
-    · simp only [entry, position_congr fun i hi => same i (.inl ⟨k, ⟨hk, on⟩, hi⟩)]
+    · simp only [entry, position_congr fun i hi => same i (.inl ⟨k, ⟨hk, on⟩, List.mem_reverse.1 hi⟩)]
     · simp only [same _ (.inr ⟨k, ⟨hk, on⟩, rfl⟩)]
   refine Separated.rankLE (cost := []) ⟨fun _ => factor true, fun _ => factor false, fun _ => reads true,
     fun _ => reads false, fun σ a b => ?_⟩
-  have tensors := product_sides (n := net.tensors.size) sides (net.entry w · σ) (net.entry w · σ)
-  have inputs := product_sides (n := net.variables.size) rows (fun v => a v (σ (net.index v)))
-    fun v => b v (σ (net.index v))
+  have tensors := product_sides (n := net.tensors.size) sides (net.entry A · σ) (net.entry A · σ)
   simp only [ite_self] at tensors
-  have pick v c : (if rows v then a v else b v) c = if rows v then a v c else b v c := by split <;> rfl
-  simp only [pick, tensors, inputs, Powers.value_nil, sum, factor,
-    Lean.Grind.AddCommMonoid.zero_add]
+  simp only [product_split, tensors, Powers.value_nil, sum, factor, Lean.Grind.AddCommMonoid.zero_add]
   ac_rfl
 
 end Cac.TensorNetwork

@@ -11,21 +11,43 @@ structure Path where
   steps : List (Nat × Nat)
   last : Nat
 
+/-- What the rule `contraction` is told. -/
+structure Minor where
+  order : Array (Nat × Nat)
+  modulus : Option Nat := none
+  sizes : Option (Array Nat) := none
+  /-- Pairs of a variable and its value. -/
+  fixed : List (Nat × Nat) := []
+  /-- Pairs of a variable and its number of probes. -/
+  probes : List (Nat × Nat) := []
+  /-- The seeded array with this number and this many entries. -/
+  seeded : Nat → Nat → Array Int := fun _ _ => #[]
+
+inductive TensorLower
+  | flow (paths : List Path)
+  | contraction (minor : Minor)
+  | none
+
+inductive TensorRankUpper
+  | cut (rowTensors : Array Nat)
+  | contraction
+
 inductive TensorKind
-  /-- The rule lists the tensors on the row side of a cut. -/
-  | rank (atMost : AtMost (Array Nat))
+  | rank (atMost : AtMost TensorRankUpper)
   /-- The rule lists the indices to fix. -/
   | capacity (atMost : AtMost (Array Nat))
 
 structure TensorCertificate where
   network : TensorNetwork
+  weights : Option (Array Given) := none
   rows : Partition
   atLeast : Number
-  paths : List Path
+  lower : TensorLower
   kind : TensorKind
 
 def TensorCertificate.claim (c : TensorCertificate) : TensorClaim where
   network := c.network
+  weights := c.weights
   bounds := match c.kind with
     | .rank most => .rankAtLeast c.rows c.atLeast :: (most.numbers c.atLeast).map (.rankAtMost c.rows)
     | .capacity most => .widthAtLeast 1 c.atLeast :: (most.numbers c.atLeast).map .widthAtMost

@@ -1,8 +1,8 @@
 import Cac.Algebra.DoubleSum
 import Cac.Refusal
-import Cac.Rules.GenericRank
 import Cac.Tensors.Counting
 import Cac.Tensors.Evidence
+import Cac.Tensors.Generic
 import Cac.Tensors.Paths
 /-!
 # `flow_bound`: paths from the rows to the columns
@@ -15,12 +15,6 @@ carries its digit from its row variable to its column variable, so there is none
 namespace Cac
 open Lean.Grind (Field IsCharP)
 variable {K : Type} [Field K]
-
-theorem position_inj {size : Nat → Nat} {σ τ : Assignment} (hσ : ∀ i, σ i < size i) (hτ : ∀ i, τ i < size i)
-    {indices : List Nat} (h : position size σ indices = position size τ indices) : ∀ i ∈ indices, σ i = τ i := by
-  induction indices with
-  | nil => nofun
-  | cons i rest ih => have ⟨first, h⟩ := digits_inj (hσ i) (hτ i) h; exact List.forall_mem_cons.2 ⟨first, ih h⟩
 
 namespace TensorNetwork
 variable (net : TensorNetwork)
@@ -40,6 +34,7 @@ def Crosses (rows : Nat → Bool) (p : Path) : Prop :=
 /-- The product of the paths' dimensions, if they fit through every index. -/
 def flow (rows : Nat → Bool) (paths : List Path) : Check Powers := do
   let strands := paths.map net.strand
+  require (net.arrays = #[]) "the rule flow needs tensors that are not shared"
   require (∀ p ∈ paths, net.Crosses rows p) "a path does not lead from a row variable to a column variable"
   require (∀ p ∈ strands, 0 < p.1 ∧ ∀ i ∈ p.2, i < net.sizes.size) "a path has dimension 0, or an unknown index"
   let room := roomLeft net.sizes strands
@@ -67,21 +62,21 @@ private theorem carries (positive : ∀ p ∈ strands, 0 < p.1) {σ : Assignment
     exact (digit_of_code positive (start.symm.trans (suits i hi)) hk here).trans (ih leads visits (suits _ hj))
 
 open Classical in
-private noncomputable def witness (net : TensorNetwork) (strands : List Strand) (n : Nat) : K :=
-  if ∃ s, n / net.tensors.size = position net.size (code s · strands) (net.indices (n % net.tensors.size)) then 1 else 0
+private noncomputable def witness (net : TensorNetwork) (strands : List Strand) (t n : Nat) : K :=
+  if ∃ s, n = position net.size (code s · strands) (net.indices t).reverse then 1 else 0
 
 /-- The witness's matricization has a diagonal with one entry for each choice. -/
 private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List Path}
-    (e : strands = paths.map net.strand) (crosses : ∀ p ∈ paths, net.Crosses rows p)
+    (unshared : ∀ t, net.array t = t) (e : strands = paths.map net.strand) (crosses : ∀ p ∈ paths, net.Crosses rows p)
     (positive : ∀ p ∈ strands, 0 < p.1) (fits : ∀ i, load i strands ≤ net.size i) :
     RankGE (split rows (net.output (net.witness (K := K) strands))) (choices strands) := by
   let input (s : Nat) : Inputs K := fun v c => if c = code s (net.index v) strands then 1 else 0
   have inRange s i : code s i strands < net.size i := Nat.lt_of_lt_of_le (code_lt positive) (fits i)
   refine rankGE_of_diagonal input input fun s hs s' hs' => ?_
-  have tensor (σ : Assignment) t (ht : t < net.tensors.size) : Counts (net.entry (net.witness (K := K) strands) t σ)
-      (∃ s, position net.size σ (net.indices t) = position net.size (code s · strands) (net.indices t)) := by
-    rw [entry, witness, Nat.add_mul_mod_self_left, Nat.mod_eq_of_lt ht,
-      Nat.add_mul_div_left _ _ (Nat.zero_lt_of_lt ht), Nat.div_eq_of_lt ht, Nat.zero_add]
+  have tensor (σ : Assignment) t (_ : t < net.tensors.size) : Counts (net.entry (net.witness (K := K) strands) t σ)
+      (∃ s, position net.size σ (net.indices t).reverse = position net.size (code s · strands) (net.indices t).reverse)
+      := by
+    rw [entry, witness, unshared]
     classical exact .indicator
   have given (σ : Assignment) v : Counts ((if rows v then input s v else input s' v) (σ (net.index v)))
       (σ (net.index v) = code (if rows v then s else s') (net.index v) strands) := by
@@ -93,7 +88,8 @@ private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List P
   · subst e
     refine eq_of_digits hs hs' fun k hk => ?_
     have ⟨first, last, leads⟩ := crosses _ (List.getElem_mem (List.length_map .. ▸ hk))
-    exact carries positive (fun t ht => (tensors t ht).imp fun s => position_inj hσ (inRange s)) hk leads
+    exact carries positive (fun t ht => (tensors t ht).imp fun s same i hi =>
+      position_inj hσ (inRange s) same i (List.mem_reverse.2 hi)) hk leads
       (by simp only [List.getElem_map, strand]; exact fun _ => id)
       (by simpa only [first.2, if_true] using variables _ first.1) (by simpa [last.2] using variables _ last.1)
   · exact ⟨(code s · strands), inRange s, fun _ _ => ⟨s, rfl⟩, fun v _ => by rw [← same, ite_self]⟩
@@ -101,17 +97,16 @@ private theorem witness_rank [IsCharP K 0] {rows : Nat → Bool} {paths : List P
 /-- For almost all tensors, the rank is at least the product of the paths' dimensions. -/
 theorem flow_bound [IsCharP K 0] {rows : Nat → Bool} {paths : List Path} {bound : Powers}
     (h : net.flow rows paths = .ok bound) :
-    AlmostAll fun w : Nat → K => RankGE (split rows (net.output w)) bound.value := by
+    AlmostAll fun w : Nat → K => RankGE (split rows (net.output (net.genericArrays w))) bound.value := by
   unfold flow at h; accepted h
-  obtain ⟨crosses, known, room, rfl⟩ := h
+  obtain ⟨unshared, crosses, known, room, rfl⟩ := h
   simp only [List.all_eq_true, List.mem_range, decide_eq_true_eq] at room
   have fits i : load i (paths.map net.strand) ≤ net.size i := by
     by_cases hi : i < net.sizes.size
     · simpa [size, hi] using Nat.le_trans (Nat.le_mul_of_pos_left _ (room i hi)) (roomLeft_le net.sizes)
     · rw [load_eq_one fun p hp visits => hi ((known p hp).2 i visits)]; simp [size, hi]
-  have ⟨p, atWitness, h⟩ := generic_rank (M := fun w : Nat → K => split rows (net.output w))
-    (fun _ _ => .sumOver fun _ => (IsPoly.product (fun _ => ⟨.var _, fun _ => rfl⟩) _).mul (.const _))
-    (witness_rank rfl crosses (fun p hp => (known p hp).1) fits)
-  exact ⟨p, ⟨_, atWitness⟩, value_countChoices ▸ h⟩
+  have unshared t : net.array t = t := by simp [array, unshared]
+  exact value_countChoices ▸ net.almostAll_rankGE (by simp [unshared])
+    (witness_rank unshared rfl crosses (fun p hp => (known p hp).1) fits)
 
 end Cac.TensorNetwork

@@ -1,4 +1,5 @@
 import Cac.Algebra.Powers
+import Cac.Tensors.Sums
 /-!
 # Choices along paths, and their codes
 
@@ -31,12 +32,6 @@ def digit (choice : Nat) : List Strand → Nat → Nat
   | (d, _) :: rest, k + 1 => digit (choice / d) rest k
 
 variable {strands : List Strand} {s s' i : Nat}
-
-/-- Two-digit numbers are equal only if their digits are. -/
-theorem digits_inj {a b x y d : Nat} (ha : a < d) (hb : b < d) (h : a + d * x = b + d * y) : a = b ∧ x = y := by
-  have low := congrArg (· % d) h
-  simp only [Nat.add_mul_mod_self_left, Nat.mod_eq_of_lt ha, Nat.mod_eq_of_lt hb] at low
-  exact ⟨low, Nat.eq_of_mul_eq_mul_left (n := d) (by omega) (by omega)⟩
 
 theorem code_lt (positive : ∀ p ∈ strands, 0 < p.1) : code s i strands < load i strands := by
   induction strands generalizing s with

@@ -2,7 +2,7 @@ import Cac.Spec
 /-!
 # What a claim about a tensor network says
 
-Trusted, like `Cac.Spec`: definitions only. The tensors are generic, and none is shared.
+Trusted, like `Cac.Spec`: definitions only.
 -/
 namespace Cac
 open Lean.Grind (Field IsCharP)
@@ -37,6 +37,11 @@ structure TensorNetwork where
   tensors : Array (List Nat)
   /-- The index of each variable. -/
   variables : Array Nat
+  /-- The array of each tensor. Tensors with one array are equal. If this is empty, each has its own. -/
+  arrays : Array Nat := #[]
+
+/-- Array `k` holds the entries of matrix `k`, row by row. -/
+def givenArrays (matrices : Array Given) (k i : Nat) : K := (matrices.getD k ⟨1, #[]⟩).entries.getD i 0
 
 namespace TensorNetwork
 variable (net : TensorNetwork)
@@ -47,23 +52,35 @@ def indices (t : Nat) : List Nat := net.tensors.getD t []
 
 def index (v : Nat) : Nat := net.variables.getD v 0
 
-/-- Each entry of each tensor `t` is a weight of its own. -/
-def entry (w : Nat → K) (t : Nat) (σ : Assignment) : K :=
-  w (t + net.tensors.size * position net.size σ (net.indices t))
+def array (t : Nat) : Nat := net.arrays.getD t t
+
+/-- `A k` lists the entries of array `k`, with its last axis fastest. -/
+def entry (A : Nat → Nat → K) (t : Nat) (σ : Assignment) : K :=
+  A (net.array t) (position net.size σ (net.indices t).reverse)
 
 /-- The contraction of all the tensors, with the input `x v` on the index of each variable `v`. -/
-def output (w : Nat → K) (x : Inputs K) : K :=
+def output (A : Nat → Nat → K) (x : Inputs K) : K :=
   sumOver net.size net.sizes.size fun σ =>
-    (product net.tensors.size fun t => net.entry w t σ) * product net.variables.size fun v => x v (σ (net.index v))
+    (product net.tensors.size fun t => net.entry A t σ) * product net.variables.size fun v => x v (σ (net.index v))
+
+/-- Each entry of each array is a weight of its own. There are no more arrays than tensors. -/
+def genericArrays (w : Nat → K) (k i : Nat) : K := w (k + net.tensors.size * i)
+
+/-- The output has the property `P` at the given weights or, without any, at almost all weights. -/
+def Has [IsCharP K 0] (weights : Option (Array Given)) (P : (Inputs K → K) → Prop) : Prop :=
+  match weights with
+  | some matrices => P (net.output (givenArrays matrices))
+  | none => AlmostAll fun w => P (net.output (net.genericArrays w))
 
 end TensorNetwork
 
 structure TensorClaim where
   network : TensorNetwork
+  weights : Option (Array Given)
   bounds : List Bound
 
 def TensorClaim.Holds (K : Type) [Field K] [IsCharP K 0] (claim : TensorClaim) : Prop :=
-  AlmostAll fun w : Nat → K =>
-    ∀ bound ∈ claim.bounds, bound.Holds claim.network.variables.size (claim.network.output w)
+  claim.network.Has claim.weights fun f : Inputs K → K =>
+    ∀ bound ∈ claim.bounds, bound.Holds claim.network.variables.size f
 
 end Cac

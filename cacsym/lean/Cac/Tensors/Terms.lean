@@ -11,31 +11,6 @@ namespace Cac
 open Lean.Grind (Field Semiring)
 variable {K : Type} [Field K] {fixed : Nat → Bool} {part size : Nat → Nat} {n N Z : Nat}
 
-theorem product_mul (f g : Nat → K) : (product n fun i => f i * g i) = product n f * product n g := by
-  induction n with
-  | zero => exact (Semiring.mul_one _).symm
-  | succ n ih => simp only [product, ih]; ac_rfl
-
-theorem product_single (u : Nat) (x : K) : (product n fun i => if u = i then x else 1) = if u < n then x else 1 := by
-  induction n with
-  | zero => rfl
-  | succ n ih => rw [product, ih]; clear ih; grind
-
-/-- Take factor `u` out of a product. -/
-theorem product_without {u : Nat} (hu : u < n) (x : K) (f : Nat → K) :
-    (product n fun i => if u = i then x else f i) = x * product n fun i => if u = i then 1 else f i := by
-  conv => rhs; rw [← if_pos hu (t := x) (e := 1), ← product_single, ← product_mul]
-  exact product_congr fun i _ => by split; exact (Semiring.mul_one _).symm; exact (Semiring.one_mul _).symm
-
-/-- Sort the factors of a product into `N` parts. -/
-theorem product_parts (f : Nat → K) (h : ∀ t < n, part t < N) :
-    product n f = product N fun v => product n fun t => if part t = v then f t else 1 := by
-  induction n with
-  | zero => simpa only [ite_self, product] using (product_single (K := K) (n := N) 0 1).symm
-  | succ n ih =>
-    have ⟨earlier, last⟩ := Nat.forall_lt_succ_right.1 h
-    simp only [product, product_mul, product_single, if_pos last, ih earlier]
-
 theorem Linear.sum {g : Nat → (Nat → K) → K} (h : ∀ z, Linear (g z)) : Linear fun x => sum Z (g · x) := by
   have ⟨M, matrix⟩ := Linear.matrix (Z := Z) fun z _ => h z
   have ⟨A, e⟩ := matrix M (Nat.le_refl M)
@@ -104,18 +79,19 @@ def FallsApart (fixed : Nat → Bool) (part tensorPart : Nat → Nat) : Prop :=
   deriving Decidable
 
 /-- At all weights, there is one rank-one term for each value of the fixed indices. -/
-theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (w : Nat → K) :
-    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output w) := by
+theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
+    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) := by
   simp only [FallsApart, List.mem_range] at h
   have ⟨indices, variables, tensors⟩ := h
-  let scale v σ := product net.tensors.size fun t => if tensorPart t = v then net.entry w t σ else 1
+  let scale v σ := product net.tensors.size fun t => if tensorPart t = v then net.entry A t σ else 1
   let component v (σ : Assignment) := if v < net.variables.size then σ (net.index v) else 0
   refine Parted.terms (count := []) indices ⟨fun _ v σ x => scale v σ * x (component v σ),
     fun _ v σ => ⟨component v σ + 1, fun j => scale v σ * if j = component v σ then 1 else 0, fun x => ?_⟩,
     fun _ v σ τ same => ?_, fun σ x => ?_⟩
   · simp only [Semiring.mul_assoc, ← mul_sum, sum_pick (Nat.lt_succ_self _)]
   · have scales : scale v σ = scale v τ := product_congr fun t ht => ite_congr rfl (fun own => by
-      simp only [entry, position_congr fun i hi => same i (own ▸ (tensors t ht).2 i hi)]) fun _ => rfl
+      simp only [entry, position_congr fun i hi => same i (own ▸ (tensors t ht).2 i (List.mem_reverse.1 hi))])
+      fun _ => rfl
     have components : component v σ = component v τ := ite_congr rfl (fun hv => same _ (variables v hv)) fun _ => rfl
     simp only [scales, components]
   · simp only [Powers.value_nil, sum, Lean.Grind.AddCommMonoid.zero_add, product_mul]
