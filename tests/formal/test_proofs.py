@@ -12,9 +12,9 @@ FORBIDDEN = r"sorry|admit|native_decide|\+native|bv_decide|implemented_by|extern
 FORBIDDEN = rf"(?<!\w)({FORBIDDEN}|axiom|opaque|set_option)\b"
 LEMMAS = {
     name: entry
-    for file in Path(check.__file__).with_name("lemmas").glob("*.toml")
+    for file in Path(check.__file__).parent.rglob("lemmas.toml")
     for name, entry in tomllib.loads(file.read_text("utf-8")).items()
-    if isinstance(entry, dict) and (entry.get("status") == "lean" or "theorem" in entry)
+    if entry.get("status") == "lean" or "theorem" in entry
 }
 
 
