@@ -88,6 +88,8 @@ def _plan_distance(other: object = None, other_weights: object = None, **options
 def _plan_capacity(**options: Any) -> Plan:
     from cacsym.claims import capacity
 
+    if "against" in options:
+        return capacity.plan_against(_circuit(options), **options)
     return capacity.plan(_circuit(options), **options)
 
 
@@ -106,6 +108,8 @@ def _plan_precision(**options: Any) -> Plan:
 def _plan_approximate_capacity(**options: Any) -> Plan:
     from cacsym.claims.approximate import plan_capacity
 
+    if "against" in options:
+        return _plan_capacity(**options)
     return plan_capacity(_circuit(options), **options)
 
 
@@ -286,7 +290,7 @@ KINDS = {
     "capacity": Kind(
         "Depth against width",
         (),
-        (*_SHAPE, "weights", "against-depth", "features", "budget"),
+        (*_SHAPE, "weights", "against", "against-depth", "features", "budget"),
         _plan_capacity,
         _width,
     ),
@@ -321,7 +325,7 @@ KINDS = {
     "approximate-capacity": Kind(
         "Depth against width, within an error",
         ("epsilon",),
-        (*_SHAPE, "weights", "against-depth", "budget"),
+        (*_SHAPE, "weights", "against", "against-depth", "budget"),
         _plan_approximate_capacity,
         _approximate_width,
     ),

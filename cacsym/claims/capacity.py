@@ -28,6 +28,7 @@ from cacsym.network.tensor_network import TensorNetwork, as_any_network
 def certify(
     network: Network | TensorNetwork | Sequence[int],
     *,
+    against: object = None,
     against_depth: int = 1,
     epsilon: object = None,
     budget: int = DEFAULT_BUDGET,
@@ -50,11 +51,35 @@ def certify(
     '16'
     """
     network = as_any_network(network)
+    if against is not None:
+        return plan_against(network, against, epsilon, against_depth, budget, features).prove()
     if epsilon is not None:
         from cacsym.claims.approximate import plan_capacity
 
         return plan_capacity(network, epsilon, against_depth, budget, features).prove()
     return plan(network, against_depth, budget, features).prove()
+
+
+def plan_against(
+    network: Network | TensorNetwork,
+    against: object,
+    epsilon: object = None,
+    against_depth: int = 1,
+    budget: int = DEFAULT_BUDGET,
+    features: Features | None = None,
+) -> Plan:
+    """The rival is a tree: the network's own, if `against` is "self"."""
+    if to_integer(against_depth, "the depth to compare with", least=1) != 1:
+        raise InputError("against and against-depth each name a rival; give one of them")
+    if features is not None or network.features is not None:
+        raise InputError(
+            "a claim against a tree is about the tensor of coefficients; leave the features out"
+        )
+    if isinstance(against, str) and against == "self":
+        from cacsym.claims import edges
+
+        return edges.plan(network, epsilon, read_budget(budget))
+    raise InputError(f'against: expected "self", found {against!r}')
 
 
 def plan(

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from cacsym.certificate import Certificate
 
 Y = Annotated[int, Option("--y", metavar="INDEX", help="The output in question.")]
+Against = Annotated[
+    str | None,
+    Option("--against", metavar="self", help="The rival: self is the network's own tree."),
+]
 AgainstDepth = Annotated[
     int,
     Option(

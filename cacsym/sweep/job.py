@@ -69,7 +69,8 @@ def _judge(text: str | None, kind: str, parameters: Part) -> Answer:
         certificate = Certificate(text, check.check_text(text).statement)
     except check.Refusal as reason:
         return refusal(reason)
-    if (found := kind_of(certificate.document)) != kind:
+    if type(certificate.document.parameters) is not type(parameters):  # `against` changes the kind
+        found = kind_of(certificate.document)
         return Answer("stale", 1, f"its kind is {found}, and the manifest's is {kind}")
     if differing := differences(certificate.document.parameters, parameters):
         return Answer("stale", 1, f"differs from the manifest in {', '.join(differing)}")

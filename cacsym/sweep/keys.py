@@ -128,6 +128,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "other-weights": _file,
     "shared": _flag,
     "y": whole,
+    "against": _text,
     "against-depth": whole,
     "rows": _list,
     "features": _expressions,

@@ -8,6 +8,7 @@ from cacsym.cli.progress import doing, working
 @options.takes_network
 def certify(
     named: options.NetworkOptions,
+    against: options.Against = None,
     against_depth: options.AgainstDepth = 1,
     epsilon: options.Epsilon = None,
     features: options.Features = None,
@@ -30,8 +31,14 @@ def certify(
         network = cacsym.load_network(**named)
         doing("Searching for a proof")
         certificate = cacsym.certify(
-            network, against_depth=against_depth, epsilon=epsilon, budget=budget, features=features
+            network,
+            against=against,
+            against_depth=against_depth,
+            epsilon=epsilon,
+            budget=budget,
+            features=features,
         )
-        diagnosable = against_depth == 1 and epsilon is None and isinstance(network, cacsym.Network)
+        is_shallow = against is None and against_depth == 1
+        diagnosable = is_shallow and epsilon is None and isinstance(network, cacsym.Network)
         reasons = cacsym.diagnose(network) if diagnosable else []
     options.announce(certificate, output, *reasons)
