@@ -32,12 +32,19 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    """UTF-8, UTF-16 or UTF-32. Other bytes, as in an old title line, become U+FFFD.
+    """UTF-8, UTF-16 or UTF-32, as the first bytes tell. Anything else is refused.
 
     >>> decode("1/3".encode("utf-16"), "w.txt")
     '1/3'
     """
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{name}, line {line}: the byte 0x{error.object[error.start]:02X} is not "
+            f"{error.encoding.upper()} text; save the file as UTF-8"
+        ) from None
     if "\0" in text:
         raise InputError(f"{name}: expected text, found binary data")
     return text

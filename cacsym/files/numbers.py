@@ -28,7 +28,7 @@ def too_long(place: object) -> LimitError:
     )
 
 
-def short_decimal(text: str) -> Decimal | None:
+def _short_decimal(text: str) -> Decimal | None:
     """A well-formed decimal, or None if it is past the limit. 1e999999999 costs nothing."""
     try:
         value = Decimal(text)
@@ -59,6 +59,8 @@ def to_ratio(value: Any, place: object) -> tuple[int, int]:
 def _exact_ratio(value: Any) -> Any:
     if hasattr(value, "item"):  # NumPy's scalars, and tensors with no axes
         value = value.item()
+    if isinstance(value, complex) and not value.imag:
+        value = value.real
     if isinstance(value, bool):
         raise TypeError("true and false are not numbers")
     if hasattr(value, "as_integer_ratio"):
@@ -72,7 +74,7 @@ def _text_ratio(value: str | Decimal, place: object) -> tuple[int, int]:
     match = _NUMBER.fullmatch(text.replace("−", "-"))
     if match is None:
         raise unexpected(place, _A_NUMBER, value)
-    decimal, divisor = short_decimal(match[1]), match[2]
+    decimal, divisor = _short_decimal(match[1]), match[2]
     if decimal is None or len(divisor or "") > MAX_DIGITS:
         raise too_long(place)
     above, below = decimal.as_integer_ratio()

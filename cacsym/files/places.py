@@ -52,6 +52,8 @@ def describe(value: object) -> str:
         text = str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False)
         text = "".join(c if c.isprintable() else "?" for c in text[: _CHARACTERS_SHOWN + 1])
         return text if len(text) <= _CHARACTERS_SHOWN else text[:_CHARACTERS_SHOWN] + "..."
+    if isinstance(value, complex):
+        return f"the complex number {value}"
     if isinstance(value, list | tuple):
         return f"a list of {len(value):,}"
     if isinstance(value, Mapping):

@@ -69,7 +69,7 @@ def test_the_trained_digits_give_cirkits_outputs(data):
     ("key", "value", "message"),
     [
         ("network", None, "give a file of weights with --weights"),
-        ("network", np.frombuffer(b"{", np.uint8), "network, line 1, column 2: not valid JSON"),
+        ("network", np.frombuffer(b"{", np.uint8), "network: not valid JSON"),
         ("1", None, 'expected the matrices 0 to 2; "1" is missing'),
         ("3", np.ones(1), '"3" is none of them'),
         ("1", np.ones((4, 16)), r"expected the shape \(8, 8\), found \(4, 16\)"),

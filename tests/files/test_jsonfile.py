@@ -1,7 +1,8 @@
 import json
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from functools import partial
 
 import flint
 import numpy
@@ -25,18 +26,28 @@ VALUES = st.recursive(
 
 def outcome(read, text):
     try:
-        return repr(read(text, "x"))
-    except InputError:
+        return repr(read(text))
+    except ValueError:
         return "refused"
+
+
+def distinct(pairs):
+    if len(dict(pairs)) < len(pairs):
+        raise ValueError
+    return dict(pairs)
+
+
+OURS = partial(parse_json, name="x")
+PYTHONS = partial(json.loads, parse_float=Decimal, object_pairs_hook=distinct)
 
 
 @settings(max_examples=300)
 @given(VALUES, st.sampled_from([None, 1]), st.integers(0, 40), st.text('[]{},:" 1.e', max_size=2))
-def test_ijson_accepts_exactly_what_json_accepts(value, indent, at, damage):
+def test_json_means_what_it_means_to_python(value, indent, at, damage):
     whole = json.dumps(value, indent=indent)
     for text in whole, whole[:at], whole[:at] + damage + whole[at + 1 :], whole + ' "open':
-        with suppress(LimitError):
-            assert outcome(jsonfile._parse_events, text) == outcome(parse_json, text)
+        with suppress(LimitError, InvalidOperation):
+            assert outcome(OURS, text) == outcome(PYTHONS, text)
 
 
 def test_any_depth_is_read():
@@ -52,6 +63,13 @@ def test_encodings(tmp_path, encoding):
     assert read_json(tmp_path / "x") == {"é": [Decimal("0.001")]}
 
 
+def test_no_character_is_replaced(data):
+    with pytest.raises(InputError, match=r"line 1: the byte 0xE9 is not UTF-8 .* save the file as"):
+        read_json(data / "faults/arrays/cp1252.json")
+    names = ["\U0001f600", "\\ud800"]
+    assert parse_json(json.dumps(names), "x") == names
+
+
 @pytest.mark.parametrize("depth", [0, DEEP])
 @pytest.mark.parametrize(
     ("text", "message"),
@@ -59,8 +77,10 @@ def test_encodings(tmp_path, encoding):
         ('{"W0": [[1, NaN]]}', r"W0\[0\]\[1\]: expected a finite number, found NaN"),
         ("[1, -Infinity]", r"\[1\]: expected a finite number, found -Infinity"),
         ('{"a": {"b": 1, "b": 1}}', 'a: duplicate key "b"'),
-        ("[1,\n 2 3]", r"(line 2, column 4|\[2\]): not valid JSON"),
-        ("[1, 2", "the end of the file|premature EOF"),
+        ("[1,\n 2 3]", "line 2: not valid JSON near .*2 3"),
+        *((f'["{"é" * 40}"{gap} 3]', 'not valid JSON near "é.*: after array') for gap in ("", " ")),
+        ("[1, 2", "the file ends too early"),
+        ('[\n"\\ud800 and"]', r"line 2: .*\\ud800 is half a character"),
     ],
 )
 def test_faults_are_named_with_their_place(text, message, depth):
@@ -82,8 +102,7 @@ def test_faults_are_named_with_their_place(text, message, depth):
 )
 def test_the_limit_on_digits(inside, outside):
     assert parse_json(inside, "x") == to_rational(inside, "x") == Fraction(inside)
-    assert jsonfile._parse_events(inside, "x") == Fraction(inside)
-    for read in parse_json, to_rational, lambda text, name: parse_json("[" * DEEP + text, name):
+    for read in to_rational, lambda text, name: to_rational(parse_json(text, name), name):
         with pytest.raises(LimitError, match="4,000 digits"):
             read(outside, "x")
 
