@@ -6,6 +6,7 @@ from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cacsym.errors import InputError
+from cacsym.files.arrays import as_array, is_list
 from cacsym.files.load import load_network
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
@@ -125,6 +126,10 @@ def _add(builder: Builder, attributes: dict[str, Any], children: int, place: Pla
         raise unexpected(place, expected, children)
     elif kind == "conv":
         builder.conv(attributes.get("matrix", attributes.get("shape")), place)
+        if {"matrix", "shape"} <= attributes.keys() and is_list(shape := attributes["shape"]):
+            found = as_array(attributes["matrix"], place / "matrix").shape
+            if tuple(shape) != found:
+                raise InputError(f"{place}: its shape is {shape!r:.40}, but its matrix has {found}")
     else:
         size, variable = to_integer(attributes.get("size"), place / "size", least=1), None
         if "variable" in attributes:

@@ -28,6 +28,8 @@ def read_region_graph(
 ) -> Network | TensorNetwork:
     """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
 
+    A leaf with several variables, such as a pixel's colours, pools one of those for each.
+
     That is cirkit's `cp-t` layer. Its `cp` layer puts each K×K matrix before the pool, which comes
     to one more of them above each leaf. A `tucker` layer is one tensor for each inner region, with
     an index for the region and for each of its parts. The cost is linear in the size of the file.
@@ -50,25 +52,35 @@ def read_region_graph(
     builder = Builder(place)
     for region in order:
         here, rows = place / "regions" / region, 1 if region == order[0] else width
-        if layer == "cp" and region not in children and region != order[0]:
-            builder.conv((width, width), here)
-        builder.conv((rows, width if region in children else input_size), here)
-        if len(children.get(region, ())) > 1:
-            builder.pool(len(children[region]), here)
-        elif region not in children:
-            if len(scopes[region]) != 1:
-                expected = "one variable, since no partition splits this region"
-                raise unexpected(here / "scope", expected, scopes[region])
-            builder.input(input_size, scopes[region][0], here)
+        scope = scopes[region]
+        if region in children:
+            builder.conv((rows, width), here)
+            if len(children[region]) > 1:
+                builder.pool(len(children[region]), here)
+            continue
+        if not scope:
+            expected = "a variable, since no partition splits this region"
+            raise unexpected(here / "scope", expected, scope)
+        if (len(scope) > 1) if region == order[0] else (layer == "cp"):
+            builder.conv((rows, width), here)
+            rows = width
+        if len(scope) > 1:
+            builder.pool(len(scope), here)
+        for variable in scope:
+            builder.conv((rows, input_size), here)
+            builder.input(input_size, variable, here)
     network = builder.network(y)
     _check_scopes(order, children, scopes, place / "regions")
     if layer != "tucker":
         return network
-    tensors = [
-        ([] if region == order[0] else [f"r{region}"])
-        + ([f"r{part}" for part in children.get(region, ())] or [f"v{scopes[region][0]}"])
-        for region in order
-    ]
+    tensors = []
+    for region in order:
+        is_product = region not in children and len(scopes[region]) > 1
+        own = [f"r{region}"] if region != order[0] or is_product else []
+        if region in children:
+            tensors.append(own + [f"r{part}" for part in children[region]])
+        else:
+            tensors += [[*own, f"v{variable}"] for variable in scopes[region]]
     variables = [f"v{variable}" for variable in range(network.inputs)]
     sizes = {f"r{region}": width for region in order} | dict.fromkeys(variables, input_size)
     return TensorNetwork.named([(None, indices) for indices in tensors], sizes, variables)

@@ -6,7 +6,15 @@ import networkx
 import pytest
 from hypothesis import given
 
-from cacsym import InputError, LimitError, from_networkx, load_network, save_network, to_networkx
+from cacsym import (
+    InputError,
+    LimitError,
+    from_networkx,
+    load_network,
+    rank,
+    save_network,
+    to_networkx,
+)
 from cacsym.files import tree
 from cacsym.files.networkfile import network_text
 from cacsym.network import Conv, Input, pool
@@ -113,6 +121,17 @@ def test_a_quad_tree(data):
     assert network.variables == (0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15)
 
 
+@pytest.mark.parametrize("layer", ["cp-t", "cp", "tucker"])
+def test_a_leaf_pools_its_variables(data, layer):
+    path = data / "region-graphs/colour-quad-tree.json"
+    network = load_network(path, width=2, input_size=3, layer=layer)
+    assert rank(network, "even").claim["rank_at_least"] == "4"
+    assert rank(network, "first-half").claim["rank_at_least"] == ("4" if layer == "cp-t" else "16")
+    alone = {"regions": {"0": {"scope": [1, 0]}}, "roots": ["0"], "graph": []}
+    network = load_network(alone, width=2, input_size=3, layer=layer)
+    assert rank(network, "even").claim["rank_at_most"] == "2"
+
+
 def test_the_other_region_graphs(data):
     def load(name):
         return load_network(data / f"region-graphs/{name}.json", width=2)
@@ -135,7 +154,7 @@ def test_the_other_region_graphs(data):
         (("graph", 1, "inputs"), [1, 9], r"graph\[1\].inputs\[1\]: .*found 9"),
         (("graph", 1, "inputs"), [1, 3], "used twice"),
         (("regions", "1"), [1], "expected an object"),
-        (("regions", "1", "scope"), [1, 2], "expected one variable"),
+        (("regions", "1", "scope"), [], "expected a variable"),
         (("regions", "1", "scope"), ["1"], r"scope\[0\]: expected an integer"),
         (("regions", "1", "scope"), [0], "already read"),
         (("regions", "1", "scope"), [7], "from 0 to 2"),
@@ -167,6 +186,13 @@ def test_children_follow_their_positions_or_else_their_edges():
     assert from_networkx(graph).variables == (1, 0)
     networkx.set_edge_attributes(graph, {("a", "times"): 0, ("b", "times"): 1}, "position")
     assert from_networkx(graph).variables is None
+
+
+def test_a_shape_and_a_matrix_must_agree():
+    graph = small_graph()
+    graph.add_node("top", matrix=[[1, 2], [3, 4]])
+    with pytest.raises(InputError, match=r"shape is \(1, 2\), but its matrix has \(2, 2\)"):
+        from_networkx(graph)
 
 
 def test_a_graph_keeps_sharing_and_the_output():

@@ -9,6 +9,7 @@ import pytest
 import torch
 from cirkit.pipeline import PipelineContext
 from cirkit.symbolic.circuit import Circuit
+from cirkit.symbolic.functional import multiply
 from cirkit.symbolic.layers import (
     CategoricalLayer,
     HadamardLayer,
@@ -87,6 +88,34 @@ def test_colours_and_classes(inputs, graph, layer):
     assert_equal_outputs(load_network(model, y=2), model, y=2)
     with pytest.raises(InputError, match="y must be from 0 to 2"):
         load_network(model, y=3)
+
+
+@pytest.mark.parametrize("fold", [False, True])
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_square_is_read_optimized_as_it_is_without(layer, fold):
+    symbolic = binary(QuadTree((1, 2, 3), num_patch_splits=2), layer, units=3)
+    values = []
+    for optimize in False, True:
+        torch.manual_seed(0)
+        context = PipelineContext(backend="torch", semiring="lse-sum", fold=fold, optimize=optimize)
+        base, square = context.compile(symbolic), context.compile(multiply(symbolic, symbolic))
+        assert_equal_outputs(network := load_network(square), square, states=(0, 2), size=2)
+        once, twice = (exact_output(n, [1, 0] * 3, [2] * 6) for n in (load_network(base), network))
+        values.append(float(twice / once**2))
+    assert values == pytest.approx([1, 1], rel=1e-5)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_colour_region_graph_has_its_circuits_shape(layer, tmp_path):
+    graph = QuadTree((3, 2, 2), num_patch_splits=2)
+    graph.dump(tmp_path / "graph.json")
+    networks = [
+        load_network(tmp_path / "graph.json", width=2, layer=layer),
+        load_network(compiled(binary(graph, layer))),
+    ]
+    for rows in "even", "first-half", [0, 4, 8, 3]:
+        generic, given = (rank(network, rows).claim["rank_at_least"] for network in networks)
+        assert generic == given
 
 
 def test_mnist_size():
@@ -182,6 +211,21 @@ def test_signed_weights_and_embeddings():
     model = compiled(symbolic, semiring="sum-product")
     value = exact_output(load_network(model), range(6), [256] * 6)
     assert float(value) == pytest.approx(model(torch.arange(6)[None]).item(), rel=1e-3)
+
+
+@pytest.mark.parametrize("imaginary", [0, 1])
+def test_complex_weights_are_read_only_if_they_are_real(imaginary):
+    free = Parameterization(activation="none", initialization="normal", dtype="complex")
+    symbolic = image(inputs="embedding", sum_weight_param=free, input_params={"weight": free})
+    model = compiled(symbolic, semiring="complex-lse-sum")
+    for parameter in model.parameters():
+        parameter.data.imag.mul_(imaginary)
+    if imaginary:
+        with pytest.raises(InputError, match="has complex weights"):
+            load_network(model)
+    else:
+        value = exact_output(load_network(model), range(6), [256] * 6)
+        assert float(value) == pytest.approx(model(torch.arange(6)[None]).exp().item(), rel=1e-3)
 
 
 @pytest.mark.parametrize("dtype", [torch.float64, torch.bfloat16])

@@ -20,7 +20,7 @@ from cacsym.network import circuit as limits
 _LEAST_PROBABILITY = 2.0**-960
 _TAKEN = (
     "cacsym reads categorical, binomial, embedding and Gaussian inputs, and sum, Hadamard, "
-    "Kronecker, CP-T and Tucker layers"
+    "Kronecker, CP-T, Tucker and tensor-dot layers"
 )
 
 
@@ -103,6 +103,8 @@ class _Unfolding:
                 return sums(layer.weight(), [[node] for node in products("hadamard")])
             case "TorchTuckerLayer":
                 return sums(layer.weight(), [[node] for node in products("kronecker")])
+            case "TorchTensorDotLayer":
+                return sums(_tensor_dot(layer.weight(), layer.num_input_units), children)
             case "TorchEmbeddingLayer":
                 return tables(layer.weight())
             case "TorchCategoricalLayer":
@@ -119,8 +121,9 @@ class _Unfolding:
         raise InputError(f"{name} is not read; {_TAKEN}")
 
     def _array(self, tensor: Any, name: str) -> Array:
-        if tensor.is_complex():
+        if tensor.is_complex() and tensor.imag.any():
             raise InputError(f"{name} has complex weights; cacsym's claims are about real ones")
+        tensor = tensor.real
         self._weights += tensor.numel()
         if self._weights > limits.MAX_WEIGHTS:
             raise LimitError(
@@ -154,6 +157,19 @@ class _Unfolding:
             nodes.append(node := Node("input", layer.num_output_units, name))
             self.variables[column] = Variable(column, node, None, means[fold], deviations[fold])
         return nodes
+
+
+def _tensor_dot(weights: Any, inputs: int) -> Any:
+    """The matrices that take an input's entry (j, q) to the output's (q, k), times weight (k, j).
+
+    Two in a row are the Kronecker product of two matrices, without the rounding of its entries.
+    """
+    folds, rows, columns = weights.shape
+    kept = inputs // columns
+    matrices = weights.new_zeros(folds, kept, rows, columns, kept)
+    for q in range(kept):
+        matrices[:, q, :, :, q] = weights
+    return matrices.reshape(folds, kept * rows, inputs)
 
 
 def _read_twice(variable: Variable, name: str) -> InputError:

@@ -107,7 +107,7 @@ def _their_logarithms(circuit: Any, data: Array, y: int) -> tuple[Array, float]:
     """The circuit's outputs, and the relative error of one of its roundings."""
     torch = import_module("torch")
     like = next(circuit.parameters())
-    inputs = torch.tensor(data, dtype=torch.promote_types(like.dtype, torch.float32))
+    inputs = torch.tensor(data, dtype=torch.promote_types(like.real.dtype, torch.float32))
     with torch.no_grad(), _in_logarithms(circuit):
         outputs = circuit(inputs.to(like.device))[:, 0, y].cpu().to(torch.complex128)
     return outputs.numpy(), torch.finfo(like.dtype).eps
