@@ -53,4 +53,4 @@ def _is_short_memory(error: BaseException) -> bool:
 
 
 class InputWarning(UserWarning):
-    """A file can be read in two ways. The message says which was taken, and how to settle it."""
+    """A public name that programs may filter on. cacsym issues none: it refuses a doubtful file."""

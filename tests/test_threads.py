@@ -60,5 +60,4 @@ def test_no_other_code_of_the_library_sets_what_all_threads_share():
             name = next((getattr(node, k) for k in ("attr", "id", "name") if hasattr(node, k)), "")
             if name in shared.split() and "cli" not in file.relative_to(ROOT).parts:
                 users.add(file.relative_to(ROOT / "cacsym").as_posix())
-    in_workers = {"sweep/job.py"}  # which do one job at a time, in processes of their own
-    assert users == {"check/precision.py", "files/memory.py", *in_workers}
+    assert users == {"check/precision.py", "files/memory.py"}

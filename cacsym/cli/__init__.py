@@ -4,7 +4,6 @@ import atexit
 import gc
 import os
 import sys
-import warnings
 from importlib import import_module
 from typing import Annotated
 
@@ -12,9 +11,8 @@ import typer
 
 from cacsym.cli.commands import export
 from cacsym.cli.guard import Guarded
-from cacsym.cli.progress import say
 from cacsym.cli.streams import protect_streams
-from cacsym.errors import InputWarning, as_cacsym_error
+from cacsym.errors import as_cacsym_error
 
 #: In the order that --help lists them.
 _COMMANDS = (
@@ -58,10 +56,6 @@ def _cacsym(
     """
 
 
-def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    say(f"cacsym: warning: {message}")
-
-
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit with its code. Setting CACSYM_DEBUG shows a fault's traceback."""
     # Our float matrices are small, and BLAS threads that wait for a busy core slow it severalfold.
@@ -72,9 +66,7 @@ def main(arguments: list[str] | None = None) -> None:
         atexit.register(gc.freeze)  # the last collection is a tenth of a quick command's time
         os.environ["PYTHONSAFEPATH"] = "1"  # loky's helpers must not import from the user's folder
     try:
-        with warnings.catch_warnings(action="default", category=InputWarning):
-            warnings.showwarning = _show_warning
-            app(arguments, prog_name="cacsym")
+        app(arguments, prog_name="cacsym")
     except Exception as error:
         known = as_cacsym_error(error)
         if known is not error and known.exit_code == 4 and os.environ.get("CACSYM_DEBUG"):

@@ -56,7 +56,7 @@ class _Display(logging.Handler):
 
 
 _display = _Display()
-_lock = RLock()  #: a sweep warns from its threads
+_lock = RLock()  #: a sweep reports from its threads
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from numbers import Number
 from typing import Any
 
 from cacsym.errors import InputError, LimitError
+from cacsym.files.names import natural_order
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE, to_ratio
 from cacsym.files.places import Place, unexpected
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -81,6 +82,8 @@ def _from_numpy(value: Any, place: Place) -> Array:
 
     if isinstance(value, numpy.ma.MaskedArray):  # converting would uncover what is masked
         return as_array(value.tolist(), place)
+    for axis, labels in enumerate(value.axes if hasattr(value, "iloc") else ()):  # from pandas
+        value = value.take(natural_order(list(map(str, labels))) or range(len(labels)), axis)
     try:
         array = numpy.asarray(value)
     except (RuntimeError, TypeError, ValueError):
@@ -89,7 +92,12 @@ def _from_numpy(value: Any, place: Place) -> Array:
         raise unexpected(place, "an array of numbers", value) from None
     if array.ndim == 0:
         raise unexpected(place, "an array of numbers", value)
-    if array.dtype.kind in "bcmMS" or array.dtype.names:
+    if array.dtype.kind == "c":
+        if (imaginary := numpy.flatnonzero(array.imag)).size:
+            at = Array(array.shape, None, place).place_of(int(imaginary[0]))
+            raise InputError(f"{at}: expected real numbers, found {array.flat[imaginary[0]]}")
+        array = array.real
+    if array.dtype.kind in "bmMS" or array.dtype.names:
         raise InputError(f"{place}: expected real numbers, found the type {array.dtype}")
     if array.dtype.type.__module__ == "ml_dtypes":  # float32 holds all their values
         array = array.astype(numpy.float32)

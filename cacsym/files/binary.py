@@ -14,6 +14,7 @@ from cacsym.network import circuit
 _NPY = b"\x93NUMPY"
 _SAFETENSORS_TYPES = {
     "BF16": "bfloat16",
+    "C64": "complex64",
     "F8_E4M3": "float8_e4m3fn",
     "F8_E5M2": "float8_e5m2",
     **{f"F{bits}": f"float{bits}" for bits in (16, 32, 64)},
@@ -81,7 +82,7 @@ def _npy(file: IO[bytes], place: Place, room: int) -> Any:
         shape, _, dtype = (npy.read_array_header_1_0 if old else npy.read_array_header_2_0)(head)
         if dtype.hasobject:
             raise InputError(f"{place}: the array holds pickled objects, {_SAVE_INSTEAD}")
-        if dtype.kind not in "fiu":
+        if dtype.kind not in "fiuc":
             raise InputError(f"{place}: the type {dtype} is not read; {_TYPES_READ}")
         if min(shape, default=0) < 0:
             raise unexpected(place, "no negative size in the array's shape", min(shape))

@@ -7,10 +7,14 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from cacsym.errors import InputError
+from cacsym.files.names import match_names, natural_order
 from cacsym.files.places import describe
 
 _LABEL = re.compile(r"[wW]?([0-9]{1,9})")
 _FLOAT = re.compile(r"[-+−]?[0-9]*[.,eE][-+0-9eE]+")
+_ROW_NUMBER = re.compile(r"(?:row[ _]?)?[0-9]+(?:[.,]0+)?", re.IGNORECASE)
+_WEIGHT_NUMBER = re.compile(f"w[0-9]+|(?i:{_ROW_NUMBER.pattern})")
+_TWO_NUMBERS = re.compile(r"[^\W\d][ _.\[]?[0-9]+[^0-9]+[0-9]")
 _INDEX_NAME = re.compile(r"index|idx|id|row|unnamed: 0", re.IGNORECASE)
 
 
@@ -20,10 +24,11 @@ class Row(NamedTuple):
 
 
 class Layout(NamedTuple):
-    rows: list[Row]  #: with only the cells that hold weights
+    rows: list[Row]  #: with only the cells that hold weights, in the order of their numbers
     columns: list[int]  #: the file's columns that these come from
     notes: list[str]  #: what was left out, which may explain a wrong number of weights
-    doubts: list[str]  #: what to warn of, if the weights are taken
+    header: Sequence[str] = ()  #: the name of each column
+    labels: Sequence[str] = ()  #: the name of each row, where that is more than its number
 
 
 def counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
@@ -41,9 +46,9 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
     """
     rows = [row for row in lines if any(row.cells) or row.cells == [""]]  # "" is a missing value
     if not rows:
-        return Layout([], [], [], [])
-    notes, doubts, header = [], [], []
-    width = max(len(row.cells) for row in rows)
+        return Layout([], [], [])
+    notes, header = [], []
+    width, last = max(len(row.cells) for row in rows), rows[-1].line
     if title:
         notes.append(f"line {title.line}, {describe(title.cells[0])}, was taken for a header")
         header = _header(title.cells[0], delimiter, rows, width)
@@ -55,23 +60,37 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
     if numbered := _numbers_the_columns(rows):
         notes.append(f"line {rows[0].line} counts up, and was taken for a header")
         header = ["", *rows.pop(0).cells][-len(columns) :]
-    elif len(rows) > 2 and _may_be_a_header(rows):
-        doubts.append(
-            f"line {rows[0].line} was read as weights; if it is pandas's header, save the table "
-            "with header=False"
-        )
-    labels = [row.cells[0] for row in rows]
-    if index := _index_width(rows, header, len(columns)):
+    index = _index_width(rows, header, len(columns))
+    if not (index or numbered or natural_order(header)):
+        _refuse_doubt(rows, any(header), delimiter, name)
+    labels = [" ".join(row.cells[:index]) for row in rows] if index else []
+    if index:
         notes.append(f"column {columns[0] + 1} was taken for an index")
-        if index == 1 and all(map(str.isdigit, labels)) and not counts_up(labels):
-            doubts.append("the index does not count up; the rows were read in the file's order")
-        rows, columns = [Row(line, cells[index:]) for line, cells in rows], columns[index:]
-    elif len(columns) > 2 and len(rows) > 2 and counts_up(labels):
-        doubts.append('the first column was read as weights; if it is an index, name it "index"')
+        rows = [Row(line, cells[index:]) for line, cells in rows]
+        columns, header = columns[index:], header[index:]
     if index or not full:
-        notes = _first_empty(lines[numbered:], rows[-1].line) + notes
+        gaps = [n for n, cells in lines[numbered:] if not (cells and all(cells)) and n <= last]
+        notes[:0] = [f"line {line} has an empty cell" for line in gaps[:1]]
         _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return Layout(rows, columns, notes + doubts, doubts)
+    return _in_order(Layout(rows, columns, notes, header, labels), name)
+
+
+def _in_order(layout: Layout, name: str) -> Layout:
+    """The rows and columns by their numbers. Labels that say more than a number are kept."""
+    rows, columns, notes, header, labels = layout
+    if len(rows) == 1 and any(map(_TWO_NUMBERS.search, header)):  # each weight has its own label
+        [(line, cells)] = rows
+        return Layout([Row(line, [cell]) for cell in cells], [0], notes, (), header[: len(cells)])
+    if (across := natural_order(header) or []) != sorted(across):
+        _refuse_holes(rows, columns, name, ragged=False)
+        rows = [Row(line, [cells[c] for c in across]) for line, cells in rows]
+        columns = [columns[c] for c in across]
+    # Beside several columns, w0 and w1 may as well be layers.
+    if all(map((_WEIGHT_NUMBER if len(columns) == 1 else _ROW_NUMBER).fullmatch, labels)):
+        if labels and not counts_up(labels):
+            rows = [rows[i] for i in match_names(labels, (), f"{name}, in the index")]
+        labels = ()
+    return Layout(rows, columns, notes, header, labels)
 
 
 def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:
@@ -101,19 +120,13 @@ def _filled(cells: list[str]) -> list[int]:
     return [column for column, cell in enumerate(cells) if cell]
 
 
-def _first_empty(lines: list[Row], last: int) -> list[str]:
-    """A note on the first empty cell or line up to line `last`, in case it is no padding."""
-    for line, cells in lines:
-        if not (cells and all(cells)) and line <= last:
-            column = f", column {cells.index('') + 1}" if cells else ""
-            return [f"line {line}{column} is empty"]
-    return []
-
-
 def _numbers_the_columns(rows: list[Row]) -> bool:
     """Whether the first row is 0, 1, 2, ... and the rest of the table sets it apart."""
     top, body = rows[0].cells, rows[1:]
-    names = top[_corner(top) :]
+    names = top
+    if _corner(top):  # in any order, and a spreadsheet may have made them 0.0, 1.0, ...
+        names = [re.sub("[.,]0+$", "", cell) for cell in top[_corner(top) :]]
+        names.sort(key=lambda cell: cell.zfill(9))
     if not counts_up(names) or len(widths := {len(row.cells) for row in body}) != 1:
         return False
     labels = [row.cells[0] for row in body]
@@ -122,7 +135,9 @@ def _numbers_the_columns(rows: list[Row]) -> bool:
         return fits and counts_up(top, [0]) and counts_up(labels, [0])
     if _corner(top):
         distinct = len({tuple(row.cells[: _corner(top)]) for row in body}) == len(body)
-        return distinct and not any(map(_FLOAT.fullmatch, labels))
+        return distinct and all(
+            re.fullmatch("[0-9]+[.,]0+", c) for c in filter(_FLOAT.fullmatch, labels)
+        )
     if len(body) == 1 and len(top) > 2:
         return not counts_up([*filter(None, top + body[0].cells)])
     # One 0 is set apart only by a program that would have spelled the weight 0.0.
@@ -130,14 +145,20 @@ def _numbers_the_columns(rows: list[Row]) -> bool:
     return counts_up(top, [0]) and apart and _all_floats(body)
 
 
-def _may_be_a_header(rows: list[Row]) -> bool:
-    """Whether pandas could have written this table with its first row as the header."""
-    top, body = rows[0].cells, rows[1:]
-    if not counts_up(top, [0]) or any(len(row.cells) != len(top) for row in body):
-        return False
-    cells = [cell for row in body for cell in row.cells]
+def _refuse_doubt(rows: list[Row], headed: bool, delimiter: str | None, name: str) -> None:
+    """Raise if the first row or column counts up as pandas's would, and may as well be weights."""
+    top, width = rows[0].cells, len(rows[0].cells)
+    if len(rows) < 3 or (width > 1 and not delimiter) or any(len(r.cells) != width for r in rows):
+        return
+    fix = "if they are weights, write them as 0.0, 1.0, ...; if not, leave them out"
+    cells = (
+        [cell for row in rows for cell in row.cells] if counts_up(top, [0]) and not headed else []
+    )
     integers = all(cell.lstrip("-").isdigit() for cell in cells)
-    return _all_floats(body) or (integers and not counts_up(top + cells))
+    if cells and (_all_floats(rows[1:]) or (integers and not counts_up(cells))):
+        raise InputError(f"{name}, line {rows[0].line}: the cells may be a header; {fix}")
+    if width > 2 and counts_up([row.cells[0] for row in rows]):
+        raise InputError(f"{name}: the cells of the first column may be an index; {fix}")
 
 
 def _index_width(rows: list[Row], header: list[str], width: int) -> int:
@@ -150,7 +171,7 @@ def _index_width(rows: list[Row], header: list[str], width: int) -> int:
     if _corner(header) and all(header[_corner(header) :]):
         return _corner(header)
     if all(label[:1] in ("w", "W") and _LABEL.fullmatch(label) for label in labels):
-        return int(counts_up(labels) or width > 2)
+        return 1
     return int(counts_up(labels) and len(rows) > 2 and (width == 2 or _all_floats(rows, start=1)))
 
 
@@ -166,17 +187,12 @@ def _all_floats(rows: list[Row], start: int = 0) -> bool:
 
 def _refuse_holes(rows: list[Row], columns: list[int], name: str, ragged: bool) -> None:
     """Where rows may be `ragged`, the empty cells that end one are padding, and are removed."""
-    holes: list[tuple[int, int]] = []
     for line, cells in rows:
         while ragged and len(cells) > 1 and not cells[-1]:
             cells.pop()
-        if not all(cells) or not (ragged or len(cells) == len(columns)):
-            filled = set(_filled(cells))
-            span = len(cells) if ragged else len(columns)
-            holes += [(line, columns[c] + 1) for c in range(span) if c not in filled]
-            if len(holes) > 4:
-                break
-    if holes:
-        first, *others = (f"line {line}, column {column}" for line, column in holes[:4])
-        more = f" (so are {'; '.join(others)}{'; ...' * (len(holes) > 4)})" if others else ""
-        raise InputError(f"{name}, {first}: the cell is empty{more}; write 0 for a weight of zero")
+        if "" in cells or not (ragged or len(cells) == len(columns)):
+            column = columns[[*cells, ""].index("")] + 1
+            raise InputError(
+                f"{name}, line {line}, column {column}: the cell is empty; "
+                "write 0 for a weight of zero"
+            )

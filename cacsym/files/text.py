@@ -8,13 +8,13 @@ import csv
 import re
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, replace
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import Array
-from cacsym.files.layout import Layout, Row, counts_up, find_layout
+from cacsym.files.layout import Layout, Row, find_layout
 from cacsym.files.numbers import to_ratio
 from cacsym.files.places import Place, describe
 
@@ -26,16 +26,15 @@ _TOKEN = re.compile(r'[^\s,;"]+')
 _VALUE = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity|n/?a|null|none)$)|#", re.IGNORECASE)
 _WORD = re.compile(r"\b[^\W\d]{2,}\b")
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
-_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:,[0-9]{3})+")
-_LAYER_NAME = re.compile(r"\b(?:W_?|[Ll]ayer[ _]?)[0-9]+\b")
+_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
+_NO_INTEGERS = re.compile("^[-−]0,|,0[0-9]")  # nobody writes -0, or 5 as 05
 
 
 class Heading(NamedTuple):
-    """A layer's name, such as W0, in a comment, a title or the index."""
+    """A comment or title above or beside some rows."""
 
-    name: str
+    text: str
     line: int
-    start: int  #: how many weights come before it
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,20 @@ class Table(Array):
     """The weights of a text file, not yet read as numbers."""
 
     layout: Layout
-    starts: list[int]  #: for each row, how many weights come before it
-    headings: list[Heading] = field(default_factory=list)
+    starts: list[int]  #: for each row and for the end, how many weights come before it
+    headings: Sequence[Heading] = ()  #: the one that each row stands under, if there are any
+
+    @classmethod
+    def of(cls, layout: Layout, place: Place) -> "Table":
+        entries = [cell for row in layout.rows for cell in row.cells]
+        starts = accumulate((len(row.cells) for row in layout.rows), initial=0)
+        return cls((len(entries),), entries, place, layout, list(starts))
+
+    def take(self, rows: Sequence[int]) -> "Table":
+        """The table of these rows alone."""
+        starts, lines = self.starts, self.layout.rows
+        taken = [Row(lines[r].line, self.entries[starts[r] : starts[r + 1]]) for r in rows]
+        return self.of(self.layout._replace(rows=taken), self.place)
 
     def place_of(self, index: int) -> Place:
         row = bisect(self.starts, index) - 1
@@ -70,19 +81,26 @@ def read_table(text: str, name: str, count: int) -> Table:
         table = _table(lines, first, ";" if ";" in body else None, name)
     else:
         table = _table_with_commas(lines, first, name, count)
-    _replace_decimal_commas(table, may_group=";" not in body)
+    _replace_decimal_commas(table, points_may_group=";" in body)
     if len(table.entries) != count:  # a stray word explains more than the count does
         for index, entry in enumerate(table.entries):
             if not _VALUE.match(entry) or not entry[-1].isdigit():
                 to_ratio(entry, table.place_of(index))
-    if _LAYER_NAME.search(text):
-        numbers = [row.line for row in table.layout.rows]
-        starts = [*table.starts, len(table.entries)]
-        for number, line in enumerate(whole, 1):
-            if len(names := _LAYER_NAME.findall(line)) == 1:
-                start = starts[bisect(numbers, number - 1)]
-                table.headings.append(Heading(names[0].replace("W_", "W"), number, start))
+    if lines[first:] != whole[first:] and not table.layout.labels:
+        return replace(table, headings=_headings(whole, first, [r.line for r in table.layout.rows]))
     return table
+
+
+def _headings(lines: Sequence[str], first: int, rows: Sequence[int]) -> list[Heading]:
+    """For the row on each of these lines, the latest run of titles and comments."""
+    above, heading, said = dict.fromkeys(rows, Heading("", 0)), Heading("", 0), []
+    for number, line in enumerate(lines, 1):
+        said.append(line if number <= first else "".join(_COMMENT.findall(line)))
+        if number in above:
+            text = " ".join(" ".join(said).replace("#", " ").split())
+            above[number] = heading = Heading(text, number) if text else heading
+            said.clear()
+    return list(above.values())
 
 
 def _first_data_line(lines: Sequence[str]) -> int:
@@ -112,16 +130,12 @@ def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) 
     if two_names or any("." in w for w in words) or not all(map(_DECIMAL_COMMA.fullmatch, commas)):
         return _table(lines, first, ",", name)
     joined = _table(lines, first, None, name)
-    no_integers = any(re.search(",0[0-9]", word) for word in commas)  # nobody writes 5 as 05
-    indexed = len(commas) >= max(3, len(words) - 1) and counts_up([w.split(",")[0] for w in commas])
-    if no_integers or (len(joined.entries) == count and not indexed):
-        joined.layout.doubts.append(
-            f"{describe(commas[0])} was read as one number, with a decimal comma; "
-            "decimal points or semicolons leave no doubt"
-        )
+    two_columns = len(commas) == len(words) == len(joined.layout.rows)
+    if any(map(_NO_INTEGERS.search, commas)) or (len(joined.entries) == count and not two_columns):
         return joined
     apart = _table(lines, first, ",", name)
-    apart.layout.notes.append(f"there are {len(joined.entries):,} if the commas are decimal signs")
+    note = f"there are {len(joined.entries):,} if the commas are decimal signs; then use points"
+    apart.layout.notes.append(note)
     return apart
 
 
@@ -130,12 +144,7 @@ def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -
     delimiter = delimiter or _blank_delimiter(lines, first)
     titles = (Row(i + 1, [lines[i]]) for i in reversed(range(first)) if _TOKEN.search(lines[i]))
     layout = find_layout(_rows(lines, first, delimiter, name), next(titles, None), delimiter, name)
-    entries: list[str] = []
-    starts = []
-    for row in layout.rows:
-        starts.append(len(entries))
-        entries += row.cells
-    return Table((len(entries),), entries, Place(name), layout, starts)
+    return Table.of(layout, Place(name))
 
 
 def _blank_delimiter(lines: Sequence[str], first: int) -> str | None:
@@ -171,25 +180,22 @@ def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) ->
         raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 
 
-def _replace_decimal_commas(table: Table, may_group: bool) -> None:
+def _replace_decimal_commas(table: Table, points_may_group: bool) -> None:
     """Decimal commas become points, unless they or the points may be grouping thousands."""
     entries: list[str] = table.entries
-    commas = [index for index, entry in enumerate(entries) if "," in entry]
-    if not commas:
-        return
+    signed = [entry for entry in entries if "," in entry]
     point = next((entry for entry in entries if "." in entry), None)
-    odd = next((index for index in commas if not _DECIMAL_COMMA.fullmatch(entries[index])), None)
-    if odd is not None:
-        cause = "is not one number with a decimal comma"
-    elif point is not None:
+    if odd := [entry for entry in signed if not _DECIMAL_COMMA.fullmatch(entry)]:
+        signed, cause = odd, "is not one number with a decimal comma"
+    elif signed and point is not None:
         cause = f"has a comma and {describe(point)} a point, and either may group thousands"
-    elif may_group and all(_THOUSANDS.fullmatch(entries[index]) for index in commas):
-        cause = "has a comma that may be a decimal sign or group thousands"
     else:
-        entries[:] = [entry.replace(",", ".") for entry in entries]
-        return
-    index = commas[0] if odd is None else odd
+        signed = signed or [entry for entry in entries if points_may_group and "." in entry]
+        if not signed or not all(map(_THOUSANDS.fullmatch, signed)):
+            entries[:] = [entry.replace(",", ".") for entry in entries]
+            return
+        cause = "may have a decimal sign or group thousands"
     raise InputError(
-        f"{table.place_of(index)}: {describe(entries[index])} {cause}; "
-        "use one decimal sign and one separator, and no grouping"
+        f"{table.place_of(entries.index(signed[0]))}: {describe(signed[0])} {cause}; "
+        "use decimal points, commas between the numbers, and no grouping"
     )

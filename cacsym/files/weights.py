@@ -2,20 +2,20 @@
 
 import os
 import re
-import warnings
-from bisect import bisect
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from math import prod
 from typing import Any
 
 from cacsym.atomic import FilePath
-from cacsym.errors import InputError, InputWarning
+from cacsym.errors import InputError
 from cacsym.files.arrays import Array, MatrixReader, as_array
 from cacsym.files.binary import read_binary
+from cacsym.files.blocks import circuit_blocks, shaped
 from cacsym.files.cirkit import refuse_checkpoint
 from cacsym.files.disk import decode, read_bytes
 from cacsym.files.jsonfile import parse_json
+from cacsym.files.names import match_names
 from cacsym.files.places import Place, listed
 from cacsym.files.text import Table, read_table
 from cacsym.network.circuit import Layer, Network
@@ -38,14 +38,11 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
         array = as_array(lone, place / str(key))
         if len(array.shape) == 1 or not re.fullmatch("W[0-9]+", str(key)):
             weights = array
+    if isinstance(weights, Table) and len(weights.entries) == sum(map(prod, shapes)):
+        weights = circuit_blocks(weights, network)
     if isinstance(weights, Mapping):
         return _from_named(weights, network, place)
-    matrices = _from_flat(as_array(weights, place), network, shapes)
-    if isinstance(weights, Table):
-        _check_headings(weights, network, shapes)
-        for doubt in weights.layout.doubts:
-            warnings.warn(f"{place}: {doubt}", InputWarning, stacklevel=4)
-    return matrices
+    return _from_flat(as_array(weights, place), network, shapes)
 
 
 def read_file(path: FilePath, count: int) -> object:
@@ -59,30 +56,6 @@ def read_file(path: FilePath, count: int) -> object:
     if name.lower().endswith(".json") or text.lstrip().startswith(("[", "{")):
         return parse_json(text, name)
     return read_table(text, name, count)
-
-
-def _check_headings(table: Table, network: Network, shapes: Sequence[Shape]) -> None:
-    """A table is one flat list, so headings that name the layers must agree with its order."""
-    depth = len(network.layers or ())
-    names = [heading.name for heading in table.headings]
-    if depth < 2 or len(set(names)) != depth or len(names) == len(table.entries):
-        return
-    order = "a flat list runs from the root down, in the AFP's order"
-    if set(names) != {f"W{l}" for l in range(depth)}:  # the user's own names, in either direction
-        if names == sorted(set(names)):
-            table.layout.doubts.append(
-                f"the block headed {names[0]} was taken for the root; {order}"
-            )
-        return
-    layers = reversed(range(depth)) if network.shared else layer_numbers(network)
-    starts = [heading.start for heading in table.headings]
-    for layer, start in zip(layers, accumulate(map(prod, shapes), initial=0), strict=False):
-        heading = table.headings[max(bisect(starts, start) - 1, 0)]
-        if heading.start <= start and heading.name != f"W{layer}":
-            raise InputError(
-                f"{table.place}, line {heading.line}: the block headed {heading.name} stands where "
-                f"W{layer} belongs; {order}. Save named arrays as .npz, .safetensors or .json"
-            )
 
 
 def _from_flat(
@@ -120,18 +93,21 @@ def _from_named(
             f"{place}: named arrays need a layered network, in which a pool's children have one "
             "shape; give a flat list of weights"
         )
-    names = [f"W{l}" for l in range(len(layers))]
-    if set(arrays) != set(names):
-        odd = [f"{n} is missing" for n in names if n not in arrays] or ["there are others"]
+    names, values = list(map(str, arrays)), list(arrays.values())
+    first = int({name.upper() for name in names} == {f"W{l + 1}" for l in range(len(layers))})
+    order = match_names(names, [f"W{first + l}" for l in range(len(layers))], place)
+    if len(names) != len(layers):
         raise InputError(
-            f"{place}: expected the arrays W0 to {names[-1]}, from the input upwards, "
-            f"found {listed(list(arrays)) or 'none'}; {odd[0]}"
+            f"{place}: expected the arrays W0 to W{len(layers) - 1}, from the input upwards, "
+            f"found {listed(names) or 'none'}"
         )
-    reader = MatrixReader()
-    stacks = [
-        _layer(as_array(arrays[name], place / name), layer, network.shared, reader)
-        for name, layer in zip(names, layers, strict=True)
-    ]
+    reader, stacks = MatrixReader(), []
+    for position, layer in zip(order, layers, strict=True):
+        array = as_array(values[position], place / names[position])
+        if isinstance(array, Table):
+            shape = (1 if network.shared else layer.positions, *layer.shape)
+            array = shaped(array, names[position], shape)
+        stacks.append(_layer(array, layer, network.shared, reader))
     if network.shared:
         return tuple(stack[0] for stack in reversed(stacks))
     unread = [iter(stack) for stack in stacks]

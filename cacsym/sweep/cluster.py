@@ -129,8 +129,5 @@ def perform_with(job: Job, files: dict[str, bytes]) -> Answer:
             copy.write_bytes(files[key])
         answer = perform(replace(job, options=job.options | copies))
     for key, copy in copies.items():
-        message, *doubts = (
-            t.replace(str(copy), names[key]) for t in (answer.message, *answer.doubts)
-        )
-        answer = replace(answer, message=message, doubts=tuple(doubts))
+        answer = replace(answer, message=answer.message.replace(str(copy), names[key]))
     return answer

@@ -1,13 +1,12 @@
 """The work on one set, wherever it runs. Plain data goes in and comes out; nothing is written."""
 
-import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from cacsym import check
 from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
-from cacsym.errors import InputWarning, as_cacsym_error
+from cacsym.errors import as_cacsym_error
 from cacsym.kinds import KINDS, Summary, summarize
 from cacsym.sweep.keys import Options
 
@@ -26,7 +25,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Answer:
-    """`text` is a verified certificate that is yet to be written; `doubts` are about inputs."""
+    """`text` is a verified certificate that is yet to be written."""
 
     status: str
     exit_code: int
@@ -34,7 +33,6 @@ class Answer:
     claim: Mapping[str, object] = field(default_factory=dict)
     summary: Summary = field(default_factory=Summary)
     text: str | None = None
-    doubts: tuple[str, ...] = ()
 
 
 def failure(error: Exception) -> Answer:
@@ -50,16 +48,14 @@ def refusal(reason: check.Refusal) -> Answer:
 def perform(job: Job) -> Answer:
     """Judge the present file, and prove the set unless that file is up to date."""
     try:
-        with warnings.catch_warnings(record=True, action="always") as caught:
-            parameters, prove = KINDS[job.kind].plan(job.options)
+        parameters, prove = KINDS[job.kind].plan(job.options)
         answer = _judge(job.present, job.kind, parameters)
         if answer.exit_code and not job.check_only:
             certificate = prove()
             answer = _success("built", certificate, certificate.text)
     except Exception as error:
         answer = failure(error)
-    doubts = tuple(str(each.message) for each in caught if each.category is InputWarning)
-    return replace(answer, doubts=doubts)
+    return answer
 
 
 def _judge(text: str | None, kind: str, parameters: Part) -> Answer:

@@ -1,14 +1,13 @@
 """`build`: bring the certificates beside a manifest up to date, or check that they are."""
 
 import os
-import warnings
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
 from cacsym.atomic import is_read_only, require_writable, write_atomically
 from cacsym.check import Refusal, read_text
-from cacsym.errors import InputError, InputWarning, LimitError
+from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.sweep.cluster import Cluster
 from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_replaceable
@@ -84,8 +83,6 @@ def _settle(
         obstacle = None if check else _obstacle(path)
         present = None if force else _present(path, check)
         answer = run(Job(each.kind, options, present, check or obstacle is not None))
-        for doubt in answer.doubts:
-            warnings.warn(doubt, InputWarning, stacklevel=1)
         if obstacle and answer.exit_code:
             raise obstacle
         if answer.text is not None:

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 from opt_einsum import get_symbol
 
 from cacsym import InputError, LimitError, evaluate, load_network
-from cacsym.errors import InputWarning
 from cacsym.network import dense_tensor
 
 
@@ -84,13 +83,6 @@ def test_weights_in_every_form_give_one_network(tmp_path):
     assert load_network(text + "->ab", width=2, weights=tmp_path / "w.txt") == expected
 
 
-def test_names_that_give_no_order_are_taken_as_stored():
-    a, b = arrays_of((2, 2), (2, 2))
-    with pytest.warns(InputWarning, match='order "right", "left"'):
-        network = load_network("ai,ib", weights={"right": a, "left": b})
-    assert np.array_equal(tensor_of(network), a @ b)
-
-
 def test_a_shared_array_may_be_given_once_or_for_each_tensor():
     [a] = arrays_of((2, 3, 2))
     ring = "iaj,jbk,kci->abc"
@@ -120,7 +112,7 @@ SQUARE = np.ones((2, 2))
         ("ai,ib->abc", {"width": 2}, "variable 'c' is in no tensor"),
         ("ai,ib->aa", {"width": 2}, "variable 'a' is listed twice"),
         ("ai,ia", {"width": 2}, "no variables"),
-        ("ai,ib", {"weights": [SQUARE, SQUARE * 1j]}, r"\[1\]: expected real numbers"),
+        ("ai,ib", {"weights": [SQUARE, SQUARE * 1j]}, r"\[1\]\[0\]\[0\]: expected real"),
         ("ai,ib", {"weights": [SQUARE, SQUARE * np.nan]}, r"\[1\]\[0\]\[0\]: expected a finite"),
         ("ai,ib", {"weights": [SQUARE, np.ones((2, 0))]}, "index 'b' of tensor 1 .* found 0"),
         ("ai,ibc", {"weights": [SQUARE] * 2}, "an axis for each index of tensor 1"),

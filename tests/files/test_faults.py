@@ -26,7 +26,8 @@ def evaluate(cli, data):
 
 
 @pytest.mark.parametrize(
-    "name", ["good.json", "pd_5x2.csv", "r_mat.csv", "col.npz", "wrapped.json", "cp1252_euro.csv"]
+    "name",
+    ["good.json", "pd_5x2.csv", "r_mat.csv", "col.npz", "wrapped.json", "savetxt_layers.txt"],
 )
 def test_files_that_open(evaluate, name):
     assert tuple(evaluate(name)) == (0, "output 0: 581/16\n", "")
@@ -36,10 +37,10 @@ def test_files_that_open(evaluate, name):
     ("name", "cause"),
     [
         ("pandas_nan.csv", "line 8, column 1: the cell is empty"),
-        ("pandas_all_nan.csv", "line 2, column 2: the cell is empty (so are line 3, column 2;"),
+        ("pandas_all_nan.csv", "line 2, column 2: the cell is empty"),
         ("empty_cell.csv", "line 2, column 2: the cell is empty"),
         ("twice.npy", "several arrays"),
-        ("savetxt_layers.txt", "line 1: the block headed W0 stands where W1 belongs"),
+        ("cp1252_euro.csv", "is not UTF-8 text; save the file as UTF-8"),
         ("numpy_repr.txt", "line 1, weight 0: expected a finite number"),
         ("w.mat", "a MATLAB file, which cacsym does not read; it reads .npy"),
         ("f8.npy", "the type '<f1' is not read; NumPy's files are read with float16"),
@@ -51,12 +52,9 @@ def test_files_that_are_refused(evaluate, name, cause):
     assert cause in err
 
 
-def test_a_bare_decimal_comma_is_one_line_on_standard_error(evaluate, tmp_path):
+def test_bare_decimal_commas(evaluate, tmp_path):
     (path := tmp_path / "w.txt").write_text("0,5 -1,25 2 0,75 -3 1,5 0,25 4 -0,5 2,5")
-    code, out, err = evaluate(path)
-    assert (code, out) == (0, "output 0: 581/16\n")
-    [line] = err.splitlines()
-    assert line.startswith(f'cacsym: warning: {path}: "0,5" was read as one number')
+    assert tuple(evaluate(path)) == (0, "output 0: 581/16\n", "")
 
 
 def test_nothing_may_follow_an_array_or_precede_an_archive(tmp_path):

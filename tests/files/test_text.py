@@ -3,12 +3,12 @@ from fractions import Fraction
 import pytest
 
 from cacsym import InputError
-from cacsym.errors import InputWarning
 from cacsym.files import text as reader
 from tests.files.trees import read_weights
 
 POINTS = ["0.1", "-2.5", "1e-3", "1/3", "7", "0", "12.125", "-0.75", "3", "2.5E+2"]
 COMMAS = [x.replace(".", ",") for x in POINTS]
+GROUPED = [("1,234", "\n"), ("1,234", ";"), ("-1.234", ";"), ("1.234.567", ";")]
 EXACT = list(map(Fraction, POINTS))
 
 
@@ -40,20 +40,19 @@ def read(tmp_path):
         "[" + ", ".join(f'"{x}"' for x in POINTS) + "]",
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*decimal comma")
 def test_files_as_people_save_them(read, text):
     assert read(text) == EXACT
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
 def test_encodings(read, encoding):
     assert read("Größe\r\n" + "\r\n".join(POINTS), encoding) == EXACT
 
 
-@pytest.mark.filterwarnings("ignore:.*decimal comma")
-def test_the_count_settles_what_a_comma_is(read):
+def test_what_a_bare_comma_is(read):
     assert read("3,5\n" * 5) == [3, 5] * 5
-    assert read("3,5\n" * 10) == [Fraction(7, 2)] * 10
+    assert read("3,5\n" * 9 + "3") == [Fraction(7, 2)] * 9 + [3]
+    assert read("3,5\n" * 9 + "-0,5") == [Fraction(7, 2)] * 9 + [-0.5]
     assert read("".join(f"{i},5\n" for i in range(10))) == [5] * 10
 
 
@@ -62,11 +61,15 @@ def test_the_count_settles_what_a_comma_is(read):
     [
         ("3,5\n" * 7, "found 14; there are 7 if the commas are decimal signs"),
         ("3,05\n" * 5, "expected 10 weights, found 5"),
-        ("1,234\n" * 10, "decimal sign or group thousands"),
+        ("3,5\n" * 10, "found 20; there are 10 if the commas are decimal signs"),
+        *((f"{x}{gap}" + f"1{gap}" * 9, "decimal sign or group thousands") for x, gap in GROUPED),
         ("1.234;" + "0,5;" * 9, "either may group thousands"),
         ("1.234,5;" * 10, "not one number"),
         ("".join(f"{i},0.5\n" for i in range(5)), "found 5; column 1 was taken for an index"),
-        ("0\n" + "0.5\n" * 10, "found 11; line 1 .* pandas's header"),
+        ("0\n" + "0.5\n" * 9, "line 1: the cells may be a header"),
+        ("0,1\n" + "7,5\n" * 4, "line 1: the cells may be a header"),
+        ("n,a,b\n1,7,7\n2,5,5\n3,7,7", "the first column may be an index"),
+        ("0,7,7\n1,5,5\n2,7,7", "the first column may be an index"),
         ("one\n" + "1\n" * 9, 'found 9; line 1, "one", was taken for a header'),
         ("nan\n" + "1\n" * 9, 'line 1, weight 0: .*"nan"'),
         ("1\n" * 4 + "\n-inf\n" + "1\n" * 5, 'line 6, weight 4: .*"-inf"'),
@@ -123,7 +126,6 @@ def written(writer, cells, width):
     return "\n".join([header(range(width)), *lines])
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("width", [1, 2, 5, 10])
 @pytest.mark.parametrize("writer", WRITERS)
 def test_a_header_or_an_index_is_never_a_weight(read, writer, width):
@@ -144,8 +146,8 @@ def test_a_header_or_an_index_is_never_a_weight(read, writer, width):
         (",5\n" + "7,8\n" * 4 + "9,", "line 1, column 1: the cell is empty"),
         ("7\t8\t9\n7\t\t9\n7\t8\t9\n7\t8\t", "line 2, column 2: the cell is empty"),
         ("".join(f"{i},\n" for i in range(10)), "line 1, column 2: the cell is empty"),
-        ("7,8\n" * 4 + "7,\n", "found 9; line 5, column 2 is empty"),
-        ("7\n" * 4 + "\n" + "7\n" * 5, "found 9; line 5 is empty"),
+        ("7,8\n" * 4 + "7,\n", "found 9; line 5 has an empty cell"),
+        ("7\n" * 4 + "\n" + "7\n" * 5, "found 9; line 5 has an empty cell"),
         *((f"{x}\n" + "1\n" * 10, f'line 1, .*"{x}"') for x in ["NA", "None", "#N/A", "#DIV/0!"]),
         (",a\n0,#DIV/0!\n" + "".join(f"{i + 1},7\n" for i in range(10)), "line 2, column 2"),
         ("index\n" + "\n".join("0123456789"), "found 0; .* taken for an index"),
@@ -154,7 +156,6 @@ def test_a_header_or_an_index_is_never_a_weight(read, writer, width):
         ('"1\n2"\n' + "1\n" * 9, "line 2"),
         ('"1 234",' * 10, '"1 234"'),
         ("W0,2,3,4,5,6,7,8,9\nW1,1,2,,,,,,", "cell is empty"),
-        ("W0\n" + "1 2\n" * 4 + "# W1\n1 2", "headed W0 stands where W1 belongs"),
     ],
 )
 def test_a_missing_or_misplaced_value_is_named(read, text, message):
@@ -162,33 +163,20 @@ def test_a_missing_or_misplaced_value_is_named(read, text, message):
         read(text)
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     "text",
     [
         "0 1 2 3 4\n5 6 7 8 9",
+        "0.0;1.000;2.000;3.000;4.000\n5;6;7;8;9",
         "0,1\n2,3,4,5\n6,7,8,9",
         "\n".join("0123456789"),
         "Run 7,,,,\n,0,1,,\n,2,3,4,5\n,6,7,8,9",
         "0\t1\n\t2\t3\t\t4\t5\n\t6\t7\t\t8\t9",
         ",a,b,\n" + "".join(f"{i},{2 * i},{2 * i + 1},\n" for i in range(5)),
+        ",0.0,1.0\n" + "".join(f"{i}.0,{2 * i},{2 * i + 1}\n" for i in range(5)),
         "0,1\n2 3, 4 5\n6 7, 8 9",
         "# W1\n0 1\n# W0\n2 3 4 5\n6 7 8 9",
     ],
 )
 def test_weights_that_look_like_labels_or_padding(read, text):
     assert read(text) == list(range(10))
-
-
-@pytest.mark.parametrize(
-    ("text", "doubt"),
-    [
-        ("3,5\n" * 10, '"3,5" was read as one number'),
-        ("0\n" + "0.5\n" * 9, "line 1 was read as weights"),
-        (",w\n" + "".join(f"{9 - i},0.5\n" for i in range(10)), "index does not count up"),
-        ("# layer 0\n" + "1 2\n" * 4 + "# layer 1\n1 2", "layer 0 was taken for the root"),
-    ],
-)
-def test_a_doubtful_reading_is_warned_of(read, text, doubt):
-    with pytest.warns(InputWarning, match=doubt):
-        assert len(read(text)) == 10

@@ -74,6 +74,14 @@ def test_every_type_in_every_container(tmp_path, dtype):
                 read_weights(tmp_path / name)
 
 
+def test_complex_arrays_with_no_imaginary_part(tmp_path):
+    values = numpy.arange(136, dtype=numpy.complex64) / 4
+    numpy.save(tmp_path / "w.npy", values)
+    numpy.savez(tmp_path / "w.npz", values)
+    for weights in values, list(values), values.tolist(), *tmp_path.iterdir():
+        assert read_weights(weights, "1,8,8") == [Fraction(n, 4) for n in range(136)]
+
+
 def test_named_arrays_follow_the_afps_order(tmp_path):
     numpy.savez(tmp_path / "w.npz", **{k: numpy.asfortranarray(v) for k, v in named(">f4").items()})
     save_file(named(), tmp_path / "w.safetensors")
@@ -121,7 +129,8 @@ def with_entry(name, index, value):
         (range(16), "with --shared"),
         (numpy.ones((2, 17)), r"shape \(2, 17\)"),
         (numpy.ones(34, bool), "real numbers"),
-        (numpy.ones(34, complex), "real numbers"),
+        (numpy.arange(34) * 1j, r"\[1\]: expected real numbers, found 1j"),
+        ([*range(33), 1j], r"\[33\]: .*the complex number 1j"),
         (numpy.ma.masked_equal(range(34), 5), r"\[5\]: .*null"),
         ([*range(33), True], r"\[33\]: .*true"),
         ([*range(33), [1]], r"\[33\]: .*a list"),

@@ -59,13 +59,31 @@ def test_quimbs_states_have_their_sites_as_variables(make):
     assert np.allclose(tensor_of(load_network(state)), expected)
 
 
-def test_quimbs_other_networks_have_their_outer_indices_as_variables():
-    network = qtn.MPO_rand(2, 3, seed=0)
-    expected = network.contract(all, output_inds=network.outer_inds()).data
-    assert np.allclose(tensor_of(load_network(network)), expected)
+def test_a_site_that_a_vector_closes_is_no_variable():
+    state = qtn.MPS_rand_state(4, 3, seed=0)
+    state |= qtn.Tensor(np.array([1.0, 2.0]), inds=["k1"])
+    expected = state.contract(all).transpose("k0", "k2", "k3").data
+    assert np.allclose(tensor_of(load_network(state)), expected)
 
 
-def test_complex_weights_are_refused():
+def test_an_operator_has_its_variables_site_by_site():
+    operator = qtn.MPO_rand(3, 2, seed=0)
+    order = [f"{side}{site}" for site in range(3) for side in "kb"]
+    expected = operator.contract(all, output_inds=order).data
+    for each in operator, operator.apply(qtn.MPO_identity(3)), qtn.MPO_identity(3).apply(operator):
+        assert np.allclose(tensor_of(load_network(each)), expected)
+
+
+@pytest.mark.parametrize(("inds", "axes"), [(["k10", "k2"], (1, 0)), (["up", "down"], (0, 1))])
+def test_other_outer_indices_go_by_their_numbers_or_else_as_listed(inds, axes):
+    values = np.arange(6.0).reshape(2, 3)
+    network = qtn.TensorNetwork([qtn.Tensor(values, inds)])
+    assert np.array_equal(tensor_of(load_network(network)), values.transpose(axes))
+
+
+def test_complex_weights_are_read_only_if_they_are_real():
+    state = qtn.MPS_rand_state(3, 2, seed=0)
+    assert load_network(state.astype(complex)) == load_network(state)
     with pytest.raises(InputError, match=r"tensor 0 .*k0.*expected real numbers"):
         load_network(qtn.MPS_rand_state(3, 2, dtype=complex))
 

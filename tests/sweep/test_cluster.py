@@ -59,15 +59,6 @@ def test_errors_name_the_users_file_as_they_do_locally(address, manifest, tmp_pa
     assert outcomes == cacsym.build(path)
 
 
-@pytest.mark.parametrize("remote", [False, True])
-def test_a_workers_doubt_about_a_file_reaches_the_user(cli, address, manifest, tmp_path, remote):
-    (tmp_path / "w.txt").write_text("3,5\n" * 10)
-    path = manifest("rs = [1, 2, 2]\nweights = 'w.txt'\ngrid.budget = [8, 9]")
-    code, _, err = cli("build", path, "--jobs", 1, *["--scheduler", address] * remote)
-    assert (code, len(err.splitlines())) == (0, 1)
-    assert err.startswith(f"cacsym: warning: {tmp_path / 'w.txt'}")
-
-
 def test_a_set_that_kills_workers_stops_no_other(address, manifest):
     path = manifest("rs = [1, 2, 2]\nbudget = 13", "rs = [1, [2, 3], [2, 3]]")
     outcomes = cacsym.build(path, scheduler=address)

@@ -109,7 +109,8 @@ def _indices(term: str, place: Place, what: str) -> list[str]:
 
 def _arrays(terms: Sequence[Sequence[str]], weights: object, shared: bool) -> list[Array]:
     """An array for each tensor. If they share, one for each number of axes will do."""
-    given, place = read_arrays(weights)
+    orders = list(dict.fromkeys(axes := list(map(len, terms))))
+    given, place = read_arrays(weights, [axes, orders] if shared else [axes])
     if isinstance(given, Array):
         if len(given.shape) == 1 and any(len(term) > 1 for term in terms) and len(terms) > 1:
             raise InputError(
@@ -117,7 +118,6 @@ def _arrays(terms: Sequence[Sequence[str]], weights: object, shared: bool) -> li
                 "--sizes, or save the arrays with numpy.savez(path, *arrays)"
             )
         given = unstack(given, len(terms[0])) if len(terms) > 1 else [given]
-    orders = list(dict.fromkeys(map(len, terms)))
     if len(given) == len(terms):
         return given
     if shared and len(given) == len(orders):

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from decimal import Context, Decimal
+from itertools import chain
 from typing import Any
 
 from cacsym.errors import InputError
+from cacsym.files.names import natural_order
 from cacsym.files.places import Place
 from cacsym.files.tensors.assembly import Written, assemble
 from cacsym.files.tensors.boltzmann import boltzmann_machine
@@ -51,14 +53,18 @@ def _train(tensor: Any, place: Place, closed: bool = False) -> TensorNetwork:
 
 
 def _quimb(network: Any, place: Place) -> TensorNetwork:
-    """The variables are the sites' indices if there are sites, and otherwise the outer indices."""
+    """The variables are the outer indices: site by site, and then the others, by any numbers."""
     tensors = [Written(list(map(str, tensor.inds)), tensor.data) for tensor in network.tensors]
     if network.exponent:  # quimb keeps a factor 10^exponent beside the tensors
         factor = Context(prec=17, traps=[]).power(10, Decimal(float(network.exponent)))
         tensors.append(Written([], factor, "scale"))
-    sites = [index for index in getattr(network, "site_inds", ()) if index in network.ind_map]
-    variables = dict.fromkeys(map(str, (*sites, *network.outer_inds())))
-    return assemble(tensors, list(variables), {}, place)
+    outer = dict.fromkeys(network.outer_inds())
+    kinds = (getattr(network, name, ()) for name in ("site_inds", "upper_inds", "lower_inds"))
+    at_sites = chain.from_iterable(zip(*filter(None, kinds), strict=True))
+    sites = dict.fromkeys(index for index in at_sites if index in outer)
+    others = [str(index) for index in outer if index not in sites]
+    order = natural_order(others) or range(len(others))
+    return assemble(tensors, [*sites, *(others[i] for i in order)], {}, place)
 
 
 def _bernoulli_rbm(machine: Any, place: Place) -> TensorNetwork:

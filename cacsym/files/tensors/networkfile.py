@@ -1,6 +1,7 @@
 """Tensor network files: `tensors`, `sizes` and `variables` in JSON."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -25,7 +26,18 @@ def read_tensor_network(document: Mapping[str, Any], name: str) -> TensorNetwork
         raise unexpected(place / "sizes", 'an object such as {"v0": 2}', stated)
     tensors = [_tensor(fields, place / "tensors" / n) for n, fields in enumerate(entries)]
     sizes = {str(i): to_integer(n, place / "sizes" / str(i), least=1) for i, n in stated.items()}
-    return assemble(tensors, _names(document.get("variables"), place / "variables"), sizes, place)
+    network = assemble(
+        tensors, _names(document.get("variables"), place / "variables"), sizes, place
+    )
+    uses = Counter([*network.variables, *(i for tensor in network.tensors for i in tensor.indices)])
+    for index, count in uses.items():
+        if count == 1 and network.sizes[index] > 1 and network.index_name(index) not in sizes:
+            raise InputError(
+                f"{name}: index {network.index_name(index)!r} is no variable, and only in "
+                f"{network.describe(network.holders[index][0])}; mend its name, or list it in "
+                '"sizes" if it is to be summed over'
+            )
+    return network
 
 
 def _tensor(fields: Any, place: Place) -> Written:
