@@ -38,10 +38,11 @@ def _is_cut_short(path: Path) -> bool:
 def _is_certificate(path: Path) -> bool:
     """Whether the file says that it is one. It may be damaged, or false."""
     data = read_bytes(path)
+    with suppress(InputError):  # the opening alone, since later bytes may be no text
+        if "".join(decode(data[:200], path.name).split()).startswith(_OPENING):
+            return True
     try:
-        text = decode(data, path.name)
-        opens_like_one = "".join(text[:200].split()).startswith(_OPENING)
-        return opens_like_one or json.decode(text, type=_Envelope).format == _FORMAT
+        return json.decode(decode(data, path.name), type=_Envelope).format == _FORMAT
     except (DecodeError, InputError, RecursionError):
         return False
 
