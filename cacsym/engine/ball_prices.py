@@ -115,7 +115,7 @@ class BallPrices(NamedTuple):
         """Why a price is too high, as the words that follow the name of the work."""
         bits = f" at the {self.precisions[-1]:,} bits that it needs" * (len(self.precisions) > 1)
         if price == inf:
-            return f"is too large for the checker to hold{bits}"
+            return f"is past the checker's memory{bits}, of {limits.MAX_BALLS:,} balls in a tensor"
         return f"takes {price:,.0f} units of work{bits}, past the checker's limit of {allowance:,}"
 
     def _planned(self, plan: Contraction) -> float:

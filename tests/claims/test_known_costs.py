@@ -29,7 +29,7 @@ def complete_bipartite(visible, hidden):
 @pytest.mark.parametrize("prove", [certify, lambda network, **more: rank(network, "even", **more)])
 def test_a_norm_that_cannot_be_held(prove, no_work, monkeypatch):
     monkeypatch.setattr(zero, "Minor", None)
-    with pytest.raises(LimitError, match="the norm of this network is too large"):
+    with pytest.raises(LimitError, match="with itself is past the checker's memory"):
         prove(complete_bipartite(30, 14), epsilon="1/10")
 
 
@@ -38,7 +38,7 @@ def test_all_lines_need_no_norm(monkeypatch):
     expected = rank(network, "even", epsilon="1/10").claim
     monkeypatch.setattr(compression.BallPrices, "inner_product", lambda *_: np.inf)
     assert rank(network, "even", epsilon="1/10").claim == expected
-    with pytest.raises(LimitError, match="the norm"):
+    with pytest.raises(LimitError, match="with itself"):
         rank(network, "even", epsilon="1/10", budget=3)
 
 

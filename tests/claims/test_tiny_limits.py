@@ -33,26 +33,26 @@ from tests.support.strategies import (
 TINY = [
     (compression, "_FIRST_LINES", 1),
     (compression, "_WORK_FOR_ALL", 0),
-    (compression, "_WORK_FOR_GUESS", 3000),
+    (compression, "_WORK_FOR_GUESS", 1500),
     (compression, "_WORK_FOR_CHOICE", 0),
     (compression, "_MOST_FLOATS", 0),
     (compression, "_FEW_LEAVES", 0),
     (leaves, "MAX_CHANNELS", 1),
     (frames, "MAX_CHANNELS", 2),
-    (frames, "_MOST_ENTRIES", 16),
+    (frames, "_MOST_ENTRIES", 8),
     (choice, "_MOST_DENSE_ENTRIES", 1),
     (choice, "_TRIAL_LINES", 1),
     (fit, "MAX_WIDTH", 3),
     (fit, "_NARROW", 2),
     (plan, "_TERMS_AT_ONCE", 2),
-    (limits, "MAX_BALLS", 60),
-    (limits, "MAX_BALL_WORK", 15_000),
-    (limits, "MAX_SPECTRUM_WORK", 15_000),
+    (limits, "MAX_BALLS", 12),
+    (limits, "MAX_BALL_WORK", 0),
+    (limits, "MAX_SPECTRUM_WORK", 8000),
     (limits, "MAX_WORK", 1000),
     (limits, "MAX_ENTRIES", 200),
     (limits, "MAX_MINOR", 2),
 ]
-tiny = st.lists(st.sampled_from(TINY), max_size=4)
+tiny = st.lists(st.sampled_from(TINY), min_size=1, max_size=7)
 seeds, budgets = st.integers(0, 999), st.sampled_from([1, 2, 3, 5, 64])
 epsilons = st.sampled_from([Fraction(1, 2), Fraction(1, 30), Fraction(1, 10**4)])
 weighers = st.sampled_from([with_random_arrays, with_trained_arrays])

@@ -49,7 +49,7 @@ class Within:
     def admitted(self, partitions: Sequence[Partition], budget: int) -> list[Partition]:
         """Those that `can_be_checked`. If there is none, or the tensor is zero, this refuses."""
         if not (found := [rows for rows in partitions if self.can_be_checked(rows, budget)]):
-            raise self._too_costly()
+            raise self._too_costly(partitions[0], budget)
         require_nonzero(self.network)
         return found
 
@@ -113,9 +113,11 @@ class Within:
     def _has_purity(self, rows: Partition) -> bool:
         return self._purity_price(rows) <= ball_allowance(self.network)
 
+    def _compression_price(self, rows: Partition, budget: int) -> float:
+        return least_price(self._reduction(rows), self._prices, self._norm_price, budget)
+
     def _has_compression(self, rows: Partition, budget: int) -> bool:
-        price = least_price(self._reduction(rows), self._prices, self._norm_price, budget)
-        return price <= spectrum_allowance(self.network)
+        return self._compression_price(rows, budget) <= spectrum_allowance(self.network)
 
     def _log2_inverse_purity(self, rows: Partition) -> float:
         """It is -inf where the checker could not bound the purity."""
@@ -125,13 +127,13 @@ class Within:
 
     def _compression(self, rows: Partition, budget: int) -> Compression:
         if not self._has_compression(rows, budget):
-            raise self._too_costly()
+            raise self._too_costly(rows, budget)
         compressor = Compressor(self._reduction(rows), self.arrays, self._prices, self._norm_price)
         return compressor.best(float(self.epsilon), budget)
 
-    def _too_costly(self) -> LimitError:
-        need = self._prices.describe(self._norm_price, spectrum_allowance(self.network))
+    def _too_costly(self, rows: Partition, budget: int) -> LimitError:
+        price, allowance = self._compression_price(rows, budget), spectrum_allowance(self.network)
         return LimitError(
-            f"the norm of this network {need}; a claim within an error needs a narrower network, "
-            "or one with fewer cycles"
+            f"contracting this network with itself {self._prices.describe(price, allowance)}; "
+            "a claim within an error needs a narrower network, or one with fewer cycles"
         )
