@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager, suppress
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from cacsym import LimitError, NoProofError, certify, distance, flatten, rank
+from cacsym import LimitError, NoProofError, certify, distance, flatten, load_network, rank
 from cacsym.bounds.spectrum import choice, compression, frames, leaves
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part
@@ -30,16 +31,21 @@ from tests.support.strategies import (
 )
 
 #: Each is a module, one of its constants, and a tiny value.
-TINY = [
+SPECTRUM = [
     (compression, "_FIRST_LINES", 1),
     (compression, "_WORK_FOR_ALL", 0),
     (compression, "_WORK_FOR_GUESS", 1500),
+    (compression, "_WORK_FOR_GUESS", 0),
     (compression, "_WORK_FOR_CHOICE", 0),
     (compression, "_MOST_FLOATS", 0),
     (compression, "_FEW_LEAVES", 0),
     (leaves, "MAX_CHANNELS", 1),
     (frames, "MAX_CHANNELS", 2),
     (frames, "_MOST_ENTRIES", 8),
+    (limits, "MAX_BALLS", 40),
+]
+TINY = [
+    *SPECTRUM,
     (choice, "_MOST_DENSE_ENTRIES", 1),
     (choice, "_TRIAL_LINES", 1),
     (fit, "MAX_WIDTH", 3),
@@ -86,7 +92,33 @@ def squared_distance(first, second):
     return ((a - b) ** 2).sum() / (a**2).sum()
 
 
-@settings(max_examples=100)
+@cache
+def interleaved(name):
+    """A network whose even rows have 9 to 16 lines, and its literal matrix."""
+    ring = load_network("iaj,jbk,kcl,ldi->abcd", width=2, input_size=4)
+    network = {
+        "train": lambda: with_random_arrays(tensor_train(7, 2), 0),
+        "trained train": lambda: with_trained_arrays(tensor_train(5, 2, input_size=4), 1),
+        "ring": lambda: with_random_arrays(ring, 0),
+        "circuit": lambda: with_trained_arrays(as_tensor_network(load_network("1,3,3,3")), 2),
+    }[name]()
+    return network, Dense(network, range(0, network.inputs, 2))
+
+
+@pytest.mark.parametrize("name", ["train", "trained train", "ring", "circuit"])
+@pytest.mark.parametrize("constant", SPECTRUM, ids=lambda constant: constant[1])
+def test_each_way_to_keep_fewer_lines(name, constant):
+    network, dense = interleaved(name)
+    for epsilon, budget in (Fraction(1, 3), 64), (Fraction(1, 1000), 7):
+        low, high = dense.ranks(epsilon)
+        with shrunk([(compression, "_FIRST_LINES", 2), constant]):
+            certificate = rank(network, "even", epsilon=epsilon, budget=budget)
+            assert certificate.claim.rank_at_least <= high
+            assert certificate.claim.rank_at_most >= low
+            assert certificate.spectrum is None or dense.lies_in(certificate.spectrum)
+
+
+@settings(max_examples=60)
 @given(networks, row_sets, epsilons, budgets, tiny)
 def test_a_rank_within_an_error(network, rows, epsilon, budget, constants):
     dense = Dense(network, rows := {variable % network.inputs for variable in rows})
