@@ -15,29 +15,6 @@ open Lean.Grind (Field IsCharP Ring)
 attribute [local instance] Ring.intCast
 variable {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {goal : Goal} {table : Table} {R : Nat}
 
-/-- A sparse row is never written out. -/
-def Numerators.pairs : Numerators → Row
-  | full entries => (List.range entries.size).map fun j => (j, entries.getD j 0)
-  | sparse size nonzeros => nonzeros.filter (·.1 < size)
-
-theorem Numerators.pairs_entry (row : Numerators) (j : Nat) : row.pairs.entry j = row.toArray.getD j 0 := by
-  cases row with
-  | full entries =>
-    have entry (f : Nat → Int) n : Row.entry ((List.range n).map fun j => (j, f j)) j = if j < n then f j else 0 := by
-      induction n with
-      | zero => rfl
-      | succ n ih =>
-        rw [Row.entry, List.range_succ, List.map_append, List.foldl_append, ← Row.entry, ih]
-        by_cases last : n = j
-        · simp [last]
-        · simp [last, show j < n + 1 ↔ j < n by omega]
-    simp +contextual [pairs, toArray, entry]
-  | sparse size nonzeros =>
-    rw [pairs, toArray, Row.entry, List.foldl_filter, Array.getD_eq_getD_getElem?]
-    refine (List.foldl_rel (r := fun (x : Int) (row : Array Int) => row.size = size ∧ x = row[j]?.getD 0)
-      (by grind) ?_).2
-    grind
-
 def Given.matrix (m : Given) : Matrix where
   rows := m.rows.size
   columns := (m.rows[0]?.map (·.size)).getD 0

@@ -4,6 +4,7 @@ import Cac.Evaluation.Memo
 import Cac.Evaluation.Vectors
 import Cac.Network.Model
 import Cac.Tables.Fold
+import Cac.Tables.Rows
 /-!
 # One step of the evaluation, from the inputs upwards
 
@@ -22,8 +23,6 @@ structure Setting where
   goal : Goal
   matrix : Nat → Matrix
   seeded : Nat → Nat → Nat → Array Row
-
-def Row.entry (row : Row) (j : Nat) : Int := row.foldl (fun x e => x + if e.1 = j then e.2 else 0) 0
 
 theorem Row.cast_entry (row : Row) (j : Nat) : (row.entry j : F) = row.pair (unit j) := by
   rw [entry, Sparse.cast_foldl, Ring.intCast_zero, Lean.Grind.AddCommMonoid.zero_add]

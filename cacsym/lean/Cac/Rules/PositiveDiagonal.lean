@@ -1,6 +1,7 @@
 import Cac.Algebra.Powers
 import Cac.Rules.LeavesCompose
 import Cac.Tables.Fold
+import Cac.Tables.Rows
 /-!
 # `positive_diagonal`: the rule `positivity`
 
@@ -31,21 +32,22 @@ private def Signs.ofLeaf (x : Leaf) : Signs :=
   { width := x.width, leaf := x, lowest := true, row := x.spans && x.isRow, column := x.spans && !x.isRow
     positive := x.positive }
 
-/-- A convolution with the matrix `W`, of a vector that is no leaf. -/
-private def upperSigns (rows : Nat) (W : Nat → Nat → Int) (below : Signs) : Check Signs :=
-  if below.lowest && below.row && below.column && allBelow rows fun c => allBelow below.width (0 < W c ·) then
+/-- A convolution with the rows `W`, of a vector that is no leaf. -/
+private def upperSigns (rows : Nat) (W : Nat → Numerators) (below : Signs) : Check Signs :=
+  if below.lowest && below.row && below.column && allBelow rows fun c =>
+      let row := (W c).toArray; allBelow below.width (0 < row.getD · 0) then
     return { width := rows, bound := .times below.width 1 [] }
   else do
-    require (below.positive && allBelow rows fun c => allBelow below.width (0 ≤ W c ·)) "a term may be negative"
+    require (below.positive && allBelow rows fun c => (W c).notNegative) "a term may be negative"
     return { width := rows, bound := below.bound }
 
 private def signs (weights : Array Given) : Layer Signs → Check Signs
   | .input size notes => return .ofLeaf (.input notes.isRow size)
   | .conv rows notes below => do
-    let W := entryOf (numerators weights notes.matrix)
-    require (noRowIsZero rows below.width W) "a row is zero"
+    let W := givenRow weights notes.matrix
+    require (allBelow rows fun c => (W c).hasNonzero below.width) "a row is zero"
     match below.leaf with
-    | some leaf => .ofLeaf <$> leaf.conv rows W notes.basis
+    | some leaf => .ofLeaf <$> leaf.conv rows (entryOf (numerators weights notes.matrix)) notes.basis
     | none =>
       require (!notes.basis) "only a leaf may note a basis"
       upperSigns rows W below
@@ -85,16 +87,17 @@ private theorem Tree.pools (W : Nat → Nat → Nat → Int) (notes : Notes) (a 
   · exact eval_congr b W c fun i _ => by
       simp only [join, drop, if_neg (Nat.not_lt.2 (Nat.le_add_right ..)), Nat.add_sub_cancel_left]; rfl
 
-variable [IsCharP K 0] {rows : Nat} {W : Nat → Nat → Int} {x below : Signs}
+variable [IsCharP K 0] {rows : Nat} {x below : Signs}
 
 private theorem ofLeaf_describe {l : Leaf} {L : Nat → (Nat → K) → K} (h : l.Describes L) :
     (Signs.ofLeaf l).Describe (leaf l.isRow L) :=
   ⟨fun _ same => Option.some.inj same ▸ ⟨rfl, L, h, rfl⟩, fun _ => h.selects, h.diagonal⟩
 
-private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} (h : upperSigns rows W below = .ok x)
+private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} {V : Nat → Numerators} {W : Nat → Nat → Int}
+    (h : upperSigns rows V below = .ok x) (same : ∀ c j, W c j = (V c).toArray.getD j 0)
     (nonzero : ∀ c < rows, ∃ j < below.width, W c j ≠ 0) (ih : below.Describe T) :
     x.width = rows ∧ x.Describe fun c a b => sum below.width fun j => (W c j : K) * T j a b := by
-  simp only [upperSigns, allBelow_iff, Bool.and_eq_true, decide_eq_true_eq] at h
+  simp only [upperSigns, allBelow_iff, Bool.and_eq_true, decide_eq_true_eq, ← same] at h
   split at h <;> accepted h
   next counted =>
     have ⟨⟨⟨lowest, row⟩, column⟩, signs⟩ := counted
@@ -102,7 +105,8 @@ private theorem upperSigns_describe {T : Nat → Inputs K → Inputs K → K} (h
     rw [row, column] at selects
     exact h ▸ ⟨rfl, nofun, nofun, by simpa using selects.conv signs⟩
   · obtain ⟨⟨positive, signs⟩, rfl⟩ := h
-    exact ⟨rfl, nofun, nofun, (positive ▸ ih.diagonal).conv signs nonzero⟩
+    exact ⟨rfl, nofun, nofun, (positive ▸ ih.diagonal).conv
+      (fun c hc j _ => same c j ▸ Numerators.notNegative_sound (signs c hc) j) nonzero⟩
 
 theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Powers}
     {rows : Nat → Bool} {y : Nat} (h : positivity weights table = .ok bound) (valid : table.tree.net.Valid)
@@ -126,7 +130,8 @@ theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Power
     have ⟨width, ih⟩ := ih valid.2 rows sided
     rw [signs] at h; accepted h
     have ⟨nonzero, h⟩ := h
-    rw [noRowIsZero_iff] at nonzero
+    have nonzero c (hc : c < k) : ∃ j < below.width, W notes.matrix c j ≠ 0 := by
+      simpa only [W, numerator_eq] using Numerators.hasNonzero_sound (allBelow_iff.1 nonzero c hc)
     show _ ∧ x.Describe fun c u v => sum a.net.width fun j =>
       (W notes.matrix c j : K) * (fun j => split rows (a.eval W j)) j u v
     rw [← width]
@@ -137,7 +142,7 @@ theorem positive_diagonal {weights : Array Given} {table : Table} {bound : Power
       have ⟨width, side, described⟩ := Leaf.conv_describes convolved described (same ▸ nonzero)
       rw [e, ← same, ← side]
       exact ⟨width, ofLeaf_describe described⟩
-    · exact upperSigns_describe h.2 nonzero ih
+    · exact upperSigns_describe h.2 (numerator_eq weights _) nonzero ih
   | @pool notes a b left right iha ihb =>
     cases h
     have ⟨widthA, iha⟩ := iha valid.2.1 rows sided.1
