@@ -81,6 +81,11 @@ class Contest(Generic[Subject]):
             if self.best is rival and rival.lower.entries is not None:
                 self.width = min(self.width, sufficient_width(self.network, rival.lower).value)
 
+    def award(self, rows: Partition, bound: Bound[Lower]) -> None:
+        """Enter a partition that an argument chose while it found this bound."""
+        self.matricization(rows).offer(bound)
+        self.search.record(rows, bound.value)
+
     def _matricization(self, rows: Partition) -> Matricization[Subject]:
         self.meter.charge(_CUTTING * self.network.inputs)
         return Matricization(self.network, rows, self.budget)

@@ -34,10 +34,14 @@ class Search(Generic[Score]):
 
     def enter(self, rows: Partition) -> None:
         if self.is_new(rows):
-            self._seen.add(self._key(rows))
-            score = self.scores[rows] = self._score(rows)
-            if len(self.scores) == 1 or self.scores[self.best] < score:
-                self.best = rows
+            self.record(rows, self._score(rows))
+
+    def record(self, rows: Partition, score: Score) -> None:
+        """Enter a partition whose score is known."""
+        self._seen.add(self._key(rows))
+        if not self.scores or self.scores[self.best] < score:
+            self.best = rows
+        self.scores[rows] = score
 
     def explore(
         self, starts: Iterable[Partition], tries: int, is_over: Callable[[], bool] = lambda: False

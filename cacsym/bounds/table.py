@@ -48,6 +48,7 @@ ARGUMENTS = (
     Argument("lower", "circuits.witness:witness_bounds", Network, "generic"),
     Argument("lower", "circuits.positivity:positivity_bounds", Network, "given"),
     Argument("lower", "circuits.diagonal:diagonal_bounds", Network, "given"),
+    Argument("lower", "blocks.bound:block_bounds", _ANY, "given"),
     Argument("lower", "circuits.minor:minor_bounds", Network, "any"),
     Argument("lower", "circuits.diagonal:lossless_bounds", Network, "given"),
     Argument("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
@@ -57,6 +58,7 @@ ARGUMENTS = (
     Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any"),
     Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
     Argument("partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any"),
+    Argument("partitions", "blocks.bound:enter_partitions", _ANY, "given"),
 )
 
 

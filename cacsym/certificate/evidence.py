@@ -76,11 +76,30 @@ class Purity(Rule, frozen=True, tag="purity"):
     steps: Sequence[StepRow] | None = None
 
 
+class PartRow(Part, frozen=True):
+    """A product of tensors, variables and earlier parts, which are numbered in that order."""
+
+    of: Sequence[int]
+    order: Sequence[tuple[int, int]] | None = None
+    split: int | None = None
+    orders: Sequence[Sequence[tuple[int, int]]] | None = None
+    rows: int | None = None
+    columns: int | None = None
+    seed: int | None = None
+    close: Side | None = None
+
+
+class Blocks(Rule, frozen=True, kw_only=True, tag="blocks"):
+    modulus: int
+    fixed: Sequence[tuple[int, int]] | None = None
+    parts: Sequence[PartRow]
+
+
 class NoEvidence(Rule, frozen=True, tag="none"):
     """For the bound 0."""
 
 
-Lower = Evaluation | Positivity | Flow | Contraction | Purity | NoEvidence
+Lower = Evaluation | Positivity | Flow | Contraction | Purity | Blocks | NoEvidence
 
 
 class Cut(Rule, frozen=True, tag="cut"):

@@ -112,6 +112,27 @@ def integer_pivot(rows: int, columns: int, words: int = 1) -> int:
     return 3 * rows * columns * words**2
 
 
+def block_allowance(weights: int, variables: int) -> int:
+    """What the rule `blocks` may spend, with this many given weights and variables."""
+    for_variables = min(limits.WORK_FOR_EACH_VARIABLE * variables, limits.MAX_WORK_FOR_VARIABLES)
+    return limits.MAX_BLOCK_WORK + for_variables + 4 * limits.WORK_FOR_EACH_WEIGHT * weights
+
+
+def sifting(stored: int, rows: int, axes: int) -> int:
+    """Finding the live nonzeros of a tensor."""
+    return 40 + 2 * stored + rows * (8 + axes)
+
+
+def reducing(basis: int, length: int) -> int:
+    """Taking from a vector its part in the span of this many others."""
+    return packed_combination(basis, length) + 2 * length
+
+
+def extending_basis(basis: int, length: int) -> int:
+    """Adding a vector to a reduced basis."""
+    return 2 * (basis + 1) * (length + 8)
+
+
 def ball_allowance(weights: int) -> int:
     """What a rule that computes with tensors of balls may spend, with this many given weights."""
     return limits.MAX_BALL_WORK + limits.WORK_FOR_EACH_WEIGHT * weights

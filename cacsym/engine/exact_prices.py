@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from math import prod
+from typing import NamedTuple
 
 from cacsym.check import limits, prices
 from cacsym.engine.plan import Contraction, Join
@@ -83,3 +84,54 @@ def exact_rank_price(block: Sequence[Sequence[int]], rank: int) -> int:
     minor_bits = 0 if rank == width else (rank + 1) * (bits + width.bit_length())
     primes = 1 + minor_bits // prices.BITS_OF_A_PRIME
     return primes * prices.elimination_of_long_entries(height, width, bits)
+
+
+class Price(NamedTuple):
+    """The checker's work for one operation of the rule `blocks`, and the entries that it needs."""
+
+    work: int = 0
+    room: int = 0
+
+    def then(self, other: Price) -> Price:
+        return Price(self.work + other.work, max(self.room, other.room))
+
+
+def block_allowance(network: TensorNetwork) -> int:
+    """What its parts may cost. A tenth is left for finding the live values, and for reading."""
+    return prices.block_allowance(0, network.inputs) * 9 // 10
+
+
+def price_of_part(plan: Contraction) -> Price:
+    """Multiplying operands modulo a prime, which are in memory or sparse."""
+    result = plan.entries(plan.output)
+    entries = sum(map(plan.entries, plan.inputs))
+    work = prices.copying(result) + 400 * len(plan.inputs) + 2 * entries
+    for step in plan.steps:
+        sizes = map(plan.entries, (step.batch, step.rows, step.summed, step.columns))
+        work += _modular_product(*sizes)
+    return Price(work, entries + result + 3 * plan.largest)
+
+
+def price_of_probes(count: int, lines: int, length: int) -> Price:
+    """Keeping this many combinations of lines that each have this length."""
+    work = prices.loading(count, lines, 2) + _modular_product(1, count, lines, length)
+    return Price(work, count * lines + (count + lines) * length)
+
+
+def price_of_closing(lines: int, factor: int, channels: int, span: int) -> Price:
+    """For a part whose vectors span this many of its channels."""
+    vectors = lines * factor if span < channels else min(lines, 2 * span) * factor
+    basis = vectors * prices.reducing(span, channels) + span * prices.extending_basis(
+        span, channels
+    )
+    matrix = prices.matricizing(1, lines, factor * channels)
+    return Price(
+        basis + matrix + prices.elimination(lines, factor * span), lines * factor * channels
+    )
+
+
+def _modular_product(batch: int, rows: int, terms: int, columns: int) -> int:
+    rows, columns = sorted((rows, columns))
+    if prices.packs_tensors(batch, rows, terms, columns):
+        return prices.packed_contraction(batch, rows, terms, columns)
+    return prices.entrywise_contraction(batch * rows * columns, terms)

@@ -18,7 +18,9 @@ Multiply: TypeAlias = Callable[[Any, Any], Any]
 _Value = TypeVar("_Value")
 #: opt_einsum's search weighs each pair of tensors that share some of their indices, but not all.
 _MOST_PAIRS_TO_SEARCH = 2**18
-#: This many products of residues below 2^24 add up to less than 2^63.
+#: Sums of more products are taken in floats, which multiply fastest.
+_FEW_TERMS = 8
+#: Floats hold the sum of this many products of a residue below 2^24 and half of one exactly.
 _TERMS_AT_ONCE = 2**15
 
 
@@ -126,10 +128,16 @@ def multiply_modulo(prime: int) -> Multiply:
     """For `Contraction.run` on 64-bit residues. The prime must be below 2^24."""
 
     def multiply(left: Any, right: Any) -> Any:
-        starts = range(0, right.shape[1], _TERMS_AT_ONCE)
-        spans = (slice(start, start + _TERMS_AT_ONCE) for start in starts)
-        terms = ((left[..., span] % prime) @ (right[:, span] % prime) % prime for span in spans)
-        return sum(terms) % prime
+        left, right = left % prime, right % prime
+        if right.shape[1] <= _FEW_TERMS:
+            return left @ right % prime
+        total = 0
+        for start in range(0, right.shape[1], _TERMS_AT_ONCE):
+            span = slice(start, start + _TERMS_AT_ONCE)
+            floats = right[:, span].astype(float)
+            high, low = ((half @ floats).astype("int64") for half in divmod(left[..., span], 2**12))
+            total = (total + high % prime * 2**12 + low) % prime
+        return total
 
     return multiply
 

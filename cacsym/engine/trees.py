@@ -44,18 +44,49 @@ def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
     """
     import networkx as nx
 
-    indices, graph = range(len(network.sizes)), incidence(network)
-    if not nx.is_forest(graph):
-        return None
+    graph = incidence(network)
+    graph.add_nodes_from(~number for number in range(len(network.tensors)))
+    return _rooted(graph, (*roots, *range(len(network.sizes)))) if nx.is_forest(graph) else None
+
+
+def _rooted(forest: nx.Graph[int], roots: Iterable[int]) -> Tree:
+    """`forest` has index i as node i and tensor t as node ~t. Each part takes the first root."""
+    import networkx as nx
+
     reached: set[int] = set()
     branches, tops = [], []
-    for root in (*roots, *indices):
+    for root in roots:
         if root not in reached:
             tops.append(root)
-            for above, node in nx.dfs_edges(graph, root):
+            for above, node in nx.dfs_edges(forest, root):
                 reached.update((above, node))
                 if node < 0:
-                    children = tuple(index for index in graph[node] if index != above)
+                    children = tuple(index for index in forest[node] if index != above)
                     branches.append(Branch(~node, above, children))
-    scalars = tuple(number for number, tensor in enumerate(network.tensors) if not tensor.indices)
-    return Tree(tuple(reversed(branches)), tuple(tops), scalars)
+    scalars = sorted(~node for node in forest if node not in reached)
+    return Tree(tuple(reversed(branches)), tuple(tops), tuple(scalars))
+
+
+class ClusterTree(NamedTuple):
+    """Any network as a tree. Its branches are *clusters*: the tensors that cycles tie together."""
+
+    tree: Tree  #: with the numbers of clusters in place of tensors
+    members: tuple[tuple[int, ...], ...]  #: the tensors of each cluster
+
+
+def as_cluster_tree(network: TensorNetwork) -> ClusterTree:
+    """An index that lies within one cluster, and that no variable reads, is not in the tree."""
+    import networkx as nx
+
+    tied = nx.utils.UnionFind(range(len(network.tensors)))
+    for edges in nx.biconnected_component_edges(incidence(network)):
+        tied.union(*(~min(edge) for edge in edges))
+    members = sorted(tuple(sorted(cluster)) for cluster in tied.to_sets())
+    read = set(network.variables)
+    clusters: nx.Graph[int] = nx.Graph()
+    for number, cluster in enumerate(members):
+        clusters.add_node(~number)
+        for index in sorted({index for t in cluster for index in network.tensors[t].indices}):
+            if index in read or len({tied[t] for t in network.holders[index]}) > 1:
+                clusters.add_edge(~number, index)
+    return ClusterTree(_rooted(clusters, sorted(i for i in clusters if i >= 0)), tuple(members))

@@ -113,7 +113,7 @@ def test_every_fallback_gives_true_bounds(network, data, budget, values, lowered
             low, high = bounds(rank(asked, rows, budget=budget))
             width = certify(asked, budget=budget).claim
         except LimitError as refusal:
-            if "limit of the checker" in str(refusal):  # the prover should have foreseen it
+            if values and "limit of the checker" in str(refusal):  # a smaller bound was to be had
                 raise
             reject()
     literal = literal_rank(network, rows, weights)

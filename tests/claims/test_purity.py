@@ -99,12 +99,12 @@ def test_a_wide_network_and_a_ring_are_skipped_before_any_float(monkeypatch):
 def test_where_floats_foresee_too_much_the_other_bound_stands(monkeypatch):
     monkeypatch.setattr(filters, "whole_rank", lambda bits: Powers.of(3, 8))
     certificate = rank(circuit([1, 3, 3, 3, 3, 3]), "blocks:1", budget=4)
-    assert rule(certificate) == "evaluation"
+    assert rule(certificate) == "blocks"
 
 
-def test_a_network_past_the_limit_on_inputs_keeps_its_minor(monkeypatch):
+def test_a_network_past_the_limit_on_inputs_keeps_its_other_bound(monkeypatch):
     monkeypatch.setattr(bound, "MAX_INPUTS", 8)
-    assert rule(rank(circuit([1, 3, 3, 3, 3, 3]), "even", budget=4)) == "evaluation"
+    assert rule(rank(circuit([1, 3, 3, 3, 3, 3]), "even", budget=4)) == "blocks"
 
 
 def test_the_report_names_the_method_and_trusts_arb():

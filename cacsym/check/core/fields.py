@@ -90,6 +90,17 @@ class Field(Place):
         self.require_increasing(numbers)
         return frozenset(numbers)
 
+    def numbered_entries(self, key: str, count: int) -> list[tuple[int, Field]]:
+        """An optional list of pairs, which start with increasing numbers below `count`."""
+        if key not in self:
+            return []
+        pairs = (pair.items(2) for pair in self[key].items())
+        found = [(number.integer(0, count - 1), entry) for number, entry in pairs]
+        if not found:
+            self[key].expected("at least one pair")
+        self[key].require_increasing(number for number, _ in found)
+        return found
+
     def require_increasing(self, numbers: Iterable[int]) -> None:
         if any(a >= b for a, b in pairwise(numbers)):
             self.expected("increasing numbers")

@@ -105,6 +105,30 @@ def dense_rank(block: Iterable[Iterable[int]], modulus: int | None) -> int:
     return found
 
 
+def reduced_basis(vectors: Iterable[Sequence[int]], prime: int) -> dict[int, list[int]]:
+    """The reduced echelon basis of the span of some vectors of residues, by increasing pivot."""
+    basis: dict[int, list[int]] = {}
+    packed: list[int] = []
+    for vector in vectors:
+        if len(basis) == (length := len(vector)):
+            break
+        meter.limit(len(basis), limits.MAX_MINOR, "rows in a dense minor")
+        meter.spend(prices.reducing(len(basis), length))
+        known = sum(map(mul, (vector[pivot] for pivot in basis), packed))
+        rest = [(x - y) % prime for x, y in zip(vector, unpack(known, length), strict=True)]
+        if any(rest):
+            meter.spend(prices.extending_basis(len(basis), length))
+            pivot = next(column for column, x in enumerate(rest) if x)
+            scale = pow(rest[pivot], -1, prime)
+            new = [x * scale % prime for x in rest]
+            for old in basis.values():
+                if factor := old[pivot]:
+                    old[:] = [(x - factor * y) % prime for x, y in zip(old, new, strict=True)]
+            basis[pivot] = new
+            packed = list(map(pack, basis.values()))
+    return dict(sorted(basis.items()))
+
+
 def is_prime(number: int) -> bool:
     """For a number from 2 on."""
     return all(number % divisor for divisor in range(2, isqrt(number) + 1))

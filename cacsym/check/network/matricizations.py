@@ -13,7 +13,7 @@ from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Role, Rule, load_rule
 from cacsym.check.network.circuits import Circuit
-from cacsym.check.network.partitions import Partition, read_partition
+from cacsym.check.network.partitions import Partition, Side, read_partition
 from cacsym.check.network.tensors import Subject, TensorNetwork
 
 _Network = TypeVar("_Network", bound=Subject)
@@ -27,6 +27,13 @@ class Matricization(Generic[_Network]):
     network: _Network
     partition: Partition
     valid: Fact  #: that the network's shapes fit together
+
+    def sides(self) -> list[Side]:
+        """Of the variables in order. A circuit's partition counts its inputs from the left."""
+        inputs = range(self.network.inputs)
+        order = self.network.variables if isinstance(self.network, Circuit) else None
+        places = sorted(inputs, key=(order or inputs).__getitem__)
+        return ["row" if self.partition.pattern(i, 1) == "row" else "column" for i in places]
 
 
 def read_matricization(network: _Network, rows: Field) -> Matricization[_Network]:

@@ -31,7 +31,7 @@ def test_no_row_hides_another_and_every_role_has_one():
 @pytest.mark.parametrize(
     ("sample", "path", "name", "reason"),
     [
-        (TINY, "lower", "flow", 'expected "evaluation" or "positivity" or "purity", found'),
+        (TINY, "lower", "flow", 'expected "evaluation" or "positivity" or "purity"'),
         (TINY, "upper", "contraction", 'expected "cut" or "evaluation", found'),
         (TINY, "upper", "terms", 'expected "cut" or "evaluation", found'),
         (TINY, "lower", "positivity", "positivity needs given weights"),

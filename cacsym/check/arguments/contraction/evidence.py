@@ -41,12 +41,12 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
     shapes = shapes_of_arrays(lower / "sizes", sizes, tensors) if given is None else []
 
     fixed = {}
-    for variable, value in _by_variable(lower, "fixed", network):
+    for variable, value in lower.numbered_entries("fixed", network.inputs):
         index = variables[variable]
         if index in fixed:
             lower["fixed"].reject(f"index {index} is fixed twice")
         fixed[index] = value.integer(0, sizes[index] - 1)
-    for variable, count in _by_variable(lower, "probes", network):
+    for variable, count in lower.numbered_entries("probes", network.inputs):
         index, variables[variable] = variables[variable], len(sizes)
         sizes.append(count.integer(1, sizes[index]))
         tensors.append(PlacedArray(len(arrays) + len(shapes), (variables[variable], index)))
@@ -71,18 +71,6 @@ def _smaller_sizes(field: Field, network: TensorNetwork) -> tuple[int, ...]:
     if sizes == network.sizes:
         field.reject("no size is smaller, so this field must be absent")
     return sizes
-
-
-def _by_variable(lower: Field, key: str, network: TensorNetwork) -> list[tuple[int, Field]]:
-    """An optional list of pairs, each a variable and a number."""
-    if key not in lower:
-        return []
-    pairs = (pair.items(2) for pair in lower[key].items())
-    found = [(variable.integer(0, network.inputs - 1), number) for variable, number in pairs]
-    if not found:
-        lower[key].expected("at least one pair")
-    lower[key].require_increasing(variable for variable, _ in found)
-    return found
 
 
 def _seeded_arrays(field: Field, first: int, shapes: Sequence[Sequence[int]]) -> list[StoredMatrix]:

@@ -1,0 +1,123 @@
+"""Blocks as an argument: for a given partition, or for one that it chooses itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from math import log2
+from statistics import median
+from typing import NamedTuple
+
+from cacsym.bounds.blocks.fixing import Stage, stages
+from cacsym.bounds.blocks.parts import PRIME
+from cacsym.bounds.blocks.recipes import Written, write
+from cacsym.bounds.blocks.sweep import BlockSweep
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.contest import Contest
+from cacsym.bounds.matricization import AnyMatricization
+from cacsym.certificate.evidence import Blocks, Lower
+from cacsym.check import limits
+from cacsym.engine.exact_prices import block_allowance, price_of_closing
+from cacsym.engine.live import Support
+from cacsym.engine.trees import ClusterTree, as_cluster_tree
+from cacsym.errors import CacsymError
+from cacsym.meter import TooCostly
+from cacsym.network import Network, TensorNetwork, as_tensor_network
+from cacsym.network.partition import Partition
+from cacsym.powers import Powers
+
+MAX_INPUTS = 2**16
+#: Blocks are made as large as keeps the checker's work near this, but no smaller than `_SHORT`.
+_WORK = 200_000_000
+_SHORT = 128
+#: The search through a sparse network's stages ends after this many in a row that gain nothing.
+_PATIENCE = 2
+
+
+class _Found(NamedTuple):
+    stage: Stage
+    written: Written
+
+    def bound(self) -> Bound[Lower]:
+        fixed = sorted(self.stage.fixed.items()) or None
+        evidence = Blocks(modulus=PRIME, fixed=fixed, parts=self.written.parts)
+        work = self.written.price.work
+        return Bound(self.written.rank, lambda: evidence, work, capped=True)
+
+
+def block_bounds(matricization: AnyMatricization, _: Powers | int) -> Iterator[Bound[Lower]]:
+    """Where the cut is within the budget, one minor finds all that there is."""
+    network, budget = matricization.network, matricization.budget
+    if matricization.cut.value > budget and network.inputs <= MAX_INPUTS:
+        is_row = matricization.rows.sides(network.inputs)
+        if found := _best(network, is_row, budget, matricization.cut.value):
+            yield found.bound()
+
+
+def enter_partitions(contest: Contest[Network | TensorNetwork]) -> None:
+    """A block wants many more lines on one side than on the other, which no cut suggests."""
+    network, budget = contest.network, contest.budget
+    if contest.is_won() or contest.best.cut.value <= budget or network.inputs > MAX_INPUTS:
+        return
+    if (found := _best(network, None, budget, contest.width)) and found.written.rank > contest.rank:
+        rows = set(range(network.inputs)) - found.written.flipped
+        contest.award(Partition.listing(rows), found.bound())
+
+
+def _best(
+    subject: Network | TensorNetwork, is_row: Sequence[bool] | None, budget: int, goal: Powers
+) -> _Found | None:
+    """None if the tensor is zero, or if even the smallest parts are too costly."""
+    try:
+        network = as_tensor_network(subject)
+    except CacsymError:  # not every circuit has one
+        return None
+    support, clusters = Support(network), as_cluster_tree(network)
+    best, misses = None, 0
+    for stage in stages(support):
+        found = _swept(support, stage, clusters, is_row, budget)
+        if found and (best is None or found.written.rank > best.written.rank):
+            best, misses = found, 0
+        elif best:
+            misses += 1
+        if misses == _PATIENCE or (best and best.written.rank >= goal):
+            break
+    return best
+
+
+def _swept(
+    support: Support,
+    stage: Stage,
+    clusters: ClusterTree,
+    is_row: Sequence[bool] | None,
+    budget: int,
+) -> _Found | None:
+    """With the largest blocks that the checker can afford."""
+    network, longest = support.network, min(_longest(support, stage), budget, limits.MAX_MINOR)
+    with suppress(TooCostly):
+        while longest > 1:
+            written = write(
+                BlockSweep(support, stage.live, clusters, is_row, longest).whole(), network
+            )
+            work, room = written.price
+            if work <= block_allowance(network) and room <= limits.MAX_ENTRIES:
+                return _Found(stage, written)
+            longest //= 2
+    return None
+
+
+def _longest(support: Support, stage: Stage) -> int:
+    """How many lines a block's long side should have, from the number of blocks to expect."""
+    network = support.network
+    sizes = [int(values.sum()) for values in stage.live.values()]
+    bits = sum(log2(sizes[index]) for index in network.variables)
+    inner = [size for index, size in enumerate(sizes) if len(network.holders[index]) > 1]
+    width = int(median(inner or [1]))
+    longest = max(_SHORT, min(4 * width, 1024))
+    while longest < min(64 * width, 1024):
+        factor = 2 * longest // width
+        blocks = bits / log2(factor * factor * 4)
+        if 2 * blocks * price_of_closing(factor * width, factor, width, width).work > _WORK:
+            break
+        longest *= 2
+    return longest

@@ -1,0 +1,130 @@
+"""Parts of a network modulo a prime, and the three things to do with one: restrict, close, flip."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cacsym.bounds.blocks.recipes import Recipe
+from cacsym.bounds.blocks.sizing import Size
+from cacsym.engine.exact_prices import Price, price_of_closing, price_of_probes
+from cacsym.engine.linear import PRIMES, modular, pivots
+from cacsym.engine.plan import multiply_modulo
+from cacsym.meter import TooCostly
+from cacsym.network.matrices import SeededMatrix, Shape
+from cacsym.network.partition import COLUMN, ROW
+
+PRIME = PRIMES[0]
+Residues: TypeAlias = NDArray[np.int64]
+multiply = multiply_modulo(PRIME)
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """T[x, y, a]: rows, columns, and the joint values of the indices shared with the rest."""
+
+    array: Residues
+    holders: Mapping[int, int]  #: for each of those indices in order, how many are in the part
+    size: Size
+    recipe: Recipe
+    closings: dict[int, Part] = field(default_factory=dict, init=False)  #: by side, once tried
+
+    def flipped(self) -> Part:
+        recipe = Recipe([self.recipe], self.array.size, flip=True)
+        return Part(self.array.transpose(1, 0, 2), self.holders, self.size.flipped(), recipe)
+
+    def restricted(self, lines: Sequence[int], seed: int) -> Part:
+        """With seeded combinations of its lines, on each side that has more than this many."""
+        array, price, kept = self.array, Price(), list[int | None]()
+        for side, count in enumerate(lines):
+            kept.append(count if count < (own := array.shape[side]) else None)
+            if count < own:
+                price = price.then(price_of_probes(count, own, array.size // own))
+                array = _combined(array, side, count, seed)
+        if array is self.array:
+            return self
+        recipe = self.recipe.keeping((kept[ROW], kept[COLUMN]), seed, array.size, price)
+        return Part(array, self.holders, self.size.within(*array.shape[:2]), recipe)
+
+    def independent(self, seed: int) -> Part:
+        """With only as many lines as are independent, and with its true number of channels."""
+        rows, columns, channels = (_rank(_flattened(self.array, axis)) for axis in range(3))
+        if not channels:
+            raise TooCostly  # the tensor is zero, or has become so
+        depth = rows if channels == 1 else min(self.size.depth, rows, columns)
+        size = Size((rows, columns), channels, depth)
+        return replace(self.restricted(size.lines, seed), size=size)
+
+    def closed(self, side: int, longest: int, seed: int) -> Part:
+        """What is left after closing it by this side, with the largest factor that it allows."""
+        factor = self.size.closable(side, longest)
+        while side not in self.closings:
+            spare = factor * self.size.channels * 5 // 4 + 8  # fewer would cost more than they save
+            long = (
+                self.array.shape[side]
+                if self.array.shape[side] <= spare
+                else factor * self.size.channels
+            )
+            block = self.restricted((long, factor) if side == ROW else (factor, long), seed)
+            array = np.moveaxis(block.array, side, 0)
+            basis, factor = _closing(array)
+            if factor == array.shape[1]:
+                left = np.expand_dims(basis, 1 - side)
+                size = Size((left.shape[ROW], left.shape[COLUMN]), len(basis), 1)
+                price = price_of_closing(len(array), factor, array.shape[2], len(basis))
+                recipe = block.recipe.closing(side, factor, left.size, price)
+                self.closings[side] = Part(left, self.holders, size, recipe)
+        return self.closings[side]
+
+
+def _flattened(array: Residues, axis: int) -> Residues:
+    return np.moveaxis(array, axis, 0).reshape(array.shape[axis], -1)
+
+
+def _combined(array: Residues, side: int, count: int, seed: int) -> Residues:
+    lines = np.moveaxis(array, side, 0)
+    probes = SeededMatrix(Shape(count, len(lines)), seed).array()
+    combined: Residues = multiply(probes[None], lines.reshape(1, len(lines), -1))
+    return np.moveaxis(combined.reshape(count, *lines.shape[1:]), 0, side)
+
+
+def _closing(array: Residues) -> tuple[Residues, int]:
+    """The reduced basis of the span U of the vectors T[x, j, ·], and the most columns j, from the
+    first on, on which the rows x take all values in U. One column always does, in its own span."""
+    rows, columns, _ = array.shape
+    basis = _basis(array.reshape(rows * columns, -1))
+    if not len(basis):
+        raise TooCostly
+    if columns == 1:
+        return basis, 1
+    coordinates = array[:, :, (basis != 0).argmax(1)].reshape(rows, -1)
+    found = pivots(coordinates.tolist(), PRIME)
+    leading = sum(column == number for number, column in enumerate(found))
+    return basis, max(1, leading // len(basis))
+
+
+def _basis(vectors: Residues) -> Residues:
+    """The rows of the reduced echelon form."""
+    reduced, rank = modular(_few(vectors).tolist(), PRIME).rref()
+    entries = np.array([int(x) for x in reduced.entries()[: rank * vectors.shape[1]]], np.int64)
+    return entries.reshape(rank, vectors.shape[1])
+
+
+def _rank(matrix: Residues) -> int:
+    if min(matrix.shape) == 1:
+        return int(matrix.any())
+    tall = matrix if len(matrix) > matrix.shape[1] else matrix.T
+    rank: int = modular(_few(tall).tolist(), PRIME).rank()
+    return rank
+
+
+def _few(vectors: Residues) -> Residues:
+    """Where there are many, a few combinations that have their span, but for one chance in 2^48."""
+    count = vectors.shape[1] + 1
+    if len(vectors) <= 2 * count + 16:
+        return vectors
+    return _combined(vectors[:, None, :], ROW, count, 0)[:, 0, :]
