@@ -87,6 +87,7 @@ class PartRow(Part, frozen=True):
     columns: int | None = None
     seed: int | None = None
     close: Side | None = None
+    factor: int | None = None
 
 
 class Blocks(Rule, frozen=True, kw_only=True, tag="blocks"):

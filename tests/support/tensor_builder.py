@@ -65,7 +65,7 @@ FORK_WEIGHTS = [
     [[1, 5]],
 ]
 FORK_BLOCKS = blocks(
-    {"of": [0, 3, 4], "order": [[0, 1], [2, 3]], "rows": 3, "seed": 4, "close": "row"},
+    {"of": [0, 3, 4], "order": [[0, 1], [2, 3]], "rows": 3, "seed": 4, "close": "row", "factor": 2},
     {"of": [1, 5], "order": [[0, 1]], "columns": 1, "seed": 5},
     {"of": [7, 8, 2, 6], "order": [[0, 1], [2, 3], [4, 5]]},
     fixed=[[3, 1]],

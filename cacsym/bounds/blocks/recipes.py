@@ -95,4 +95,5 @@ def _row(recipe: Recipe, operands: list[int], turned: bool) -> PartRow:
         columns=columns,
         seed=recipe.seed,
         close=None if recipe.close is None else SIDES[(recipe.close != ROW) != turned],
+        factor=None if recipe.close is None else recipe.factor,
     )

@@ -22,6 +22,7 @@ class Recipe(NamedTuple):
     probes: Mapping[Side, int]  #: how many seeded combinations of a side's lines are kept
     seed: int
     close: Side | None
+    factor: int  #: what closing it is said to prove
 
 
 class Blocks(NamedTuple):
@@ -62,7 +63,8 @@ def _recipe(part: Field, indices: int) -> Recipe:
         part["of"].expected("at least one operand")
     probes = {side: part[f"{side}s"].integer(1) for side in SIDES if f"{side}s" in part}
     fields = ["split", "orders"] if "split" in part else ["order"] * (len(operands) > 1)
-    part.only("of", "rows", "columns", "close", *fields, *["seed"] * bool(probes))
+    closing = ["close", "factor"] * ("close" in part)
+    part.only("of", "rows", "columns", *fields, *["seed"] * bool(probes), *closing)
     if "split" in part:
         orders = [read_order(order, len(operands)) for order in part["orders"].items()]
     else:
@@ -74,5 +76,6 @@ def _recipe(part: Field, indices: int) -> Recipe:
         orders,
         probes,
         part["seed"].integer(0) if probes else 0,
-        cast(Side, part["close"].choice(*SIDES)) if "close" in part else None,
+        cast(Side, part["close"].choice(*SIDES)) if closing else None,
+        part["factor"].integer(1) if closing else 1,
     )

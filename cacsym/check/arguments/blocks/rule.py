@@ -38,8 +38,8 @@ def blocks(evidence: Blocks, about: Matricization[Subject]) -> AtLeast:
                 recipe.place.reject(f"this part has only {part.tensor.sizes[side]} {side}s")
             part = part.probed(side, count, recipe.seed)
         if recipe.close is not None:
-            part, factor = _closed(part, recipe.close, modulus, recipe)
-            factors.append(factor)
+            part = _closed(part, recipe.close, modulus, recipe)
+            factors.append(recipe.factor)
         waiting[number] = part
         hold_tensors(part.tensor)
     [whole] = waiting.values()
@@ -49,13 +49,15 @@ def blocks(evidence: Blocks, about: Matricization[Subject]) -> AtLeast:
     return rank_at_weights(about, BLOCKS_LEMMA, rank, modulus)
 
 
-def _closed(part: Part, side: Side, modulus: int, recipe: Recipe) -> tuple[Part, int]:
-    """A basis of the span U of the part's vectors, as its lines on this side, and the factor r.
+def _closed(part: Part, side: Side, modulus: int, recipe: Recipe) -> Part:
+    """A basis of the span U of the part's vectors, as its lines on this side.
 
     The other side has r lines, and those of this side must span all the r-tuples of vectors in U.
     """
     other = "column" if side == "row" else "row"
     lines, factor = part.tensor.sizes[side], part.tensor.sizes[other]
+    if factor != recipe.factor:
+        (recipe.place / "factor").reject(f"expected {factor}, the number of this part's {other}s")
     channels = volume(part.channels)
     meter.spend(prices.matricizing(1, lines, factor * channels))
     entries = part.tensor.arranged(side, other, *part.holders).entries
@@ -67,7 +69,7 @@ def _closed(part: Part, side: Side, modulus: int, recipe: Recipe) -> tuple[Part,
     matrix = ([line[at] for at in kept] for line in _runs(entries, factor * channels))
     if (rank := dense_rank(matrix, modulus)) != len(kept):
         recipe.place.reject(f"to close this part takes rank {len(kept)}, and it has rank {rank}")
-    return part.with_lines(side, list(basis.values())), factor
+    return part.with_lines(side, list(basis.values()))
 
 
 def _runs(entries: Sequence[int], length: int) -> Iterator[Sequence[int]]:
