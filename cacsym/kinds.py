@@ -23,7 +23,10 @@ if TYPE_CHECKING:
         Approximation,
         Capacity,
         Distance,
+        Divergence,
         Document,
+        MixtureCapacity,
+        MixtureRank,
         Pieces,
         Plan,
         Precision,
@@ -36,6 +39,10 @@ if TYPE_CHECKING:
 _SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
 _EXACTLY = "compute each network's output exactly"
 _MATRICIZATION = "the matricization of each network's output"
+_TO_LOSE = (
+    "to lose at most that many nats of log-likelihood against each network's distribution, for "
+    "given weights"
+)
 #: For each norm: the error in short, and in full.
 _ERRORS = {
     None: ("error", "largest error"),
@@ -53,6 +60,7 @@ class Summary(NamedTuple):
     rival: str = ""  #: the network whose width they bound
     weight_count: int | None = None  #: of the network that the claim is about
     defaults: Mapping[str, bool | int | str] = {}  #: keys that a set may leave to cacsym or a file
+    caution: str = ""  #: against reading more into the claim than it says
 
 
 class Kind(NamedTuple):
@@ -82,7 +90,7 @@ def _described(options: dict[str, Any]) -> dict[str, Any]:
 def _plan_distance(other: object = None, other_weights: object = None, **options: Any) -> Plan:
     from cacsym.claims import distance
 
-    return distance.plan(*distance.load_pair(_described(options), other, other_weights))
+    return distance.plan(*distance.load_pair(_described(options), other, other_weights), **options)
 
 
 def _plan_capacity(**options: Any) -> Plan:
@@ -119,6 +127,18 @@ def _plan_approximate_rank(**options: Any) -> Plan:
     return plan_rank(_circuit(options), **options)
 
 
+def _plan_mixture_capacity(**options: Any) -> Plan:
+    from cacsym.claims.nats import plan_capacity
+
+    return plan_capacity(_circuit(options), **options)
+
+
+def _plan_mixture_rank(**options: Any) -> Plan:
+    from cacsym.claims.nats import plan_rank
+
+    return plan_rank(_circuit(options), **options)
+
+
 def _plan_approximation(**options: Any) -> Plan:
     from cacsym.feedforward.provers import plan_approximation
 
@@ -145,6 +165,8 @@ def exactly(number: Powers | Fraction | int) -> str:
     ['65,536', '0.1057', '1/3']
     """
     spelled, digits = str(number), Context(prec=12)
+    if small := re.fullmatch(r"10\^-(1?\d)\*(\d{1,12})", spelled):
+        return f"{digits.scaleb(int(small[2]), -int(small[1])):f}"
     if not re.fullmatch(r"[\d/]{1,25}", spelled):
         return spelled
     decimal = digits.divide(*Fraction(spelled).as_integer_ratio())
@@ -211,6 +233,59 @@ def _distance(document: Distance) -> Summary:
     bounds = _between("relative Frobenius error", least, most)
     caption = f"The Frobenius error of the other network, relative to the first, {scope}."
     return Summary(f"{scope}: {bounds}", caption)
+
+
+def in_nats(number: Fraction) -> str:
+    return f"{exactly(number)} nat{'s' * (number != 1)}"
+
+
+def _losing(document: MixtureCapacity | MixtureRank, quantity: str, least: Powers) -> str:
+    condition = (
+        f"{_scope(document.claim.scope)}, to lose at most {in_nats(document.parameters.nats)}"
+    )
+    return f"{condition}: {quantity} >= {least}{' (nothing was shown)' * (least == 1)}"
+
+
+def _mixture_width(document: MixtureCapacity) -> Summary:
+    words = _losing(document, "mixture components", document.claim.width_at_least)
+    caption = f"The components that a mixture of product distributions needs {_TO_LOSE}."
+    return Summary(words, caption, "mixture of product distributions")
+
+
+def _mixture_rank(document: MixtureRank) -> Summary:
+    words = _losing(document, "nonnegative rank", document.claim.rank_at_least)
+    return Summary(words, f"The nonnegative rank that a matricization needs {_TO_LOSE}.")
+
+
+def _divergence(document: Divergence) -> Summary:
+    claim, scope = document.claim, _scope(document.claim.scope)
+    measure = "total variation" if document.parameters.norm == "tv" else "KL divergence in nats"
+    caption = f"The {measure} from the first network's distribution to the other's, {scope}"
+    if claim.distance_at_least is None:
+        return Summary(f"{scope}: KL divergence is infinite", f"{caption}, is infinite.")
+    bounds = f"{measure} >= {exactly(claim.distance_at_least)}"
+    if claim.distance_at_most is not None:
+        bounds = _between(measure, *map(exactly, (claim.distance_at_least, claim.distance_at_most)))
+    return Summary(f"{scope}: {bounds}", f"{caption}.")
+
+
+def caution(document: Document) -> str:
+    """What to say beside a claim in the Frobenius norm about a distribution, or else nothing."""
+    from cacsym.certificate import Approximation, Distance, Pieces
+
+    if isinstance(document, Approximation | Pieces):
+        return ""
+    is_distance = isinstance(document, Distance)
+    if not is_distance and getattr(document.parameters, "epsilon", None) is None:
+        return ""
+    for matrix in (entry.matrix() for entry in document.evidence.weights or ()):
+        if matrix.nonzero_count and matrix.nonzeros().signs().min() < 0:
+            return ""
+    measure = "distance --norm tv or --norm kl" if is_distance else "--nats in place of --epsilon"
+    return (
+        "The network is a distribution, but the Frobenius norm sees only its likeliest states, and "
+        f"does not show whether distributions are close. For that, use {measure}."
+    )
 
 
 def _grid(document: Precision) -> Summary:
@@ -283,7 +358,7 @@ def summarize(document: Document) -> Summary:
         count, defaults["shared"] = weight_count(subject), subject.shared
     known = {key: value for key, value in defaults.items() if value is not None}
     summary = KINDS[kind_of(document)].summary(document)
-    return summary._replace(weight_count=count, defaults=known)
+    return summary._replace(weight_count=count, defaults=known, caution=caution(document))
 
 
 KINDS = {
@@ -339,8 +414,29 @@ KINDS = {
     "distance": Kind(
         "The distance between two networks",
         (),
-        (*_SHAPE, "weights", "other", "other-weights"),
+        (*_SHAPE, "weights", "other", "other-weights", "norm"),
         _plan_distance,
         _distance,
+    ),
+    "mixture-capacity": Kind(
+        "Depth against width, in log-likelihood",
+        ("nats",),
+        (*_SHAPE, "weights", "budget"),
+        _plan_mixture_capacity,
+        _mixture_width,
+    ),
+    "mixture-rank": Kind(
+        "The nonnegative rank of a matricization, in log-likelihood",
+        ("rows", "nats"),
+        (*_SHAPE, "weights", "budget"),
+        _plan_mixture_rank,
+        _mixture_rank,
+    ),
+    "divergence": Kind(
+        "The divergence between two distributions",
+        ("norm",),
+        (*_SHAPE, "weights", "other", "other-weights"),
+        _plan_distance,
+        _divergence,
     ),
 }

@@ -7,6 +7,7 @@ from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Rank
 from cacsym.certificate.codec import Document, differences, kind_of
 from cacsym.certificate.distance import Distance
+from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
 
@@ -18,7 +19,10 @@ __all__ = [
     "Certificate",
     "CircuitDocument",
     "Distance",
+    "Divergence",
     "Document",
+    "MixtureCapacity",
+    "MixtureRank",
     "Pieces",
     "Plan",
     "Precision",

@@ -14,6 +14,7 @@ import msgspec
 from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, Precision, Rank
 from cacsym.certificate.distance import Distance
+from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.parts import Natural, Part
 from cacsym.errors import InputError
@@ -31,6 +32,9 @@ Document = (
     | ApproximateCapacity
     | ApproximateRank
     | Distance
+    | MixtureCapacity
+    | MixtureRank
+    | Divergence
 )
 
 

@@ -138,6 +138,16 @@ def measured_distance(document: Document) -> tuple[Powers, Powers]:
     return Powers([(low, 1), (10, exponent)]), Powers([(high, 1), (10, exponent)])
 
 
+def measured_divergence(document: Document) -> tuple[Powers | None, Powers | None]:
+    """The checker's bounds from a divergence's evidence. The first is None if it is infinite."""
+    from cacsym.check.measure import measure_divergence
+
+    with _provers_work():
+        bounds = measure_divergence(encode(document)())
+    least, most, *_ = *(Powers([(m, 1), (10, e)]) for m, e in bounds), None, None
+    return least, most
+
+
 @contextmanager
 def _provers_work() -> Iterator[None]:
     _STAGES.info("Checking a proof")

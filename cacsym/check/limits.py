@@ -42,6 +42,9 @@ MAX_BALLS = 2**21
 MAX_BALL_BITS = 2**14
 MAX_PAIRED_TENSORS = 2**19  # planning their order takes memory before most of the work is paid
 
+# Distributions
+MAX_TABLE_VARIABLES = 64
+
 # Singular values
 MAX_SPECTRUM_WORK = 600_000_000  # beyond MAX_BALL_WORK
 MAX_KEPT = 2048

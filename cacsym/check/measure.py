@@ -1,14 +1,15 @@
-"""The bounds that a certificate of kind `distance` may claim. This is for provers, and verifies
-nothing: the finished certificate is checked as any other."""
+"""The bounds that a certificate of kind `distance` or `divergence` may claim. This is for provers,
+and verifies nothing: the finished certificate is checked as any other."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from cacsym.check.arguments.distance.rule import squared_distance
 from cacsym.check.core.documents import parse
 from cacsym.check.core.meter import metering
 from cacsym.check.kinds.distance import read_distance
+from cacsym.check.kinds.divergence import derive_least, derive_most, read_divergence
 from cacsym.check.precision import working_precision
 
 if TYPE_CHECKING:
@@ -38,3 +39,26 @@ def measure_distance(text: str) -> tuple[int, int, int]:
         scaled = root / type(root)(10) ** exponent
         low, high = (scaled - 1e-3).lower().floor(), (scaled + 1e-3).upper().ceil()
         return int(low.fmpz()), int(high.fmpz()), exponent
+
+
+def measure_divergence(text: str) -> list[tuple[int, int]]:
+    """The bounds that the evidence shows, from below and perhaps from above, each as m and e of
+    m * 10^e. There are none if it shows infinity. The claim in the text must be a true one."""
+    divergence, budget = read_divergence(parse(text))
+    with metering(budget), working_precision(128):
+        least = derive_least(divergence)
+        if not (low := cast("arb", least.found)).is_finite():
+            return []
+        bounds = [_rounded(low.lower(), -1) if low > NEGLIGIBLE else (0, 0)]
+        if most := derive_most(divergence, least):
+            high = cast("arb", most.found).upper().max(NEGLIGIBLE)
+            is_trivial = divergence.pair.norm == "tv" and not high < 1 - 10**-DIGITS
+            bounds.append((1, 0) if is_trivial else _rounded(high, 1))
+    return bounds
+
+
+def _rounded(value: arb, direction: int) -> tuple[int, int]:
+    """A few digits that are strictly below a positive number, or strictly above it."""
+    exponent = int(value.log_base(10).mid().floor().fmpz()) - DIGITS + 1
+    scaled = direction * value / type(value)(10) ** exponent + 1e-3
+    return direction * int(scaled.upper().ceil().fmpz()), exponent

@@ -14,6 +14,8 @@ from cacsym.check import limits
 LONG_FRACTION = 512
 #: The primes that settle a rank over the rationals are above 2 to this power.
 BITS_OF_A_PRIME = 23
+#: The precision of the balls in a claim about a distribution.
+DISTRIBUTION_BITS = 128
 
 
 def allowance(weights: int, steps: int) -> int:
@@ -141,6 +143,26 @@ def ball_allowance(weights: int) -> int:
 def spectrum_allowance(weights: int) -> int:
     """What a claim within an error may spend."""
     return ball_allowance(weights) + limits.MAX_SPECTRUM_WORK
+
+
+def distribution_allowance(weights: int) -> int:
+    """What a claim about distributions may spend."""
+    return ball_allowance(16 * weights)
+
+
+def sparse_product(nonzeros: int, lines: int, width: int) -> int:
+    """A sparse matrix times balls. `lines` of this width are read and written in all."""
+    return 100 + nonzeros * (10 + width) + lines * (10 + width)
+
+
+def elementary(count: int) -> int:
+    """This many logarithms, roots or powers of balls."""
+    return 20 + 20 * count
+
+
+def exponentials(entries: int) -> int:
+    """The exponentials of a table of bytes."""
+    return elementary(min(entries, 256)) + entries
 
 
 def ball_room(entries: int, bits: int) -> int:

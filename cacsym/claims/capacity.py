@@ -31,6 +31,7 @@ def certify(
     against: object = None,
     against_depth: int = 1,
     epsilon: object = None,
+    nats: object = None,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -43,7 +44,8 @@ def certify(
     each input vector holds those functions of a real number, and the claim is about real inputs.
 
     With `epsilon`, prove how wide a shallow network must be to come within that relative error of
-    the given weights, in the Frobenius norm.
+    the given weights, in the Frobenius norm. With `nats`, the network is a distribution P: prove
+    how many components a mixture S of product distributions needs for KL(P || S) <= `nats`.
 
     >>> certify([2, 3, 2, 2]).claim["width_at_least"]
     '4'
@@ -51,8 +53,18 @@ def certify(
     '16'
     """
     network = as_any_network(network)
+    if against is not None and nats is not None:
+        raise InputError(
+            "a claim in nats is against mixtures, not against a tree; give one of them"
+        )
     if against is not None:
         return plan_against(network, against, epsilon, against_depth, budget, features).prove()
+    if nats is not None:
+        from cacsym.claims import nats as in_nats
+
+        return in_nats.plan_capacity(
+            network, nats, against_depth, budget, features, epsilon
+        ).prove()
     if epsilon is not None:
         from cacsym.claims.approximate import plan_capacity
 

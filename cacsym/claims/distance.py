@@ -20,6 +20,7 @@ from cacsym.certificate.distance import (
 )
 from cacsym.certificate.sealed import measured_distance
 from cacsym.certificate.weights import store
+from cacsym.claims.pairs import require_same_variables
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError
 from cacsym.files import load_network
@@ -40,21 +41,32 @@ if TYPE_CHECKING:
 _ACCURACY = 32
 
 
-def distance(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Certificate:
+def distance(
+    network: Network | TensorNetwork, other: Network | TensorNetwork, *, norm: str = "frobenius"
+) -> Certificate:
     """Enclose the relative error of `other`, in the Frobenius norm of the tensors, to six digits.
 
     Both need weights. They must be on one tree, or one must be shallow. The time is linear in their
     size. Variables are matched by name if both have the same names, and otherwise by position.
+
+    With `norm` "tv" or "kl" the two are distributions, on any graphs: bound their total variation,
+    or KL(network || other) in nats. The upper bound needs one shape, or at most 2^20 states.
 
     >>> from cacsym import load_network
     >>> one, other = (load_network("1,1,1", weights=[w, 1, 1]) for w in (4, 3))
     >>> distance(one, other).claim.distance_at_most < 0.2500001
     True
     """
-    return plan(as_any_network(network), as_any_network(other)).prove()
+    return plan(as_any_network(network), as_any_network(other), norm).prove()
 
 
-def plan(network: Network | TensorNetwork, other: Network | TensorNetwork) -> Plan:
+def plan(
+    network: Network | TensorNetwork, other: Network | TensorNetwork, norm: str = "frobenius"
+) -> Plan:
+    if norm != "frobenius":
+        from cacsym.claims import divergence
+
+        return divergence.plan(network, other, norm)
     for each, name in (network, "first"), (other, "second"):
         if each.weights is None:
             raise InputError(
@@ -106,16 +118,7 @@ def require_measurable(first: TensorNetwork, second: TensorNetwork, bits: int = 
 
 def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:
     """One tree may group the variables more finely than the other. A shallow one groups none."""
-    need = "a distance needs two networks with the same variables"
-    if first.inputs != second.inputs:
-        raise InputError(f"{need}, and these have {first.inputs} and {second.inputs} variables")
-    sizes = zip(first.input_sizes, second.input_sizes, strict=True)
-    for variable, (size, other) in enumerate(sizes):
-        if size != other:
-            raise InputError(
-                f"{need}, and variable {variable} has size {size} in the first "
-                f"and {other} in the second"
-            )
+    require_same_variables(first, second)
     ours, theirs = _splits(first), _splits(second)
     if not (ours <= theirs or theirs <= ours):
         raise InputError(

@@ -22,6 +22,7 @@ def rank(
     rows: Rows,
     *,
     epsilon: object = None,
+    nats: object = None,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -35,9 +36,17 @@ def rank(
     With `epsilon`, bound the least rank within that relative error, in the Frobenius norm. That
     needs given weights. The certificate's `spectrum` then encloses the singular values.
 
+    With `nats`, the network is a distribution P: bound from below the nonnegative rank of every
+    distribution S with KL(P || S) <= `nats`, and the mutual information between the two sides.
+
     >>> rank([1, 3, 2, 2], "first-half").claim
     {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
     """
+    if nats is not None:
+        from cacsym.claims import nats as in_nats
+
+        subject = as_any_network(network)
+        return in_nats.plan_rank(subject, rows, nats, budget, features, epsilon).prove()
     if epsilon is not None:
         from cacsym.claims.approximate import plan_rank
 

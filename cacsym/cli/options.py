@@ -42,6 +42,14 @@ Epsilon = Annotated[
         help="Allow this relative error, in the Frobenius norm: 0.01 or 1/100. Needs weights.",
     ),
 ]
+Nats = Annotated[
+    str | None,
+    Option(
+        "--nats",
+        metavar="D",
+        help="For a distribution: allow a mixture to lose this much log-likelihood. It may be 0.",
+    ),
+]
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),
@@ -115,4 +123,8 @@ def announce(certificate: "Certificate", output: str | None, *notes: str) -> Non
     if output is not None:
         write(certificate.text, output)
     if output != "-":
+        if "Frobenius" in certificate.statement:  # any other is spared the decoding
+            from cacsym.kinds import caution
+
+            notes = (*filter(None, [caution(certificate.document)]), *notes)
         print(certificate.statement, *notes, sep="\n")

@@ -6,5 +6,6 @@
 | `lines` | A contraction for only some rows and columns of its result |
 | `floats`, `scaling` | Labelled arrays; a network's weights as floats that cannot overflow |
 | `trees`, `sweep` | A network without cycles; messages up and down it |
-| `exact_prices`, `ball_prices`, `ledger` | What the checker will spend on the evidence |
+| `upwards`, `masses` | Plans up a tree; contractions without signs, and their environments |
+| `exact_prices`, `ball_prices`, `mass_prices` | What the checker will spend on the evidence |
 """

@@ -14,7 +14,8 @@ NORM = (
     "The error is relative, in the Frobenius norm of the tensor of coefficients. That is the "
     "relative root-mean-square error of the output for independent inputs of mean 0 and variance "
     "1. For a probabilistic circuit it is the relative Euclidean distance over all states, and not "
-    "the total variation."
+    "the total variation. It can be small for distributions that are far apart: `--nats` and "
+    "`distance --norm tv` measure those."
 )
 _LISTED = 12
 

@@ -38,6 +38,8 @@ def headline(claim: WordedClaim) -> Term:
     """The quantity between its bounds."""
     quantity = _quantity(claim.quantity)
     least, most = number(exactly(claim.least or 0)), number(exactly(claim.most or 0))
+    if claim.least is None and claim.most is None:
+        return quantity
     if claim.most is None:
         return _row(quantity, _AT_LEAST, least)
     if claim.least is None:

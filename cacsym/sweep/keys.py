@@ -135,6 +135,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "bits": whole,
     "loss": _number,
     "epsilon": _number,
+    "nats": _number,
     "activation": _text,
     "box": _text,
     "norm": _text,

@@ -90,6 +90,8 @@ def _read_set(table: TomlTable, place: str, room: int) -> list[ParameterSet]:
         raise unexpected(f"{place}: grid", "keys with lists, as in grid.width = [2, 3]", grid)
     if "epsilon" in table | grid and f"approximate-{kind}" in KINDS:
         kind = f"approximate-{kind}"
+    elif "nats" in table | grid and f"mixture-{kind}" in KINDS:
+        kind = f"mixture-{kind}"
     _check_keys(table, grid, kind, place)
 
     axes: dict[str, list[Value]] = {}

@@ -23,6 +23,7 @@ _FIRST_COLUMNS = """
 _BOUNDS = [name for name in _FIRST_COLUMNS.split() if name.endswith(("_at_least", "_at_most"))]
 _LOGARITHMS = [f"log2_{name}" for name in ("weight_count", *_BOUNDS)]
 _COLUMNS = list(dict.fromkeys([*_FIRST_COLUMNS.split(), *READERS, "weight_count", *_LOGARITHMS]))
+_COLUMNS += ["information_at_least", "infinite"]
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,19 @@ FOLDER = Path(check.__file__).parent
 SOURCES = {str(f.relative_to(FOLDER)): ast.parse(f.read_text()) for f in FOLDER.rglob("*.py")}
 #: The files and folders that may use python-flint.
 WITH_ARB = (
-    *("precision.py", "measure.py", "engine/balls.py", "network/norms.py", "feedforward/"),
-    *(f"arguments/{name}/" for name in ("distance", "features", "purity", "spectrum")),
+    *(
+        "precision.py",
+        "measure.py",
+        "engine/balls.py",
+        "network/norms.py",
+        "engine/sparse.py",
+        "network/distributions.py",
+        "feedforward/",
+    ),
+    *(
+        f"arguments/{name}/"
+        for name in ("distance", "divergence", "information", "features", "purity", "spectrum")
+    ),
 )
 
 
@@ -33,7 +44,9 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     found = {Path(verdict["path"]).stem: verdict["verdict"] for verdict in json.loads(run.stdout)}
     others = dict.fromkeys(["rank-purity", "capacity-features"], "unreadable")
     others |= {
-        name: "unreadable" for name in SAMPLES if name.startswith(("approximat", "distance"))
+        name: "unreadable"
+        for name in SAMPLES
+        if name.startswith(("approximat", "distance", "divergence", "mixture"))
     }
     others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others

@@ -60,6 +60,12 @@ SAMPLES = {
         with_random_arrays(tensor_train(40, 2), 0), "even", epsilon="1/2", budget=1
     ),
     "distance": lambda: distance(load_network(TRAINED), load_network(ROUNDED)),
+    "nats-width": lambda: certify(load_network(TRAINED), nats="0.01"),
+    "nats-rank": lambda: rank(load_network(TRAINED), "even", nats=9),
+    "total-variation": lambda: distance(*[load_network(TRAINED)] * 2, norm="tv"),
+    "infinite": lambda: distance(
+        *(load_network("a->a", weights=[[1, last]]) for last in (1, 0)), norm="kl"
+    ),
     "precision": lambda: precision(load_network(inputs=65536, width=100), 53),
     "vacuous": lambda: precision([1, 2, 2], 1),
     "curve": lambda: approximate("sin(2*pi*x)*2^-1", "1e-2"),

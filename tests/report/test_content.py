@@ -50,7 +50,9 @@ def test_the_trusted_base_names_exactly_the_unchecked_lemmas(name):
     trusted = set(re.findall(r"[\w']+", report(name, "text").partition("What is trusted")[2]))
     for lemma in sample(name).data["lemmas"]:
         assert (lemma["name"] in trusted) == (lemma["status"] != "checked")
-    assert ("Arb's" in trusted) == sample(name).data["kind"].startswith(("approximat", "dist"))
+    assert ("Arb's" in trusted) == sample(name).data["kind"].startswith(
+        ("approximat", "di", "mixture")
+    )
 
 
 @pytest.mark.parametrize("name", SAMPLES)

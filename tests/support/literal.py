@@ -3,12 +3,12 @@
 import random
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise, product
-from math import prod
+from math import exp, inf, prod
 
 import numpy as np
 from flint import fmpz_mat
 
-from tests.support import reference
+from tests.support import distributions, reference
 
 
 def number(text):
@@ -135,6 +135,37 @@ def _distance_holds(certificate):
     return least**2 <= _squared_distance(certificate, *other) <= most**2
 
 
+def _distribution(parameters, evidence):
+    """None if a weight is negative, or the sum is 0."""
+    entries = _contracted(parameters["tensor_network"], evidence["weights"])
+    is_signed = any("-" in row for matrix in evidence["weights"] for row in matrix["rows"])
+    return None if is_signed or not any(entries.values()) else distributions.normalized(entries)
+
+
+def _mixture_holds(parameters, claim, evidence):
+    if (joint := _distribution(parameters, evidence)) is None:
+        return False
+    partition, inputs = parameters.get("rows") or claim["rows"], len(next(iter(joint)))
+    rows = [v for v in range(inputs) if is_row(partition, v, inputs)]
+    nats = distributions.information(joint, rows) + 1e-12
+    least = number(claim.get("rank_at_least") or claim["width_at_least"])
+    is_needed = least - 1 < exp(nats - Fraction(parameters["nats"]))
+    return is_needed and Fraction(claim["information_at_least"]) <= nats
+
+
+def _divergence_holds(parameters, claim, evidence):
+    joints = [
+        _distribution(parameters, evidence),
+        _distribution(parameters["other"], evidence["other"]),
+    ]
+    if None in joints:
+        return False
+    value = distributions.divergence(*joints, parameters["norm"])
+    least = inf if claim.get("infinite") else number(claim["distance_at_least"])
+    most = number(claim["distance_at_most"]) if "distance_at_most" in claim else inf
+    return least - 1e-12 <= value <= most + 1e-12
+
+
 def _shallow_is_close(certificate):
     weights, epsilon = certificate["evidence"]["shallow"], certificate["parameters"]["epsilon"]
     sizes = [len(matrix["rows"][0].split()) for matrix in weights]
@@ -201,6 +232,10 @@ def is_true(certificate):
         return _pieces_hold(parameters, claim)
     if kind == "approximation":
         return _error_holds(parameters, claim, certificate["evidence"])
+    if kind.startswith("mixture-"):
+        return _mixture_holds(parameters, claim, certificate["evidence"])
+    if kind == "divergence":
+        return _divergence_holds(parameters, claim, certificate["evidence"])
     if kind == "distance":
         return _distance_holds(certificate)
     rank = true_rank(certificate)

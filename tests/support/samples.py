@@ -19,6 +19,7 @@ from tests.support.builder import (
     row,
     seeded,
 )
+from tests.support.distributions import DISTRIBUTION_SAMPLES
 from tests.support.forgery import (
     approximation_certificate,
     bends_certificate,
@@ -97,6 +98,7 @@ SAMPLES = {
     "pieces": pieces_certificate(_TENT, 2),
     **TENSOR_SAMPLES,
     **SPECTRUM_SAMPLES,
+    **DISTRIBUTION_SAMPLES,
     "pieces-within": bends_certificate(_TENT, 2, "1/10", [["0", "1/2", "1"]], ["1/4"], ["1"]),
     "approximation-given": given_error_certificate(
         "2*x", _TENT, "3", "2", ["1"], box=[["0", "1"]], epsilon="3"

@@ -24,6 +24,9 @@ KINDS = {
     "approximate-capacity": "kinds.within.CAPACITY_WITHIN",
     "approximate-rank": "kinds.within.RANK_WITHIN",
     "distance": "kinds.distance.DISTANCE",
+    "mixture-capacity": "kinds.mixtures.CAPACITY",
+    "mixture-rank": "kinds.mixtures.RANK",
+    "divergence": "kinds.divergence.DIVERGENCE",
 }
 
 
@@ -37,6 +40,9 @@ class Role(Enum):
     WIDTH_AT_MOST = auto()  #: a shallow network of this width computes the tensor
     WITHIN_AT_LEAST = auto()  #: every matrix within the error has at least this rank
     WITHIN_AT_MOST = auto()  #: some matrix within the error has at most this rank
+    INFORMATION_AT_LEAST = auto()  #: between the two sides; it takes that no weight is negative
+    DIVERGENCE_AT_LEAST = auto()  #: between two distributions, which replace the matricization
+    DIVERGENCE_AT_MOST = auto()
 
 
 CIRCUIT, TENSORS = "circuit", "tensor network"
@@ -67,6 +73,13 @@ RULES = (
     (Role.WITHIN_AT_LEAST, "purity", TENSORS, "purity.rule.PURITY_WITHIN"),
     (Role.WITHIN_AT_MOST, "cut", TENSORS, "cut.rule.CUT"),
     (Role.WITHIN_AT_MOST, "spectrum", TENSORS, "spectrum.rule.SMALL_TAIL"),
+    (Role.INFORMATION_AT_LEAST, "marginal", TENSORS, "information.rule.MARGINAL"),
+    (Role.INFORMATION_AT_LEAST, "tables", TENSORS, "information.rule.TABLES"),
+    (Role.DIVERGENCE_AT_LEAST, "enumeration", TENSORS, "divergence.lower.ENUMERATION"),
+    (Role.DIVERGENCE_AT_LEAST, "event", TENSORS, "divergence.lower.EVENT"),
+    (Role.DIVERGENCE_AT_LEAST, "tilt", TENSORS, "divergence.lower.TILT"),
+    (Role.DIVERGENCE_AT_MOST, "enumeration", TENSORS, "divergence.upper.ENUMERATION"),
+    (Role.DIVERGENCE_AT_MOST, "weights", TENSORS, "divergence.upper.WEIGHTS"),
 )
 
 _Evidence = TypeVar("_Evidence")

@@ -1,5 +1,9 @@
 """The phrases that all sentences about circuits and tensor networks share."""
 
+from decimal import Context
+from fractions import Fraction
+from math import prod
+
 from cacsym.check.arguments.width.rule import Depth
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.products import Product
@@ -36,3 +40,12 @@ def rank_claim(network: Subject, least: AtLeast, most: AtMost) -> tuple[str, dic
 def not_best(least: AtLeast) -> list[str]:
     """The sentences after a lower bound that no upper bound meets."""
     return [_NOT_BEST, least.caveat] if least.caveat else [_NOT_BEST]
+
+
+def in_decimal(number: Product) -> str:
+    """Exactly the number: as 0.125 or 1.25e-9 if it is a short decimal, and otherwise as it is."""
+    if 0 in number.powers or sum(abs(e) * b.bit_length() for b, e in number.powers.items()) > 999:
+        return str(number)
+    value = prod((Fraction(b) ** e for b, e in number.powers.items()), start=Fraction(1))
+    decimal = Context(20, traps=[]).divide(value.numerator, value.denominator)
+    return f"{decimal:g}" if decimal == value else str(number)

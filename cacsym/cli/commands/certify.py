@@ -11,6 +11,7 @@ def certify(
     against: options.Against = None,
     against_depth: options.AgainstDepth = 1,
     epsilon: options.Epsilon = None,
+    nats: options.Nats = None,
     features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -26,6 +27,7 @@ def certify(
       cacsym certify 1,2,4,4,2 --against-depth 2
       cacsym certify 1,3,3,3 --features "1,x,x^2"
       cacsym certify tests/data/weights/trained-quad-tree-2x4.json --epsilon 1/10
+      cacsym certify tests/data/models/trained-4x4.json --nats 0.1
     """
     with working("Reading the network"):
         network = cacsym.load_network(**named)
@@ -35,10 +37,13 @@ def certify(
             against=against,
             against_depth=against_depth,
             epsilon=epsilon,
+            nats=nats,
             budget=budget,
             features=features,
         )
         is_shallow = against is None and against_depth == 1
-        diagnosable = is_shallow and epsilon is None and isinstance(network, cacsym.Network)
+        diagnosable = (
+            is_shallow and epsilon is None and nats is None and isinstance(network, cacsym.Network)
+        )
         reasons = cacsym.diagnose(network) if diagnosable else []
     options.announce(certificate, output, *reasons)

@@ -17,12 +17,19 @@ def distance(
     other_weights: Annotated[
         str | None, Option(metavar="FILE", help="Its weights; with these, OTHER may be left out.")
     ] = None,
+    norm: Annotated[
+        str,
+        Option(
+            metavar="frobenius|tv|kl",
+            help="For distributions: tv is the total variation, and kl is KL(NETWORK || OTHER).",
+        ),
+    ] = "frobenius",
     output: options.Output = None,
 ) -> None:
     """Enclose the error of OTHER, relative to NETWORK.
 
     The error is in the Frobenius norm of the tensors, to six digits. The two must be on one tree,
-    or one must be shallow.
+    or one must be shallow. That norm does not show whether distributions are close; --norm does.
 
     \b
     Example:
@@ -35,5 +42,5 @@ def distance(
     with working("Reading the networks"):
         pair = load_pair(named, other, other_weights)
         doing("Measuring")
-        certificate = cacsym.distance(*pair)
+        certificate = cacsym.distance(*pair, norm=norm)
     options.announce(certificate, output)

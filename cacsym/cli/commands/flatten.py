@@ -52,12 +52,15 @@ def flatten(
             )
         else:
             from cacsym.claims.shallow import flatten_within
+            from cacsym.kinds import caution
 
             shallow, proved = flatten_within(deep, epsilon, budget)
             most = float(proved.claim.distance_at_most)
             outcome = (
                 f"Its relative error, in the Frobenius norm, is proved to be at most {most:.9g}."
             )
+            if warning := caution(proved.document):
+                outcome += f"\nThe result may have negative weights. {warning}"
     if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":
         cacsym.save_network(shallow, network_file)
     else:

@@ -21,6 +21,7 @@ def rank(
         ),
     ],
     epsilon: options.Epsilon = None,
+    nats: options.Nats = None,
     features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -36,8 +37,10 @@ def rank(
     with working("Reading the network"):
         network = cacsym.load_network(**named)
         doing("Searching for a proof")
-        certificate = cacsym.rank(network, rows, epsilon=epsilon, budget=budget, features=features)
+        certificate = cacsym.rank(
+            network, rows, epsilon=epsilon, nats=nats, budget=budget, features=features
+        )
         reasons = []
-        if epsilon is None and isinstance(network, cacsym.Network):
+        if epsilon is None and nats is None and isinstance(network, cacsym.Network):
             reasons = cacsym.diagnose(network)
     options.announce(certificate, output, *reasons)

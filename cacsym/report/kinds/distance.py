@@ -1,6 +1,6 @@
 """The error of one network, relative to another."""
 
-from cacsym.certificate import Distance
+from cacsym.certificate import Distance, Divergence
 from cacsym.report.document import Section, Table, WordedClaim, count
 from cacsym.report.errors import NORM
 from cacsym.report.outline import ARB
@@ -21,7 +21,7 @@ def claim(document: Distance) -> WordedClaim:
     return WordedClaim("relative error", condition, meaning, least=least, most=most)
 
 
-def sections(document: Distance) -> list[Section]:
+def networks_table(document: Distance | Divergence) -> Table:
     parameters, evidence = document.parameters, document.evidence
     rows = [
         [name, count(len(weights)), f"`{about.weights_sha256}`"]
@@ -30,8 +30,12 @@ def sections(document: Distance) -> list[Section]:
             ("B", parameters.other, evidence.other.weights),
         )
     ]
+    return Table(["Tensor", "Arrays", "SHA-256"], rows)
+
+
+def sections(document: Distance) -> list[Section]:
     method = (
         "The checker contracted each network with itself and with the other, in ball arithmetic. "
         "Neither tensor was written out."
     )
-    return [Section("The two networks", [Table(["Tensor", "Arrays", "SHA-256"], rows), method])]
+    return [Section("The two networks", [networks_table(document), method])]

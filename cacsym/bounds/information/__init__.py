@@ -1,0 +1,1 @@
+"""Bounds about distributions: mutual information, total variation and KL divergence."""

@@ -1,0 +1,1 @@
+"""Total variation and KL divergence between two distributions, from both sides."""

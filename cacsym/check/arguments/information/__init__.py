@@ -1,0 +1,1 @@
+"""Mutual information from below, and the mixtures that it rules out."""

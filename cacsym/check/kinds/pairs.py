@@ -1,0 +1,45 @@
+"""Reading the two networks of a claim that compares them."""
+
+from typing import NamedTuple
+
+from cacsym.check.core.fields import Field
+from cacsym.check.core.products import Product
+from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_subject
+
+
+class Compared(NamedTuple):
+    subject: Subject
+    network: TensorNetwork
+    digest: str
+
+    def __str__(self) -> str:
+        return f"{self.subject} with SHA-256 {self.digest[:32]}..."
+
+
+class _Other(Field):
+    """The certificate as if the second network were its subject."""
+
+    def __getitem__(self, key: str) -> Field:
+        field = super().__getitem__(key)
+        return field["other"] if key in ("parameters", "evidence") else field
+
+
+def read_pair(certificate: Field, *more: str) -> tuple[Compared, Compared]:
+    """`more` names the parameters that the certificate's kind adds."""
+    certificate["evidence"]["other"].only("weights")
+    return _compared(certificate, "other", *more), _compared(_Other(certificate.data))
+
+
+def _compared(certificate: Field, *more: str) -> Compared:
+    about = read_subject(certificate, *more)
+    network = as_tensors(about, certificate["parameters"])
+    if network.weights is None:
+        certificate["parameters"].reject("a distance needs given weights")
+    return Compared(about, network, network.weights.digest)
+
+
+def read_bound(field: Field) -> Product:
+    number = field.number()
+    if any(abs(power) > 2**32 for power in number.powers.values()):
+        field.expected("a number with exponents up to 2^32")
+    return number

@@ -1,0 +1,38 @@
+"""The proved width of a mixture against the log-likelihood that it may lose."""
+
+from fractions import Fraction
+from math import log
+
+from markupsafe import Markup
+from matplotlib.ticker import MaxNLocator
+
+from cacsym.report.pictures import BLUE, INK, RED
+from cacsym.report.pictures.canvas import canvas, svg
+
+
+def draw_losses(noun: str, information: Fraction, allowed: Fraction) -> Markup:
+    """At a loss of D nats the width is at least exp(I - D), a straight line in logarithms."""
+    nats = float(information)
+    bits, end = nats / log(2), max(1.15 * nats, 0.01)
+    axes = canvas(420, 268, (60, 42, 340, 194))
+    axes.fill_between([0, nats], [bits, 0], color=BLUE, alpha=0.15, linewidth=0)
+    if allowed <= 4 * max(nats, 1):
+        end = max(end, 1.15 * float(allowed))
+        axes.axvline(float(allowed), color=RED, linestyle="--", linewidth=1.2, label="D")
+    axes.plot([0, nats, end], [bits, 0, 0], color=BLUE, linewidth=1.8, label="at least")
+    top = max(bits, 1)
+    axes.set(xlim=(-end / 40, end), ylim=(-top / 30, 1.05 * top))
+    axes.set_xlabel("loss in nats", color=INK, fontsize=11)
+    axes.set_ylabel(f"log₂ of the {noun}", color=INK, fontsize=11)
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
+    axes.legend(
+        frameon=False,
+        fontsize=12,
+        labelcolor=INK,
+        loc="lower center",
+        bbox_to_anchor=(0.5, 1),
+        ncols=2,
+    )
+    return svg(axes, f"The {noun} against the loss")
