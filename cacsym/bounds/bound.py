@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from cacsym.certificate.evidence import Upper
 from cacsym.powers import Powers
@@ -19,8 +19,8 @@ class Bound(Generic[Evidence]):
     evidence: Callable[[], Evidence]
     #: At most what the checker will spend on it, where the argument knows that.
     work: int = 0
-    #: It is as high as the budget or the checker's limits let the argument go.
-    capped: bool = False
+    #: What kept the argument from going higher, if it was the budget or the work to check it.
+    capped: Literal["budget", "work"] | None = None
     #: Floats found it, so the checker may refuse it.
     foreseen: bool = False
     #: If a lower bound is the rank itself, the evidence that says so.

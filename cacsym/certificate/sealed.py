@@ -7,7 +7,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -48,6 +48,8 @@ class Certificate:
 
     text: str
     statement: str
+    #: What the prover has to add, such as what stopped it. It is not in the file, and not verified.
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def data(self) -> dict[str, Any]:
@@ -96,13 +98,19 @@ class Certificate:
         vars(certificate)["proof"] = proof
         return certificate
 
+    def noting(self, note: str) -> Certificate:
+        """With one more note."""
+        noted = replace(self, notes=(*self.notes, note))
+        vars(noted)["proof"] = self.proof
+        return noted
+
     def save(self, path: FilePath) -> None:
         """Write the file atomically."""
         format_for(path, ["json"])
         write_atomically(path, self.text)
 
-    def __reduce__(self) -> tuple[type[Certificate], tuple[str, str]]:
-        return type(self), (self.text, self.statement)
+    def __reduce__(self) -> tuple[type[Certificate], tuple[object, ...]]:
+        return type(self), (self.text, self.statement, self.notes)
 
     def __str__(self) -> str:
         return self.statement

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from cacsym.bounds.bound import Bound
-from cacsym.bounds.matricization import AnyMatricization
+from cacsym.bounds.matricization import MAX_BUDGET, AnyMatricization
 from cacsym.certificate import Capacity, Certificate, Rank, seal
 from cacsym.certificate.evidence import Lower
 from cacsym.claims.features import with_points
@@ -27,4 +27,8 @@ def seal_best(
             break
         with suppress(CacsymError):
             return seal(with_points(document(matricization, bound)))
-    return seal(with_points(document(matricization, bound)))
+    certificate, budget = seal(with_points(document(matricization, bound))), matricization.budget
+    if bound.capped == "budget" and bound.value < matricization.cut.value:
+        remedy = "; a larger one may raise it" * (budget < MAX_BUDGET)
+        return certificate.noting(f"The budget of {budget:,} stopped the lower bound{remedy}.")
+    return certificate

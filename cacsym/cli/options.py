@@ -127,4 +127,4 @@ def announce(certificate: "Certificate", output: str | None, *notes: str) -> Non
             from cacsym.kinds import caution
 
             notes = (*filter(None, [caution(certificate.document)]), *notes)
-        print(certificate.statement, *notes, sep="\n")
+        print(certificate.statement, *certificate.notes, *notes, sep="\n")

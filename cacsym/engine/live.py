@@ -22,6 +22,7 @@ class Support:
 
     def __init__(self, network: TensorNetwork) -> None:
         self.network = network
+        self.is_sparse = any(matrix.is_mostly_zero for matrix in network.weights or ())
         #: For each array, the place of every nonzero on each axis. None if it has no zero.
         self.places: list[tuple[NDArray[np.intp], ...] | None] = []
         for matrix, shape in zip(network.weights or (), network.shapes, strict=True):

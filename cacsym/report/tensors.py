@@ -4,10 +4,19 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from cacsym.certificate import CircuitDocument
-from cacsym.certificate.evidence import Contraction, Flow, Lower, NoEvidence, PathRow, Purity
+from cacsym.certificate.evidence import (
+    Blocks,
+    Contraction,
+    Flow,
+    Lower,
+    NoEvidence,
+    PathRow,
+    Purity,
+)
 from cacsym.network.tensor_network import TensorNetwork, weight_count
 from cacsym.powers import Powers
 from cacsym.report import purity
+from cacsym.report.blocks import explanation
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 from cacsym.report.kinds import WITNESS
 from cacsym.report.layer_names import has_tucker_layers
@@ -57,7 +66,8 @@ def weights_section(document: CircuitDocument) -> Section:
         f"The certificate holds {counted(len(given), 'array')}. The SHA-256 digest of the weights "
         f"is `{document.parameters.weights_sha256}`."
     )
-    return Section("The given weights", [opening, *_method(lower)])
+    method = explanation(document, lower) if isinstance(lower, Blocks) else _method(lower)
+    return Section("The given weights", [opening, *method])
 
 
 def _method(lower: Lower) -> Iterator[str]:

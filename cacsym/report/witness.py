@@ -5,13 +5,13 @@ from fractions import Fraction
 from math import prod
 
 from cacsym.certificate import CircuitDocument
-from cacsym.certificate.evidence import Evaluation, Lower, Positivity, Purity
+from cacsym.certificate.evidence import Blocks, Evaluation, Lower, Positivity, Purity
 from cacsym.certificate.tables import WitnessMatrix
 from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
 from cacsym.network.partition import ROW
-from cacsym.report import purity, tensors
+from cacsym.report import blocks, purity, tensors
 from cacsym.report.document import (
     Block,
     Drawn,
@@ -41,7 +41,8 @@ _NAMED = {
 def weights_section(circuit: CircuitDocument) -> Section:
     if circuit.parameters.tensor_network:
         return tensors.weights_section(circuit)
-    given, method = circuit.evidence.weights, _method(circuit.evidence.lower)
+    lower = circuit.evidence.lower
+    given, method = circuit.evidence.weights, _method(lower)
     if given is None:
         opening = f"{WITNESS} {method}"
         return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
@@ -49,7 +50,8 @@ def weights_section(circuit: CircuitDocument) -> Section:
         f"The certificate holds {counted(len(given), 'matrix', 'matrices')}. The SHA-256 digest of "
         f"the weights is `{circuit.parameters.weights_sha256}`. {method}"
     )
-    return Section("The given weights", [opening, *_matricization(circuit)])
+    found = blocks.explanation(circuit, lower) if isinstance(lower, Blocks) else ()
+    return Section("The given weights", [opening.rstrip(), *found, *_matricization(circuit)])
 
 
 def _method(lower: Lower) -> str:

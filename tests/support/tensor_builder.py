@@ -57,15 +57,15 @@ def blocks(*parts, **fields):
     return {"rule": "blocks", "modulus": 101, **fields, "parts": list(parts)}
 
 
-#: A 4 x 2 x 2 array, whose last index leads on to variables 2 and 3. Value 1 of index 4 is dead.
-FORK = {"sizes": [4, 2, 2, 2, 2], "variables": [0, 1, 2, 3], "tensors": [[0, 1, 4], [4, 2], [3]]}
+#: A 5 x 2 x 2 array whose last index leads on to variable 2, and a vector on variable 3.
+FORK = {"sizes": [5, 2, 2, 2, 2], "variables": [0, 1, 2, 3], "tensors": [[0, 1, 4], [4, 2], [3]]}
 FORK_WEIGHTS = [
-    [[1, 0], [0, 0], [0, 0], [1, 0], [1, 0], [1, 0], [2, 0], [3, 0]],
+    [[1, 0], [0, 0], [0, 1], [0, 0], [0, 0], [1, 0], [0, 0], [0, 1], [5, 1], [4, 7]],
     [[1, 2], [3, 4]],
     [[1, 5]],
 ]
 FORK_BLOCKS = blocks(
-    {"of": [0, 3, 4], "order": [[0, 1], [2, 3]], "rows": 3, "seed": 4, "close": "row", "factor": 2},
+    {"of": [0, 3, 4], "order": [[0, 1], [2, 3]], "rows": 4, "seed": 4, "close": "row", "factor": 2},
     {"of": [1, 5], "order": [[0, 1]], "columns": 1, "seed": 5},
     {"of": [7, 8, 2, 6], "order": [[0, 1], [2, 3], [4, 5]]},
     fixed=[[3, 1]],
@@ -73,7 +73,7 @@ FORK_BLOCKS = blocks(
 _BY_CASES = blocks({"of": [0, 1, 2, 3], "split": 2, "orders": [[[0, 1], [2, 3], [4, 5]]] * 2})
 
 TENSOR_SAMPLES = {
-    "tensors-blocks": rank(FORK, FORK_BLOCKS, CUT | {"row_tensors": []}, 2, 4, FORK_WEIGHTS),
+    "tensors-blocks": rank(FORK, FORK_BLOCKS, CUT | {"row_tensors": []}, 2, 5, FORK_WEIGHTS),
     "tensors-blocks-split": rank(_BINARY, _BY_CASES, CUT, 2, 2, _NOT_NEGATIVE),
     "tensors-flow": rank(CHAIN, FLOW, CUT, 2, 2),
     "tensors-shared": rank(SHARED, contraction(seed=1, modulus=101, sizes=[2, 2, 2]), CUT, 2, 3),

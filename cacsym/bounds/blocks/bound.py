@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import log2
 from statistics import median
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from cacsym.bounds.blocks.fixing import Stage, stages
 from cacsym.bounds.blocks.parts import PRIME
@@ -37,12 +37,13 @@ _PATIENCE = 2
 class _Found(NamedTuple):
     stage: Stage
     written: Written
+    capped: Literal["budget", "work"]  #: what set the size of the blocks
 
     def bound(self) -> Bound[Lower]:
         fixed = sorted(self.stage.fixed.items()) or None
         evidence = Blocks(modulus=PRIME, fixed=fixed, parts=self.written.parts)
         work = self.written.price.work
-        return Bound(self.written.rank, lambda: evidence, work, capped=True)
+        return Bound(self.written.rank, lambda: evidence, work, capped=self.capped)
 
 
 def block_bounds(matricization: AnyMatricization, _: Powers | int) -> Iterator[Bound[Lower]]:
@@ -93,7 +94,8 @@ def _swept(
     budget: int,
 ) -> _Found | None:
     """With the largest blocks that the checker can afford."""
-    network, longest = support.network, min(_longest(support, stage), budget, limits.MAX_MINOR)
+    network, wanted = support.network, _longest(support, stage)
+    longest = min(wanted, budget, limits.MAX_MINOR)
     with suppress(TooCostly):
         while longest > 1:
             written = write(
@@ -101,7 +103,7 @@ def _swept(
             )
             work, room = written.price
             if work <= block_allowance(network) and room <= limits.MAX_ENTRIES:
-                return _Found(stage, written)
+                return _Found(stage, written, "budget" if longest == budget < wanted else "work")
             longest //= 2
     return None
 
@@ -113,11 +115,12 @@ def _longest(support: Support, stage: Stage) -> int:
     bits = sum(log2(sizes[index]) for index in network.variables)
     inner = [size for index, size in enumerate(sizes) if len(network.holders[index]) > 1]
     width = int(median(inner or [1]))
+    work = _WORK // 4 if support.is_sparse else _WORK  # each of its stages takes a sweep
     longest = max(_SHORT, min(4 * width, 1024))
     while longest < min(64 * width, 1024):
         factor = 2 * longest // width
         blocks = bits / log2(factor * factor * 4)
-        if 2 * blocks * price_of_closing(factor * width, factor, width, width).work > _WORK:
+        if 2 * blocks * price_of_closing(factor * width, factor, width, width).work > work:
             break
         longest *= 2
     return longest

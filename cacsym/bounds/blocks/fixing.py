@@ -27,10 +27,10 @@ class Stage(NamedTuple):
 
 def stages(support: Support) -> Iterator[Stage]:
     """Ever more variables fixed. A network without sparse tensors has one stage, with none."""
-    network, stage, last = support.network, Stage({}, support.live()), None
+    stage, last = Stage({}, support.live()), None
     if not all(values.any() for values in stage.live.values()):
         return
-    if not any(matrix.is_mostly_zero for matrix in network.weights or ()):
+    if not support.is_sparse:
         yield stage
         return
     for width in _WIDTHS:

@@ -122,6 +122,8 @@ class BlockSweep(Sweep[int, Pending]):
 
     def _prepared(self, parts: Sequence[Part], junction: Junction) -> list[Part]:
         """Closed, flipped and restricted. A closing that falls short has the choice made again."""
+        if not parts:
+            return []
         while True:
             options = tuple(map(self._options, parts))
             choices = choose(options, junction, self._is_row is None, self._lean)

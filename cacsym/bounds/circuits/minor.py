@@ -52,9 +52,12 @@ def minor_bounds(
             with suppress(TooCostly):
                 bound = dense_minor(trimmed, matricization.network, target, PRIMES[attempt % 2])
                 affordable = True
-                yield bound
                 if bound.value == target:
+                    yield replace(
+                        bound, capped="budget" if target == matricization.budget else "work"
+                    )
                     return
+                yield bound
         target //= 2
 
 
@@ -100,7 +103,7 @@ def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bo
     pay_for_block(len(columns), len(columns), ledger)
     kept = columns if 0 < len(columns) < last.shape[1] else None
     evidence = partial(evaluation, root, network, prime, centre, rows or None, kept)
-    return Bound(Powers.of(len(columns)), evidence, ledger.spent, capped=len(columns) == largest)
+    return Bound(Powers.of(len(columns)), evidence, ledger.spent)
 
 
 def _own_copy(trimmed: Step, network: Network) -> Step:

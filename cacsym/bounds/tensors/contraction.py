@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice
 
@@ -31,8 +32,10 @@ def contraction_bounds(
         for prime in PRIMES:  # the second is for weights that the first divides
             if rank := minor.rank_modulo(prime):
                 break
-        capped = not minor.whole and rank >= min(minor.shape[1:])
-        yield Bound(Powers.of(rank), partial(_evidence, minor, prime), capped=capped)
+        bound: Bound[Lower] = Bound(Powers.of(rank), partial(_evidence, minor, prime))
+        if not minor.whole and rank >= min(minor.shape[1:]):
+            bound = replace(bound, capped="budget" if 2 * rank > matricization.budget else "work")
+        yield bound
         if rank == matricization.cut.value:
             return
         if minor.whole:
@@ -41,7 +44,7 @@ def contraction_bounds(
                 yield Bound(Powers.of(exact), evidence, lossless=LosslessContraction())
             return
     if minor is None:
-        yield Bound(Powers.of(0), NoEvidence, capped=True)
+        yield Bound(Powers.of(0), NoEvidence, capped="work")
 
 
 def _minors(matricization: Matricization[TensorNetwork]) -> Iterator[Minor]:
