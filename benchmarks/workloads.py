@@ -27,10 +27,11 @@ def weights(path: str, signs: str, source: str, width: str | None = None) -> Non
 
 
 def dense_minor(path: str, source: str, weights: str) -> None:
-    """A certificate that rests on a minor, although the purity bound would beat it."""
-    from cacsym.bounds.purity import bound
+    """A certificate that rests on a minor, although blocks and the purity bound would beat it."""
+    from cacsym.bounds.blocks import bound as blocks
+    from cacsym.bounds.purity import bound as purity
 
-    bound.MAX_INPUTS = 0
+    blocks.MAX_INPUTS = purity.MAX_INPUTS = 0
     cacsym.certify(cacsym.load_network(source, weights=weights)).save(path)
 
 
@@ -54,13 +55,26 @@ def quad_tree(path: str, side: str) -> None:
     Path(path).write_text(json.dumps({"regions": regions, "roots": [str(root)], "graph": graph}))
 
 
+def _chain(inputs: int, size: int, width: int) -> Network:
+    leaf = Conv((width, size), Input(size))
+    net: Convnet = leaf
+    for link in range(2, inputs + 1):
+        net = Conv((width if link < inputs else 1, width), Pool(net, leaf))
+    return Network(net)
+
+
 def chain(path: str, inputs: str) -> None:
     """Of all trees, this has the most distinct nodes. Every size is 2."""
-    leaf = Conv((2, 2), Input(2))
-    net: Convnet = leaf
-    for link in range(2, int(inputs) + 1):
-        net = Conv((2 if link < int(inputs) else 1, 2), Pool(net, leaf))
-    cacsym.save_network(Network(net), path)
+    cacsym.save_network(_chain(int(inputs), 2, 2), path)
+
+
+def wide_chain(path: str, inputs: str) -> None:
+    """With inputs of size 4, width 32 and uniform weights."""
+    import numpy as np
+
+    network = _chain(int(inputs), 4, 32)
+    values = np.random.default_rng(0).uniform(size=network.weight_space_dim).astype(np.float32)
+    cacsym.save_network(cacsym.load_network(network, weights=values), path)
 
 
 def mnist_quad_tree(path: str, width: str = "64") -> None:

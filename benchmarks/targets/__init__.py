@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks.targets import errors, exact, folders, theorem
+from benchmarks.targets import blocks, errors, exact, folders, theorem
 from benchmarks.targets.rows import Row, Setting
 
 __all__ = ["GROUPS", "Row", "Setting"]
@@ -16,7 +16,7 @@ TABLES: dict[str, list[Callable[[Setting], Iterator[Row]]]] = {
         exact.exactness,
         exact.tensor_ranks,
     ],
-    "Given weights": [exact.given_weights, exact.purity],
+    "Given weights": [exact.given_weights, blocks.blocks, exact.purity],
     "Within an error": [errors.within_an_error, errors.distances],
     "Networks with activations": [errors.feed_forward],
     "Sweeps, the AFP and Lean": [folders.sweep, folders.crosscheck, folders.formal],
