@@ -341,6 +341,20 @@ def _shape(about: CircuitParameters) -> Network | TensorNetwork:
     return Network(root, bool(about.shared_weights))
 
 
+def has_exponentials(document: Document) -> bool:
+    """Whether a network that the claim is about has exponential weights."""
+    holders = document.evidence, getattr(document.evidence, "other", None)
+    firsts = (given[0] for each in holders if (given := getattr(each, "weights", None)))
+    return any(first.is_exponential for first in firsts)
+
+
+def rounds_exponentials(document: Document) -> bool:
+    """Only the exact ranks and widths are about the exponentials themselves."""
+    from cacsym.certificate import Capacity, Rank
+
+    return has_exponentials(document) and not isinstance(document, Capacity | Rank)
+
+
 def summarize(document: Document) -> Summary:
     """The kind's summary of a verified document, with what that says of its network."""
     from cacsym.certificate import Approximation, Pieces, kind_of
@@ -358,6 +372,11 @@ def summarize(document: Document) -> Summary:
         count, defaults["shared"] = weight_count(subject), subject.shared
     known = {key: value for key, value in defaults.items() if value is not None}
     summary = KINDS[kind_of(document)].summary(document)
+    if rounds_exponentials(document):
+        summary = summary._replace(
+            words=f"with exponentials rounded, {summary.words}",
+            caption=f"{summary.caption} Exponentials were rounded to 53 bits for this.",
+        )
     return summary._replace(weight_count=count, defaults=known, caution=caution(document))
 
 

@@ -70,7 +70,8 @@ def schema() -> dict[str, Any]:
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "cacsym certificate, versions 1 to 3",
-        "description": "The layout alone. Binary weights need version 2, sparse ones version 3.",
+        "description": "The layout alone. Binary weights need version 2, and sparse or exponential "
+        "ones version 3.",
         "oneOf": references[: len(kinds)],
         "$defs": {name: _closed(part) for name, part in parts.items()},
     }

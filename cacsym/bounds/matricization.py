@@ -40,7 +40,7 @@ class Matricization(Generic[Subject]):
         self.found: list[Bound[Lower]] = []  #: the lower bounds so far, the best one last
         self._derived: dict[object, Any] = {}
         cuts = (argument(self) for argument in arguments("cut", network))
-        self.cut: Bound[Upper] = min(cuts, key=lambda cut: cut.value)
+        self.cut: Bound[Upper] = min(filter(None, cuts), key=lambda cut: cut.value)
 
     def derived(self, function: Callable[[Self], T]) -> T:
         """`function(self)`, computed once however many arguments ask for it."""

@@ -5,7 +5,7 @@ first needed, so a job imports only the libraries that its own arguments use.
 
 | Role | The function takes | And gives |
 |---|---|---|
-| `cut` | A `Matricization` | A `Bound` on its rank from above |
+| `cut` | A `Matricization` | A `Bound` on its rank from above, or None |
 | `lower` | A `Matricization`, and the rank to beat | `Bound`s on its rank from below, one by one |
 | `final` | The same | The same. It is tried only on the partitions that a search ends with |
 | `width` | A network, and its best lower `Bound` | `Bound`s on the shallow width from above |
@@ -17,9 +17,10 @@ from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
 from cacsym.network import Network, TensorNetwork
+from cacsym.network.exponentials import is_exponential
 
 Role = Literal["cut", "lower", "final", "width", "partitions"]
-Weights = Literal["any", "given", "unshared generic", "generic"]
+Weights = Literal["any", "given", "unshared generic", "generic", "exponential"]
 _ANY = Network, TensorNetwork
 
 
@@ -28,12 +29,17 @@ class Argument(NamedTuple):
     function: str  #: its module within `bounds`, and its name
     networks: type | tuple[type, ...]
     weights: Weights
+    #: It serves exponentials too, since it reads nothing of the weights but `residues` and zeros.
+    modular: bool = False
 
     def run(self, *values: object) -> Any:
         module, _, name = self.function.partition(":")
         return getattr(import_module(f"cacsym.bounds.{module}"), name)(*values)
 
     def applies_to(self, network: Network | TensorNetwork) -> bool:
+        if is_exponential(network.weights):
+            serves = self.modular or self.weights == "exponential"
+            return serves and isinstance(network, self.networks)
         generic = network.weights is None
         return isinstance(network, self.networks) and (
             self.weights in ("any", "generic" if generic else "given")
@@ -44,21 +50,25 @@ class Argument(NamedTuple):
 #: Those of one role are tried in this order, which has the cheapest first.
 ARGUMENTS = (
     Argument("cut", "circuits.cut:cut_bound", Network, "any"),
-    Argument("cut", "tensors.flow:cut_bound", TensorNetwork, "any"),
+    Argument("cut", "tensors.flow:cut_bound", TensorNetwork, "any", modular=True),
+    Argument("cut", "tensors.net_inputs:rank_bound", TensorNetwork, "exponential"),
     Argument("lower", "circuits.witness:witness_bounds", Network, "generic"),
     Argument("lower", "circuits.positivity:positivity_bounds", Network, "given"),
     Argument("lower", "circuits.diagonal:diagonal_bounds", Network, "given"),
-    Argument("lower", "blocks.bound:block_bounds", _ANY, "given"),
+    Argument("lower", "blocks.bound:block_bounds", _ANY, "given", modular=True),
     Argument("lower", "circuits.minor:minor_bounds", Network, "any"),
     Argument("lower", "circuits.diagonal:lossless_bounds", Network, "given"),
     Argument("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
-    Argument("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any"),
+    Argument("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any", modular=True),
     Argument("final", "purity.bound:purity_bounds", _ANY, "given"),
     Argument("width", "circuits.terms:width_bounds", Network, "any"),
-    Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any"),
+    Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any", modular=True),
+    Argument("width", "tensors.net_inputs:width_bounds", TensorNetwork, "exponential"),
     Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
-    Argument("partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any"),
-    Argument("partitions", "blocks.bound:enter_partitions", _ANY, "given"),
+    Argument(
+        "partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any", modular=True
+    ),
+    Argument("partitions", "blocks.bound:enter_partitions", _ANY, "given", modular=True),
 )
 
 

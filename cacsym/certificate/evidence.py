@@ -120,6 +120,12 @@ class Entries(Rule, frozen=True, tag="entries"):
     """One term for each value of all the variables but a largest."""
 
 
+class NetInputs(Rule, frozen=True, tag="net-inputs"):
+    """Counts the net inputs of the variables on one `side` for a rank, or of all for a width."""
+
+    side: Side | None = None
+
+
 class LosslessEvaluation(Rule, frozen=True, tag="evaluation"):
     """The lower bound's evaluation drops nothing."""
 
@@ -128,4 +134,4 @@ class LosslessContraction(Rule, frozen=True, tag="contraction"):
     """The lower bound's contraction drops nothing."""
 
 
-Upper = Cut | Terms | Entries | LosslessEvaluation | LosslessContraction
+Upper = Cut | Terms | Entries | NetInputs | LosslessEvaluation | LosslessContraction

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import sys
 from collections.abc import Iterator, Sequence
+from math import lcm
 from typing import Any, NamedTuple
 
 import msgspec
@@ -13,6 +14,7 @@ from cacsym.certificate.parts import Natural, Part
 from cacsym.check import limits
 from cacsym.errors import LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
+from cacsym.network.exponentials import FORMS, ExponentialMatrix, exponentials
 from cacsym.network.matrices import RationalMatrix, Shape
 
 MAX_WEIGHT_BITS = 2**30
@@ -26,7 +28,8 @@ _FLOAT_TYPES = {"float16": "<f2", "bfloat16": "<u2", "float32": "<f4", "float64"
 
 
 class GivenMatrix(Part, frozen=True):
-    """The numerators in decimal, as `rows` or `nonzeros`; or the entries, in one binary type."""
+    """The numerators in decimal, as `rows` or `nonzeros`; or the entries, in one binary type; or
+    the numerators of the parameters of a `bias`, a `coupling` or a `logistic` table."""
 
     denominator: Natural
     rows: Sequence[str] | None = None
@@ -36,8 +39,18 @@ class GivenMatrix(Part, frozen=True):
     bfloat16: bytes | None = None
     float32: bytes | None = None
     float64: bytes | None = None
+    bias: str | None = None
+    coupling: str | None = None
+    logistic: str | None = None
+
+    @property
+    def is_exponential(self) -> bool:
+        return any(getattr(self, form) for form in FORMS)
 
     def matrix(self) -> RationalMatrix:
+        for form in FORMS:
+            if line := getattr(self, form):
+                return ExponentialMatrix(form, tuple(map(int, line.split())), int(self.denominator))
         if self.shape and self.nonzeros:
             in_row = [i for i, line in enumerate(self.nonzeros) for _ in range(line.count(":"))]
             numbers = list(map(int, " ".join(self.nonzeros).replace(":", " ").split()))
@@ -66,6 +79,8 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
     """The digest and the evidence. A matrix is written by its nonzeros if it is mostly zero."""
     if weights is None:
         return GivenWeights()
+    if found := exponentials(weights):
+        return _store_parameters(found)
     _require_few_bits(weights)
     with_zeros = sum(matrix.shape.entries for matrix in weights) <= DIGEST_IN_FULL
     digest, stored, characters = hashlib.sha256(), [], 0
@@ -86,6 +101,22 @@ def store(weights: Sequence[RationalMatrix] | None) -> GivenWeights:
             stored.append(GivenMatrix(Natural(matrix.denominator), None, matrix.shape, lines))
         else:
             stored.append(in_full(matrix, characters - before))
+    return GivenWeights(digest.hexdigest(), stored)
+
+
+def _store_parameters(matrices: Sequence[ExponentialMatrix]) -> GivenWeights:
+    digest, stored, common = hashlib.sha256(), [], 1
+    for matrix in matrices:
+        common = lcm(common, matrix.over)
+        if max(common, *map(abs, matrix.numerators)) >= TOO_LARGE:
+            raise LimitError(
+                f"the parameters, over one denominator, pass the limit of {MAX_DIGITS:,} digits; "
+                "round them"
+            )
+        line = " ".join(map(str, matrix.numerators))
+        digest.update(f"/{matrix.over}\n{matrix.form} {line}\n".encode())
+        fields: dict[str, Any] = {matrix.form: line}
+        stored.append(GivenMatrix(Natural(matrix.over), **fields))
     return GivenWeights(digest.hexdigest(), stored)
 
 

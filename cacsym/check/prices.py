@@ -241,6 +241,11 @@ def matricizing(blocks: int, rows: int, columns: int) -> int:
     return blocks * (40 + 2 * rows * columns + 8 * (rows + columns))
 
 
+def shifting(vectors: int, length: int, words: int = 1) -> int:
+    """Adding one vector of integers to each of a set, and keeping the sums that are new."""
+    return vectors * (8 + length * words)
+
+
 def span(inputs: int, units: int) -> int:
     """Carrying one span of a piecewise linear function through a layer."""
     return units * (inputs + 2)

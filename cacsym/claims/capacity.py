@@ -15,7 +15,7 @@ from cacsym.certificate.circuits import (
 from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
-from cacsym.claims.exact import seal_best
+from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.errors import InputError
 from cacsym.files.memory import collector_paused
@@ -159,7 +159,7 @@ def _prove(
         evidence = CircuitEvidence(lower.evidence(), form, upper, weights.matrices)
         return Capacity(parameters, claim, evidence)
 
-    return seal_best(width_finalists(network, depth, budget), document)
+    return seal_best(width_finalists(unrounded(network), depth, budget), document)
 
 
 def width_finalists(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.matricization import MAX_BUDGET, AnyMatricization
@@ -9,6 +10,14 @@ from cacsym.certificate import Capacity, Certificate, Rank, seal
 from cacsym.certificate.evidence import Lower
 from cacsym.claims.features import with_points
 from cacsym.errors import CacsymError
+from cacsym.network import Network, TensorNetwork
+from cacsym.network.exponentials import exponentials, with_residues
+
+
+def unrounded(network: Network | TensorNetwork) -> Network | TensorNetwork:
+    """The network for the arguments. Those that serve exponentials get the true residues."""
+    found = exponentials(network.weights)
+    return replace(network, weights=with_residues(found)) if found else network
 
 
 def seal_best(

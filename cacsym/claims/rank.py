@@ -9,7 +9,7 @@ from cacsym.certificate import Certificate, Plan, Rank
 from cacsym.certificate.circuits import CircuitEvidence, RankClaim, RankParameters
 from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
-from cacsym.claims.exact import seal_best
+from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.files.memory import collector_paused
 from cacsym.network import Network
@@ -78,6 +78,6 @@ def _prove(
         evidence = CircuitEvidence(lower.evidence(), None, upper.evidence(), weights.matrices)
         return Rank(parameters, claim, evidence)
 
-    only = Matricization(network, parameters.rows, budget)
+    only = Matricization(unrounded(network), parameters.rows, budget)
     only.argue("lower")
     return seal_best([only], document)

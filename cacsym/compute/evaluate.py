@@ -28,13 +28,17 @@ MAX_STEPS = 2**36
 _STEPS_FOR_A_CALL = 16
 
 
+class AtRoundedExponentials(Fraction):
+    """The exact output of a network whose exponentials were rounded to 53 bits."""
+
+
 @collector_paused()
 def evaluate(network: Network | TensorNetwork, inputs: object) -> list[Fraction]:
     """All the outputs of a network with weights. `inputs[v]` is the vector of variable v.
 
     `inputs` is a sequence of vectors, an array, or the path of a JSON file. The size of the
     numbers is bounded before any is computed, and a job past the limits is refused. A tensor
-    network has one output.
+    network has one output, whose type says so if exponentials were rounded for it.
 
     >>> from cacsym import load_network
     >>> network = load_network("1,2,2", weights=[1, 1, 1, 0, 0, 1, 1, 0, 0, 1])
@@ -45,7 +49,8 @@ def evaluate(network: Network | TensorNetwork, inputs: object) -> list[Fraction]
         if network.weights is None:
             raise _no_weights(network, "evaluate")
         vectors = _read_inputs(inputs, network.inputs, enumerate(network.input_sizes))
-        return [_fraction(contracted(network, network.weights, vectors, MAX_STEPS))]
+        value = _fraction(contracted(network, network.weights, vectors, MAX_STEPS))
+        return [AtRoundedExponentials(value) if network.is_exponential else value]
     network = as_network(network)
     net = weighted_convnet(network, "evaluate")
     variables = network.variables or range(network.inputs)

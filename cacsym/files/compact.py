@@ -3,7 +3,8 @@
 The array `network` holds the bytes of the JSON network file without its weights. The arrays `0`,
 `1`, ... hold the matrices in order. One that no float type holds exactly is the bytes of its rows
 in JSON instead. A matrix that is mostly zero, such as number 3, is the three arrays `3.rows`,
-`3.columns` and `3.values`, with an item for each nonzero.
+`3.columns` and `3.values`, with an item for each nonzero. Exponentials have about one parameter
+for each tensor, and those stay in `network`.
 """
 
 from collections.abc import Mapping
@@ -46,6 +47,8 @@ def compact_bytes(network: Network | TensorNetwork) -> bytes:
             f"{key}.values": text(row_text(values)) if floats is None else floats.ravel(),
         }
 
+    if isinstance(network, TensorNetwork) and network.is_exponential:
+        return save({"network": text(document_text(network))})
     matrices: Any = network.weights or ()
     if isinstance(network, Network) and network.shared and matrices:
         # A network file has a matrix for each convolution.

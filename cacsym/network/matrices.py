@@ -188,10 +188,11 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
             np.arange(size)[slice(None) if chosen is None else np.asarray(chosen, np.intp)]
             for chosen, size in zip((rows, columns), self.shape, strict=True)
         )
-        return self._holding(*self._storage.select(rows, columns).reduced(self.denominator))
+        chosen = self._storage.select(rows, columns)
+        return RationalMatrix._holding(*chosen.reduced(self.denominator))
 
     def transposed(self) -> RationalMatrix:
-        return self._holding(self._storage.transposed(), self.denominator)
+        return RationalMatrix._holding(self._storage.transposed(), self.denominator)
 
     def integer_rows(self) -> Sequence[tuple[int, ...]]:
         """The numerators. A row may be made only while it is read."""

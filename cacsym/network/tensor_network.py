@@ -15,6 +15,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.network import circuit
 from cacsym.network.circuit import MAX_MATRICES, Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input
+from cacsym.network.exponentials import ExponentialMatrix, is_exponential
 from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Scalar, Shape, flatten_matrix
 from cacsym.network.tensors import MAX_TENSOR_ENTRIES, Tensor
@@ -68,6 +69,8 @@ class TensorNetwork:
         wanted = list(map(matrix_shape, self.shapes))
         if self.weights is not None and [array.shape for array in self.weights] != wanted:
             raise InputError("the arrays do not have the shapes of the tensors")
+        if len({isinstance(array, ExponentialMatrix) for array in self.weights or ()}) > 1:
+            raise InputError("some arrays are exponentials and some are not; give all one way")
         if self.features is not None:
             self.features.require_sizes(self.inputs, self.input_sizes)
 
@@ -154,6 +157,11 @@ class TensorNetwork:
             for index in set(tensor.indices):
                 holders[index].append(number)
         return tuple(map(tuple, holders))
+
+    @property
+    def is_exponential(self) -> bool:
+        """Whether the weights are those of a Boltzmann machine or a belief network."""
+        return is_exponential(self.weights)
 
     @property
     def shared(self) -> bool:
@@ -318,6 +326,7 @@ def dense_tensor(
     """The network's tensor, literally: one product for each assignment of all the indices.
 
     `arrays` replaces the given weights. Each is flat, with the last axis fastest, over any ring.
+    Without it, exponentials are rounded.
 
     >>> dense_tensor(TensorNetwork.named([("A", "aa")], {"a": 2}, "a"), [[1, 2, 3, 4]])
     Tensor(dims=(2,), vec=(1, 4))

@@ -30,8 +30,7 @@ SCOPES = {
     ),
     "given-weights": (
         "for the given weights",
-        "The claim is about the very weights that the certificate holds, read as exact rational "
-        "numbers.",
+        "The claim is about the very numbers that the certificate holds, read as exact rationals.",
     ),
 }
 MATRICIZATION = (

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from cacsym.certificate import Certificate, kind_of
 from cacsym.check import Lemma
-from cacsym.kinds import KINDS
+from cacsym.kinds import KINDS, has_exponentials, rounds_exponentials
 from cacsym.report.document import (
     STATUSES,
     Bullets,
@@ -20,6 +20,11 @@ from cacsym.report.document import (
 )
 
 ARB = "Arb's ball arithmetic, in python-flint."
+_PARAMETERS = "The certificate holds couplings and biases, and the arrays have their exponentials."
+_UNROUNDED = f"{_PARAMETERS} The claim is about those real numbers themselves: nothing was rounded."
+_ROUNDED = (
+    f"{_PARAMETERS} The checker rounded each to 53 bits, and the claim is about the rounded arrays."
+)
 #: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 _TRUSTED = {
     "lean": "Lean's kernel for {}, and that the checker means by each what its statement in Lean "
@@ -36,6 +41,11 @@ def outline(certificate: Certificate) -> Report:
     name = kind_of(document)
     kind = import_module(f"cacsym.report.kinds.{name.replace('-', '_')}")
     claim = kind.claim(document)
+    if rounds_exponentials(document):
+        condition = f"{claim.condition}, with exponentials rounded"
+        claim = claim._replace(condition=condition, meaning=[*claim.meaning, _ROUNDED])
+    elif has_exponentials(document):
+        claim = claim._replace(meaning=[*claim.meaning, _UNROUNDED])
     findings = [kind.findings(document, proof.errors)] if hasattr(kind, "findings") else []
     lemmas = [
         lemma._replace(parts=(_quoted(lemma.statement, claim.expression),))

@@ -9,6 +9,7 @@ from cacsym.certificate.evidence import (
     Contraction,
     Flow,
     Lower,
+    NetInputs,
     NoEvidence,
     PathRow,
     Purity,
@@ -22,6 +23,11 @@ from cacsym.report.kinds import WITNESS
 from cacsym.report.layer_names import has_tucker_layers
 
 _LISTED = 12
+_RESIDUE = (
+    "With q for the parameters' common denominator, every entry is a rational function of "
+    "t = exp(1/q), which is transcendental. So a minor that is not 0 when t is replaced by a "
+    "residue is not 0 at the true weights."
+)
 
 
 def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
@@ -53,6 +59,12 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
             "nothing joins any two variables, and the tensor is a product of vectors. So it is a "
             f"sum of {terms} such products, which is a shallow network of that width."
         )
+    elif isinstance(upper := document.evidence.upper, NetInputs):
+        blocks.append(
+            f"The {upper.side or 'visible'} variables depend on the other units only through their "
+            "net inputs: the sums of the couplings to the units that are on. States with equal net "
+            "inputs add up to one term, so the number of different ones is the upper bound."
+        )
     return Section("The network", blocks)
 
 
@@ -66,8 +78,9 @@ def weights_section(document: CircuitDocument) -> Section:
         f"The certificate holds {counted(len(given), 'array')}. The SHA-256 digest of the weights "
         f"is `{document.parameters.weights_sha256}`."
     )
+    residue = [_RESIDUE] * (given[0].is_exponential and not isinstance(lower, NoEvidence))
     method = explanation(document, lower) if isinstance(lower, Blocks) else _method(lower)
-    return Section("The given weights", [opening, *method])
+    return Section("The given weights", [opening, *residue, *method])
 
 
 def _method(lower: Lower) -> Iterator[str]:

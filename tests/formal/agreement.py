@@ -9,6 +9,9 @@ def is_covered(certificate):
     """The table in docs/formal.md, for a certificate that is verified."""
     if certificate["kind"] not in ("capacity", "rank"):
         return False
+    given = certificate["evidence"].get("weights", ())
+    if any(array.keys() & {"bias", "coupling", "logistic"} for array in given):
+        return False
     subject = certificate["parameters"].keys() - {"rows", "against_depth"}
     lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
     if subject - {"weights_sha256"} == {"tensor_network"}:

@@ -5,7 +5,17 @@ from functools import cache
 from html import unescape
 from pathlib import Path
 
-from cacsym import approximate, certify, distance, explain, load_network, pieces, precision, rank
+from cacsym import (
+    approximate,
+    boltzmann_machine,
+    certify,
+    distance,
+    explain,
+    load_network,
+    pieces,
+    precision,
+    rank,
+)
 from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
@@ -54,6 +64,7 @@ SAMPLES = {
     "chain": lambda: rank(chain(1500), range(0, 1500, 2)),
     "ring": lambda: rank(load_network("iaj,jbk,kcl,ldi->abcd", width=2, sizes="a=3"), "0,1"),
     "boltzmann": lambda: certify(load_network("boltzmann:4,2")),
+    "exponentials": lambda: certify(boltzmann_machine(weights=[[[1, -1], [2, -2]] * 2])),
     "within-width": lambda: certify(load_network(TRAINED), epsilon="1/10"),
     "within-rank": lambda: rank(with_random_arrays(tensor_train(6, 3), 0), "even", epsilon="1/10"),
     "within-purity": lambda: rank(

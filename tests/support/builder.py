@@ -106,7 +106,10 @@ def sides(tree):
 
 
 def digest(weights):
-    lines = [line for matrix in weights for line in (f"/{matrix['denominator']}", *matrix["rows"])]
+    lines = []
+    for matrix in weights:
+        forms = [f"{form} {matrix[form]}" for form in matrix.keys() - {"denominator", "rows"}]
+        lines += [f"/{matrix['denominator']}", *(matrix.get("rows") or forms)]
     return hashlib.sha256("".join(f"{line}\n" for line in lines).encode()).hexdigest()
 
 

@@ -3,10 +3,10 @@
 import random
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise, product
-from math import exp, inf, prod
+from math import exp, inf, lcm, prod
 
 import numpy as np
-from flint import fmpz_mat
+from flint import fmpz_mat, fmpz_poly
 
 from tests.support import distributions, reference
 
@@ -31,13 +31,46 @@ def _table(parameters):
     return table
 
 
+def _in_t(array, common):
+    """An exponential array's entries as polynomials in t = exp(1 / common), times one such."""
+    [form] = array.keys() - {"denominator"}
+    first, *weights = (int(x) * common // int(array["denominator"]) for x in array[form].split())
+    states = product((0, 1), repeat=len(weights))
+    exponents = [first + sum(w * h for w, h in zip(weights, hs, strict=True)) for hs in states]
+    exponents = [0, first] if form == "coupling" else exponents
+    t, shift = fmpz_poly([0, 1]), max(map(abs, exponents))
+    rows = [[t**shift, t ** (shift + exponent)] for exponent in exponents]
+    if form != "logistic":
+        return [entry for row in rows for entry in row]
+    totals = [sum(row) for row in rows]
+    return [entry * (prod(totals) // sum(row)) for row in rows for entry in row]
+
+
+def _entries(given, array):
+    if "rows" in given[array]:
+        return map(int, " ".join(given[array]["rows"]).split())
+    return _in_t(given[array], lcm(*(int(each["denominator"]) for each in given)))
+
+
+def rank_over_polynomials(rows):
+    """Bareiss's elimination, whose divisions are exact."""
+    rows, rank, last = [list(row) for row in rows], 0, 1
+    while rows := [row for row in rows if any(x != 0 for x in row)]:
+        top = rows.pop()
+        j = next(j for j, x in enumerate(top) if x != 0)
+        rows = [
+            [(x * top[j] - y * r[j]) // last for x, y in zip(r, top, strict=True)] for r in rows
+        ]
+        rank, last = rank + 1, top[j]
+    return rank
+
+
 def _contracted(network, given):
     sizes, tensors, generator = network["sizes"], network["tensors"], random.Random(0)
     arrays = {}
     for array, indices in zip(network.get("arrays", range(len(tensors))), tensors, strict=True):
         places = list(product(*(range(sizes[index]) for index in indices)))
-        listed = " ".join(given[array]["rows"]).split() if given else ()
-        values = map(int, listed) if given else (generator.randrange(2**20) for _ in places)
+        values = _entries(given, array) if given else (generator.randrange(2**20) for _ in places)
         arrays.setdefault(array, dict(zip(places, values, strict=True)))
     factors = list(zip(network.get("arrays", range(len(tensors))), tensors, strict=True))
     entries = dict.fromkeys(product(*(range(sizes[i]) for i in network["variables"])), 0)
@@ -97,6 +130,8 @@ def _rank(entries, modes, epsilon=None):
     if epsilon is not None:
         squares = np.linalg.svd(np.array(list(rows.values()), float), compute_uv=False) ** 2
         return int((np.cumsum(squares[::-1]) > float(Fraction(epsilon) ** 2) * squares.sum()).sum())
+    if any(isinstance(entry, fmpz_poly) for entry in entries.values()):
+        return rank_over_polynomials(rows.values())
     return fmpz_mat(list(rows.values())).rank()
 
 

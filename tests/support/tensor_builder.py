@@ -13,18 +13,22 @@ FLOW = {
 }
 CUT = {"rule": "cut", "row_tensors": [0]}
 LOSSLESS = {"rule": "contraction"}
+NET_INPUTS = {"rule": "net-inputs"}
 
 
 def contraction(order=((0, 1),), **fields):
     return {"rule": "contraction", "order": order, **fields}
 
 
+def _in_decimal(array):
+    return {"denominator": "1", "rows": [" ".join(map(str, row)) for row in array]}
+
+
 def parts(network, lower, upper, weights=None):
-    """The parameters and the evidence. `weights` has each array as rows of integers."""
+    """The parameters and the evidence. `weights` has each array as rows, or as a file has it."""
     parameters, evidence = {"tensor_network": network}, {"lower": lower, "upper": upper}
     if weights:
-        lines = [[" ".join(map(str, row)) for row in array] for array in weights]
-        evidence["weights"] = [{"denominator": "1", "rows": rows} for rows in lines]
+        evidence["weights"] = [a if isinstance(a, dict) else _in_decimal(a) for a in weights]
         parameters["weights_sha256"] = digest(evidence["weights"])
     return parameters, evidence
 
@@ -42,7 +46,8 @@ def rank(network, lower, upper, least, most, weights=None, rows="0"):
 
 
 def capacity(network, lower, indices, least, most, weights=None, rows="0"):
-    parameters, evidence = parts(network, lower, {"rule": "terms", "indices": indices}, weights)
+    upper = NET_INPUTS if indices is None else {"rule": "terms", "indices": indices}
+    parameters, evidence = parts(network, lower, upper, weights)
     claim = _claim("width", least, most, weights) | {"rows": rows}
     return envelope("capacity", parameters | {"against_depth": 1}, claim, evidence)
 
@@ -72,7 +77,21 @@ FORK_BLOCKS = blocks(
 )
 _BY_CASES = blocks({"of": [0, 1, 2, 3], "split": 2, "orders": [[[0, 1], [2, 3], [4, 5]]] * 2})
 
+#: Two visible units over the hidden ones 2 and 3. One has couplings, and the other a table.
+MACHINE = {"sizes": [2] * 4, "variables": [0, 1], "tensors": [[0, 2], [3, 0], [2, 3, 1], [3]]}
+EXPONENTIALS = [
+    {"denominator": "2", "coupling": "1"},
+    {"denominator": "2", "coupling": "-1"},
+    {"denominator": "1", "logistic": "-1 1 -1"},
+    {"denominator": "3", "bias": "2"},
+]
+AT_A_RESIDUE = contraction([[0, 1], [2, 3], [4, 5]], modulus=1019)
+
 TENSOR_SAMPLES = {
+    "tensors-exponentials": capacity(MACHINE, AT_A_RESIDUE, None, 2, 3, EXPONENTIALS),
+    "tensors-net-inputs": rank(
+        MACHINE, AT_A_RESIDUE, NET_INPUTS | {"side": "column"}, 2, 3, EXPONENTIALS
+    ),
     "tensors-blocks": rank(FORK, FORK_BLOCKS, CUT | {"row_tensors": []}, 2, 5, FORK_WEIGHTS),
     "tensors-blocks-split": rank(_BINARY, _BY_CASES, CUT, 2, 2, _NOT_NEGATIVE),
     "tensors-flow": rank(CHAIN, FLOW, CUT, 2, 2),

@@ -14,6 +14,7 @@ from cacsym.bounds.tensors.minor import SEED, Minor
 from cacsym.bounds.tensors.parts import Part, Parts
 from cacsym.certificate.evidence import Contraction, LosslessContraction, Lower, NoEvidence
 from cacsym.engine.linear import PRIMES
+from cacsym.network import exponentials
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 
@@ -27,9 +28,10 @@ def contraction_bounds(
     """Ever larger minors, until one meets the cut. If none is affordable, the bound is 0."""
     if to_beat >= matricization.cut.value.at_most(matricization.budget):
         return
-    minor = None
+    minor, is_exponential = None, matricization.network.is_exponential
+    primes = [exponentials.PRIME] if is_exponential else PRIMES
     for minor in _minors(matricization):
-        for prime in PRIMES:  # the second is for weights that the first divides
+        for prime in primes:  # the second is for weights that the first divides
             if rank := minor.rank_modulo(prime):
                 break
         bound: Bound[Lower] = Bound(Powers.of(rank), partial(_evidence, minor, prime))
@@ -39,7 +41,8 @@ def contraction_bounds(
         if rank == matricization.cut.value:
             return
         if minor.whole:
-            if minor.network.weights and (exact := minor.exact_rank()) is not None:
+            is_rational = minor.network.weights and not is_exponential
+            if is_rational and (exact := minor.exact_rank()) is not None:
                 evidence = partial(_evidence, minor, None)
                 yield Bound(Powers.of(exact), evidence, lossless=LosslessContraction())
             return

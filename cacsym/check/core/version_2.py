@@ -1,7 +1,7 @@
 """Format version 2, which verifies for good.
 
-It is version 3 without sparse weights and without the later lemmas, so the same readers and rules
-serve.
+It is version 3 without sparse or exponential weights and without the later lemmas, so the same
+readers and rules serve.
 """
 
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from cacsym.check.core.lemmas import Lemma, read_toml
 
 
 def refuse_additions(certificate: Field, lemmas: Sequence[Lemma]) -> None:
-    """A version 2 file has no sparse weights, no later lemma, and no lemma twice."""
+    """A version 2 file has no sparse or exponential weights, no later lemma, and no lemma twice."""
     evidence = certificate["evidence"]
     lists = [evidence[key] for key in ("weights", "shallow") if key in evidence]
     if "other" in evidence:
@@ -20,6 +20,8 @@ def refuse_additions(certificate: Field, lemmas: Sequence[Lemma]) -> None:
         for matrix in matrices.items():
             if "nonzeros" in matrix:
                 matrix.reject("version 2 has no sparse weights")
+            if any(form in matrix for form in ("bias", "coupling", "logistic")):
+                matrix.reject("version 2 has no exponential weights")
     for lemma in lemmas:
         if lemma.label not in read_toml("version-2")["lemmas"]:
             certificate["version"].reject(f"version 2 has no lemma {lemma.label}")

@@ -14,7 +14,7 @@ from cacsym.check.kinds.phrases import in_decimal, quantifier, scope
 from cacsym.check.network.distributions import no_weight_is_negative
 from cacsym.check.network.matricizations import Argument, Claimed, read_bounds
 from cacsym.check.network.partitions import read_partition
-from cacsym.check.network.tensors import Subject, as_tensors, read_subject
+from cacsym.check.network.tensors import Subject, as_tensors, read_rounded_subject
 from cacsym.check.network.weights import count_given
 
 #: A little below 1 / log(2).
@@ -51,12 +51,12 @@ def _nats(field: Field) -> Fraction:
 
 
 def _read_capacity(certificate: Field) -> tuple[Mixtures, Budget]:
-    subject, claim = read_subject(certificate, "nats"), certificate["claim"]
+    subject, claim = read_rounded_subject(certificate, "nats"), certificate["claim"]
     return _read(certificate, subject, claim["rows"], claim["width_at_least"])
 
 
 def _read_rank(certificate: Field) -> tuple[Mixtures, Budget]:
-    subject, least = read_subject(certificate, "nats", "rows"), certificate["claim"]
+    subject, least = read_rounded_subject(certificate, "nats", "rows"), certificate["claim"]
     return _read(certificate, subject, certificate["parameters"]["rows"], least["rank_at_least"])
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
-from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_subject
+from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
 
 
 class Compared(NamedTuple):
@@ -31,7 +31,7 @@ def read_pair(certificate: Field, *more: str) -> tuple[Compared, Compared]:
 
 
 def _compared(certificate: Field, *more: str) -> Compared:
-    about = read_subject(certificate, *more)
+    about = read_rounded_subject(certificate, *more)
     network = as_tensors(about, certificate["parameters"])
     if network.weights is None:
         certificate["parameters"].reject("a distance needs given weights")

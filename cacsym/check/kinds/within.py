@@ -13,7 +13,7 @@ from cacsym.check.core.table import Role, Stages, Wording
 from cacsym.check.kinds.phrases import quantifier, rank_claim, scope
 from cacsym.check.network.matricizations import Argument, Claimed, Within, read_bounds
 from cacsym.check.network.partitions import read_partition
-from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_subject
+from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
 from cacsym.check.network.weights import count_given
 
 _NORM = "in the Frobenius norm"
@@ -49,7 +49,10 @@ def _budget(evidence: Field, about: Within, more: int) -> Budget:
 
 
 def _read_rank(certificate: Field) -> tuple[RankWithin, Budget]:
-    subject, evidence = read_subject(certificate, "epsilon", "rows"), certificate["evidence"]
+    subject, evidence = (
+        read_rounded_subject(certificate, "epsilon", "rows"),
+        certificate["evidence"],
+    )
     rows, least = certificate["parameters"]["rows"], certificate["claim"]["rank_at_least"]
     about = _read_within(certificate, subject, rows, least)
     bounds, allowance = read_bounds(
@@ -74,7 +77,7 @@ def _word_rank(rank: RankWithin, bounds: tuple[AtLeast, AtMost]) -> Wording:
 
 
 def _read_capacity(certificate: Field) -> tuple[CapacityWithin, Budget]:
-    subject = read_subject(certificate, "epsilon")
+    subject = read_rounded_subject(certificate, "epsilon")
     claim, evidence, shallow = certificate["claim"], certificate["evidence"], None
     about = _read_within(certificate, subject, claim["rows"], claim["width_at_least"])
     [lower], allowance = read_bounds(evidence, about, "shallow", lower=Role.WITHIN_AT_LEAST)

@@ -1,10 +1,10 @@
 """Tensor networks: the general form of what a claim is about. A circuit is a special case."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import prod
-from typing import ClassVar, NamedTuple, TypeAlias
+from typing import ClassVar, NamedTuple, Self, TypeAlias
 
 from cacsym.check import limits, prices
 from cacsym.check.core.facts import Fact
@@ -84,9 +84,18 @@ class TensorNetwork:
             sides[partition.pattern(variable, 1)].append(index)
         return Ends(tuple(sides["row"]), tuple(sides["column"]))
 
+    def modulo(self, prime: int | None) -> Self:
+        """For a rule that computes only modulo this prime. It can then read exponentials too."""
+        return replace(self, weights=self.weights and self.weights.modulo(prime))
+
     def __str__(self) -> str:
         counts = f"{counted(len(self.tensors), 'tensor')}, {counted(self.inputs, 'variable')}"
-        return f"the tensor network ({counts}, {sharing(self.shared)} weights)"
+        weights = f"{sharing(self.shared)} weights"
+        if self.weights and self.weights.exponentials:
+            weights += ", exact exponentials"
+        if self.weights and self.weights.is_rounded:
+            weights += ", exponentials rounded to 53 bits"
+        return f"the tensor network ({counts}, {weights})"
 
 
 Subject: TypeAlias = Circuit | TensorNetwork
@@ -99,6 +108,14 @@ def read_subject(certificate: Field, *more: str) -> Subject:
     return read_circuit(certificate, *more)
 
 
+def read_rounded_subject(certificate: Field, *more: str) -> Subject:
+    """With any exponentials rounded. The subject's name says so, and the sentence must have it."""
+    subject = read_subject(certificate, *more)
+    if isinstance(subject, TensorNetwork) and subject.weights:
+        return replace(subject, weights=subject.weights.rounded())
+    return subject
+
+
 def _read_tensor_network(certificate: Field, *more: str) -> TensorNetwork:
     parameters = certificate["parameters"].only("tensor_network", "weights_sha256", *more)
     field = parameters["tensor_network"].only("sizes", "tensors", "arrays", "variables")
@@ -109,12 +126,13 @@ def _read_tensor_network(certificate: Field, *more: str) -> TensorNetwork:
     idle = set(range(len(sizes))).difference(*(tensor.indices for tensor in tensors))
     if idle:
         field["tensors"].reject(f"index {min(idle)} is in no tensor")
-    network = TensorNetwork(sizes, variables, tensors, read_given(certificate))
+    network = TensorNetwork(sizes, variables, tensors, read_given(certificate, exponentials=True))
     shapes = shapes_of_arrays(field / "tensors", sizes, tensors)
     if network.weights is not None:
         given = certificate["evidence"]["weights"].items(len(shapes))
         for entry, matrix, shape in zip(given, network.weights.matrices, shapes, strict=True):
-            if not _has_shape(matrix, shape):
+            is_binary = not network.weights.exponentials or set(shape) == {2}
+            if not (is_binary and _has_shape(matrix, shape)):
                 entry.reject(f"this matrix does not hold an array of shape {brief(list(shape))}")
     return network
 

@@ -1,17 +1,18 @@
-"""Reading given weights: each matrix as integers over one denominator, in one of three forms."""
+"""Reading given weights: each matrix as integers over one denominator, or as exponentials."""
 
 import binascii
 import hashlib
 import re
 import struct
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import islice, pairwise
+from typing import NamedTuple, Self
 
 from cacsym.check import limits, prices
 from cacsym.check.core.fields import INTEGER, Field
 from cacsym.check.core.refusals import Place
 from cacsym.check.engine.matrices import DenseRows, Row, StoredMatrix
+from cacsym.check.network.exponentials import FORMS, Exponential, common_denominator
 
 #: Past this many entries in all, the digest takes only the nonzeros.
 DIGEST_IN_FULL = 2**26
@@ -27,6 +28,26 @@ class Weights(NamedTuple):
     digest: str
     denominators: tuple[int, ...]  #: a true weight is its matrix's entry over this
     place: Place
+    exponentials: tuple[Exponential, ...] = ()  #: if there are any, `matrices` refuse to be read
+    is_rounded: bool = False  #: the file has exponentials, and `matrices` are near them
+
+    def modulo(self, prime: int | None) -> Self:
+        """Matrices for a rule that computes only modulo this prime, if it has one."""
+        if prime is None or not self.exponentials:
+            return self
+        if prime == 2:
+            self.place.reject("exponentials need an odd modulus")
+        common = common_denominator(self.exponentials)
+        return self._replace(matrices=tuple(x.modulo(prime, common) for x in self.exponentials))
+
+    def rounded(self) -> Self:
+        """Rational matrices, for a kind whose sentence says that exponentials were rounded."""
+        if not self.exponentials:
+            return self
+        matrices, denominators = zip(*(each.rounded() for each in self.exponentials), strict=True)
+        return self._replace(
+            matrices=matrices, denominators=denominators, exponentials=(), is_rounded=True
+        )
 
 
 def count_given(weights: Weights | None) -> int:
@@ -42,16 +63,18 @@ class _Given(NamedTuple):
     denominator: int
 
 
-def read_given(certificate: Field) -> Weights | None:
-    """The given weights, if the parameters have their digest."""
+def read_given(certificate: Field, exponentials: bool = False) -> Weights | None:
+    """The given weights, if the parameters have their digest. Are `exponentials` allowed?"""
     parameters, evidence = certificate["parameters"], certificate["evidence"]
     if "weights_sha256" not in parameters:
         if "weights" in evidence:
             parameters.reject('the evidence has weights, but the field "weights_sha256" is missing')
         return None
-    weights = read_weights(
-        evidence["weights"], always_in_full=certificate["version"].data in (1, 2)
-    )
+    field = evidence["weights"]
+    if exponentials and any(form in entry for entry in islice(field.items(), 1) for form in FORMS):
+        weights = _read_exponentials(field)
+    else:
+        weights = read_weights(field, always_in_full=certificate["version"].data in (1, 2))
     parameters["weights_sha256"].equals(weights.digest)
     return weights
 
@@ -76,6 +99,25 @@ def read_weights(field: Field, always_in_full: bool = False) -> Weights:
             digest.update(f"{line}\n".encode())
     denominators = tuple(each.denominator for each in given)
     return Weights(tuple(each.matrix for each in given), digest.hexdigest(), denominators, field)
+
+
+def _read_exponentials(field: Field) -> Weights:
+    """Each array's line in the digest opens with its form, so no rational matrix has that line."""
+    digest, found, rows = hashlib.sha256(), [], 0
+    for entry in field.items():
+        if (form := next((form for form in FORMS if form in entry), None)) is None:
+            entry.reject("the first array is an exponential, so all must be")
+        denominator = entry.only("denominator", form)["denominator"].natural(1)
+        text = _decimal_row(entry[form])
+        if form == "logistic":
+            entry.limit(parents := text.count(" "), limits.MAX_PARENTS, "parents")
+            entry.limit(rows := rows + 2**parents, limits.MAX_LOGISTIC_ROWS, "rows of tables")
+        elif " " in text:
+            entry[form].expected("one integer")
+        digest.update(f"/{denominator}\n{form} {text}\n".encode())
+        found.append(Exponential(form, tuple(map(int, text.split())), denominator, entry))
+    matrices = tuple(each.unreadable() for each in found)
+    return Weights(matrices, digest.hexdigest(), (1,) * len(found), field, tuple(found))
 
 
 def read_matrix(entry: Field) -> tuple[StoredMatrix, int]:

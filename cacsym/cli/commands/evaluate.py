@@ -1,6 +1,7 @@
 """`cacsym evaluate`."""
 
 import json
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
@@ -37,7 +38,9 @@ def evaluate(
       cacsym evaluate 2,3,2,2 --weights weights.txt --on inputs.json
     """
     import cacsym
+    from cacsym.compute.evaluate import AtRoundedExponentials
     from cacsym.files.load import FeedForwardError
+    from cacsym.network.exponentials import ROUNDED
 
     outputs: Sequence[Value]
     with working("Reading the network"):
@@ -55,6 +58,8 @@ def evaluate(
     else:
         for index, value in enumerate(outputs):
             print(f"output {index}: {_sentence(value)}")
+    if isinstance(outputs[0], AtRoundedExponentials):
+        print(ROUNDED, file=sys.stderr if as_json else sys.stdout)
 
 
 def _feedforward(path: str, on: str) -> Sequence[Value]:

@@ -41,6 +41,7 @@ def flatten(
     """
     import cacsym
     from cacsym.files.networkfile import network_text
+    from cacsym.network.exponentials import ROUNDED, is_exponential
 
     with working("Reading the network"):
         deep = cacsym.load_network(**named)
@@ -59,6 +60,7 @@ def flatten(
             outcome = (
                 f"Its relative error, in the Frobenius norm, is proved to be at most {most:.9g}."
             )
+            outcome += f" {ROUNDED}" * is_exponential(deep.weights)
             if warning := caution(proved.document):
                 outcome += f"\nThe result may have negative weights. {warning}"
     if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":

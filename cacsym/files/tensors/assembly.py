@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import Array, MatrixReader, as_array, is_list
 from cacsym.files.places import Place, unexpected
+from cacsym.files.tensors.exponentials import require_few_rows
 from cacsym.network import circuit
+from cacsym.network.exponentials import ExponentialMatrix, exponentials
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork, matrix_shape
 
@@ -18,7 +20,7 @@ class Written(NamedTuple):
     """A tensor with the names of its indices. Tensors of one name share their array."""
 
     indices: Sequence[str]
-    values: Any = None
+    values: Any = None  #: anything that holds an array, or an `ExponentialMatrix`
     name: str | None = None
 
 
@@ -36,12 +38,34 @@ def assemble(
         )
     if lacking:
         return generic_network(tensors, variables, sizes, place)
+    if any(isinstance(tensor.values, ExponentialMatrix) for tensor in tensors):
+        return _exponential_network(tensors, variables, sizes, place)
     arrays = [
         tensor_array(tensor.values, Place(f"{place}: {_label(number, tensor)}"))
         for number, tensor in enumerate(tensors)
     ]
     sizes = sizes_of(tensors, arrays, sizes, place)
     return with_arrays(generic_network(tensors, variables, sizes, place), arrays)
+
+
+def _exponential_network(
+    tensors: Sequence[Written], variables: Sequence[str], sizes: Mapping[str, int], place: Place
+) -> TensorNetwork:
+    """Every index is a binary unit."""
+    arrays = []
+    for number, tensor in enumerate(tensors):
+        here = Place(f"{place}: {_label(number, tensor)}")
+        if not isinstance(tensor.values, ExponentialMatrix):
+            raise InputError(
+                f"{here} has values, though other tensors have a bias, a coupling or a logistic "
+                "table; give all the tensors one way"
+            )
+        arrays.append(Array((2,) * tensor.values.axes, [], here))
+    network = generic_network(tensors, variables, sizes_of(tensors, arrays, sizes, place), place)
+    matrices = [tensor.values for tensor in tensors]
+    network = _with_equal(network, matrices, "share an array, so their parameters must be equal")
+    require_few_rows(sum(len(m) for m in exponentials(network.weights) if m.form == "logistic"))
+    return network
 
 
 def tensor_array(value: Any, place: Place) -> Array:

@@ -1,11 +1,9 @@
 """Boltzmann machines and belief networks as tensor networks. Each binary unit is an index.
 
-The tensor holds Z P(v), where Z is the sum of its entries. Exponentials are irrational, so each
-is rounded to a float64, by way of 40 correct digits. That gives the same bits on any machine.
+The tensor holds Z P(v), where Z is the sum of its entries. The arrays keep the parameters.
 """
 
 from collections.abc import Iterator, Sequence
-from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import pairwise, product
 from typing import Any, NamedTuple
@@ -14,16 +12,12 @@ from cacsym.errors import InputError, LimitError
 from cacsym.files.arrays import MatrixReader, as_array, is_list
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, unexpected
+from cacsym.files.tensors.exponentials import exponential, require_few_rows
 from cacsym.network import circuit
-from cacsym.network.matrices import Matrix, RationalMatrix, Shape
+from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.tensor_network import TensorNetwork
 
-#: exp(700) and exp(-700) are within the range in which a float64 has all its bits.
-MAX_EXPONENT = 700
-MAX_TABLE_ROWS = 2**19
-_DIGITS = Context(prec=40)
-
-_Tensor = tuple[Sequence[str], Matrix]
+_Tensor = tuple[Sequence[str], RationalMatrix]
 
 
 class _Parameters(NamedTuple):
@@ -68,11 +62,7 @@ def belief_network(weights: Any, biases: Any = None) -> TensorNetwork:
     """
     parameters = _read(weights, biases)
     units, top = parameters.units, len(parameters.units) - 2
-    if sum(len(lower) << len(upper) for lower, upper in pairwise(units[:-1])) > MAX_TABLE_ROWS:
-        raise LimitError(
-            "a directed unit with n parents has a table of 2^n rows, and the limit for all tables "
-            f"is {MAX_TABLE_ROWS:,} rows; use narrower hidden layers below the top one"
-        )
+    require_few_rows(sum(len(lower) << len(upper) for lower, upper in pairwise(units[:-1])))
     tables = [table for layer in range(top) for table in _directed(parameters, layer)]
     return _network(units, [*tables, *_undirected(parameters, top)])
 
@@ -90,7 +80,7 @@ def _binary(units: Sequence[Sequence[str]]) -> dict[str, int]:
 
 
 def _network(units: Sequence[Sequence[str]], tensors: Sequence[_Tensor]) -> TensorNetwork:
-    weights = (RationalMatrix.of(matrix) for _, matrix in tensors)
+    weights = (matrix for _, matrix in tensors)
     return TensorNetwork.named([(None, t[0]) for t in tensors], _binary(units), units[0], weights)
 
 
@@ -128,34 +118,17 @@ def _undirected(parameters: _Parameters, lowest: int) -> Iterator[_Tensor]:
     units, couplings, biases = parameters
     for k in range(lowest, len(units)):
         for i, unit in enumerate(units[k]):
-            yield [unit], [[1, _rounded(_exp(biases[k][i], f"the bias of {unit}"))]]
+            yield [unit], exponential("bias", [biases[k][i]], f"the bias of {unit}")
             if k == len(couplings):
                 continue
             for other, weight in zip(units[k + 1], couplings[k][i], strict=True):
-                factor = _rounded(_exp(weight, f"the coupling of {unit} and {other}"))
-                yield [unit, other], [[1, 1], [1, factor]]
+                what = f"the coupling of {unit} and {other}"
+                yield [unit, other], exponential("coupling", [weight], what)
 
 
 def _directed(parameters: _Parameters, layer: int) -> Iterator[_Tensor]:
-    """Each unit's table. The smaller probability of a row is rounded, and the row sums to 1."""
-    parents = parameters.units[layer + 1]
-    for i, unit in enumerate(parameters.units[layer]):
-        fields = [parameters.biases[layer][i]]
-        for weight in reversed(parameters.couplings[layer][i]):
-            fields += [field + weight for field in fields]
-        table = []
-        for field in fields:
-            odds = _exp(abs(field), f"the input of {unit}")
-            rare = _rounded(_DIGITS.divide(1, _DIGITS.add(1, odds)))
-            table.append((rare, 1 - rare) if field > 0 else (1 - rare, rare))
-        yield [*parents, unit], table
-
-
-def _exp(exponent: Fraction, what: str) -> Decimal:
-    if abs(exponent) > MAX_EXPONENT:
-        raise LimitError(f"{what} passes the limit of ±{MAX_EXPONENT}; rescale the parameters")
-    return _DIGITS.exp(_DIGITS.divide(exponent.numerator, exponent.denominator))
-
-
-def _rounded(value: Decimal) -> Fraction:
-    return Fraction(float(value))
+    """Each unit's table of probabilities, given its parents."""
+    units, couplings, biases = parameters
+    for unit, bias, weights in zip(units[layer], biases[layer], couplings[layer], strict=True):
+        table = exponential("logistic", [bias, *weights], f"the input of {unit}")
+        yield [*units[layer + 1], unit], table

@@ -10,7 +10,9 @@ from cacsym.files.arrays import is_list
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, unexpected
 from cacsym.files.tensors.assembly import Written, assemble
+from cacsym.files.tensors.exponentials import read_values
 from cacsym.files.tensors.networkfile import distinct_names
+from cacsym.network.exponentials import ExponentialMatrix
 from cacsym.network.matrices import flatten_matrix
 from cacsym.network.tensor_network import TensorNetwork
 
@@ -30,8 +32,12 @@ def tensor_graph(network: TensorNetwork) -> networkx.Graph[int | str]:
         graph.nodes[indices[index]]["variable"] = variable
     for number, (array, axes) in enumerate(network.tensors):
         graph.add_node(number, kind="tensor", **({"name": arrays[array]} if arrays[array] else {}))
-        if network.weights is not None:
-            values = flatten_matrix(network.weights[array])
+        matrix = network.weights[array] if network.weights else None
+        if isinstance(matrix, ExponentialMatrix):
+            given = matrix.parameters
+            graph.nodes[number][matrix.form] = given if matrix.form == "logistic" else given[0]
+        elif matrix is not None:
+            values = flatten_matrix(matrix)
             for size in reversed(network.shapes[array]):
                 values = [values[start : start + size] for start in range(0, len(values), size)]
             graph.nodes[number]["values"] = values[0]
@@ -67,7 +73,11 @@ def read_tensor_graph(graph: networkx.Graph[Any]) -> TensorNetwork:
         if (ends[0] in names) == (ends[1] in names):
             raise InputError(f"graph edge {ends!r}: expected a tensor and an index at its ends")
     tensors = [
-        Written([names[i] for i in _axes(node, graph[node])], each.get("values"), each.get("name"))
+        Written(
+            [names[i] for i in _axes(node, graph[node])],
+            read_values(each, Place(f"graph node {node!r}")),
+            each.get("name"),
+        )
         for node, each in graph.nodes.items()
         if node not in names
     ]

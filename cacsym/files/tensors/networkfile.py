@@ -12,6 +12,8 @@ from cacsym.files.networkfile import entry_text
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, listed, unexpected
 from cacsym.files.tensors.assembly import Written, assemble
+from cacsym.files.tensors.exponentials import read_values
+from cacsym.network.exponentials import FORMS, ExponentialMatrix
 from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 
 
@@ -43,12 +45,12 @@ def read_tensor_network(document: Mapping[str, Any], name: str) -> TensorNetwork
 def _tensor(fields: Any, place: Place) -> Written:
     if not isinstance(fields, Mapping):
         raise unexpected(place, 'an object such as {"indices": ["v0", "h"]}', fields)
-    _require_keys(fields, ("indices", "name", "values"), place)
+    _require_keys(fields, ("indices", "name", "values", *FORMS), place)
     name = fields.get("name")
     if not isinstance(name, str | None):
         raise unexpected(place / "name", "text", name)
     indices = _names(fields.get("indices"), place / "indices")
-    return Written(indices, fields.get("values"), name or None)
+    return Written(indices, read_values(fields, place), name or None)
 
 
 def _require_keys(fields: Mapping[str, Any], known: Sequence[str], place: Place) -> None:
@@ -101,6 +103,9 @@ def tensor_network_text(network: TensorNetwork) -> str:
         if network.weights is None:
             return ""
         matrix = network.weights[array]
+        if isinstance(matrix, ExponentialMatrix):
+            text = ", ".join(entry_text(x, matrix.over) for x in matrix.numerators)
+            return f', "{matrix.form}": ' + (f"[{text}]" if matrix.form == "logistic" else text)
         parts = [entry_text(x, matrix.denominator) for row in matrix.integer_rows() for x in row]
         for size in reversed(network.shapes[array]):
             parts = [f"[{', '.join(parts[i : i + size])}]" for i in range(0, len(parts), size)]

@@ -54,7 +54,8 @@ def read_blocks(lower: Field, about: Matricization[Subject]) -> Blocks:
         unused.add(number)
     if len(unused) > 1:
         lower["parts"].reject(f"operand {min(unused)} is not used")
-    return Blocks(lower, network, about.sides(), read_modulus(lower["modulus"]), fixed, recipes)
+    modulus = read_modulus(lower["modulus"])
+    return Blocks(lower, network.modulo(modulus), about.sides(), modulus, fixed, recipes)
 
 
 def _recipe(part: Field, indices: int) -> Recipe:

@@ -37,7 +37,8 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
     lower.only("rule", "modulus", "order", "fixed", "probes", *seeded)
     sizes = list(_smaller_sizes(lower["sizes"], network) if "sizes" in lower else network.sizes)
     variables, tensors = list(network.variables), list(network.tensors)
-    arrays = [] if given is None else list(given.matrices)
+    modulus = read_modulus(lower["modulus"]) if "modulus" in lower else None
+    arrays = [] if given is None else list(given.modulo(modulus).matrices)
     shapes = shapes_of_arrays(lower / "sizes", sizes, tensors) if given is None else []
 
     fixed = {}
@@ -60,7 +61,7 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
         tuple(arrays),
         fixed,
         read_order(lower["order"], len(tensors)),
-        read_modulus(lower["modulus"]) if "modulus" in lower else None,
+        modulus,
         whole=not any(field in lower for field in ("sizes", "fixed", "probes")),
     )
 

@@ -11,6 +11,8 @@ def mixture_bound(network: TensorNetwork, width: AtLeast) -> AtLeast | None:
         return None
     if network.weights is None:
         premise = "boltzmann_machine" if _is_boltzmann_machine(network) else None
+    elif network.weights.exponentials:
+        premise = "no_weight_is_negative"
     else:
         rows = (row for matrix in network.weights.matrices for row in matrix.make_rows())
         premise = "no_weight_is_negative" if all(x >= 0 for row in rows for _, x in row) else None

@@ -21,7 +21,9 @@ def rank_at_weights(
 ) -> AtLeast:
     """A rank that was computed by this lemma, at the given weights or else at a witness."""
     premises = [about.valid, lemma]
-    if modulus is not None:
+    if about.network.weights and about.network.weights.exponentials:
+        premises.append(Fact("minor_at_a_residue", modulus=modulus))
+    elif modulus is not None:
         premises.append(Fact("minor_modulo_prime", modulus=modulus))
     point = "witness's" if about.network.weights is None else "given"
     return AtLeast("rank_at_weights", *premises, bound=rank, point=point, **more)

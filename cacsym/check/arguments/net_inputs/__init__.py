@@ -1,0 +1,1 @@
+"""The rule `net-inputs`: ranks and widths from above, for exponential weights."""
