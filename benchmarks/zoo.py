@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 import cacsym
+from benchmarks.measure import Run
 from benchmarks.targets.rows import Setting, prove
 from cacsym.powers import Powers
 
@@ -21,7 +22,7 @@ def _short(number: Powers) -> str:
 
 def main(folder: Path) -> None:
     print("| PSDD | Variables | Rank | Share of the logarithm |\n|---|---|---|---|")
-    shares, runs = [], []
+    shares, runs = list[float](), list[Run]()
     with tempfile.TemporaryDirectory() as scratch:
         for path in sorted(folder.glob("*.psdd")):
             setting = Setting(Path(scratch), 0, "", 0)

@@ -8,9 +8,9 @@ from math import log2
 from statistics import median
 from typing import Literal, NamedTuple
 
-from cacsym.bounds.blocks.fixing import Stage, stages
+from cacsym.bounds.blocks.fixing import Fixing, stages
 from cacsym.bounds.blocks.parts import PRIME
-from cacsym.bounds.blocks.recipes import Written, write
+from cacsym.bounds.blocks.recipes import PartTable, write
 from cacsym.bounds.blocks.sweep import BlockSweep
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.contest import Contest
@@ -35,8 +35,8 @@ _PATIENCE = 2
 
 
 class _Found(NamedTuple):
-    stage: Stage
-    written: Written
+    stage: Fixing
+    written: PartTable
     capped: Literal["budget", "work"]  #: what set the size of the blocks
 
     def bound(self) -> Bound[Lower]:
@@ -88,7 +88,7 @@ def _best(
 
 def _swept(
     support: Support,
-    stage: Stage,
+    stage: Fixing,
     clusters: ClusterTree,
     is_row: Sequence[bool] | None,
     budget: int,
@@ -108,7 +108,7 @@ def _swept(
     return None
 
 
-def _longest(support: Support, stage: Stage) -> int:
+def _longest(support: Support, stage: Fixing) -> int:
     """How many lines a block's long side should have, from the number of blocks to expect."""
     network = support.network
     sizes = [int(values.sum()) for values in stage.live.values()]

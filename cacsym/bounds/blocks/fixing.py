@@ -20,14 +20,14 @@ _WIDTHS = 256, 96, 48, 32, 24, 16, 12, 8, 4
 _VALUES_TO_TRY = 4
 
 
-class Stage(NamedTuple):
+class Fixing(NamedTuple):
     fixed: dict[int, int]  #: the value of each fixed variable
     live: Live
 
 
-def stages(support: Support) -> Iterator[Stage]:
+def stages(support: Support) -> Iterator[Fixing]:
     """Ever more variables fixed. A network without sparse tensors has one stage, with none."""
-    stage, last = Stage({}, support.live()), None
+    stage, last = Fixing({}, support.live()), None
     if not all(values.any() for values in stage.live.values()):
         return
     if not support.is_sparse:
@@ -40,7 +40,7 @@ def stages(support: Support) -> Iterator[Stage]:
             yield stage
 
 
-def _narrowed(support: Support, stage: Stage, width: int) -> Stage:
+def _narrowed(support: Support, stage: Fixing, width: int) -> Fixing:
     """Fix the variable that helps most, again and again. Its help can only shrink as others are
     fixed, so only the one that looks best is tried anew."""
     fixed, live = dict(stage.fixed), dict(stage.live)
@@ -70,4 +70,4 @@ def _narrowed(support: Support, stage: Stage, width: int) -> Stage:
         else:
             fixed[variable] = best[1]
             live |= best[2]
-    return Stage(fixed, live)
+    return Fixing(fixed, live)

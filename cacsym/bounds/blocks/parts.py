@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cacsym.bounds.blocks.recipes import Recipe
-from cacsym.bounds.blocks.sizing import Size
+from cacsym.bounds.blocks.sizing import PartSize
 from cacsym.engine.exact_prices import Price, price_of_closing, price_of_probes
 from cacsym.engine.linear import PRIMES, modular, pivots
 from cacsym.engine.plan import multiply_modulo
@@ -24,20 +24,20 @@ multiply = multiply_modulo(PRIME)
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
+class BlockPart:
     """T[x, y, a]: rows, columns, and the joint values of the indices shared with the rest."""
 
     array: Residues
     holders: Mapping[int, int]  #: for each of those indices in order, how many are in the part
-    size: Size
+    size: PartSize
     recipe: Recipe
-    closings: dict[int, Part] = field(default_factory=dict, init=False)  #: by side, once tried
+    closings: dict[int, BlockPart] = field(default_factory=dict, init=False)  #: by side, once tried
 
-    def flipped(self) -> Part:
+    def flipped(self) -> BlockPart:
         recipe = Recipe([self.recipe], self.array.size, flip=True)
-        return Part(self.array.transpose(1, 0, 2), self.holders, self.size.flipped(), recipe)
+        return BlockPart(self.array.transpose(1, 0, 2), self.holders, self.size.flipped(), recipe)
 
-    def restricted(self, lines: Sequence[int], seed: int) -> Part:
+    def restricted(self, lines: Sequence[int], seed: int) -> BlockPart:
         """With seeded combinations of its lines, on each side that has more than this many."""
         array, price, kept = self.array, Price(), list[int | None]()
         for side, count in enumerate(lines):
@@ -48,18 +48,18 @@ class Part:
         if array is self.array:
             return self
         recipe = self.recipe.keeping((kept[ROW], kept[COLUMN]), seed, array.size, price)
-        return Part(array, self.holders, self.size.within(*array.shape[:2]), recipe)
+        return BlockPart(array, self.holders, self.size.within(*array.shape[:2]), recipe)
 
-    def independent(self, seed: int) -> Part:
+    def independent(self, seed: int) -> BlockPart:
         """With only as many lines as are independent, and with its true number of channels."""
         rows, columns, channels = (_rank(_flattened(self.array, axis)) for axis in range(3))
         if not channels:
             raise TooCostly  # the tensor is zero, or has become so
         depth = rows if channels == 1 else min(self.size.depth, rows, columns)
-        size = Size((rows, columns), channels, depth)
+        size = PartSize((rows, columns), channels, depth)
         return replace(self.restricted(size.lines, seed), size=size)
 
-    def closed(self, side: int, longest: int, seed: int) -> Part:
+    def closed(self, side: int, longest: int, seed: int) -> BlockPart:
         """What is left after closing it by this side, with the largest factor that it allows."""
         factor = self.size.closable(side, longest)
         while side not in self.closings:
@@ -74,10 +74,10 @@ class Part:
             basis, factor = _closing(array)
             if factor == array.shape[1]:
                 left = np.expand_dims(basis, 1 - side)
-                size = Size((left.shape[ROW], left.shape[COLUMN]), len(basis), 1)
+                size = PartSize((left.shape[ROW], left.shape[COLUMN]), len(basis), 1)
                 price = price_of_closing(len(array), factor, array.shape[2], len(basis))
                 recipe = block.recipe.closing(side, factor, left.size, price)
-                self.closings[side] = Part(left, self.holders, size, recipe)
+                self.closings[side] = BlockPart(left, self.holders, size, recipe)
         return self.closings[side]
 
 

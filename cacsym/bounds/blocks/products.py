@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.bounds.blocks.parts import PRIME, Part, multiply
+from cacsym.bounds.blocks.parts import PRIME, BlockPart, multiply
 from cacsym.bounds.blocks.recipes import Recipe
-from cacsym.bounds.blocks.sizing import Size
+from cacsym.bounds.blocks.sizing import PartSize
 from cacsym.engine.elimination import plan_elimination
 from cacsym.engine.exact_prices import Price, price_of_part
 from cacsym.engine.live import Live, Support
@@ -29,7 +29,7 @@ class _Case(NamedTuple):
     price: Price
 
 
-class Product:
+class PartProduct:
     """`shared` counts the holders of the indices that stay. Only the tensors have those in `inner`.
 
     A sum over several ways to split a region, as in a quad graph, has one index that chooses the
@@ -40,7 +40,7 @@ class Product:
         self,
         support: Support,
         live: Live,
-        parts: Sequence[Part],
+        parts: Sequence[BlockPart],
         tensors: Sequence[int],
         shared: Mapping[int, int],
         inner: Collection[int],
@@ -60,7 +60,7 @@ class Product:
                     self._split, self._cases = index, cases
         self.largest = max(case.plan.largest for case in self._cases)
 
-    def run(self, size: Size) -> Part:
+    def run(self, size: PartSize) -> BlockPart:
         """`size` is what the result is expected to have."""
         parts, cases = self._parts, self._cases
         total = np.zeros(cases[0].plan.entries(cases[0].plan.output), np.int64)
@@ -76,7 +76,7 @@ class Product:
             split=self._split,
             orders=[case.plan.order for case in cases],
         )
-        return Part(total.reshape(rows, columns, -1) % PRIME, self._shared, size, recipe)
+        return BlockPart(total.reshape(rows, columns, -1) % PRIME, self._shared, size, recipe)
 
     def _case(self, live: Live) -> _Case:
         """The plan has the axes: each part's rows, each part's columns, and then the indices."""

@@ -44,7 +44,7 @@ class Recipe:
         return replace(last, close=side, factor=factor, entries=entries, price=price)
 
 
-class Written(NamedTuple):
+class PartTable(NamedTuple):
     """The recipe of a whole network, as a certificate lists it."""
 
     parts: list[PartRow]
@@ -53,7 +53,7 @@ class Written(NamedTuple):
     price: Price
 
 
-def write(whole: Recipe, network: TensorNetwork) -> Written:
+def write(whole: Recipe, network: TensorNetwork) -> PartTable:
     """Each part follows its operands. Flips are carried down to the variables."""
     from flint import fmpz
 
@@ -80,7 +80,7 @@ def write(whole: Recipe, network: TensorNetwork) -> Written:
         else:
             numbers[recipe] = first + len(parts)
             parts.append(row)
-    return Written(parts, Powers(factors), {v for v in flipped if v >= 0}, total)
+    return PartTable(parts, Powers(factors), {v for v in flipped if v >= 0}, total)
 
 
 def _row(recipe: Recipe, operands: list[int], turned: bool) -> PartRow:

@@ -19,31 +19,31 @@ from cacsym.network.partition import COLUMN, ROW
 _PROMISE = 0.36
 
 
-class Size(NamedTuple):
+class PartSize(NamedTuple):
     """The dimensions of a part T[x, y, a]."""
 
     lines: tuple[int, int]  #: the independent rows x, and the independent columns y
     channels: int  #: the dimension of the span of the vectors T[x, y, ·]
     depth: int  #: at most the rank of one channel T[·, ·, a]
 
-    def flipped(self) -> Size:
+    def flipped(self) -> PartSize:
         return self._replace(lines=self.lines[::-1])
 
-    def within(self, rows: int, columns: int) -> Size:
+    def within(self, rows: int, columns: int) -> PartSize:
         """What is left of it with at most this many lines."""
         channels = min(self.channels, rows * columns)
         depth = min(self.depth, rows, columns)
         rows, columns = min(rows, depth * channels), min(columns, depth * channels)
-        return Size((rows, columns), channels, depth)
+        return PartSize((rows, columns), channels, depth)
 
     def closable(self, side: int, longest: int) -> int:
         """The factor that closing it by this side should give, with so many lines on that side."""
         return max(1, min(self.depth, min(self.lines[side], longest) // self.channels))
 
-    def closed(self, side: int) -> Size:
+    def closed(self, side: int) -> PartSize:
         """One line for each channel is left."""
         channels = min(self.channels, self.lines[side])
-        return Size((channels, 1) if side == ROW else (1, channels), channels, 1)
+        return PartSize((channels, 1) if side == ROW else (1, channels), channels, 1)
 
 
 class Junction(NamedTuple):
@@ -54,13 +54,13 @@ class Junction(NamedTuple):
     room: int  #: the most rows times columns that the result may have
     longest: int  #: the most lines on the long side of a part that is closed
 
-    def result(self, parts: Sequence[Size]) -> Size:
+    def result(self, parts: Sequence[PartSize]) -> PartSize:
         rows, columns = (prod([part.lines[side] for part in parts]) for side in (ROW, COLUMN))
         channels = min(self.channels, prod([part.channels for part in parts]))
         depth = self.summed * prod([part.depth for part in parts])
-        return Size((rows, columns), channels, depth).within(rows, columns)
+        return PartSize((rows, columns), channels, depth).within(rows, columns)
 
-    def worth(self, size: Size) -> float:
+    def worth(self, size: PartSize) -> float:
         """The bits that a part promises: closed as it is, or left open to grow."""
         closings = (
             log2(size.closable(side, self.longest)) + _PROMISE * log2(prod(size.closed(side).lines))
@@ -73,7 +73,7 @@ class Junction(NamedTuple):
         return max(growing, *closings)
 
 
-class Choice(NamedTuple):
+class Treatment(NamedTuple):
     """What to do with one part, in this order."""
 
     close: int | None  #: by this side
@@ -82,14 +82,16 @@ class Choice(NamedTuple):
 
 
 #: For a part that stays open, and for each side that may close it: its size, and the factor gained.
-Options = tuple[tuple[int | None, Size, int], ...]
+Options = tuple[tuple[int | None, PartSize, int], ...]
 
 
 @lru_cache(maxsize=2**14)
-def choose(parts: tuple[Options, ...], junction: Junction, flips: bool, lean: int) -> list[Choice]:
+def choose(
+    parts: tuple[Options, ...], junction: Junction, flips: bool, lean: int
+) -> list[Treatment]:
     """The choices that promise the highest rank. A tie goes to more lines on the side `lean`."""
 
-    def candidates() -> Iterator[tuple[tuple[float, float], list[Choice]]]:
+    def candidates() -> Iterator[tuple[tuple[float, float], list[Treatment]]]:
         turns = [(False, True) if flips and number else (False,) for number in range(len(parts))]
         for options, flipped in product(product(*parts), product(*turns)):
             sides, sizes, factors = zip(*options, strict=True)
@@ -98,17 +100,17 @@ def choose(parts: tuple[Options, ...], junction: Junction, flips: bool, lean: in
                 kept = _fitted(turned, junction, side)
                 result = junction.result(kept)
                 worth = round(log2(prod(factors)) + junction.worth(result), 6)
-                choices = list(map(Choice, sides, flipped, (size.lines for size in kept)))
+                choices = list(map(Treatment, sides, flipped, (size.lines for size in kept)))
                 yield (worth, log2(prod(result.lines))), choices
 
     return max(candidates(), key=lambda candidate: candidate[0])[1]
 
 
 @lru_cache(maxsize=2**14)
-def _fitted(parts: tuple[Size, ...], junction: Junction, side: int) -> tuple[Size, ...]:
+def _fitted(parts: tuple[PartSize, ...], junction: Junction, side: int) -> tuple[PartSize, ...]:
     """With lines dropped until the product has room, so that closing it by `side` gives most."""
 
-    def smaller() -> Iterator[tuple[Size, ...]]:
+    def smaller() -> Iterator[tuple[PartSize, ...]]:
         for number, part in enumerate(parts):
             for axis in 1 - side, side:
                 if (count := part.lines[axis]) > 1:
@@ -116,7 +118,7 @@ def _fitted(parts: tuple[Size, ...], junction: Junction, side: int) -> tuple[Siz
                     lines[axis] = count * 3 // 4 if count > 4 else count - 1
                     yield (*parts[:number], part.within(*lines), *parts[number + 1 :])
 
-    def merit(parts: tuple[Size, ...]) -> tuple[int, float]:
+    def merit(parts: tuple[PartSize, ...]) -> tuple[int, float]:
         """The factor, and then the room to spare in what limits it."""
         result = junction.result(parts)
         long = result.lines[side] / result.channels

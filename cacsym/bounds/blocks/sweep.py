@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.bounds.blocks.parts import Part
-from cacsym.bounds.blocks.products import Product
+from cacsym.bounds.blocks.parts import BlockPart
+from cacsym.bounds.blocks.products import PartProduct
 from cacsym.bounds.blocks.recipes import Recipe
-from cacsym.bounds.blocks.sizing import Junction, Options, Size, choose
+from cacsym.bounds.blocks.sizing import Junction, Options, PartSize, choose
 from cacsym.engine.elimination import plan_narrow
 from cacsym.engine.live import Live, Support
 from cacsym.engine.sweep import Sweep
@@ -29,7 +29,7 @@ _MOST_PARTS_AT_ONCE = 4
 class Pending(NamedTuple):
     """Parts and tensors that are to be multiplied in one step."""
 
-    parts: tuple[Part, ...] = ()
+    parts: tuple[BlockPart, ...] = ()
     tensors: tuple[int, ...] = ()
 
 
@@ -87,7 +87,7 @@ class BlockSweep(Sweep[int, Pending]):
             raise TooCostly
         return plan.fold(operands.__getitem__, lambda _, left, right: self.times(left, right))
 
-    def _variable(self, variable: int) -> Part:
+    def _variable(self, variable: int) -> BlockPart:
         """One line for each live value of its index."""
         index = self._network.variables[variable]
         if (size := self._sizes[index]) > 4 * self._longest:
@@ -96,9 +96,9 @@ class BlockSweep(Sweep[int, Pending]):
         if self._is_row is not None and not self._is_row[variable]:
             array, lines = array.transpose(1, 0, 2), (1, size)
         recipe = Recipe([len(self._network.tensors) + variable], array.size)
-        return Part(array, {index: 1}, Size(lines, size, 1), recipe)
+        return BlockPart(array, {index: 1}, PartSize(lines, size, 1), recipe)
 
-    def _multiplied(self, pending: Pending) -> Part:
+    def _multiplied(self, pending: Pending) -> BlockPart:
         parts, tensors = pending
         if len(parts) == 1 and not tensors:
             return parts[0]
@@ -113,14 +113,14 @@ class BlockSweep(Sweep[int, Pending]):
         while room:
             junction = Junction(channels, summed, room, self._longest)
             chosen = self._prepared(parts, junction)
-            product = Product(self._support, self._live, chosen, tensors, shared, inner)
+            product = PartProduct(self._support, self._live, chosen, tensors, shared, inner)
             if product.largest <= 8 * self._longest**2:
                 part = product.run(junction.result([part.size for part in chosen]))
                 return part.independent(next(self._seeds))
             room //= 2
         raise TooCostly
 
-    def _prepared(self, parts: Sequence[Part], junction: Junction) -> list[Part]:
+    def _prepared(self, parts: Sequence[BlockPart], junction: Junction) -> list[BlockPart]:
         """Closed, flipped and restricted. A closing that falls short has the choice made again."""
         if not parts:
             return []
@@ -140,9 +140,9 @@ class BlockSweep(Sweep[int, Pending]):
             for part, (_, flip, lines) in zip(closed, choices, strict=True)
         ]
 
-    def _options(self, part: Part) -> Options:
+    def _options(self, part: BlockPart) -> Options:
         size = part.size
-        options: list[tuple[int | None, Size, int]] = [(None, size, 1)]
+        options: list[tuple[int | None, PartSize, int]] = [(None, size, 1)]
         for side in (ROW, COLUMN) if min(size.lines) > 1 else ():
             if side in part.closings:
                 left = part.closings[side]

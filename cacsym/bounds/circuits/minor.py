@@ -26,6 +26,7 @@ from cacsym.certificate.evidence import Lower
 from cacsym.check import limits
 from cacsym.engine import step_prices
 from cacsym.engine.linear import PRIMES, pay_for_block, pivots, sparse_product
+from cacsym.engine.plan import multiply_modulo
 from cacsym.engine.step_prices import Cost, Ledger, Size
 from cacsym.engine.steps import Step, given, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
@@ -274,8 +275,6 @@ class _Engine:
         return pivots(matrix.tolist(), self.prime)
 
     def _combine(self, matrix: Residues, channels: Residues) -> Residues:
-        """Floats multiply fastest, and hold 2^14 products of a residue and half of one exactly."""
-        flat = channels.reshape(len(channels), -1).astype(float)
-        high, low = ((half.astype(float) @ flat).astype(np.int64) for half in divmod(matrix, 2**12))
-        product: Residues = (high % self.prime * 2**12 + low) % self.prime
+        flat = channels.reshape(1, len(channels), -1)
+        product: Residues = multiply_modulo(self.prime)(matrix[None], flat)
         return product.reshape(len(matrix), *channels.shape[1:])
