@@ -141,6 +141,8 @@ def tensor_ranks(setting: Setting) -> Iterator[Row]:
     proof = prove(setting, "certify", "boltzmann:256,100", seconds=30)
     job = "`certify`, a restricted Boltzmann machine with 256 and 100 units"
     yield proof.row(job, 30, width_at_least="2^100", width_at_most="2^100")
+    small, large = (prove(setting, "certify", f"boltzmann:784,{n}", seconds=60) for n in (50, 500))
+    yield linear("The same with 784 and 500 units, against 784 and 50", small, large, 10)
 
 
 def purity(setting: Setting) -> Iterator[Row]:

@@ -9,7 +9,7 @@ import tensorly
 from sklearn.neural_network import BernoulliRBM, MLPRegressor
 from tensorly import random
 
-from cacsym import InputError, evaluate, load_network, save_network
+from cacsym import InputError, certify, evaluate, load_network, save_network
 
 
 def tensor_of(network):
@@ -91,6 +91,7 @@ def test_complex_weights_are_read_only_if_they_are_real():
 def test_a_bernoulli_rbm_has_its_free_energy():
     states = np.array(list(product((0, 1), repeat=4)))
     machine = BernoulliRBM(3, learning_rate=0.5, random_state=0).fit(states[::3])
+    assert "exact exponentials" in certify(load_network(machine)).statement
     assert np.allclose(
         tensor_of(load_network(machine)).ravel(), np.exp(-machine._free_energy(states))
     )

@@ -1,6 +1,7 @@
-"""A maximum flow in whole numbers: short paths greedily, and the rest by NetworkX.
+"""A maximum flow in whole numbers: short paths greedily, a blocking flow, and the rest by NetworkX.
 
-NetworkX alone takes quadratic time on a grid with many sources, where most paths are short.
+NetworkX alone takes quadratic time on a grid with many sources, where most paths are short. Where
+nodes have many edges, as in a Boltzmann machine, it reads the whole graph again for each path.
 """
 
 from __future__ import annotations
@@ -16,6 +17,8 @@ import networkx as nx
 SOURCE, SINK = -1, -2
 #: How many nodes a search for a short path may reach, in each round.
 _SEARCHES = (16, 64, 256, 1024)
+#: It may read this many edges for each of those.
+_EDGES_FOR_A_NODE = 8
 
 #: A positive amount on each edge, by its tail and its head.
 _Amounts: TypeAlias = dict[int, dict[int, int]]
@@ -32,9 +35,8 @@ class MaximumFlow:
         for most in _SEARCHES:
             for start in list(self._room[SOURCE]):
                 while start in self._room[SOURCE] and (path := self._short_path(start, most)):
-                    amount = _bottleneck(self._room, path)
-                    for tail, head in pairwise(path):
-                        self._send(tail, head, amount)
+                    self._fill(path)
+        self._block_shortest_paths()
         if SINK in self._search(SOURCE):
             # The first is twice as fast on a grid, but its worst case grows with the capacities.
             small = max(capacity for _, _, capacity in self._edges) <= len(self._edges)
@@ -74,8 +76,11 @@ class MaximumFlow:
     def _search(self, start: int, most: float = inf) -> dict[int, int]:
         """Breadth first along edges with room, up to the sink: how each node is reached."""
         came_from, queue = {SOURCE: SOURCE, start: SOURCE}, deque([start])
+        edges = _EDGES_FOR_A_NODE * most
         while queue and SINK not in came_from and len(came_from) < most:
             tail = queue.popleft()
+            if (edges := edges - len(self._room[tail])) < 0:
+                break
             for head in self._room[tail]:
                 if head not in came_from:
                     came_from[head] = tail
@@ -91,6 +96,35 @@ class MaximumFlow:
         while path[-1] != SOURCE:
             path.append(came_from[path[-1]])
         return path[::-1]
+
+    def _block_shortest_paths(self) -> None:
+        """One phase of Dinic's method. Each edge that is full or leads nowhere is read once."""
+        levels = {SOURCE: 0}
+        for node, before in self._search(SOURCE).items():
+            levels.setdefault(node, levels[before] + 1)
+        if SINK not in levels:
+            return
+        ahead = {
+            tail: [head for head in reversed(self._room[tail]) if levels.get(head) == level + 1]
+            for tail, level in levels.items()
+        }
+        path = [SOURCE]
+        while path:
+            tail, heads = path[-1], ahead[path[-1]]
+            if tail == SINK:
+                self._fill(path)
+                path = [SOURCE]
+            elif not heads:
+                path.pop()
+            elif heads[-1] in self._room[tail] and (heads[-1] == SINK or ahead[heads[-1]]):
+                path.append(heads[-1])
+            else:
+                heads.pop()
+
+    def _fill(self, path: Sequence[int]) -> None:
+        amount = _bottleneck(self._room, path)
+        for tail, head in pairwise(path):
+            self._send(tail, head, amount)
 
     def _send(self, tail: int, head: int, amount: int) -> None:
         _subtract(self._room, tail, head, amount)
