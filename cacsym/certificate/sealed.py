@@ -8,6 +8,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -154,6 +155,15 @@ def measured_divergence(document: Document) -> tuple[Powers | None, Powers | Non
         bounds = measure_divergence(encode(document)())
     least, most, *_ = *(Powers([(m, 1), (10, e)]) for m, e in bounds), None, None
     return least, most
+
+
+def measured_information(document: Document) -> Fraction:
+    """The mutual information that the checker's balls show for the evidence, in nats."""
+    from cacsym.check.measure import measure_information
+
+    with _provers_work():
+        digits, exponent = measure_information(encode(document)())
+    return digits * Fraction(10) ** exponent
 
 
 @contextmanager

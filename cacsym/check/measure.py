@@ -1,4 +1,4 @@
-"""The bounds that a certificate of kind `distance` or `divergence` may claim. This is for provers,
+"""The bounds that a certificate may claim for a distance or an information. This is for provers,
 and verifies nothing: the finished certificate is checked as any other."""
 
 from __future__ import annotations
@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, cast
 from cacsym.check.arguments.distance.rule import squared_distance
 from cacsym.check.core.documents import parse
 from cacsym.check.core.meter import metering
+from cacsym.check.core.table import stages_for
 from cacsym.check.kinds.distance import read_distance
 from cacsym.check.kinds.divergence import derive_least, derive_most, read_divergence
+from cacsym.check.kinds.mixtures import derive_information
 from cacsym.check.precision import working_precision
 
 if TYPE_CHECKING:
@@ -55,6 +57,15 @@ def measure_divergence(text: str) -> list[tuple[int, int]]:
             is_trivial = divergence.pair.norm == "tv" and not high < 1 - 10**-DIGITS
             bounds.append((1, 0) if is_trivial else _rounded(high, 1))
     return bounds
+
+
+def measure_information(text: str) -> tuple[int, int]:
+    """The nats that the evidence shows, as m and e of m * 10^e. The claim must be a true one."""
+    certificate = parse(text)
+    mixtures, budget = stages_for(certificate).read(certificate)
+    with metering(budget), working_precision(128):
+        nats = cast("arb", derive_information(mixtures).found)
+        return _rounded(nats.lower(), -1) if nats > NEGLIGIBLE else (0, 0)
 
 
 def _rounded(value: arb, direction: int) -> tuple[int, int]:

@@ -160,7 +160,7 @@ def elementary(count: int) -> int:
     return 20 + 20 * count
 
 
-def exponentials(entries: int) -> int:
+def byte_table(entries: int) -> int:
     """The exponentials of a table of bytes."""
     return elementary(min(entries, 256)) + entries
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from decimal import ROUND_FLOOR, Context, Decimal
+from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 
 from cacsym.bounds.information.distribution import Distribution
@@ -11,9 +11,10 @@ from cacsym.bounds.information.mutual import Found, best_information
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import distributions as parts
+from cacsym.certificate.sealed import measured_information
 from cacsym.certificate.weights import store
 from cacsym.claims.distributions import require_distribution
-from cacsym.errors import InputError
+from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer, to_short_rational
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
@@ -108,10 +109,20 @@ def _prove(
     budget: int,
     document: Callable[[Found, Fraction], Document],
 ) -> Certificate:
-    tensors = as_tensor_network(network)
-    found = best_information(
-        Distribution(tensors), rows, [] if rows else [Partition("even")], budget
-    )
-    nats = found.nats * (1 - 1e-9) - _MARGIN * len(tensors.tensors)
-    information = Context(6, ROUND_FLOOR).create_decimal(Decimal(nats if nats > 0 else 0))
-    return seal(document(found, Fraction(information)))
+    """Floats propose the information. Where they may have lost digits, the checker measures it."""
+    distribution = Distribution(as_tensor_network(network))
+    found = best_information(distribution, rows, [] if rows else [Partition("even")], budget)
+
+    def sealed(nats: Fraction) -> Certificate:
+        digits = Context(6, ROUND_FLOOR).divide(*nats.as_integer_ratio())
+        return seal(document(found, Fraction(digits)))
+
+    nats = found.nats * (1 - 1e-9) - _MARGIN * len(distribution.tensors)
+    if not distribution.is_spread and nats > 1e-6:
+        try:
+            return sealed(Fraction(nats))
+        except LimitError:
+            raise
+        except CacsymError:
+            pass
+    return sealed(measured_information(document(found, Fraction(0))))

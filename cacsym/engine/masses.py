@@ -16,6 +16,9 @@ from cacsym.engine.plan import Contraction, Indices, Join
 from cacsym.engine.sweep import Sweep
 from cacsym.engine.trees import Branch
 
+#: Up to this many pairs of entries, a plain loop in NumPy is quicker than a plan.
+_FEW_PAIRS = 2**14
+
 
 class Mass(NamedTuple):
     """exp(`log_scale`) times a NumPy array, or times a sparse matrix of SciPy."""
@@ -54,10 +57,18 @@ def multiply(left: Mass, right: Mass, keep: Collection[int]) -> Mass:
             array, kept = _apply(matrix, other, shared.pop(), keep)
             break
     else:
-        operands = (left.dense, left.indices), (right.dense, right.indices)
-        array = np.asarray(einsum(*operands, keep=kept))
+        array = _dense_product(left, right, kept)
     largest = float(array.max()) or 1.0
     return Mass(np.asarray(array / largest), kept, left.log_scale + right.log_scale + log(largest))
+
+
+def _dense_product(left: Mass, right: Mass, kept: Indices) -> Array:
+    a, b = left.dense, right.dense
+    labels = {index: n for n, index in enumerate(dict.fromkeys(left.indices + right.indices))}
+    if a.size * b.size > _FEW_PAIRS or len(labels) > 26:
+        return np.asarray(einsum((a, left.indices), (b, right.indices), keep=kept))
+    ours, theirs, wanted = ([labels[i] for i in x] for x in (left.indices, right.indices, kept))
+    return np.asarray(np.einsum(a, ours, b, theirs, wanted))
 
 
 def _apply(matrix: Mass, other: Mass, summed: int, keep: Collection[int]) -> tuple[Array, Indices]:

@@ -88,7 +88,7 @@ def test_a_small_network_gets_the_information_itself(name, style):
     ]
     claim = rank(network, [0], nats=0).claim
     assert float(claim.information_at_least) == pytest.approx(truths[0], rel=2e-5, abs=1e-10)
-    assert claim.rank_at_least == math.ceil(math.exp(claim.information_at_least))
+    assert claim.rank_at_least == 1 + math.ceil(math.expm1(claim.information_at_least))
     found = certify(network, nats="0.1").claim.information_at_least
     assert float(found) == pytest.approx(max(truths), rel=2e-5, abs=1e-10)
 
@@ -281,3 +281,31 @@ def test_only_the_output_in_question_must_not_be_negative():
     network = circuit([[1, 1], [-1, 1]])
     assert isinstance(network, Network)
     assert certify(network, nats=0).claim.width_at_least == 2
+
+
+@pytest.mark.parametrize("command", ["certify", "rank --rows even", "flatten -o small.json"])
+def test_a_frobenius_claim_about_a_distribution_points_to_nats(command, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for last, is_distribution in (1, True), (-1, False):
+        np.save("w.npy", np.array([1, 2, 3, 1, 1, 2, 1, 0, 0, last]))
+        printed = cli(*command.split(), "1,2,2", "--weights", "w.npy", "--epsilon", "0.1").out
+        assert "Frobenius norm" in printed.splitlines()[0]
+        assert ("--nats" in printed) == is_distribution
+        assert "mixture" not in printed
+
+
+def test_a_frobenius_distance_between_distributions_points_to_the_other_norms():
+    networks = drawn("tree", 0), drawn("tree", 1)
+    assert "--norm tv" in summarize(distance(*networks).document).caution
+    assert not summarize(distance(*networks, norm="tv").document).caution
+    with pytest.raises(InputError, match="expected frobenius, tv or kl"):
+        distance(*networks, norm="l1")
+
+
+def test_weights_that_floats_lose_are_measured_by_the_checker():
+    """Forty tensors favour one channel by 2^60 each, and forty more the other."""
+    rows = [[[1, 2**-60]]] * 40 + [[[2**-60, 1]]] * 40 + [np.eye(2)] * 2
+    tensors = [(None, "i")] * 80 + [(None, "ia"), (None, "ib")]
+    weights = [RationalMatrix.from_floats(np.array(each, float)) for each in rows]
+    network = TensorNetwork.named(tensors, dict.fromkeys("iab", 2), "ab", weights)
+    assert certify(network, nats=0).claim.information_at_least == Fraction("0.693147")

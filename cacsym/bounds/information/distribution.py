@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from math import inf, log
+from math import inf, log, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +23,8 @@ from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 
 #: Up to this many states, a distribution is written out.
 MOST_STATES = 2**20
-#: Weights that lie further apart than this are levelled first.
-_SPREAD = 2.0**64
+#: Weights that lie further apart at one index are levelled first, unless they are too many.
+_SPREAD_BITS, _MOST_WEIGHTS_TO_LEVEL = 256, 2**24
 _MOST_TENSORS_TO_SEARCH = 400
 
 
@@ -44,6 +44,10 @@ class Distribution:
     def __init__(self, network: TensorNetwork, name: str = "the network") -> None:
         self.network, self.tree = network, as_tree(network)
         self.tensors = _tensors(network)
+        #: Whether some weights are so small beside others that floats may lose what matters.
+        self.is_spread = _is_spread(network, self.tensors)
+        if self.is_spread and sum(map(prod, network.shapes)) <= _MOST_WEIGHTS_TO_LEVEL:
+            self.tensors = list(map(_stored_like, self.tensors, levelled(network)))
         #: The tensors, and then a vector of ones for each variable.
         self.operands = self.tensors + [
             Mass(np.ones(network.sizes[index]), (index,)) for index in network.variables
@@ -203,13 +207,23 @@ def _tensors(network: TensorNetwork, support: bool = False) -> list[Mass]:
         for matrix, shape in zip(network.weights or (), network.shapes, strict=True)
     ]
     tensors = [Mass(arrays[array], indices) for array, indices in network.tensors]
-    if not support and not any(tensor.is_sparse for tensor in tensors):
-        counts = (matrix.nonzero_count for matrix in network.weights or ())
-        if any((a * _SPREAD >= 1).sum() < n for a, n in zip(arrays, counts, strict=True)):
-            return [Mass(a, t.indices) for a, t in zip(levelled(network), tensors, strict=True)]
     return [
         Mass(each.dense, each.indices) if len(set(each.indices)) < 2 else each for each in tensors
     ]
+
+
+def _is_spread(network: TensorNetwork, tensors: Sequence[Mass]) -> bool:
+    """Small weights multiply where tensors meet, so the more meet, the less each may spread."""
+    for tensor, (array, indices) in zip(tensors, network.tensors, strict=True):
+        meeting = max([4, *(len(network.holders[index]) for index in indices)])
+        large = (tensor.array >= 2.0 ** -(_SPREAD_BITS / meeting)).sum()
+        if large < (network.weights or ())[array].nonzero_count:
+            return True
+    return False
+
+
+def _stored_like(tensor: Mass, array: Array) -> Mass:
+    return tensor._replace(array=type(tensor.array)(array) if tensor.is_sparse else array)
 
 
 def _floats(

@@ -26,6 +26,7 @@ from cacsym.certificate.distributions import (
 from cacsym.engine.floats import Array
 from cacsym.engine.mass_prices import distribution_allowance, elementary_price
 from cacsym.engine.masses import Mass, PlanSweep
+from cacsym.meter import Meter
 from cacsym.network.matrices import RationalMatrix
 
 Lower = ByEnumeration | ByEvent | ByTilt
@@ -33,8 +34,9 @@ Upper = BySameEnumeration | ByWeights
 #: The unit of a tilt's logarithms.
 _UNIT = 2.0**-32
 _ROUNDS, _SAMPLES = 24, 4
-#: The searches from further starts take this many tensors in all.
-_TENSORS_TO_RESTART = 2**10
+#: The search for an event, in sums of a network: a product of two tensors counts for this many
+#: multiplications. Any network gets some sums, and a small one more.
+_STEP, _SEARCH_WORK, _FEWEST_SUMS, _RESTARTS = 2**14, 2**30, 60, 8
 
 
 def candidates(
@@ -104,6 +106,8 @@ class _Pair:
             (network.sizes, network.variables, [tensor.indices for tensor in network.tensors])
             for network in (first.network, second.network)
         )
+        work = sum(_STEP * len(each.plan.steps) + int(each.price) for each in (first, second))
+        self._sums = Meter(max(_FEWEST_SUMS, _SEARCH_WORK // work))
         self.has_one_shape = ours == theirs
 
     @property
@@ -118,26 +122,32 @@ class _Pair:
 
         Distributions with equal marginals differ only once some variable is restricted.
         """
-        count = len(self._everything)
-        restarts = min(count, _TENSORS_TO_RESTART // len(self.first.operands))
         for sign in 1, -1:
-            yield self._climb(self._everything, sign)
-        for turn, variable in enumerate(self._random.permutation(count)[:restarts]):
-            start = list(self._everything)
-            start[variable] = self._random.permutation(len(start[variable])) % 2 * 1.0
-            yield self._climb(start, (-1) ** turn)
+            yield self._climb(self._everything, sign, self._sums.left // 2 * (sign > 0))
+        for turn, variable in enumerate(self._random.permutation(len(self._everything))):
+            if turn < _RESTARTS and self._sums.left > 0:
+                start = list(self._everything)
+                start[variable] = self._random.permutation(len(start[variable])) % 2 * 1.0
+                yield self._climb(start, (-1) ** turn)
 
-    def _climb(self, vectors: list[Array], sign: int) -> tuple[float, float, list[Array]]:
-        """Each round gives the best states to as many variables as gain by changing together."""
+    def _climb(
+        self, vectors: list[Array], sign: int, spare: int = 0
+    ) -> tuple[float, float, list[Array]]:
+        """Each round gives the best states to as many variables as gain by changing together.
+
+        It leaves `spare` sums for later searches.
+        """
         ours, theirs = self._both
         p, q, count = ours.mean(vectors), theirs.mean(vectors), len(vectors)
         for _ in range(_ROUNDS):
+            self._sums.charge(3)
             slopes = [sign * (a - b) for a, b in zip(ours.slopes(), theirs.slopes(), strict=True)]
             best = [(slope > 0) * 1.0 for slope in slopes]
             gains = np.array([s @ (b - v) for s, b, v in zip(slopes, best, vectors, strict=True)])
             order = (-gains).argsort()[: (gains > 1e-4 * abs(p - q) + 1e-15).sum()].tolist()
             count = min(len(order), 2 * count)
             while count:
+                self._sums.charge(1)
                 changed = set(order[:count])
                 trial = [best[v] if v in changed else each for v, each in enumerate(vectors)]
                 a, b = ours.mean(trial), theirs.mean(trial)
@@ -145,7 +155,7 @@ class _Pair:
                     vectors, p, q = trial, a, b
                     break
                 count //= 2
-            if not count:
+            if not count or self._sums.left <= spare:
                 break
         return p, q, vectors
 

@@ -10,7 +10,7 @@ from cacsym.check.arguments.width.rule import Widths
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
-from cacsym.check.core.table import Role, Stages, Wording
+from cacsym.check.core.table import TENSORS, Role, Stages, Wording
 from cacsym.check.kinds.phrases import needs, not_best, quantifier, scope
 from cacsym.check.network.matricizations import (
     Argument,
@@ -26,6 +26,7 @@ class Capacity(NamedTuple):
     about: Matricization[Subject]
     width: Argument  #: its evidence is the rival's depth
     model: DeepModel | None  #: if the claim is the AFP's theorem
+    tells_of_mixtures: bool  #: versions 1 and 2 do not, for a circuit
     lower: Argument
     upper: Argument | None = None  #: against depth 1
 
@@ -48,15 +49,17 @@ def _read(certificate: Field) -> tuple[Capacity, Budget]:
     if model:
         evidence["lower"]["rule"].choice("evaluation")
     bounds, allowance = read_bounds(evidence, about, *["polynomial"] * bool(model), **roles)
-    return Capacity(about, width, model, *bounds), Budget(evidence["lower"], allowance)
+    tells = network.form == TENSORS or certificate["version"].data not in (1, 2)
+    return Capacity(about, width, model, tells, *bounds), Budget(evidence["lower"], allowance)
 
 
 def _derive(capacity: Capacity) -> _Derived:
-    about, width, model, lower, upper = capacity
+    about, width, model, tells_of_mixtures, lower, upper = capacity
     theorem = None
     if model is None:
         rank = rank_in_scope(about.network, lower.derive(about))
         widths = width.derive(about, rank)
+        widths = widths if tells_of_mixtures else widths._replace(mixture=None)
     else:
         theorem = fundamental_theorem_network_capacity(model, about.partition, lower.evidence)
         rank, widths = theorem.width, Widths(theorem.width)

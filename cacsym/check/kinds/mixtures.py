@@ -60,20 +60,25 @@ def _read_rank(certificate: Field) -> tuple[Mixtures, Budget]:
     return _read(certificate, subject, certificate["parameters"]["rows"], least["rank_at_least"])
 
 
+def derive_information(mixtures: Mixtures) -> AtLeast:
+    about = mixtures.about
+    information: AtLeast = mixtures.lower.derive(about, no_weight_is_negative(about.network))
+    return information
+
+
 def _derive(mixtures: Mixtures) -> AtLeast:
-    _, about, loss, least, lower = mixtures
-    return components(about, lower.derive(about, no_weight_is_negative(about.network)), loss, least)
+    return components(mixtures.about, derive_information(mixtures), mixtures.loss, mixtures.least)
 
 
 def _word(mixtures: Mixtures, least: AtLeast, need: str, claim: dict[str, object]) -> Wording:
     subject, about, loss, *_ = mixtures
-    tenths = int(10 * _BITS_IN_A_NAT * about.least)
+    hundredths = int(100 * _BITS_IN_A_NAT * about.least)
     sentences = [
         f"{quantifier(subject)}, {need} to lose at most {_in_nats(loss)} of log-likelihood: "
         f"KL(P || S) <= {in_decimal(Product.of(loss))}.",
         f"P is the tensor of {subject}, divided by its sum.",
         f"The mutual information between the rows {about.partition} and the other variables is at "
-        f"least {_in_nats(about.least)} ({tenths // 10}.{tenths % 10} bits).",
+        f"least {_in_nats(about.least)} ({hundredths // 100}.{hundredths % 100:02} bits).",
     ]
     if least.bound == Product.of(1):
         sentences.insert(0, "Nothing was shown, as the bound is only 1.")

@@ -62,7 +62,10 @@ def flatten(
             )
             outcome += f" {ROUNDED}" * is_exponential(deep.weights)
             if warning := caution(proved.document):
-                outcome += f"\nThe result may have negative weights. {warning}"
+                outcome += (
+                    f"\n{warning} The result may have negative weights, and then is no "
+                    "distribution; certify --nats bounds the width of one."
+                )
     if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":
         cacsym.save_network(shallow, network_file)
     else:

@@ -48,3 +48,13 @@ def test_other_distributions_get_the_bound_too():
 )
 def test_nothing_is_said_of_mixtures_elsewhere(make):
     assert mixture(make()) is None
+
+
+def test_a_circuit_gets_the_bound_against_shallow_networks_unless_a_weight_is_negative():
+    weights = [1, 2, 3, 1, 1, 2, 1, 0, 0, 1]
+    assert mixture(load_network("1,2,2", weights=weights)) == 2
+    assert mixture(load_network("1,2,2", weights=[*weights[:-1], -1])) is None
+    assert mixture(load_network("1,2,2")) is None
+    deep = load_network("1,2,2,2,2", weights=np.random.default_rng(0).random(58))
+    assert mixture(deep) == 16
+    assert "mixture" not in certify(deep, against_depth=2).statement

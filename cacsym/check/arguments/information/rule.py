@@ -116,7 +116,7 @@ def _binning(source: Axis, target: Axis, bins: Sequence[int]) -> SparseMatrix:
 
 def _power(table: Table, power: Fraction | int, axes: Sequence[Axis]) -> Balls:
     BALLS.require_room(count := len(table.logarithms))
-    meter.spend(prices.exponentials(count))
+    meter.spend(prices.byte_table(count))
     unit = ball(table.unit * power)
     values = {entry: (unit * entry).exp() for entry in set(table.logarithms)}
     return Tensor.of(axes, table.shape, list(map(values.__getitem__, table.logarithms)), BALLS)
@@ -126,7 +126,7 @@ def _confirmed(lemma: str, about: Information, nats: arb, *premises: Fact) -> At
     """No information is below 0, so that claim needs no evidence."""
     holds = about.least == 0 or nats >= ball(about.least)
     distributions.require_bound(about.place, holds, "the mutual information", nats)
-    return AtLeast(lemma, about.valid, *premises, bound=Product.of(about.least))
+    return AtLeast(lemma, about.valid, *premises, bound=Product.of(about.least), found=nats)
 
 
 def components(about: Information, information: Fact, loss: Fraction, least: Claimed) -> AtLeast:

@@ -2,23 +2,32 @@
 
 from cacsym.check.core.facts import AtLeast, Fact
 from cacsym.check.core.products import Product
-from cacsym.check.network.tensors import TensorNetwork
+from cacsym.check.engine.matrices import StoredMatrix
+from cacsym.check.network.tensors import Subject, TensorNetwork
 
 
-def mixture_bound(network: TensorNetwork, width: AtLeast) -> AtLeast | None:
+def mixture_bound(network: Subject, width: AtLeast) -> AtLeast | None:
     """None unless the network is seen to be a distribution that is no product."""
     if width.bound in (Product.of(0), Product.of(1)):
         return None
     if network.weights is None:
-        premise = "boltzmann_machine" if _is_boltzmann_machine(network) else None
+        is_machine = isinstance(network, TensorNetwork) and _is_boltzmann_machine(network)
+        premise = "boltzmann_machine" if is_machine else None
     elif network.weights.exponentials:
         premise = "no_weight_is_negative"
     else:
-        rows = (row for matrix in network.weights.matrices for row in matrix.make_rows())
-        premise = "no_weight_is_negative" if all(x >= 0 for row in rows for _, x in row) else None
+        is_signed = any(map(_has_negative_entry, network.weights.matrices))
+        premise = None if is_signed else "no_weight_is_negative"
     if premise is None:
         return None
     return AtLeast("mixture_bound", width, Fact(premise), bound=width.bound)
+
+
+def _has_negative_entry(matrix: StoredMatrix) -> bool:
+    """This costs less than reading the matrix did, and is not charged."""
+    if matrix.make_dense is not None:
+        return matrix.make_dense().smallest() < 0
+    return any(x < 0 for row in matrix.make_rows() for _, x in row)
 
 
 def _is_boltzmann_machine(network: TensorNetwork) -> bool:

@@ -63,7 +63,8 @@ def width_lower_bound(depth: Depth, about: Matricization[Circuit], rank: AtLeast
     premises = rank, TENSORS_FROM_NET_EQI, low_rank
     blanks = {"scope": _scope(circuit), "y": circuit.y, **depth.blanks}
     least = AtLeast("width_lower_bound", *premises, bound=rank.bound, **blanks)
-    return Widths(least, generalized_theorem_network_capacity(circuit, depth, low_rank))
+    mixture = mixture_bound(circuit, least) if depth.value == 1 else None
+    return Widths(least, generalized_theorem_network_capacity(circuit, depth, low_rank), mixture)
 
 
 def width_from_rank(depth: Depth, about: Matricization[TensorNetwork], rank: AtLeast) -> Widths:
