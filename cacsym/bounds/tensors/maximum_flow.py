@@ -42,6 +42,7 @@ class MaximumFlow:
             small = max(capacity for _, _, capacity in self._edges) <= len(self._edges)
             method = nx.flow.boykov_kolmogorov if small else nx.flow.edmonds_karp
             residual = method(self._graph(), SOURCE, SINK)
+            amount: int
             for tail, head, amount in residual.edges(data="flow"):
                 if amount > 0:
                     self._send(tail, head, amount)
