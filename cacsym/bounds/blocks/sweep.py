@@ -15,7 +15,7 @@ from cacsym.bounds.blocks.parts import BlockPart
 from cacsym.bounds.blocks.products import PartProduct
 from cacsym.bounds.blocks.recipes import Recipe
 from cacsym.bounds.blocks.sizing import Junction, Options, PartSize, choose
-from cacsym.engine.elimination import plan_narrow
+from cacsym.engine.elimination import plan_elimination
 from cacsym.engine.live import Live, Support
 from cacsym.engine.sweep import Sweep
 from cacsym.engine.trees import Branch, ClusterTree
@@ -82,7 +82,7 @@ class BlockSweep(Sweep[int, Pending]):
             return Pending(tuple(map(self._multiplied, below)), tensors)
         operands = [*(Pending((), (tensor,)) for tensor in tensors), *others.values()]
         indices = [*(self._network.tensors[t].indices for t in tensors), *zip(others)]
-        plan = plan_narrow(indices, (target,), self._sizes)
+        plan = plan_elimination(indices, (target,), self._sizes)
         if plan.largest > self._longest**2:
             raise TooCostly
         return plan.fold(operands.__getitem__, lambda _, left, right: self.times(left, right))
