@@ -7,12 +7,12 @@ _CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weig
 
 def is_covered(certificate):
     """The table in docs/formal.md, for a certificate that is verified."""
-    if certificate["kind"] not in ("capacity", "rank"):
+    if certificate["kind"] not in ("capacity", "rank", "precision"):
         return False
     given = certificate["evidence"].get("weights", ())
     if any(array.keys() & {"bias", "coupling", "logistic"} for array in given):
         return False
-    subject = certificate["parameters"].keys() - {"rows", "against_depth"}
+    subject = certificate["parameters"].keys() - {"rows", "against_depth", "bits", "loss"}
     lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
     if subject - {"weights_sha256"} == {"tensor_network"}:
         return lower in ("flow", "contraction", "none") and upper in ("cut", "terms", "contraction")

@@ -16,6 +16,7 @@ NUMBER = r"(\d[\d^*/-]*)"
 #: What a claim is about, and against what. Both checkers use these words.
 CONDITIONS = {
     "weights": r"almost all weights|given weights",
+    "grid": r"any grid of 2\^(\d+) values for each weight",
     "digest": r"SHA-256 (\w{32})",
     "output": r"output (\d+)",
     "model": r"rs = ([\d,]*\d)",
@@ -31,14 +32,17 @@ CONDITIONS = {
     "rows": r"matricization with rows (\S+)",
 }
 
-#: Each number that a sentence gives as a bound from below, and from above.
+#: Each number that a sentence gives as a bound on the exceptions, from below, and from above.
 BOUNDS = {
+    "exceptions": rf"for all but at most a fraction {NUMBER}",
     "at least": rf"(?:at least|bound is|exactly|from) {NUMBER}",
     "at most": rf"(?:at most|of width|exactly|to) {NUMBER}",
 }
 
 #: What only the Python checker says: a remark on the evidence, and a corollary.
-REMARKS = r"The partition has rows \S+|[^.]* product distributions\."
+REMARKS = (
+    r"The partition has rows \S+|[^.]* product distributions\.|\(below \S+\)|This is vacuous.*"
+)
 
 
 def value(number):
@@ -68,6 +72,7 @@ def certificates():
         deep = cacsym.load_network([2, 2, 2, 2, 2, 3], shared=shared, y=1)
         yield from (cacsym.certify(deep, against_depth=depth).data for depth in (1, 2, 3))
         yield cacsym.rank(deep, "blocks:4").data
+        yield from (cacsym.precision(deep, bits, against_depth=2).data for bits in (2, 53))
 
 
 def test_both_sentences_have_the_same_conditions_and_bounds(lean):

@@ -1,3 +1,4 @@
+import Cac.Grid.Check
 import Cac.Tensors.Check
 /-! # The theorems rest on Lean's three standard axioms, and the build fails if that changes -/
 
@@ -6,3 +7,6 @@ import Cac.Tensors.Check
 
 /-- info: 'Cac.checkTensors_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Cac.checkTensors_sound
+
+/-- info: 'Cac.checkGrid_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Cac.checkGrid_sound

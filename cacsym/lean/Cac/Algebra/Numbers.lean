@@ -86,6 +86,11 @@ theorem value_cancel (fuel : Nat) (pending coprime : Number) (nonzero : ∀ x �
     · simp only [List.cons_append, List.forall_mem_cons, List.forall_mem_append] at nonzero ⊢
       exact ⟨common0, a0, b0, nonzero.2.1, fun x h => nonzero.2.2 x (List.mem_of_mem_erase h)⟩
 
+theorem Powers.value_number (y : Powers) : y.number.value = y.value := by
+  induction y with
+  | nil => rfl
+  | cons a y ih => rw [value, Rat.natCast_mul, ← ih, Rat.natCast_pow, ← Rat.zpow_natCast]; rfl
+
 theorem Powers.value_eq_zero {y : Powers} {e : Nat} (mem : (0, e) ∈ y) (ne : e ≠ 0) : y.value = 0 := by
   induction mem with
   | head => rw [value, Nat.zero_pow (by omega), Nat.zero_mul]

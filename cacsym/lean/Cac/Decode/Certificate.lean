@@ -1,6 +1,7 @@
 import Cac.Decode.AfpCase
 import Cac.Decode.Parameters
 import Cac.Decode.TensorEvidence
+import Cac.Grid.Evidence
 /-!
 # From a file to a certificate
 
@@ -15,6 +16,7 @@ variable {α : Type}
 inductive Decoded
   | circuit (about : Subject) (certificate : Certificate)
   | tensors (digest : Option String) (certificate : TensorCertificate)
+  | grid (about : Subject) (certificate : GridCertificate)
 
 private def parameter (json : Json) (key : String) (read : Reader α) := json.field "parameters" (·.field key read)
 
@@ -45,12 +47,16 @@ private def circuitRank (version : Nat) (json : Json) : Check Decoded := do
     atLeast := ← claim json "rank_at_least" number
     kind := .rank (← atMost json "rank_at_most" rankUpper) }
 
+/-- The claim speaks of models of this depth, which must exist. -/
+private def againstDepth (json : Json) (inputs : Nat) : Check Nat := do
+  let depth ← parameter json "against_depth" (nat 1 129)
+  require (depth = 1 ∨ inputs = 2 ^ inputs.log2 ∧ 2 ^ depth ≤ inputs)
+    s!"no network of depth {depth} has {inputs} inputs"
+  return depth
+
 private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
   let about ← subject version json ["against_depth"]
-  let depth ← parameter json "against_depth" (nat 1 129)
-  -- The claim speaks of models of this depth, which must exist.
-  require (depth = 1 ∨ about.inputs = 2 ^ about.inputs.log2 ∧ 2 ^ depth ≤ about.inputs)
-    s!"no network of depth {depth} has {about.inputs} inputs"
+  let depth ← againstDepth json about.inputs
   let paper := match about.circuit.network with
     | .model rs _ => about.digest.isNone && 1 < depth && depth < rs.length - 2
     | .table _ => false
@@ -66,6 +72,25 @@ private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
       (← if paper then some <$> claim json "paper_width_at_least" number else pure none) }
   afpCase json certificate
   return .circuit about certificate
+
+private def precision (version : Nat) (json : Json) : Check Decoded := do
+  let about ← subject version json ["against_depth", "bits", "loss"]
+  json.field "evidence" (·.only ["lower"])
+  json.field "claim" (·.only ["for", "rows", "width_at_least", "except_fraction", "vacuous"])
+  claim json "for" (exactly "grid")
+  let some #[(lost : Nat), (whole : Nat)] := readInts b%'/' (← parameter json "loss" string)
+    | refuse "loss: expected a fraction between 0 and 1"
+  return .grid about {
+    lost, whole
+    lower := ← evidence json "lower" (lower false)
+    rows := ← claim json "rows" (partition about.inputs)
+    vacuous := ← claim json "vacuous" bool
+    claim := {
+      circuit := about.circuit
+      bits := ← parameter json "bits" (nat 1 (2 ^ 20))
+      depth := ← againstDepth json about.inputs
+      atLeast := ← claim json "width_at_least" number
+      exceptions := ← claim json "except_fraction" number } }
 
 private def tensorRank (version : Nat) (json : Json) : Check Decoded := do
   let ⟨network, weights, digest⟩ ← tensorSubject version json "rows"
@@ -95,6 +120,7 @@ def certificate (json : Json) : Check Decoded := do
   let read ← match ← json.field "kind" string with
     | "rank" => pure (if tensors then tensorRank else circuitRank)
     | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity)
+    | "precision" => pure precision
     | kind => unknown s!"the kind {kind.quote}"
   let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
     read version json

@@ -1,4 +1,5 @@
 import Cac.Decode.Parameters
+import Cac.Grid.Spec
 /-!
 # A claim in words
 
@@ -54,5 +55,9 @@ private def Circuit.words (c : Circuit) (inputs : Nat) : String :=
 
 def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
   s!"{quantifier about.digest}, of {claim.circuit.words about.inputs}: {clauses claim.bounds}."
+
+def GridClaim.words (claim : GridClaim) (about : Decode.Subject) : String :=
+  s!"On any grid of 2^{claim.bits} values for each weight, for all but at most a fraction {claim.exceptions.words} " ++
+    s!"of its points, of {claim.circuit.words about.inputs}: {(Bound.widthAtLeast claim.depth claim.atLeast).words}."
 
 end Cac
