@@ -33,6 +33,7 @@ if TYPE_CHECKING:
         Rank,
     )
     from cacsym.certificate.circuits import CircuitParameters
+    from cacsym.certificate.trees import TreeDocument
     from cacsym.network import Network, TensorNetwork
     from cacsym.powers import Powers
 
@@ -220,6 +221,20 @@ def _approximate_width(document: ApproximateCapacity) -> Summary:
     return _against(1, condition, purpose, claim.width_at_least, claim.width_at_most)
 
 
+def _tree_width(document: TreeDocument) -> Summary:
+    claim, asked = document.claim, document.parameters
+    scope, least, most = _scope(claim.scope), claim.width_at_least, claim.width_at_most
+    condition, purpose = scope, _EXACTLY
+    if epsilon := getattr(asked, "epsilon", None):
+        condition = f"{scope}, {_within(epsilon)}"
+        purpose = f"come {_within('epsilon')} of each network's output"
+    shape = "chain" if asked.against == "chain" else "tree"
+    bounds = f"width >= {least}" if most is None else _between("width", least, most)
+    rival = f"{shape} of full tensors"
+    caption = f"The width that a rival with a full tensor at each node needs to {purpose}, {scope}."
+    return Summary(f"{condition}: {bounds} in a {rival}", caption, rival)
+
+
 def _approximate_rank(document: ApproximateRank) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
     bounds = _between("least rank", claim.rank_at_least, claim.rank_at_most)
@@ -350,9 +365,9 @@ def has_exponentials(document: Document) -> bool:
 
 def rounds_exponentials(document: Document) -> bool:
     """Only the exact ranks and widths are about the exponentials themselves."""
-    from cacsym.certificate import Capacity, Rank
+    from cacsym.certificate import Capacity, Rank, TreeCapacity
 
-    return has_exponentials(document) and not isinstance(document, Capacity | Rank)
+    return has_exponentials(document) and not isinstance(document, Capacity | Rank | TreeCapacity)
 
 
 def summarize(document: Document) -> Summary:
@@ -422,6 +437,20 @@ KINDS = {
         (*_SHAPE, "weights", "against", "against-depth", "budget"),
         _plan_approximate_capacity,
         _approximate_width,
+    ),
+    "tree-capacity": Kind(
+        "The width of another architecture",
+        ("against",),
+        (*_SHAPE, "weights", "budget"),
+        _plan_capacity,
+        _tree_width,
+    ),
+    "approximate-tree-capacity": Kind(
+        "The width of another architecture, within an error",
+        ("against", "epsilon"),
+        (*_SHAPE, "weights", "budget"),
+        _plan_capacity,
+        _tree_width,
     ),
     "approximate-rank": Kind(
         "The rank of a matricization, within an error",

@@ -13,6 +13,7 @@ TABLES: dict[str, list[Callable[[Setting], Iterator[Row]]]] = {
     "Other trees, and tensor networks": [
         exact.ranks,
         exact.chains,
+        exact.rivals,
         exact.exactness,
         exact.tensor_ranks,
     ],

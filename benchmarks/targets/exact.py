@@ -46,6 +46,14 @@ def chains(setting: Setting) -> Iterator[Row]:
     yield proof.at_least("`rank`, that chain with signed weights", 60, rank_at_least="1024")
 
 
+def rivals(setting: Setting) -> Iterator[Row]:
+    for inputs, width, needed in (64, 4, "64"), (65536, 100, "100^8"):
+        options = "--inputs", inputs, "--width", width, "--against", "chain"
+        job = f"`certify --against chain`, the paper's model of {inputs:,} inputs and width {width}"
+        proof = prove(setting, "certify", *options, seconds=10)
+        yield proof.row(job, 10, width_at_least=needed, width_at_most=needed)
+
+
 def exactness(setting: Setting) -> Iterator[Row]:
     surveys = [
         ("partitions of the eight-input models", 100, "partitions", setting.partitions),

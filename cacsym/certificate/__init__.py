@@ -10,10 +10,12 @@ from cacsym.certificate.distance import Distance
 from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
+from cacsym.certificate.trees import ApproximateTreeCapacity, TreeCapacity
 
 __all__ = [
     "ApproximateCapacity",
     "ApproximateRank",
+    "ApproximateTreeCapacity",
     "Approximation",
     "Capacity",
     "Certificate",
@@ -27,6 +29,7 @@ __all__ = [
     "Plan",
     "Precision",
     "Rank",
+    "TreeCapacity",
     "differences",
     "kind_of",
     "seal",

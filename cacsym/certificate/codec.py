@@ -17,6 +17,7 @@ from cacsym.certificate.distance import Distance
 from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.parts import Natural, Part
+from cacsym.certificate.trees import ApproximateTreeCapacity, TreeCapacity
 from cacsym.errors import InputError
 from cacsym.network.convnet import NodeTable
 from cacsym.network.partition import Partition
@@ -29,6 +30,8 @@ Document = (
     | Precision
     | Approximation
     | Pieces
+    | TreeCapacity
+    | ApproximateTreeCapacity
     | ApproximateCapacity
     | ApproximateRank
     | Distance

@@ -114,6 +114,11 @@ def integer_pivot(rows: int, columns: int, words: int = 1) -> int:
     return 3 * rows * columns * words**2
 
 
+def prefix_costs(bits: int) -> int:
+    """The three costs of one subnetwork's cuts, and their ratios."""
+    return 60 + 4 * words(bits) ** 2
+
+
 def block_allowance(weights: int, variables: int) -> int:
     """What the rule `blocks` may spend, with this many given weights and variables."""
     for_variables = min(limits.WORK_FOR_EACH_VARIABLE * variables, limits.MAX_WORK_FOR_VARIABLES)

@@ -80,7 +80,7 @@ def _prove_rank(
     within = Within(as_tensor_network(network), parameters.epsilon)
     [rows] = within.admitted([parameters.rows], budget)
     bound, cut = within.bound(rows, budget), within.cut(rows)
-    spectrum = _spectrum(bound.compression) if bound.compression else None
+    spectrum = spectrum_evidence(bound.compression) if bound.compression else None
 
     def document(least: Powers, enough: int | None) -> Document:
         upper: parts.BySpectrum | Cut
@@ -89,7 +89,7 @@ def _prove_rank(
         else:
             most, upper = max(least, cut.cost), Cut(row_tensors=cut.row_tensors)
         evidence = parts.ApproximateRankEvidence(
-            lower=_lower(bound),
+            lower=lower_rule(bound),
             upper=upper,
             spectrum=None if bound.by_purity and upper.rule == "cut" else spectrum,
             weights=weights.matrices or (),
@@ -97,7 +97,7 @@ def _prove_rank(
         claim = RankClaim("given-weights", least, most, exact=least == most)
         return parts.ApproximateRank(parameters, claim, evidence)
 
-    return _confirmed(document, within, bound)
+    return confirmed(document, within, bound)
 
 
 def _prove_capacity(
@@ -113,8 +113,10 @@ def _prove_capacity(
     most = None if shallow is None else Powers.of(shallow.shape.children[0].output_size)
     evidence = parts.ApproximateCapacityEvidence(
         shallow=None if shallow is None else store(shallow.weights).matrices,
-        lower=_lower(bound),
-        spectrum=None if bound.by_purity or not bound.compression else _spectrum(bound.compression),
+        lower=lower_rule(bound),
+        spectrum=None
+        if bound.by_purity or not bound.compression
+        else spectrum_evidence(bound.compression),
         weights=weights.matrices or (),
     )
 
@@ -124,10 +126,10 @@ def _prove_capacity(
         )
         return parts.ApproximateCapacity(parameters, claim, evidence)
 
-    return _confirmed(document, within, bound)
+    return confirmed(document, within, bound)
 
 
-def _confirmed(
+def confirmed(
     document: Callable[[Powers, int | None], Document], within: Within, bound: BoundWithin
 ) -> Certificate:
     """Seal the claim that floats propose, or else the one that the checker's enclosures show.
@@ -150,11 +152,11 @@ def _confirmed(
     return seal(document(least, enough))
 
 
-def _lower(bound: BoundWithin) -> parts.BySpectrum | parts.ByPurity:
+def lower_rule(bound: BoundWithin) -> parts.BySpectrum | parts.ByPurity:
     return parts.ByPurity() if bound.by_purity else parts.BySpectrum()
 
 
-def _spectrum(found: Compression) -> parts.SpectrumEvidence:
+def spectrum_evidence(found: Compression) -> parts.SpectrumEvidence:
     sides = []
     for side, kept in zip((ROW, COLUMN), found.kept or (None, None), strict=True):
         leaves = [

@@ -47,6 +47,11 @@ def certify(
     the given weights, in the Frobenius norm. With `nats`, the network is a distribution P: prove
     how many components a mixture S of product distributions needs for KL(P || S) <= `nats`.
 
+    With `against="chain"`, the rival is a chain in the variables' order. With a network, its file
+    or a region graph, it has that tree. Its nodes may hold any tensors.
+
+    >>> certify([1, 4, 4, 4, 4, 4, 4, 4], against="chain").claim["width_at_most"]
+    '64'
     >>> certify([2, 3, 2, 2]).claim["width_at_least"]
     '4'
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
@@ -80,7 +85,7 @@ def plan_against(
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Plan:
-    """The rival is a tree: the network's own, if `against` is "self"."""
+    """The rival is a tree: the network's own if `against` is "self", and otherwise another."""
     if to_integer(against_depth, "the depth to compare with", least=1) != 1:
         raise InputError("against and against-depth each name a rival; give one of them")
     if features is not None or network.features is not None:
@@ -91,7 +96,9 @@ def plan_against(
         from cacsym.claims import edges
 
         return edges.plan(network, epsilon, read_budget(budget))
-    raise InputError(f'against: expected "self", found {against!r}')
+    from cacsym.claims import trees
+
+    return trees.plan(network, against, epsilon, read_budget(budget))
 
 
 def plan(

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.matricization import MAX_BUDGET, AnyMatricization
-from cacsym.certificate import Capacity, Certificate, Rank, seal
+from cacsym.certificate import Capacity, Certificate, Rank, TreeCapacity, seal
 from cacsym.certificate.evidence import Lower
 from cacsym.claims.features import with_points
 from cacsym.errors import CacsymError
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.exponentials import exponentials, with_residues
+
+_Exact = Rank | Capacity | TreeCapacity
 
 
 def unrounded(network: Network | TensorNetwork) -> Network | TensorNetwork:
@@ -22,7 +24,7 @@ def unrounded(network: Network | TensorNetwork) -> Network | TensorNetwork:
 
 def seal_best(
     finalists: Sequence[AnyMatricization],
-    document: Callable[[AnyMatricization, Bound[Lower]], Rank | Capacity],
+    document: Callable[[AnyMatricization, Bound[Lower]], _Exact],
 ) -> Certificate:
     """Seal the document of the highest lower bound. The first finalist already has one.
 
@@ -35,9 +37,14 @@ def seal_best(
         if not bound.foreseen:
             break
         with suppress(CacsymError):
-            return seal(with_points(document(matricization, bound)))
-    certificate, budget = seal(with_points(document(matricization, bound))), matricization.budget
+            return _seal(document(matricization, bound))
+    certificate, budget = _seal(document(matricization, bound)), matricization.budget
     if bound.capped == "budget" and bound.value < matricization.cut.value:
         remedy = "; a larger one may raise it" * (budget < MAX_BUDGET)
         return certificate.noting(f"The budget of {budget:,} stopped the lower bound{remedy}.")
     return certificate
+
+
+def _seal(document: _Exact) -> Certificate:
+    """A claim against a tree has no features."""
+    return seal(document if isinstance(document, TreeCapacity) else with_points(document))

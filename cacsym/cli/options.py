@@ -16,7 +16,12 @@ if TYPE_CHECKING:
 Y = Annotated[int, Option("--y", metavar="INDEX", help="The output in question.")]
 Against = Annotated[
     str | None,
-    Option("--against", metavar="self", help="The rival: self is the network's own tree."),
+    Option(
+        "--against",
+        metavar="RIVAL",
+        help="A tree as the rival: self for the network's own, chain for a chain in the variables' "
+        "order, or a network file or region graph.",
+    ),
 ]
 AgainstDepth = Annotated[
     int,

@@ -12,6 +12,7 @@ from cacsym.report.document import Table, count
 from cacsym.report.writers import render
 from cacsym.sweep import Outcome
 from cacsym.sweep.keys import READERS, Value, spell
+from cacsym.sweep.rivals import CAPTION, rival_table
 
 _SUBJECTS = ("expression", "network")
 _WORDS = {"y": "output", "weights": "weights file"}
@@ -30,6 +31,10 @@ def as_latex(outcomes: Sequence[Outcome]) -> str:
         if outcome.claim:
             groups[outcome.summary.caption].append(outcome)
     tables = [_table(caption, group) for caption, group in groups.items()]
+    rivals, rows = rival_table(outcomes)
+    if rivals:
+        cells = [[_quoted(name), scope, *widths] for name, scope, widths in rows]
+        tables.append(Table(["Network", "For", *map(_quoted, rivals)], cells, CAPTION, 2))
     if failed := [[_quoted(o.path.name), o.status] for o in outcomes if o.kind and not o.claim]:
         tables.append(Table(["File", "Status"], failed, "Sets with no verified result.", 2))
     return str(render("tables.tex", tables=tables))
@@ -69,7 +74,7 @@ def _settings(outcomes: Sequence[Outcome]) -> list[dict[str, str]]:
             return "yes" if value else "no"
         if key == "expression" or not _NUMBERS.fullmatch(str(value)):
             return _quoted(str(value))
-        return f"rs = {value}" if key in ("network", "other") else str(value)
+        return f"rs = {value}" if key in ("network", "other", "against") else str(value)
 
     return [
         {k: shown(k, each[k]) for k in READERS if k in each and (k, each[k]) != ("y", 0)}

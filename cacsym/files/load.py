@@ -67,6 +67,10 @@ class _Options(NamedTuple):
                 raise InputError(f"{option} does not apply to {what}; it goes with {_USES[name]}")
 
 
+class _UnsizedRegionGraph(InputError):
+    """It needs a width to become a network."""
+
+
 class FeedForwardError(InputError):
     """The file holds a network with activations, which `cacsym.feedforward` reads."""
 
@@ -143,6 +147,16 @@ def load_network(
         if matrices is not None:
             return replace(network, weights=share(matrices, network))
     return network if weights is None else replace(network, weights=read_weights(weights, network))
+
+
+def load_shape(source: object) -> Network | TensorNetwork:
+    """For a job that needs no sizes: a region graph or an einsum string gets any."""
+    if isinstance(source, str) and is_einsum(source) and not os.path.exists(source):
+        return load_network(source, width=2)
+    try:
+        return load_network(source)
+    except _UnsizedRegionGraph:
+        return load_network(source, width=2)
 
 
 def save_network(network: object, path: FilePath) -> None:
@@ -227,7 +241,7 @@ def _from_json(document: Any, name: str, y: int, options: _Options) -> Network |
     if "regions" in keys:
         options.refuse("a region graph", "width", "input_size", "layer")
         if width is None:
-            raise InputError(f"{name}: a region graph has no sizes; give --width K")
+            raise _UnsizedRegionGraph(f"{name}: a region graph has no sizes; give --width K")
         return read_region_graph(keys, name, width, input_size or width, y, layer)
     if "layers" in keys or keys.get("kind") in ("approximation", "pieces"):
         raise FeedForwardError(name)

@@ -100,6 +100,10 @@ def _network(value: object, place: str) -> Value:
     return _list(value, place)
 
 
+def _rival(value: object, place: str) -> Value:
+    return str(value) if value in ("self", "chain") else _network(value, place)
+
+
 def _expressions(value: object, place: str) -> str:
     """A list of expressions, spelled as on the command line."""
     if isinstance(value, list):
@@ -128,7 +132,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "other-weights": _file,
     "shared": _flag,
     "y": whole,
-    "against": _text,
+    "against": _rival,
     "against-depth": whole,
     "rows": _list,
     "features": _expressions,

@@ -88,6 +88,8 @@ def _read_set(table: TomlTable, place: str, room: int) -> list[ParameterSet]:
     grid = table.pop("grid", {})
     if not isinstance(grid, dict):
         raise unexpected(f"{place}: grid", "keys with lists, as in grid.width = [2, 3]", grid)
+    if _is_several("against", table.get("against")) and "against" not in grid:
+        grid["against"] = table.pop("against")  # a list of rivals
     if "epsilon" in table | grid and f"approximate-{kind}" in KINDS:
         kind = f"approximate-{kind}"
     elif "nats" in table | grid and f"mixture-{kind}" in KINDS:
@@ -167,7 +169,7 @@ def _choices(given: object, place: str) -> Sequence[object]:
 
 def _is_several(key: str, given: object) -> bool:
     """Whether this looks like an axis of a grid. One value of `rs` or `rows` is a list too."""
-    if key in ("network", "rows", "from", "to") and isinstance(given, list):
+    if key in ("network", "against", "rows", "from", "to") and isinstance(given, list):
         return bool(given) and all(isinstance(entry, list | str) for entry in given)
     if key == "features" and isinstance(given, list):
         return any(isinstance(entry, list) for entry in given)

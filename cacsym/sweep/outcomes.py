@@ -11,6 +11,7 @@ from typing import Any
 from cacsym.kinds import Summary
 from cacsym.powers import Powers
 from cacsym.sweep.keys import READERS, spell
+from cacsym.sweep.rivals import CAPTION, rival_table
 
 _PRECEDENCE = (4, 1, 2, 3)
 #: Scripts count on the positions of these columns, so any other comes after them.
@@ -74,8 +75,20 @@ def table(outcomes: Sequence[Outcome]) -> str:
     rows += [(_printable(o.path.name), o.status, o.summary.words or o.message) for o in ordered]
     first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
     lines = [f"{name:{first}}  {status:{second}}  {_printable(why)}" for name, status, why in rows]
+    lines += _rivals(outcomes)
     counts = Counter(outcome.status for outcome in ordered)
     return "\n".join([*lines, ", ".join(f"{n:,} {status}" for status, n in counts.items())]) + "\n"
+
+
+def _rivals(outcomes: Sequence[Outcome]) -> list[str]:
+    rivals, rows = rival_table(outcomes)
+    if not rivals:
+        return []
+    cells = [["Network", "For", *rivals], *([name, scope, *widths] for name, scope, widths in rows)]
+    cells = [list(map(_printable, row)) for row in cells]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+    return ["", CAPTION, *lines, ""]
 
 
 def as_csv(outcomes: Sequence[Outcome]) -> str:

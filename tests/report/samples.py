@@ -70,6 +70,8 @@ SAMPLES = {
     "within-purity": lambda: rank(
         with_random_arrays(tensor_train(40, 2), 0), "even", epsilon="1/2", budget=1
     ),
+    "against-chain": lambda: certify([1, 4, 4, 4, 4, 4], against="chain"),
+    "against-tree": lambda: certify(load_network(TRAINED), against=[1, 2, 2, 2, 2], epsilon="1/10"),
     "distance": lambda: distance(load_network(TRAINED), load_network(ROUNDED)),
     "nats-width": lambda: certify(load_network(TRAINED), nats="0.01"),
     "nats-rank": lambda: rank(load_network(TRAINED), "even", nats=9),

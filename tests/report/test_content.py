@@ -40,7 +40,7 @@ def test_every_sentence_of_the_checker_is_there_unchanged(name):
     for text in " ".join(report(name, "text").split()), words(rendered(report(name, "markdown"))):
         assert certificate.statement in text
         for lemma in certificate.data["lemmas"]:
-            status = re.escape(lemma["name"]) + rf" .{lemma['status']}\W+"
+            status = re.escape(lemma["name"]) + rf"(#\d+)? .{lemma['status']}\W+"
             assert re.search(status + re.escape(lemma["statement"].lstrip("|")), text)
             assert all(lemma.get(key, "") in text for key in ("theory", "paper"))
 

@@ -150,6 +150,40 @@ def largest_rank(certificate):
     return max(_rank(entries, rows) for size in modes for rows in combinations(modes, size))
 
 
+def rival_edges(against, inputs):
+    """The rows of each edge: the variables whose way to the root passes it."""
+    if against == "chain":
+        return [list(range(edge + 1)) for edge in range(inputs - 1)]
+    edges = [[] for _ in against["parents"]]
+    for variable, node in enumerate(against["variables"]):
+        while node < len(edges):
+            edges[node].append(variable)
+            node = against["parents"][node]
+    return edges
+
+
+def edge_ranks(certificate, epsilon=None):
+    """The rank at each edge of the rival, or the least within an error."""
+    parameters, entries = certificate["parameters"], tensor(certificate)
+    variables = parameters.get("variables", range(len(next(iter(entries)))))
+    return [
+        _rank(entries, [i for i, v in enumerate(variables) if v in rows], epsilon)
+        for rows in rival_edges(parameters["against"], len(variables))
+    ]
+
+
+def _tree_holds(certificate):
+    claim, ranks = (
+        certificate["claim"],
+        edge_ranks(certificate, certificate["parameters"].get("epsilon")),
+    )
+    most = number(claim["width_at_most"]) if "width_at_most" in claim else max(ranks)
+    return (
+        number(claim["width_at_least"]) <= ranks[certificate["evidence"]["edge"]]
+        and max(ranks) <= most
+    )
+
+
 def _true_values(network, weights):
     arrays = network.get("arrays", range(len(network["tensors"])))
     scale = prod(int(weights[array]["denominator"]) for array in arrays)
@@ -271,6 +305,8 @@ def is_true(certificate):
         return _mixture_holds(parameters, claim, certificate["evidence"])
     if kind == "divergence":
         return _divergence_holds(parameters, claim, certificate["evidence"])
+    if kind.endswith("tree-capacity"):
+        return _tree_holds(certificate)
     if kind == "distance":
         return _distance_holds(certificate)
     rank = true_rank(certificate)

@@ -30,6 +30,7 @@ from tests.support.forgery import (
     pieces_certificate,
     with_lemmas,
 )
+from tests.support.rivals import RIVAL_SAMPLES
 from tests.support.spectra import SPECTRUM_SAMPLES
 from tests.support.tensor_builder import TENSOR_SAMPLES
 
@@ -98,6 +99,7 @@ SAMPLES = {
     "pieces": pieces_certificate(_TENT, 2),
     **TENSOR_SAMPLES,
     **SPECTRUM_SAMPLES,
+    **RIVAL_SAMPLES,
     **DISTRIBUTION_SAMPLES,
     "pieces-within": bends_certificate(_TENT, 2, "1/10", [["0", "1/2", "1"]], ["1/4"], ["1"]),
     "approximation-given": given_error_certificate(

@@ -21,7 +21,7 @@ from cacsym.recursion import Recursive, recurse
 #: How many times dearer than its cheapest cut a subnetwork is when all factors of its vector are on
 #: the row side, and when all are on the column side. It stops at the vector's width, where it is
 #: cheaper to cut the vector.
-_Excess = tuple[Fraction | int, Fraction | int]
+Excess = tuple[Fraction | int, Fraction | int]
 #: A step, and the side for all its factors; or None, which leaves each on its own best side.
 _Demand = tuple[Step, int | None]
 
@@ -56,22 +56,22 @@ def minimum_cut(placed: Step) -> tuple[Powers, Step]:
     return Powers((step.of[0].width, n) for step, n in places(cut).items() if step in paid), cut
 
 
-def _excess(step: Step, below: list[_Excess]) -> _Excess:
+def _excess(step: Step, below: list[Excess]) -> Excess:
     match step.node:
         case Input():
             return (1, step.width) if step.side == ROW else (step.width, 1)
         case Conv():
-            return _above_convolution(step.width, below[0])
+            return above_convolution(step.width, below[0])
         case Pool():
-            return _above_pool(step.width, below[0], below[1])
+            return above_pool(step.width, below[0], below[1])
 
 
 @lru_cache(maxsize=4096)
-def _above_convolution(width: int, below: _Excess) -> _Excess:
+def above_convolution(width: int, below: Excess) -> Excess:
     best, cap = min(below), Fraction(width)
     return min(cap, Fraction(below[ROW], best)), min(cap, Fraction(below[COLUMN], best))
 
 
 @lru_cache(maxsize=4096)
-def _above_pool(width: int, left: _Excess, right: _Excess) -> _Excess:
+def above_pool(width: int, left: Excess, right: Excess) -> Excess:
     return min(width, left[ROW] * right[ROW]), min(width, left[COLUMN] * right[COLUMN])

@@ -23,6 +23,7 @@ class SingularBasis(NamedTuple):
     vectors: Array
     least: int
     most: int | None  #: None if the compression loses too much to show any rank to suffice
+    errors: Array  #: at each rank, from above
 
     @property
     def merit(self) -> tuple[int, float]:
@@ -43,7 +44,7 @@ def choose_basis(matrix: Array, lost: float, epsilon: float) -> SingularBasis:
         # To rule out rank `least - 1`, the values after it must be shown to pass epsilon together.
         needed = least + int((np.sqrt(np.cumsum(lows[least - 1 :] ** 2)) <= epsilon).sum())
         spare = max(least + 8, _SPARE_ENTRIES // grid.shape[1])
-        return SingularBasis(grid[: max(needed + 1, most or 0, spare)], least, most)
+        return SingularBasis(grid[: max(needed + 1, most or 0, spare)], least, most, errors)
 
     fine = rounded(_FINE_BITS)
     if fine.vectors.size <= _SPARE_ENTRIES:

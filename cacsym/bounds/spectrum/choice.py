@@ -24,7 +24,7 @@ _MOST_DENSE_ENTRIES = 2**20
 _DENSE_WORK, _OVERHEAD = 2**32, 2**20
 #: The search by purity takes this many tensors in all, and fewer if they are wide.
 _TENSORS_TO_WALK, _PURITY_WORK = 2**11, 2**28
-_TRIAL_LINES = 64
+TRIAL_LINES = 64
 
 
 def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> BoundWithin:
@@ -46,7 +46,7 @@ def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> B
     best = ranked[0]
     if within.rank_by_purity(within.log2_inverse_purity(best)) <= budget:
         finalists = [rows for rows in ranked if rows is best or rows in starts]
-        best = max(finalists, key=lambda rows: _trial(within, rows, min(budget, _TRIAL_LINES)))
+        best = max(finalists, key=lambda rows: _trial(within, rows, min(budget, TRIAL_LINES)))
     return within.bound(best, budget)
 
 

@@ -64,7 +64,7 @@ class Within:
         if purity.least > budget:
             return purity
         try:
-            found = self._compression(rows, budget)
+            found = self.compression(rows, budget, float(self.epsilon))
         except LimitError:
             if estimate == -inf:
                 raise
@@ -125,11 +125,12 @@ class Within:
             return -inf
         return log2_inverse_purity(self._balanced, rows.variables(self.network.inputs))
 
-    def _compression(self, rows: Partition, budget: int) -> Compression:
+    def compression(self, rows: Partition, budget: int, epsilon: float) -> Compression:
+        """One whose basis shows the least rank within this error, if the limits allow."""
         if not self._has_compression(rows, budget):
             raise self._too_costly(rows, budget)
         compressor = Compressor(self._reduction(rows), self.arrays, self._prices, self._norm_price)
-        return compressor.best(float(self.epsilon), budget)
+        return compressor.best(epsilon, budget)
 
     def _too_costly(self, rows: Partition, budget: int) -> LimitError:
         price, allowance = self._compression_price(rows, budget), spectrum_allowance(self.network)

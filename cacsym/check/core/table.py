@@ -21,6 +21,8 @@ KINDS = {
     "precision": "kinds.precision.PRECISION",
     "approximation": "feedforward.approximation.APPROXIMATION",
     "pieces": "feedforward.pieces.PIECES",
+    "tree-capacity": "kinds.trees.TREE_CAPACITY",
+    "approximate-tree-capacity": "kinds.trees.TREE_CAPACITY_WITHIN",
     "approximate-capacity": "kinds.within.CAPACITY_WITHIN",
     "approximate-rank": "kinds.within.RANK_WITHIN",
     "distance": "kinds.distance.DISTANCE",
@@ -38,6 +40,7 @@ class Role(Enum):
     RANK_AT_MOST = auto()  #: at the given weights, or else at all weights
     WIDTH_FROM_RANK = auto()  #: a shallower network needs this width
     WIDTH_AT_MOST = auto()  #: a shallow network of this width computes the tensor
+    TREE_AT_MOST = auto()  #: a network of this width on the rival's tree suffices
     WITHIN_AT_LEAST = auto()  #: every matrix within the error has at least this rank
     WITHIN_AT_MOST = auto()  #: some matrix within the error has at most this rank
     INFORMATION_AT_LEAST = auto()  #: between the two sides; it takes that no weight is negative
@@ -71,6 +74,9 @@ RULES = (
     (Role.WIDTH_AT_MOST, "evaluation", CIRCUIT, "evaluation.rule.ENTRIES_LEFT"),
     (Role.WIDTH_AT_MOST, "terms", TENSORS, "terms.rule.TERMS"),
     (Role.WIDTH_AT_MOST, "net-inputs", TENSORS, "net_inputs.rule.NET_INPUTS"),
+    (Role.TREE_AT_MOST, "edges", CIRCUIT, "rivals.rule.EDGES"),
+    (Role.TREE_AT_MOST, "prefixes", CIRCUIT, "rivals.prefixes.PREFIXES"),
+    (Role.TREE_AT_MOST, "edges", TENSORS, "rivals.rule.EDGES"),
     (Role.WITHIN_AT_LEAST, "spectrum", TENSORS, "spectrum.rule.LARGE_TAIL"),
     (Role.WITHIN_AT_LEAST, "purity", TENSORS, "purity.rule.PURITY_WITHIN"),
     (Role.WITHIN_AT_MOST, "cut", TENSORS, "cut.rule.CUT"),

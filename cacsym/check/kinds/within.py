@@ -33,7 +33,7 @@ class CapacityWithin(NamedTuple):
     shallow: tuple[TensorNetwork, Place] | None  #: a network that is said to be within the error
 
 
-def _read_within(certificate: Field, subject: Subject, rows: Field, least: Field) -> Within:
+def read_within(certificate: Field, subject: Subject, rows: Field, least: Field) -> Within:
     parameters = certificate["parameters"]
     if not 0 < (epsilon := parameters["epsilon"].rational()) < 1:
         parameters["epsilon"].expected("a number between 0 and 1")
@@ -54,7 +54,7 @@ def _read_rank(certificate: Field) -> tuple[RankWithin, Budget]:
         certificate["evidence"],
     )
     rows, least = certificate["parameters"]["rows"], certificate["claim"]["rank_at_least"]
-    about = _read_within(certificate, subject, rows, least)
+    about = read_within(certificate, subject, rows, least)
     bounds, allowance = read_bounds(
         evidence, about, lower=Role.WITHIN_AT_LEAST, upper=Role.WITHIN_AT_MOST
     )
@@ -79,7 +79,7 @@ def _word_rank(rank: RankWithin, bounds: tuple[AtLeast, AtMost]) -> Wording:
 def _read_capacity(certificate: Field) -> tuple[CapacityWithin, Budget]:
     subject = read_rounded_subject(certificate, "epsilon")
     claim, evidence, shallow = certificate["claim"], certificate["evidence"], None
-    about = _read_within(certificate, subject, claim["rows"], claim["width_at_least"])
+    about = read_within(certificate, subject, claim["rows"], claim["width_at_least"])
     [lower], allowance = read_bounds(evidence, about, "shallow", lower=Role.WITHIN_AT_LEAST)
     if "shallow" in evidence:
         shallow = read_shallow(evidence["shallow"], about.network), evidence["shallow"]

@@ -25,6 +25,7 @@ def certify(
       cacsym certify 2,3,2,2 -o figure-2.json
       cacsym certify --inputs 65536 --width 100
       cacsym certify 1,2,4,4,2 --against-depth 2
+      cacsym certify 1,4,4,4,4,4,4,4 --against chain
       cacsym certify 1,3,3,3 --features "1,x,x^2"
       cacsym certify tests/data/weights/trained-quad-tree-2x4.json --epsilon 1/10
       cacsym certify tests/data/models/trained-4x4.json --nats 0.1

@@ -1,0 +1,1 @@
+"""The width of another tree, from the ranks at its edges."""

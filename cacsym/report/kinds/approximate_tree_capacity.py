@@ -1,0 +1,26 @@
+"""How wide a chain, or a network on another tree, must be to come within an error."""
+
+from cacsym.certificate import ApproximateTreeCapacity
+from cacsym.check import Errors
+from cacsym.report import circuits, trees
+from cacsym.report.document import Section, WordedClaim
+from cacsym.report.errors import NORM, error_section, weights_section
+from cacsym.report.outline import ARB
+
+TRUSTED = [ARB]
+
+
+def claim(document: ApproximateTreeCapacity) -> WordedClaim:
+    error, subject = document.parameters.epsilon, circuits.subject(document)
+    return trees.claim(document, f"come within relative Frobenius error {error} of {subject}", NORM)
+
+
+def findings(document: ApproximateTreeCapacity, errors: Errors) -> Section:
+    """The errors at the edge that forces the width."""
+    epsilon, least = document.parameters.epsilon, document.claim.width_at_least
+    return error_section(errors, epsilon, least, of_rank=False)
+
+
+def sections(document: ApproximateTreeCapacity) -> list[Section]:
+    network = circuits.network_section(document)
+    return [trees.rival_section(document), network, weights_section(document)]
