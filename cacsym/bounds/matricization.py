@@ -66,10 +66,19 @@ class Matricization(Generic[Subject]):
         """Try the arguments in turn, until the rank is known. They may skip what cannot beat
         `to_beat`."""
         for argument in arguments(role, self.network):
-            if self.found and self.lower.value == self.upper(self.lower).value:
+            if self.is_settled():
                 return
             for bound in argument(self, max([to_beat, *(b.value for b in self.found[-1:])])):
                 self.offer(bound)
+
+    def tighten(self) -> None:
+        """Replace the cut by a cheaper one at the given weights, unless the rank is known."""
+        for argument in arguments("upper", self.network):
+            if not self.is_settled():
+                self.cut = min([self.cut, *argument(self)], key=lambda cut: cut.value)
+
+    def is_settled(self) -> bool:
+        return bool(self.found) and self.lower.value == self.upper(self.lower).value
 
     def offer(self, bound: Bound[Lower]) -> None:
         """Keep a lower bound if it is the best so far."""

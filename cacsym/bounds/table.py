@@ -8,6 +8,7 @@ first needed, so a job imports only the libraries that its own arguments use.
 | `cut` | A `Matricization` | A `Bound` on its rank from above, or None |
 | `lower` | A `Matricization`, and the rank to beat | `Bound`s on its rank from below, one by one |
 | `final` | The same | The same. It is tried only on the partitions that a search ends with |
+| `upper` | A `Matricization` | `Bound`s from above that cost more than a `cut`. No search asks |
 | `width` | A network, and its best lower `Bound` | `Bound`s on the shallow width from above |
 | `partitions` | A `Contest` | Nothing: it enters the partitions that are worth trying |
 """
@@ -19,7 +20,7 @@ from typing import Any, Literal, NamedTuple
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.exponentials import is_exponential
 
-Role = Literal["cut", "lower", "final", "width", "partitions"]
+Role = Literal["cut", "lower", "final", "upper", "width", "partitions"]
 Weights = Literal["any", "given", "unshared generic", "generic", "exponential"]
 _ANY = Network, TensorNetwork
 
@@ -61,9 +62,11 @@ ARGUMENTS = (
     Argument("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
     Argument("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any", modular=True),
     Argument("final", "purity.bound:purity_bounds", _ANY, "given"),
+    Argument("upper", "live:cut_bounds", _ANY, "given"),
     Argument("width", "circuits.terms:width_bounds", Network, "any"),
     Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any", modular=True),
     Argument("width", "tensors.net_inputs:width_bounds", TensorNetwork, "exponential"),
+    Argument("width", "live:width_bounds", _ANY, "given"),
     Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
     Argument(
         "partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any", modular=True

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import field
 
 from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, RankClaim
-from cacsym.certificate.evidence import Cut, Rule
+from cacsym.certificate.evidence import Cut, Rule, WrittenOut
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.network.partition import Partition
@@ -63,6 +63,7 @@ class ByPurity(Rule, frozen=True, tag="purity"):
 
 
 class ApproximateRankEvidence(Part, frozen=True, kw_only=True):
+    written_out: WrittenOut | None = None
     lower: BySpectrum | ByPurity
     upper: BySpectrum | Cut
     spectrum: SpectrumEvidence | None = None
@@ -70,6 +71,7 @@ class ApproximateRankEvidence(Part, frozen=True, kw_only=True):
 
 
 class ApproximateCapacityEvidence(Part, frozen=True, kw_only=True):
+    written_out: WrittenOut | None = None
     lower: BySpectrum | ByPurity
     spectrum: SpectrumEvidence | None = None
     shallow: Sequence[GivenMatrix] | None = None

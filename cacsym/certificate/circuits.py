@@ -19,6 +19,7 @@ from cacsym.certificate.evidence import (
     Purity,
     Terms,
     Upper,
+    WrittenOut,
 )
 from cacsym.certificate.parts import Natural, Part
 from cacsym.certificate.tables import read_steps
@@ -150,6 +151,7 @@ class CircuitEvidence(Part, frozen=True):
     upper: Upper | None = None
     weights: Sequence[GivenMatrix] | None = None
     points: Sequence[Fraction] | None = None  #: at which the features are independent
+    written_out: WrittenOut | None = None
 
 
 class Marks(NamedTuple):
@@ -206,8 +208,15 @@ class CircuitDocument(Part, frozen=True, dict=True):
         return rows
 
     @property
+    def is_written_out(self) -> bool:
+        """Whether the evidence is about the subject's whole tensor. Only some kinds allow that."""
+        return getattr(self.evidence, "written_out", None) is not None
+
+    @property
     def marks(self) -> Marks:
         lower, upper = self.evidence.lower, self.evidence.upper
+        if self.is_written_out:  # the evidence is about another network
+            return Marks()
         return Marks(
             lower.paths if isinstance(lower, Flow) else (),
             upper.row_tensors if isinstance(upper, Cut) else None,

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import field
 
 from cacsym.certificate.circuits import CircuitParameters
+from cacsym.certificate.evidence import WrittenOut
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.powers import Powers
@@ -23,11 +24,13 @@ class DistanceClaim(Part, frozen=True):
 
 class OtherEvidence(Part, frozen=True):
     weights: Sequence[GivenMatrix]
+    written_out: WrittenOut | None = None
 
 
 class DistanceEvidence(Part, frozen=True):
     weights: Sequence[GivenMatrix]
     other: OtherEvidence
+    written_out: WrittenOut | None = None
 
 
 class Distance(Part, frozen=True, tag_field="kind", tag="distance"):

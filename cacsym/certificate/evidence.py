@@ -116,6 +116,19 @@ class Terms(Rule, frozen=True, tag="terms"):
     indices: Sequence[int] | None = None
 
 
+class LiveCut(Rule, frozen=True, tag="live-cut"):
+    """It goes through the `matrices`, whose second axes are on the other side than they."""
+
+    row_tensors: Sequence[int]
+    matrices: Sequence[int]
+
+
+class LiveTerms(Rule, frozen=True, tag="live-terms"):
+    """One term for each choice of live values of these indices."""
+
+    indices: Sequence[int]
+
+
 class Entries(Rule, frozen=True, tag="entries"):
     """One term for each value of all the variables but a largest."""
 
@@ -134,4 +147,27 @@ class LosslessContraction(Rule, frozen=True, tag="contraction"):
     """The lower bound's contraction drops nothing."""
 
 
-Upper = Cut | Terms | Entries | NetInputs | LosslessEvaluation | LosslessContraction
+class Relations(Rule, frozen=True, tag="relations"):
+    """Lines of one side, each with the earlier lines of which it is a combination."""
+
+    side: Side
+    lines: Sequence[tuple[int, Sequence[int]]] | None = None
+
+
+Upper = (
+    Cut
+    | LiveCut
+    | Terms
+    | LiveTerms
+    | Entries
+    | NetInputs
+    | LosslessEvaluation
+    | LosslessContraction
+    | Relations
+)
+
+
+class WrittenOut(Part, frozen=True):
+    """The other evidence is about the whole tensor, which this `order` contracts."""
+
+    order: Sequence[tuple[int, int]]

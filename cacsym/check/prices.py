@@ -125,6 +125,11 @@ def block_allowance(weights: int, variables: int) -> int:
     return limits.MAX_BLOCK_WORK + for_variables + 4 * limits.WORK_FOR_EACH_WEIGHT * weights
 
 
+def live_allowance(weights: int, tensors: int) -> int:
+    """What an upper bound by live values may spend, with this many given weights and tensors."""
+    return allowance(4 * weights, 40 * tensors)
+
+
 def sifting(stored: int, rows: int, axes: int) -> int:
     """Finding the live nonzeros of a tensor."""
     return 40 + 2 * stored + rows * (8 + axes)
@@ -138,6 +143,40 @@ def reducing(basis: int, length: int) -> int:
 def extending_basis(basis: int, length: int) -> int:
     """Adding a vector to a reduced basis."""
     return 2 * (basis + 1) * (length + 8)
+
+
+def writing_allowance(weights: int, tensors: int) -> int:
+    """What writing out a network's tensor may spend, with this many given weights and tensors."""
+    return limits.MAX_WRITING_WORK + allowance(weights, tensors)
+
+
+def sparse_room(nonzeros: int, words: int) -> int:
+    """The memory that a tensor takes if it is held by its nonzeros."""
+    return nonzeros * (1 + words)
+
+
+def rearranging(nonzeros: int, axes: int) -> int:
+    """Finding the places of a tensor's nonzeros along this many axes."""
+    return 100 + axes * 20 + nonzeros * (4 + axes)
+
+
+def sparse_contraction(terms: int, words: int) -> int:
+    """Adding up this many products of nonzeros. `words` is the product of the two factors'."""
+    return 100 + terms * (5 + words)
+
+
+def cancelling(entries: int, words: int) -> int:
+    """Dividing this many integers by their greatest common divisor."""
+    return entries * (4 + 2 * words**2)
+
+
+def relating(lines: int, length: int, bits: int) -> int:
+    """Solving for a vector as a combination of this many others, and confirming the solution.
+
+    The coefficients are taken to be as long as Hadamard's bound allows.
+    """
+    solving = lines**2 * (8 * lines + length) * (bits + 64) ** 2 // 200_000
+    return 400 + (lines + 1) * length * (8 + words(bits) + lines // 16) + solving
 
 
 def ball_allowance(weights: int) -> int:

@@ -7,6 +7,7 @@ and the claim becomes what the checker's own enclosures show for the same eviden
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -23,13 +24,14 @@ from cacsym.certificate.evidence import Cut
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, in_full, store
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
+from cacsym.claims.written_out import for_balls
 from cacsym.engine.floats import Array
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import COLUMN, ROW, Partition, Rows
-from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
+from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
 
 #: Frames and bases are rounded to multiples of 2 to minus this. Their rows have norms near 1 or
@@ -77,7 +79,8 @@ def _prove_rank(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
-    within = Within(as_tensor_network(network), parameters.epsilon)
+    general, written_out = for_balls(network)
+    within = Within(general, parameters.epsilon)
     [rows] = within.admitted([parameters.rows], budget)
     bound, cut = within.bound(rows, budget), within.cut(rows)
     spectrum = spectrum_evidence(bound.compression) if bound.compression else None
@@ -89,6 +92,7 @@ def _prove_rank(
         else:
             most, upper = max(least, cut.cost), Cut(row_tensors=cut.row_tensors)
         evidence = parts.ApproximateRankEvidence(
+            written_out=written_out,
             lower=lower_rule(bound),
             upper=upper,
             spectrum=None if bound.by_purity and upper.rule == "cut" else spectrum,
@@ -106,27 +110,32 @@ def _prove_capacity(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
-    within = Within(as_tensor_network(network), parameters.epsilon)
+    general, written_out = for_balls(network)
+    within = Within(general, parameters.epsilon)
     suggested = good_partitions(network) if isinstance(network, Network) and not network.rs else []
     bound = best_bound(within, suggested, budget)
-    shallow = narrow_if_found(network, parameters.epsilon, bound.least)
-    most = None if shallow is None else Powers.of(shallow.shape.children[0].output_size)
-    evidence = parts.ApproximateCapacityEvidence(
-        shallow=None if shallow is None else store(shallow.weights).matrices,
-        lower=lower_rule(bound),
-        spectrum=None
-        if bound.by_purity or not bound.compression
-        else spectrum_evidence(bound.compression),
-        weights=weights.matrices or (),
+    spectrum = (
+        None if bound.by_purity or not bound.compression else spectrum_evidence(bound.compression)
     )
 
-    def document(least: Powers, _: int | None) -> Document:
+    def document(shallow: Network | None, least: Powers, _: int | None) -> Document:
+        most = None if shallow is None else Powers.of(shallow.shape.children[0].output_size)
         claim = parts.ApproximateCapacityClaim(
             scope="given-weights", width_at_least=least, width_at_most=most, rows=bound.rows
         )
+        evidence = parts.ApproximateCapacityEvidence(
+            written_out=written_out,
+            shallow=None if shallow is None else store(shallow.weights).matrices,
+            lower=lower_rule(bound),
+            spectrum=spectrum,
+            weights=weights.matrices or (),
+        )
         return parts.ApproximateCapacity(parameters, claim, evidence)
 
-    return confirmed(document, within, bound)
+    if shallow := narrow_if_found(general, parameters.epsilon, bound.least):
+        with suppress(CacsymError):  # the checker may not find it as close as floats do
+            return confirmed(partial(document, shallow), within, bound)
+    return confirmed(partial(document, None), within, bound)
 
 
 def confirmed(

@@ -28,7 +28,6 @@ from cacsym.network import Network
 from cacsym.network.tensor_network import (
     TensorNetwork,
     as_any_network,
-    as_tensor_network,
     require_room_for_zeros,
     with_variables_of,
 )
@@ -84,10 +83,13 @@ def plan(
     parameters = DistanceParameters.about(network, ours.digest, other=named)
 
     def prove() -> Certificate:
-        first, second = as_tensor_network(network), as_tensor_network(other)
+        from cacsym.claims.written_out import pair_for_balls
+
+        (first, written), (second, theirs_written) = pair_for_balls(network, other)
         _require_one_tree(first, second)
         require_measurable(first, second)
-        evidence = DistanceEvidence(ours.matrices or (), OtherEvidence(theirs.matrices or ()))
+        given = ours.matrices or (), OtherEvidence(theirs.matrices or (), theirs_written)
+        evidence = DistanceEvidence(*given, written_out=written)
         unknown = DistanceClaim("given-weights", Powers(), Powers())
         least, most = measured_distance(Distance(parameters, unknown, evidence))
         claim = DistanceClaim("given-weights", least, most)

@@ -13,6 +13,7 @@ from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.files.memory import collector_paused
 from cacsym.network import Network
+from cacsym.network.exponentials import is_exponential
 from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_any_network
 
@@ -80,4 +81,10 @@ def _prove(
 
     only = Matricization(unrounded(network), parameters.rows, budget)
     only.argue("lower")
+    only.tighten()
+    if weights.matrices and not (only.is_settled() or is_exponential(network.weights)):
+        from cacsym.claims.written_out import seal_whole_rank
+
+        if certificate := seal_whole_rank(only, parameters, weights):
+            return certificate
     return seal_best([only], document)

@@ -84,7 +84,7 @@ def flatten_within(
 def narrow_if_found(
     network: Network | TensorNetwork, epsilon: Fraction, least: Powers
 ) -> Network | None:
-    """A shallow network that is proved to be within epsilon, if half the usual budget finds one."""
+    """A shallow network that floats find to be within epsilon, with half the usual budget."""
     from cacsym.compute.fit import MAX_WIDTH
 
     if least > MAX_WIDTH or as_tree(general := as_tensor_network(network)) is None:
@@ -94,8 +94,7 @@ def narrow_if_found(
         if fitter.can_reach(least):
             fitter.run(int(least))
         if fitter.succeeded:
-            shallow = fitter.shallow()
-            return shallow if distance(network, shallow).claim.distance_at_most <= epsilon else None
+            return fitter.shallow()
     return None
 
 

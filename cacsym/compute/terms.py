@@ -5,6 +5,7 @@ one row in it for each term. Messages pass along the tree, so the tensor is neve
 """
 
 from collections.abc import Callable, Mapping
+from math import prod
 
 import numpy as np
 
@@ -31,7 +32,8 @@ class TermSweep(Sweep[int, Array]):
         for scalar in tree.scalars:
             self._arrays[Branch(scalar, _TOP, ())] = floats.arrays[scalar].reshape(1)
         super().__init__(list(self._arrays), dict(enumerate(network.variables)))
-        self.weights = sum(array.size for array in self._arrays.values())
+        #: A tensor with more than four axes counts more, as a sweep reads it once for each.
+        self.weights = sum(x.size * max(4, x.ndim) // 4 for x in self._arrays.values())
         self.order: list[int] = []  #: of the variables in a sweep
 
         def note(variable: int, others: Array) -> Array:
@@ -77,9 +79,14 @@ class TermSweep(Sweep[int, Array]):
         if not others:
             return np.tile(array, (self._count, 1))
         free = 0 if target == branch.parent else 1 + branch.children.index(target)
-        result = np.moveaxis(array, free, -1) if array.ndim > 2 else array if free else array.T
         first, *rest = others.values()
-        result = first @ result.reshape(len(result), -1)
+        if array.ndim > 2:
+            array = array.reshape(prod(array.shape[:free]), array.shape[free], -1).swapaxes(1, 2)
+        elif not free:
+            array = array.T
+        while len(rest) > 2 and first.shape[1] ** 2 < array.size:  # many short axes go as one
+            first = np.einsum("zi,zj->zij", first, rest.pop(0)).reshape(self._count, -1)
+        result = first @ array.reshape(first.shape[1], -1)
         for message in rest:
             result = np.einsum("zi,zij->zj", message, result.reshape(*message.shape, -1))
         return unit_rows(result) if self._rescale else result

@@ -86,6 +86,38 @@ def exact_rank_price(block: Sequence[Sequence[int]], rank: int) -> int:
     return primes * prices.elimination_of_long_entries(height, width, bits)
 
 
+def live_meter(network: TensorNetwork) -> Meter:
+    """What an upper bound has left after finding the live values, or `TooCostly`.
+
+    Each tensor is taken to be sifted eight times. On a tree, two or three are usual.
+    """
+    meter = Meter(prices.live_allowance(network.stored_weights, len(network.tensors)))
+    if 2 * sum(network.sizes) > limits.MAX_ENTRIES:
+        raise TooCostly(meter.refusal)
+    for array, indices in network.tensors:
+        matrix = (network.weights or ())[array]
+        reading = matrix.stored * (1 + matrix.largest.bit_length() // 26)
+        meter.pay(8 * (reading + prices.sifting(matrix.stored, len(matrix), len(indices))))
+    return meter
+
+
+def relation_meter(whole: TensorNetwork, bits: int) -> Meter:
+    """The checker's allowance for relations in a tensor that is written out, once it is loaded.
+
+    `bits` bounds the checker's numerators, which are not in lowest terms.
+    """
+    [array] = whole.weights or ()
+    loading = array.shape.entries + prices.loading(*array.shape, whole.inputs)
+    cancelling = prices.cancelling(array.shape.entries, prices.words(bits))
+    return Meter(limits.MAX_RELATION_WORK, spent=loading + cancelling)
+
+
+def relation_price(whole: TensorNetwork, lines: int, length: int) -> int:
+    """For one line of this length, as a combination of this many others."""
+    [array] = whole.weights or ()
+    return prices.relating(lines, length, array.largest.bit_length())
+
+
 class Price(NamedTuple):
     """The checker's work for one operation of the rule `blocks`, and the entries that it needs."""
 

@@ -7,7 +7,7 @@ from cacsym.certificate import CircuitDocument, Rank
 from cacsym.engine.steps import places
 from cacsym.network import count_weights
 from cacsym.network.partition import Partition
-from cacsym.report import tensors
+from cacsym.report import given, tensors
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
 from cacsym.report.layer_names import circuit_layers
 from cacsym.report.layers import bands
@@ -48,7 +48,8 @@ def subject(circuit: CircuitDocument) -> str:
 def network_section(circuit: CircuitDocument) -> Section:
     if table := circuit.parameters.tensor_network:
         rows = _rows_in_words(circuit.partition, len(table.variables))
-        return tensors.network_section(circuit, rows)
+        section = tensors.network_section(circuit, rows)
+        return Section(section.title, [*section.blocks, *given.paragraphs(circuit)])
     shared, inputs = bool(circuit.parameters.shared_weights), circuit.shape.inputs
     blocks: list[Block] = [
         f"It has {counted(inputs, 'input')} and "
@@ -69,7 +70,7 @@ def network_section(circuit: CircuitDocument) -> Section:
             "vector that touches both sides is cut. The widths of the cut vectors multiply to "
             f"{circuit.claim.rank_at_most}, which bounds the rank from above at all weights."
         )
-    return Section("The network", blocks)
+    return Section("The network", [*blocks, *given.paragraphs(circuit)])
 
 
 def _rows_in_words(partition: Partition, inputs: int) -> str:

@@ -20,6 +20,7 @@ from cacsym.report.document import (
 )
 
 ARB = "Arb's ball arithmetic, in python-flint."
+FLINT = "FLINT's products of integer matrices, in python-flint."
 _PARAMETERS = "The certificate holds couplings and biases, and the arrays have their exponentials."
 _UNROUNDED = f"{_PARAMETERS} The claim is about those real numbers themselves: nothing was rounded."
 _ROUNDED = (
@@ -94,6 +95,8 @@ def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
     trusted = ["The checker, `cacsym.check`, and Python with its standard library.", *by_this_kind]
     if any(lemma.name in ("purity_at_weights", "features_are_independent") for lemma in lemmas):
         trusted.append(ARB)
+    if any(lemma.name == "relations_hold" for lemma in lemmas):
+        trusted.append(FLINT)
     for status, sentence in _TRUSTED.items():
         if names := dict.fromkeys(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
             trusted.append(sentence.format(", ".join(names)))

@@ -1,7 +1,7 @@
 """The sections of a report on a tensor network."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from cacsym.certificate import CircuitDocument
 from cacsym.certificate.evidence import (
@@ -79,7 +79,9 @@ def weights_section(document: CircuitDocument) -> Section:
         f"is `{document.parameters.weights_sha256}`."
     )
     residue = [_RESIDUE] * (given[0].is_exponential and not isinstance(lower, NoEvidence))
-    method = explanation(document, lower) if isinstance(lower, Blocks) else _method(lower)
+    method: Iterable[Block] = _method(lower)
+    if isinstance(lower, Blocks) and not document.is_written_out:
+        method = explanation(document, lower)
     return Section("The given weights", [opening, *residue, *method])
 
 

@@ -39,7 +39,7 @@ _NAMED = {
 
 
 def weights_section(circuit: CircuitDocument) -> Section:
-    if circuit.parameters.tensor_network:
+    if circuit.parameters.tensor_network or circuit.is_written_out:
         return tensors.weights_section(circuit)
     lower = circuit.evidence.lower
     given, method = circuit.evidence.weights, _method(lower)

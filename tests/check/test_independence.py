@@ -28,7 +28,15 @@ WITH_ARB = (
     ),
     *(
         f"arguments/{name}/"
-        for name in ("distance", "divergence", "information", "features", "purity", "spectrum")
+        for name in (
+            "distance",
+            "divergence",
+            "information",
+            "features",
+            "purity",
+            "spectrum",
+            "relations",
+        )
     ),
 )
 
@@ -46,7 +54,7 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     others |= {
         name: "unreadable"
         for name in SAMPLES
-        if name.startswith(("approximat", "distance", "divergence", "mixture"))
+        if name.startswith(("approximat", "distance", "divergence", "mixture", "written-out"))
     }
     others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others

@@ -1,11 +1,13 @@
 """One certificate of each kind and size that a report treats differently, made on first use."""
 
+import json
 import re
 from functools import cache
 from html import unescape
 from pathlib import Path
 
 from cacsym import (
+    Certificate,
     approximate,
     boltzmann_machine,
     certify,
@@ -20,6 +22,7 @@ from cacsym.check import Lemma
 from cacsym.feedforward import sawtooth
 from cacsym.network import Conv, Input, Network, Pool
 from cacsym.report import document
+from tests.support.given import GIVEN_SAMPLES
 from tests.support.strategies import tensor_train, with_random_arrays
 
 DATA = Path(__file__).parents[1] / "data"
@@ -65,6 +68,9 @@ SAMPLES = {
     "ring": lambda: rank(load_network("iaj,jbk,kcl,ldi->abcd", width=2, sizes="a=3"), "0,1"),
     "boltzmann": lambda: certify(load_network("boltzmann:4,2")),
     "exponentials": lambda: certify(boltzmann_machine(weights=[[[1, -1], [2, -2]] * 2])),
+    "live-cut": lambda: Certificate(json.dumps(GIVEN_SAMPLES["live-cut"]), ""),
+    "live-terms": lambda: Certificate(json.dumps(GIVEN_SAMPLES["live-terms"]), ""),
+    "written-out": lambda: Certificate(json.dumps(GIVEN_SAMPLES["written-out-circuit"]), ""),
     "within-width": lambda: certify(load_network(TRAINED), epsilon="1/10"),
     "within-rank": lambda: rank(with_random_arrays(tensor_train(6, 3), 0), "even", epsilon="1/10"),
     "within-purity": lambda: rank(

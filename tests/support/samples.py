@@ -30,6 +30,7 @@ from tests.support.forgery import (
     pieces_certificate,
     with_lemmas,
 )
+from tests.support.given import GIVEN_SAMPLES
 from tests.support.rivals import RIVAL_SAMPLES
 from tests.support.spectra import SPECTRUM_SAMPLES
 from tests.support.tensor_builder import TENSOR_SAMPLES
@@ -98,6 +99,7 @@ SAMPLES = {
     "approximation": approximation_certificate("4*x*(1 - x)", "1/2", _TENT, grid("xxx")),
     "pieces": pieces_certificate(_TENT, 2),
     **TENSOR_SAMPLES,
+    **GIVEN_SAMPLES,
     **SPECTRUM_SAMPLES,
     **RIVAL_SAMPLES,
     **DISTRIBUTION_SAMPLES,

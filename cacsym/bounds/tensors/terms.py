@@ -1,7 +1,7 @@
 """The upper bound on a shallow network's width: indices that leave only products once fixed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from networkx.utils import UnionFind
@@ -13,18 +13,22 @@ from cacsym.powers import Powers
 
 
 def width_bounds(network: TensorNetwork, _: Bound[Lower] | None) -> Iterator[Bound[Upper]]:
+    for fixed in separating_indices(network, network.sizes):
+        yield Bound(Powers((network.sizes[index], 1) for index in fixed), partial(Terms, fixed))
+
+
+def separating_indices(network: TensorNetwork, sizes: Sequence[int]) -> Iterator[list[int]]:
     """Two greedy choices, which free the variables' indices first or last.
 
     The first fixes the hidden units of a Boltzmann machine. The second is never worse than one term
     for each value of all the variables but a largest.
     """
     read = set(network.variables)
-    largest_first = sorted(range(len(network.sizes)), key=lambda index: -network.sizes[index])
+    largest_first = sorted(range(len(sizes)), key=lambda index: -sizes[index])
     variables = [index for index in largest_first if index in read]
     summed = [index for index in largest_first if index not in read]
     for order in variables + summed, summed + variables:
-        fixed = _left_fixed(network, order)
-        yield Bound(Powers((network.sizes[index], 1) for index in fixed), partial(Terms, fixed))
+        yield _left_fixed(network, order)
 
 
 def _left_fixed(network: TensorNetwork, order: Iterable[int]) -> list[int]:

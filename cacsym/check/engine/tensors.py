@@ -72,7 +72,7 @@ class Tensor(Generic[Scalar]):
         sizes = {axis: size for axis, size in zip(axes, shape, strict=True) if axis not in fixed}
         if len(sizes) < len(axes):
             scalars.pay_to_move(len(entries))
-            strides = _strides(axes, shape)
+            strides = strides_of(axes, shape)
             start = sum(stride * fixed.get(axis, 0) for axis, stride in strides.items())
             entries = _gather(entries, strides, sizes, start)
         return cls(sizes, entries, scalars)
@@ -98,7 +98,7 @@ class Tensor(Generic[Scalar]):
         order, entries = {**sizes, **self.sizes}, self.entries
         if list(order) != list(self.sizes):
             self.scalars.pay_to_move(len(entries))
-            entries = _gather(entries, _strides(self.sizes, self.sizes.values()), order)
+            entries = _gather(entries, strides_of(self.sizes, self.sizes.values()), order)
         if (terms := len(entries) // volume(sizes)) > 1:
             entries = self.scalars.sums(entries, terms)
         return Tensor(sizes, entries, self.scalars)
@@ -108,7 +108,7 @@ class Tensor(Generic[Scalar]):
 
         An axis that the tensor lacks leads nowhere.
         """
-        strides = _strides(self.sizes, self.sizes.values())
+        strides = strides_of(self.sizes, self.sizes.values())
         return [_offsets(strides, group.items()) for group in groups]
 
 
@@ -141,7 +141,7 @@ def release_tensors(*tensors: Tensor[Scalar]) -> None:
     meter.release(sum(tensor.room for tensor in tensors))
 
 
-def _strides(axes: Iterable[Axis], shape: Iterable[int]) -> dict[Axis, int]:
+def strides_of(axes: Iterable[Axis], shape: Iterable[int]) -> dict[Axis, int]:
     """How far a step along each axis moves through the entries."""
     strides: dict[Axis, int] = {}
     stride = 1

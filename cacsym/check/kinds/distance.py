@@ -27,11 +27,11 @@ class Distance(NamedTuple):
 
 def read_distance(certificate: Field) -> tuple[Distance, Budget]:
     claim = certificate["claim"]
-    certificate["evidence"].only("weights", "other")
+    certificate["evidence"].only("weights", "other", "written_out")
     first, second = read_pair(certificate)
     least, most = (read_bound(claim[f"distance_at_{end}"]) for end in ("least", "most"))
     given = count_given(first.network.weights) + count_given(second.network.weights)
-    allowance = prices.ball_allowance(given)
+    allowance = prices.ball_allowance(given) + first.form.allowance + second.form.allowance
     return Distance(first, second, least, most, claim), Budget(certificate["evidence"], allowance)
 
 
@@ -48,7 +48,8 @@ def _word(distance: Distance, enclosed: Fact) -> Wording:
         f"A is the tensor of {first}, and B that of {second}",
     ]
     claim = {"for": "given-weights", "distance_at_least": least, "distance_at_most": most}
-    return Wording(sentences, [enclosed], claim)
+    written = [each.form.valid for each in (first, second) if each.form.network is not each.subject]
+    return Wording(sentences, [*written, enclosed], claim)
 
 
 def _scientific(number: Product) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
 from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
@@ -11,6 +12,7 @@ class Compared(NamedTuple):
     subject: Subject
     network: TensorNetwork
     digest: str
+    form: Form  #: `network` is the subject's whole tensor, if the evidence writes that out
 
     def __str__(self) -> str:
         return f"{self.subject} with SHA-256 {self.digest[:32]}..."
@@ -25,17 +27,25 @@ class _Other(Field):
 
 
 def read_pair(certificate: Field, *more: str) -> tuple[Compared, Compared]:
-    """`more` names the parameters that the certificate's kind adds."""
-    certificate["evidence"]["other"].only("weights")
+    """`more` names the parameters that the certificate's kind adds.
+
+    Both are written out, or neither. A kind that allows it must list the forms' facts.
+    """
+    evidence = certificate["evidence"]
+    if "written_out" in evidence:
+        evidence["other"].only("weights", "written_out")["written_out"].only("order")
+    else:
+        evidence["other"].only("weights")
     return _compared(certificate, "other", *more), _compared(_Other(certificate.data))
 
 
 def _compared(certificate: Field, *more: str) -> Compared:
     about = read_rounded_subject(certificate, *more)
-    network = as_tensors(about, certificate["parameters"])
+    form = as_evidence_has_it(about, certificate["evidence"])
+    network = as_tensors(form.network, certificate["parameters"])
     if network.weights is None:
         certificate["parameters"].reject("a distance needs given weights")
-    return Compared(about, network, network.weights.digest)
+    return Compared(about, network, network.weights.digest, form)
 
 
 def read_bound(field: Field) -> Product:

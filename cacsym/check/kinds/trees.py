@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from cacsym.check import prices
 from cacsym.check.arguments.points.rule import rank_in_scope
 from cacsym.check.arguments.rivals.rule import tree_needs
+from cacsym.check.arguments.written_out.step import Form
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
@@ -49,7 +50,8 @@ def _read(is_within: bool, certificate: Field) -> tuple[TreeCapacity, Budget]:
     edge: Matricization[Any] = exact
     role, epsilon, allowance = Role.RANK_AT_LEAST, None, 0
     if is_within:
-        edge = within = read_within(certificate, subject, claim["rows"], claim["width_at_least"])
+        form = Form(subject, subject.valid)
+        edge = within = read_within(certificate, form, claim["rows"], claim["width_at_least"])
         role, epsilon = Role.WITHIN_AT_LEAST, within.epsilon
         allowance = prices.spectrum_allowance(count_given(subject.weights))
     about, upper = Against(subject, exact.partition, subject.valid, rival, epsilon), None

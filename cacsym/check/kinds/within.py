@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cacsym.check import prices
 from cacsym.check.arguments.distance.rule import read_shallow, shallow_is_close
 from cacsym.check.arguments.width.rule import approximate_width
+from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
@@ -33,15 +34,15 @@ class CapacityWithin(NamedTuple):
     shallow: tuple[TensorNetwork, Place] | None  #: a network that is said to be within the error
 
 
-def read_within(certificate: Field, subject: Subject, rows: Field, least: Field) -> Within:
+def read_within(certificate: Field, form: Form, rows: Field, least: Field) -> Within:
     parameters = certificate["parameters"]
     if not 0 < (epsilon := parameters["epsilon"].rational()) < 1:
         parameters["epsilon"].expected("a number between 0 and 1")
-    network = as_tensors(subject, parameters)
+    network = as_tensors(form.network, parameters)
     if network.weights is None:
         parameters.reject("a claim within an error needs given weights")
     partition = read_partition(rows, network.inputs)
-    return Within(network, partition, subject.valid, epsilon, Claimed.read(least))
+    return Within(network, partition, form.valid, epsilon, Claimed.read(least))
 
 
 def _budget(evidence: Field, about: Within, more: int) -> Budget:
@@ -54,11 +55,11 @@ def _read_rank(certificate: Field) -> tuple[RankWithin, Budget]:
         certificate["evidence"],
     )
     rows, least = certificate["parameters"]["rows"], certificate["claim"]["rank_at_least"]
-    about = read_within(certificate, subject, rows, least)
+    about = read_within(certificate, form := as_evidence_has_it(subject, evidence), rows, least)
     bounds, allowance = read_bounds(
-        evidence, about, lower=Role.WITHIN_AT_LEAST, upper=Role.WITHIN_AT_MOST
+        evidence, about, "written_out", lower=Role.WITHIN_AT_LEAST, upper=Role.WITHIN_AT_MOST
     )
-    return RankWithin(subject, about, *bounds), _budget(evidence, about, allowance)
+    return RankWithin(subject, about, *bounds), _budget(evidence, about, allowance + form.allowance)
 
 
 def _derive_rank(rank: RankWithin) -> tuple[AtLeast, AtMost]:
@@ -79,8 +80,10 @@ def _word_rank(rank: RankWithin, bounds: tuple[AtLeast, AtMost]) -> Wording:
 def _read_capacity(certificate: Field) -> tuple[CapacityWithin, Budget]:
     subject = read_rounded_subject(certificate, "epsilon")
     claim, evidence, shallow = certificate["claim"], certificate["evidence"], None
-    about = read_within(certificate, subject, claim["rows"], claim["width_at_least"])
-    [lower], allowance = read_bounds(evidence, about, "shallow", lower=Role.WITHIN_AT_LEAST)
+    form, others = as_evidence_has_it(subject, evidence), ("shallow", "written_out")
+    about = read_within(certificate, form, claim["rows"], claim["width_at_least"])
+    [lower], allowance = read_bounds(evidence, about, *others, lower=Role.WITHIN_AT_LEAST)
+    allowance += form.allowance
     if "shallow" in evidence:
         shallow = read_shallow(evidence["shallow"], about.network), evidence["shallow"]
         allowance += prices.ball_allowance(0)

@@ -38,4 +38,9 @@ def sections(document: Distance) -> list[Section]:
         "The checker contracted each network with itself and with the other, in ball arithmetic. "
         "Neither tensor was written out."
     )
+    if document.evidence.written_out:
+        method = (
+            "The checker wrote out both tensors exactly, by multiplying the nonzero weights "
+            "together, and took their inner products."
+        )
     return [Section("The two networks", [networks_table(document), method])]

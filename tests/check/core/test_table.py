@@ -32,8 +32,8 @@ def test_no_row_hides_another_and_every_role_has_one():
     ("sample", "path", "name", "reason"),
     [
         (TINY, "lower", "flow", 'expected "evaluation" or "positivity" or "purity"'),
-        (TINY, "upper", "contraction", 'expected "cut" or "evaluation", found'),
-        (TINY, "upper", "terms", 'expected "cut" or "evaluation", found'),
+        (TINY, "upper", "contraction", 'expected "cut" or "evaluation" or "live-cut", found'),
+        (TINY, "upper", "terms", 'expected "cut" or "evaluation" or "live-cut", found'),
         (TINY, "lower", "positivity", "positivity needs given weights"),
         (TINY, "lower", "purity", "the purity bound needs given weights"),
         (SAMPLES["tensors-shared"], "lower", "evaluation", 'expected "flow" or "contraction"'),

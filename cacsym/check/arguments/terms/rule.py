@@ -27,11 +27,15 @@ def read_terms(upper: Field, about: Matricization[TensorNetwork]) -> Terms:
 def shallow_from_indices(
     terms: Terms, about: Matricization[TensorNetwork], rank: AtLeast
 ) -> AtMost:
-    """Fix some indices. If no two variables are still joined, each choice leaves one term.
+    """Fix some indices. If no two variables are still joined, each choice leaves one term."""
+    require_separated(terms, about.network)
+    width = Product((about.network.sizes[index], 1) for index in terms.indices)
+    return AtMost("terms_are_products", about.valid, Fact("shallow_from_indices"), bound=width)
 
-    From each variable in turn, mark all the tensors and free indices that it reaches.
-    """
-    network, holders = about.network, about.network.holders()
+
+def require_separated(terms: Terms, network: TensorNetwork) -> None:
+    """From each variable in turn, mark all the tensors and free indices that it reaches."""
+    holders = network.holders()
     owners: dict[int, int] = {}  # the variable that reaches an index
     visited: set[int] = set()
     for variable, start in enumerate(network.variables):
@@ -45,8 +49,6 @@ def shallow_from_indices(
                 reached = set(holders[index]) - visited
                 visited |= reached
                 pending += (i for number in reached for i in network.tensors[number].indices)
-    width = Product((network.sizes[index], 1) for index in terms.indices)
-    return AtMost("terms_are_products", about.valid, Fact("shallow_from_indices"), bound=width)
 
 
 def shallow_from_terms(place: Place, about: Matricization[Circuit], rank: AtLeast) -> AtMost:
