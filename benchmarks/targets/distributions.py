@@ -26,21 +26,19 @@ def _information(proof: Proof, job: str, least: float, most: float | None = None
 
 
 def mixtures(setting: Setting) -> Iterator[Row]:
-    """CACSYM_MNIST names a tree of width 16 that was fitted to MNIST with 4 grey levels, and
-    CACSYM_ZOO a copy of UCLA-StarAI/Circuit-Model-Zoo's folder of PSDDs."""
-    digits = _MODELS / "digits-tree-16.safetensors"
-    mnist, zoo = (Path(os.environ.get(name, "unset")) for name in ("CACSYM_MNIST", "CACSYM_ZOO"))
+    """CACSYM_ZOO names a copy of UCLA-StarAI/Circuit-Model-Zoo's folder of PSDDs."""
+    mnist, digits = (_MODELS / f"{name}-tree-16.safetensors" for name in ("mnist", "digits"))
+    zoo = Path(os.environ.get("CACSYM_ZOO", ""))
     for job, path, rows, least in (
-        ("`rank --nats 1`, a tree on MNIST, checkerboard", mnist, "checkerboard:28", 45),
+        ("`rank --nats 1`, `mnist-tree-16`, checkerboard", mnist, "checkerboard:28", 45),
         ("`rank --nats 1`, `digits-tree-16`, checkerboard", digits, "checkerboard:8", 5.3),
-        ("`certify --nats 1`, `digits-tree-16`", digits, None, 5.3),
+        ("`certify --nats 1`, `mnist-tree-16`", mnist, None, 45),
         ("`certify --nats 1`, `chow-liu-16`", _MODELS / "chow-liu-16.safetensors", None, 2),
         ("`certify --nats 1`, `nltcs.psdd`", zoo / "nltcs.psdd", None, 1),
         ("`certify --nats 1`, `msweb.psdd`", zoo / "msweb.psdd", None, 0.1),
     ):
         if not path.exists():
-            needs = "CACSYM_MNIST" if path == mnist else "CACSYM_ZOO"
-            yield Row(job, f"each under {_SECONDS} s", f"needs {needs}", None)
+            yield Row(job, f"each under {_SECONDS} s", "needs CACSYM_ZOO", None)
             continue
         command = ("rank", path, "--rows", rows) if rows else ("certify", path)
         yield _information(prove(setting, *command, "--nats", 1, seconds=_SECONDS), job, least)

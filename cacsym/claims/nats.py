@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
+from math import isqrt
 
 from cacsym.bounds.information.distribution import Distribution
 from cacsym.bounds.information.mutual import Found, best_information
@@ -17,7 +18,7 @@ from cacsym.claims.distributions import require_distribution
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer, to_short_rational
 from cacsym.network import Network
-from cacsym.network.partition import Partition, Rows
+from cacsym.network.partition import MAX_PIXELS, Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
@@ -103,6 +104,13 @@ def _read_nats(
     return loss
 
 
+def _usual(inputs: int) -> list[Partition]:
+    """Partitions that part neighbours: of a sequence, and of an image that may be square."""
+    is_square = isqrt(inputs) ** 2 == inputs <= MAX_PIXELS
+    names = ["even", f"checkerboard:{isqrt(inputs)}"][: 1 + is_square]
+    return [Partition.parse(name, inputs) for name in names]
+
+
 def _prove(
     network: Network | TensorNetwork,
     rows: Partition | None,
@@ -111,7 +119,7 @@ def _prove(
 ) -> Certificate:
     """Floats propose the information. Where they may have lost digits, the checker measures it."""
     distribution = Distribution(as_tensor_network(network))
-    found = best_information(distribution, rows, [] if rows else [Partition("even")], budget)
+    found = best_information(distribution, rows, [] if rows else _usual(network.inputs), budget)
 
     def sealed(nats: Fraction) -> Certificate:
         digits = Context(6, ROUND_FLOOR).divide(*nats.as_integer_ratio())

@@ -4,7 +4,6 @@ import ast
 import re
 from pathlib import Path
 from types import SimpleNamespace
-from xml.etree import ElementTree
 
 import nbformat
 import pytest
@@ -15,16 +14,17 @@ NOTEBOOK = ROOT / "examples" / "digits.ipynb"
 
 # One more cell, which reads the notebook's variables.
 RESULTS = """
-def ranks(certificates):
-    return [(int(c.claim.rank_at_least), int(c.claim.rank_at_most)) for c in certificates.values()]
+def bounds(certificate):
+    return float(certificate.claim.distance_at_least), float(certificate.claim.distance_at_most)
 
 print(dict(
-    losses=list(losses.values()),
-    exact=ranks(exact),
-    approximate=ranks(approximate),
-    width=width,
-    width_needed=int(needed.claim.width_at_least),
-    distance=float(distance.claim.distance_at_most),
+    likelihoods=list(likelihoods.values()),
+    exact_bits=[c.claim.rank_at_least.log2() for c in exact.values()],
+    close=[int(c.claim.rank_at_least) for c in close.values()],
+    needed=int(needed.claim.width_at_least),
+    slack=[loss + math.log(count) - information for count, loss in fitted.items()],
+    variation={name: bounds(c) for name, c in variation.items()},
+    kl_is_infinite=kl.claim.infinite,
     verdicts=[verdict.verdict for verdict in verdicts],
 ))
 """
@@ -57,33 +57,35 @@ def results(executed):
     return SimpleNamespace(**ast.literal_eval(outputs(executed)[-1].text))
 
 
-def test_the_exact_rank_ignores_training(results):
-    assert results.losses[-1] < results.losses[0] - 1
-    assert set(results.exact) == {(256, 256)}
+def test_the_exact_bound_is_astronomical_before_any_training(results):
+    assert results.likelihoods[-1] > results.likelihoods[0] + 20
+    assert min(results.exact_bits) > 30
 
 
-def test_training_raises_the_approximate_rank(results):
-    (_, before), *_, (after, after_at_most) = results.approximate
-    assert before < 16
-    assert 3 * before <= after <= after_at_most < 128
+def test_training_raises_the_bound_in_nats(results):
+    before, early, after = results.close
+    assert 1 == before < early < after
+    assert results.needed >= 10
 
 
-def test_a_narrow_shallow_network_comes_within_a_tenth(results):
-    assert 0 < results.distance <= 0.1
-    assert 4 < results.width_needed <= results.width < 64
+def test_no_fitted_mixture_beats_the_bound(results):
+    assert min(results.slack) > 0
+
+
+def test_rounding_costs_less_than_pruning(results):
+    assert results.variation["rounded"][1] < results.variation["pruned"][0]
+    assert results.kl_is_infinite
 
 
 def test_the_certificates_verify(results):
-    assert results.verdicts == ["verified"] * 6
+    assert results.verdicts == ["verified"] * 5
 
 
-def test_networks_certificates_and_plots_are_displayed(executed):
-    [network] = shown(executed, "image/svg+xml")
-    assert len(ElementTree.fromstring(network).findall(".//*[@class='input']")) == 16
+def test_certificates_and_plots_are_displayed(executed):
     [certificate] = shown(executed, "text/html")
     assert 'class="cacsym-report"' in certificate
-    assert "relative error" in certificate
-    assert len(shown(executed, "image/png")) == 3
+    assert "nats" in certificate
+    assert len(shown(executed, "image/png")) == 2
 
 
 def test_the_saved_copy_is_one_clean_run():
