@@ -55,7 +55,9 @@ def _by_weights(order: Order, pair: Pair, least: AtLeast) -> AtMost:
 
     def tilted(a: arb, b: arb) -> arb:
         if not b > 0:
-            pair.place.reject("a weight is 0 only in the second network, so KL has no upper bound")
+            pair.place.reject(
+                "a weight is 0 only in the second network, so this rule cannot bound KL"
+            )
         return a * ((a / b).log() * power).exp()
 
     with working_precision(BITS):
