@@ -199,6 +199,11 @@ def sparse_product(nonzeros: int, lines: int, width: int) -> int:
     return 100 + nonzeros * (10 + width) + lines * (10 + width)
 
 
+def many_axes(axes: int) -> int:
+    """What a product costs for its operands' axes, if they are so many that most have size 1."""
+    return 20 * max(0, axes - 128)
+
+
 def elementary(count: int) -> int:
     """This many logarithms, roots or powers of balls."""
     return 20 + 20 * count
@@ -283,6 +288,11 @@ def packs_tensors(batch: int, rows: int, terms: int, columns: int) -> bool:
 def matricizing(blocks: int, rows: int, columns: int) -> int:
     """Cutting a tensor into matrices, and dropping their zero and repeated lines."""
     return blocks * (40 + 2 * rows * columns + 8 * (rows + columns))
+
+
+def scaling(count: int, words: int = 1) -> int:
+    """Putting this many rationals over a common denominator."""
+    return count * words**2
 
 
 def shifting(vectors: int, length: int, words: int = 1) -> int:

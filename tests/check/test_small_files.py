@@ -6,10 +6,12 @@ from fractions import Fraction
 import pytest
 
 from cacsym.check import check_text, limits
+from cacsym.check.arguments.net_inputs import rule as net_inputs
 from tests.support import tensor_builder as tensors
 from tests.support.builder import conv, pool, rank, row
-from tests.support.forgery import changed, verdict, with_lemmas
-from tests.support.outcomes import past, verified
+from tests.support.distributions import in_turn
+from tests.support.forgery import changed, envelope, verdict, with_lemmas
+from tests.support.outcomes import assert_limit, past, verified
 
 
 def work(certificate):
@@ -86,3 +88,74 @@ def test_gaussians_with_one_hash_are_not_compared_in_all_pairs(monkeypatch, last
     monkeypatch.setattr(Fraction, "__eq__", lambda a, b: comparisons.append(a) or equal(a, b))
     assert ("two equal Gaussians" if last == 0 else "verified") in verdict(certificate)
     assert len(comparisons) < 1000
+
+
+def star_machine(couplings, count):
+    """One visible unit, with a hidden one for each coupling, and `count` net inputs."""
+    hidden = range(1, len(couplings) + 1)
+    network = {"sizes": [2, *(2 for _ in hidden)], "variables": [0]}
+    network["tensors"] = [[0, unit] for unit in hidden]
+    weights = [{"denominator": "1", "coupling": str(w)} for w in couplings]
+    return tensors.capacity(network, {"rule": "none"}, None, 0, count, weights)
+
+
+def test_net_inputs_with_one_hash_are_not_compared_in_all_pairs(monkeypatch):
+    certificate, comparisons = star_machine([(2**61 - 1) << k for k in range(8)], 256), []
+
+    class Watched(int):
+        __hash__ = int.__hash__
+
+        def __eq__(self, other):
+            comparisons.append(self)
+            return int(self) == int(other)
+
+    monkeypatch.setattr(net_inputs, "add", lambda a, b: Watched(a + b))
+    assert verified(certificate)
+    assert 0 < len(comparisons) < 20 * 256
+
+
+def test_long_couplings_count_more_before_they_are_added_up(monkeypatch):
+    """Twenty couplings join the same two units, so there are only two net inputs."""
+    network = {"sizes": [2, 2], "variables": [0], "tensors": [[0, 1]] * 20, "arrays": [0] * 20}
+    short, long = (
+        tensors.capacity(
+            network, {"rule": "none"}, None, 0, 2, [{"denominator": "1", "coupling": str(w)}]
+        )
+        for w in (1, 10**3999)
+    )
+    assert work(long) >= 20 * 52**2
+    monkeypatch.setattr(limits, "MAX_ENTRIES", 10 * 52)
+    assert verified(short)
+    assert_out_of_room(long)
+
+
+@pytest.mark.parametrize("form", [{"logistic": f"{2**300} 1 1"}, {"denominator": str(2**300)}])
+def test_the_rows_of_a_table_with_long_numbers_count_more(monkeypatch, form):
+    network = {"sizes": [2] * 3, "variables": [2], "tensors": [[0, 1, 2]]}
+    table = {"denominator": "1", "logistic": "1 1 1"} | form
+    certificate = tensors.rank(network, {"rule": "none"}, tensors.CUT, 0, 1, [table])
+    place = "evidence.weights[0]"
+    assert_limit(monkeypatch, "MAX_LOGISTIC_ROWS", 8, certificate, place, "rows of tables")
+
+
+@pytest.mark.parametrize(("kept", "room"), [(1, 899), (10, 9000)])
+def test_indices_that_are_summed_on_one_tensor_alone_need_room_in_pairs(monkeypatch, kept, room):
+    """The first product has 900 terms. It is taken term by term, or if larger by packed rows."""
+    network = {"sizes": [30, 30, kept, kept], "variables": [2, 3], "tensors": [[0, 2], [1, 3]]}
+    lower = tensors.blocks({"of": [0, 1, 2, 3], "order": in_turn(4)})
+    certificate = tensors.rank(network, lower, tensors.CUT, 1, 1, [[[1] * kept] * 30] * 2)
+    assert verified(certificate)
+    monkeypatch.setattr(limits, "MAX_ENTRIES", room)
+    assert_out_of_room(certificate)
+
+
+def test_a_distribution_pays_for_many_axes_of_size_1():
+    """One tensor has 300 indices, and a vector takes away one of them in each product."""
+    network = {"sizes": [1] * 300, "variables": [0], "arrays": [0] + [1] * 300}
+    network["tensors"] = [list(range(300))] + [[index] for index in range(300)]
+    lower = {"rule": "marginal", "variables": [0], "order": in_turn(301)}
+    parameters, evidence = tensors.parts(network, lower, None, [[[1]], [[1]]])
+    del evidence["upper"]
+    claim = {"for": "given-weights", "rank_at_least": "1", "information_at_least": "0"}
+    certificate = envelope("mixture-rank", parameters | {"nats": "0", "rows": "0"}, claim, evidence)
+    assert work(certificate) >= 300 * 300 * 3

@@ -62,6 +62,8 @@ class Integers(NamedTuple):
         batch, rows, terms, columns = map(volume, axes)
         meter.require_room(left.room + right.room + batch * rows * columns * length)
         packs = self._pay(batch, rows, terms, columns, length)
+        # An axis that is summed on one tensor alone can make this more than both tensors hold.
+        meter.require_room(terms * (rows + columns) if packs else terms)
         sums = _by_packed_rows(left, right, axes) if packs else _by_terms(left, right, axes)
         return Tensor(axes.kept, self._reduced(sums), self)
 

@@ -50,6 +50,7 @@ def contract_in_order(
 
 def _multiply(left: _Made, right: _Made, keep: Container[Axis]) -> _Made:
     """A sparse matrix stays so if it meets the other operand in one axis, which is summed."""
+    meter.spend(prices.many_axes(len(left.sizes) + len(right.sizes)))
     for matrix, other in (left, right), (right, left):
         if isinstance(matrix, SparseMatrix):
             shared = [axis for axis in matrix.sizes if axis in other.sizes]

@@ -39,6 +39,12 @@ class Exponential(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return 1 << (self.axes - 1), 2
 
+    @property
+    def table_rows(self) -> int:
+        """What a table counts for against the limit: its rows, and more if its numbers are long."""
+        longest = max(map(int.bit_length, (self.denominator, *self.numerators)))
+        return self.shape[0] * prices.words(longest) if self.form == "logistic" else 0
+
     def exponents(self) -> list[int]:
         """For each row, the numerator of the logarithm of its second entry over its first."""
         if self.form == "coupling":
@@ -57,16 +63,18 @@ class Exponential(NamedTuple):
 
     def modulo(self, prime: int, common: int) -> StoredMatrix:
         """The entries, with a residue in place of t = exp(1 / `common`). The prime is odd."""
-        return self._stored(partial(self._residues, prime, common))
+        scale = common // self.denominator % (prime - 1)
+        short = self._replace(numerators=tuple(x * scale % (prime - 1) for x in self.numerators))
+        return self._stored(partial(short._residues, prime))
 
-    def _residues(self, prime: int, common: int) -> Iterator[Row]:
+    def _residues(self, prime: int) -> Iterator[Row]:
         """t has odd order, as 2^64 is a multiple of each power of two that divides `prime` - 1.
 
-        So no power of t is -1, and 1 + t^k has an inverse.
+        So no power of t is -1, and 1 + t^k has an inverse. The numerators count powers of t.
         """
-        t, scale = pow(2, 2**64 % (prime - 1), prime), common // self.denominator % (prime - 1)
+        t = pow(2, 2**64 % (prime - 1), prime)
         for exponent in self.exponents():
-            power = pow(t, exponent * scale % (prime - 1), prime)
+            power = pow(t, exponent % (prime - 1), prime)
             first = pow(1 + power, -1, prime) if self.form == "logistic" else 1
             yield [(0, first), (1, first * power % prime)]
 
@@ -97,7 +105,7 @@ class Exponential(NamedTuple):
 def common_denominator(exponentials: Sequence[Exponential]) -> int:
     """q, so that every entry is a rational function of t = exp(1 / q)."""
     common, too_large = 1, 10**limits.MAX_DIGITS
-    for denominator, each in {each.denominator: each for each in exponentials}.items():
-        if (common := lcm(common, denominator)) >= too_large:
+    for each in exponentials:
+        if (common := lcm(common, each.denominator)) >= too_large:
             each.place.limit(limits.MAX_DIGITS + 1, limits.MAX_DIGITS, "digits in a denominator")
     return common

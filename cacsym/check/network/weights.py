@@ -110,12 +110,12 @@ def _read_exponentials(field: Field) -> Weights:
         denominator = entry.only("denominator", form)["denominator"].natural(1)
         text = _decimal_row(entry[form])
         if form == "logistic":
-            entry.limit(parents := text.count(" "), limits.MAX_PARENTS, "parents")
-            entry.limit(rows := rows + 2**parents, limits.MAX_LOGISTIC_ROWS, "rows of tables")
+            entry.limit(text.count(" "), limits.MAX_PARENTS, "parents")
         elif " " in text:
             entry[form].expected("one integer")
         digest.update(f"/{denominator}\n{form} {text}\n".encode())
         found.append(Exponential(form, tuple(map(int, text.split())), denominator, entry))
+        entry.limit(rows := rows + found[-1].table_rows, limits.MAX_LOGISTIC_ROWS, "rows of tables")
     matrices = tuple(each.unreadable() for each in found)
     return Weights(matrices, digest.hexdigest(), (1,) * len(found), field, tuple(found))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from operator import add
 from typing import NamedTuple
 
@@ -47,16 +48,20 @@ def _units(upper: Field, network: TensorNetwork, indices: Sequence[int], **words
 
 
 def count_net_inputs(units: Units, about: Matricization[TensorNetwork], rank: AtLeast) -> AtMost:
-    """Switch the driving units on one by one. Each shifts the vectors that were reached so far."""
+    """Switch the driving units on one by one. Each shifts the vectors that were reached so far.
+
+    They are kept sorted, since long integers could be made to collide in a set.
+    """
     shifts = _shifts(units, about.network)
     slots = list(dict.fromkeys(slot for shift in shifts.values() for slot in shift))
     bits = max((x.bit_length() for shift in shifts.values() for x in shift.values()), default=0)
-    vectors, words = {(0,) * len(slots)}, prices.words(bits)
+    vectors, words = [(0,) * len(slots)], prices.words(bits)
     for driver in sorted(shifts):
         meter.spend(prices.shifting(len(vectors), len(slots), words))
         meter.require_room(2 * len(vectors) * (8 + len(slots) * words))
         shift = [shifts[driver][slot] for slot in slots]
-        vectors |= {tuple(map(add, vector, shift)) for vector in vectors}
+        shifted = [tuple(map(add, vector, shift)) for vector in vectors]
+        vectors = [vector for vector, _ in groupby(sorted(vectors + shifted))]
     premises = about.valid, Fact("equal_net_inputs")
     return AtMost("net_inputs_counted", *premises, bound=Product.of(len(vectors)), **units.words)
 
@@ -66,7 +71,7 @@ def _shifts(units: Units, network: TensorNetwork) -> dict[int, Counter[tuple[str
 
     A unit's couplings have one net input between them, and each logistic table has its own.
     """
-    common = common_denominator(units.exponentials)
+    common, room = common_denominator(units.exponentials), 0
     shifts: dict[int, Counter[tuple[str, int]]] = {}
     for number, (array, indices) in enumerate(network.tensors):
         exponential = units.exponentials[array]
@@ -82,7 +87,9 @@ def _shifts(units: Units, network: TensorNetwork) -> dict[int, Counter[tuple[str
             slot, weights = ("table", number), exponential.numerators[1:]
         else:
             units.place.reject(f"a unit that is counted is a parent in tensor {number}")
-        meter.spend(prices.copying(len(weights) * prices.words(common.bit_length())))
+        words = prices.words(common.bit_length() + max(map(int.bit_length, weights)))
+        meter.require_room(room := room + len(weights) * words)
+        meter.spend(prices.scaling(len(weights), words))
         for driver, weight in zip(outside, weights, strict=True):
             shifts.setdefault(driver, Counter())[slot] += weight * common // exponential.denominator
     return shifts
