@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from cacsym.afp import export_isabelle as export_isabelle
     from cacsym.certificate import Certificate as Certificate
     from cacsym.claims.capacity import certify as certify
+    from cacsym.claims.compression import compress as compress
     from cacsym.claims.distance import distance as distance
+    from cacsym.claims.edges import edge_spectra as edge_spectra
     from cacsym.claims.precision import precision as precision
     from cacsym.claims.rank import rank as rank
     from cacsym.claims.shallow import flatten as flatten
@@ -74,9 +76,11 @@ _HOMES = {
     "boltzmann_machine": "files",
     "build": "sweep",
     "certify": "claims.capacity",
+    "compress": "claims.compression",
     "crosscheck": "afp",
     "diagnose": "compute.diagnosis",
     "distance": "claims.distance",
+    "edge_spectra": "claims.edges",
     "evaluate": "compute.evaluate",
     "explain": "report",
     "export_isabelle": "afp",

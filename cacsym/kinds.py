@@ -25,6 +25,7 @@ if TYPE_CHECKING:
         Distance,
         Divergence,
         Document,
+        Edges,
         MixtureCapacity,
         MixtureRank,
         Pieces,
@@ -100,6 +101,10 @@ def _plan_capacity(**options: Any) -> Plan:
     if "against" in options:
         return capacity.plan_against(_circuit(options), **options)
     return capacity.plan(_circuit(options), **options)
+
+
+def _plan_edges(**options: Any) -> Plan:
+    return _plan_capacity(against="self", **options)
 
 
 def _plan_rank(**options: Any) -> Plan:
@@ -303,6 +308,20 @@ def caution(document: Document) -> str:
     )
 
 
+def _edges(document: Edges) -> Summary:
+    claim, epsilon, scope = (
+        document.claim,
+        document.parameters.epsilon,
+        _scope(document.claim.scope),
+    )
+    condition = scope if epsilon is None else f"{scope}, {_within(epsilon)}"
+    purpose = _EXACTLY if epsilon is None else f"come {_within('epsilon')} of each network's output"
+    rival = "network on the same tree"
+    bounds = _between("widest edge", claim.width_at_least, claim.width_at_most)
+    caption = f"The width that a {rival} needs at its widest edge to {purpose}, {scope}."
+    return Summary(f"{condition}: {bounds} of a {rival}", caption, rival)
+
+
 def _grid(document: Precision) -> Summary:
     claim, asked = document.claim, document.parameters
     grid = f"a grid of {asked.bits}-bit weights"
@@ -486,5 +505,12 @@ KINDS = {
         (*_SHAPE, "weights", "other", "other-weights"),
         _plan_distance,
         _divergence,
+    ),
+    "edges": Kind(
+        "The width of each edge",
+        (),
+        (*_SHAPE, "weights", "epsilon", "budget"),
+        _plan_edges,
+        _edges,
     ),
 }

@@ -8,6 +8,7 @@ from cacsym.certificate.circuits import Capacity, CircuitDocument, Precision, Ra
 from cacsym.certificate.codec import Document, differences, kind_of
 from cacsym.certificate.distance import Distance
 from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
+from cacsym.certificate.edges import Edges
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
 from cacsym.certificate.trees import ApproximateTreeCapacity, TreeCapacity
@@ -23,6 +24,7 @@ __all__ = [
     "Distance",
     "Divergence",
     "Document",
+    "Edges",
     "MixtureCapacity",
     "MixtureRank",
     "Pieces",

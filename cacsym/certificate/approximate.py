@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import field
 
+from cacsym.certificate.arithmetic import Balls, Float64
 from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, RankClaim
 from cacsym.certificate.evidence import Cut, Rule, WrittenOut
 from cacsym.certificate.parts import Part
@@ -62,18 +63,24 @@ class ByPurity(Rule, frozen=True, tag="purity"):
     """The bound follows from the purity, without filters."""
 
 
+class ByEdge(Rule, frozen=True, tag="edge"):
+    """The bound follows from the Gram matrices at an edge of the tree, in `evidence.arithmetic`."""
+
+
 class ApproximateRankEvidence(Part, frozen=True, kw_only=True):
     written_out: WrittenOut | None = None
-    lower: BySpectrum | ByPurity
-    upper: BySpectrum | Cut
+    lower: BySpectrum | ByPurity | ByEdge
+    upper: BySpectrum | Cut | ByEdge
     spectrum: SpectrumEvidence | None = None
+    arithmetic: Float64 | Balls | None = None
     weights: Sequence[GivenMatrix]
 
 
 class ApproximateCapacityEvidence(Part, frozen=True, kw_only=True):
     written_out: WrittenOut | None = None
-    lower: BySpectrum | ByPurity
+    lower: BySpectrum | ByPurity | ByEdge
     spectrum: SpectrumEvidence | None = None
+    arithmetic: Float64 | Balls | None = None
     shallow: Sequence[GivenMatrix] | None = None
     weights: Sequence[GivenMatrix]
 

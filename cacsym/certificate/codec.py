@@ -15,6 +15,7 @@ from cacsym.certificate.approximate import ApproximateCapacity, ApproximateRank
 from cacsym.certificate.circuits import Capacity, Precision, Rank
 from cacsym.certificate.distance import Distance
 from cacsym.certificate.distributions import Divergence, MixtureCapacity, MixtureRank
+from cacsym.certificate.edges import Edges
 from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.parts import Natural, Part
 from cacsym.certificate.trees import ApproximateTreeCapacity, TreeCapacity
@@ -38,6 +39,7 @@ Document = (
     | MixtureCapacity
     | MixtureRank
     | Divergence
+    | Edges
 )
 
 

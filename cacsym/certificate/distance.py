@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import field
 
+from cacsym.certificate.arithmetic import Float64, Integers
 from cacsym.certificate.circuits import CircuitParameters
 from cacsym.certificate.evidence import WrittenOut
 from cacsym.certificate.parts import Part
@@ -31,6 +32,8 @@ class DistanceEvidence(Part, frozen=True):
     weights: Sequence[GivenMatrix]
     other: OtherEvidence
     written_out: WrittenOut | None = None
+    arithmetic: Float64 | Integers | None = None  #: without it, Arb's balls
+    orders: Sequence[Sequence[tuple[int, int]]] | None = None  #: without them, the checker plans
 
 
 class Distance(Part, frozen=True, tag_field="kind", tag="distance"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -83,6 +83,11 @@ class Certificate:
         """The checker's enclosures of singular values and errors, if the claim rests on any."""
         return self.proof.errors.spectrum
 
+    @property
+    def spectra(self) -> tuple[check.Spectrum, ...]:
+        """The checker's enclosures for each entry of `claim.edges`, in a claim within an error."""
+        return self.proof.errors.edges
+
     @classmethod
     def load(cls, path: FilePath) -> Certificate:
         """Read and verify a file."""
@@ -138,13 +143,30 @@ def seal(document: Document) -> Certificate:
     return Certificate._accepted(text(*(lemma.to_json() for lemma in proof.lemmas)), proof)
 
 
-def measured_distance(document: Document) -> tuple[Powers, Powers]:
-    """The checker's bounds on the distance between the two networks, whatever the claim says."""
+def measured_distance(document: Document) -> list[Powers]:
+    """The checker's two bounds on the distance, whatever the claim says, if it finds any."""
     from cacsym.check.measure import measure_distance
 
     with _provers_work():
-        low, high, exponent = measure_distance(encode(document)())
-    return Powers([(low, 1), (10, exponent)]), Powers([(high, 1), (10, exponent)])
+        return [Powers([(m, 1), (10, e)]) for m, e in measure_distance(encode(document)())]
+
+
+def measured_edge_ranks(
+    document: Document, allowance: int | None = None
+) -> tuple[Sequence[int], Sequence[int]]:
+    """The checker's bounds on each edge's rank, from below and from above, within this work."""
+    from cacsym.check.measure import measure_edge_ranks
+
+    with _provers_work():
+        return measure_edge_ranks(encode(document)(), allowance)
+
+
+def measured_edge_spectra(document: Document) -> list[check.Spectrum] | None:
+    """The checker's enclosures at each edge, or None if its arithmetic is too coarse for any."""
+    from cacsym.check.measure import measure_edge_spectra
+
+    with _provers_work():
+        return measure_edge_spectra(encode(document)())
 
 
 def measured_divergence(document: Document) -> tuple[Powers | None, Powers | None]:

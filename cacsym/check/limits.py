@@ -54,6 +54,7 @@ MAX_FEATURES = 64
 MAX_BALL_WORK = 400_000_000
 MAX_BALLS = 2**21
 MAX_BALL_BITS = 2**14
+MAX_FLOATS = 2**23
 MAX_PAIRED_TENSORS = 2**19  # planning their order takes memory before most of the work is paid
 
 # Distributions
@@ -61,6 +62,7 @@ MAX_TABLE_VARIABLES = 64
 
 # Singular values
 MAX_SPECTRUM_WORK = 600_000_000  # beyond MAX_BALL_WORK
+MAX_EDGE_ROWS = 2**24
 MAX_KEPT = 2048
 MAX_BASIS_BITS = 128
 

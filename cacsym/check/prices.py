@@ -231,6 +231,41 @@ def ball_contraction(count: int, rows: int, inner: int, columns: int, bits: int)
     return 100 + count * (moved * (1 + bits // 1024) + multiplied + 10 * (inner > 1))
 
 
+def float_room(entries: int) -> int:
+    """The memory that balls in float64 take, counted in short integers."""
+    return 8 + entries // 4
+
+
+def float_pass(entries: int) -> int:
+    """Making, moving or adding this many balls in float64."""
+    return 300 + entries // 4
+
+
+def float_contraction(count: int, rows: int, inner: int, columns: int) -> int:
+    """`count` products of a rows x inner and an inner x columns matrix of balls in float64."""
+    moved = rows * inner + inner * columns + rows * columns
+    return 2 * float_pass(count * moved // 2) + count * rows * inner * columns // 128
+
+
+def float_spectrum(size: int) -> int:
+    """Proposing the singular vectors of a square matrix, and rounding the enclosures."""
+    return size**3 // 16 + 200 * size
+
+
+def long_contraction(count: int, rows: int, inner: int, columns: int, *bits: int) -> int:
+    """`count` products of two matrices of integers in FLINT, with entries of this many bits."""
+    first, second = (1 + each // 64 for each in bits)
+    moved = (rows * inner + inner * columns + rows * columns) * (2 + (first + second) // 16)
+    return 100 + count * (20 + moved + rows * inner * columns * (4 + first * second) // 48)
+
+
+def long_elimination(rows: int, columns: int, bits: int) -> int:
+    """The reduced row echelon form in FLINT, whose entries are minors."""
+    size = min(rows, columns)
+    limbs = 1 + size * bits // 64
+    return 100 + rows * columns * (4 + size * limbs * min(limbs, 64) // 1024)
+
+
 def takes_all_pairs(left: int, right: int, wanted: int) -> bool:
     """Whether a product for some pairs of two tensors' lines is taken for all, then selected."""
     return left * right <= 2 * wanted

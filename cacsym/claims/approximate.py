@@ -22,6 +22,7 @@ from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.evidence import Cut
 from cacsym.certificate.weights import GivenMatrix, GivenWeights, in_full, store
+from cacsym.claims import edges
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.claims.written_out import for_balls
@@ -31,7 +32,7 @@ from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import COLUMN, ROW, Partition, Rows
-from cacsym.network.tensor_network import TensorNetwork
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
 #: Frames and bases are rounded to multiples of 2 to minus this. Their rows have norms near 1 or
@@ -79,8 +80,13 @@ def _prove_rank(
     weights: GivenWeights,
     budget: int,
 ) -> Certificate:
+    at_edge = _at_an_edge(network, parameters, weights)
+    if at_edge and at_edge.claim.exact:
+        return seal(at_edge)
     general, written_out = for_balls(network)
     within = Within(general, parameters.epsilon)
+    if at_edge and not within.can_be_checked(parameters.rows, budget):
+        return seal(at_edge)
     [rows] = within.admitted([parameters.rows], budget)
     bound, cut = within.bound(rows, budget), within.cut(rows)
     spectrum = spectrum_evidence(bound.compression) if bound.compression else None
@@ -102,6 +108,27 @@ def _prove_rank(
         return parts.ApproximateRank(parameters, claim, evidence)
 
     return confirmed(document, within, bound)
+
+
+def _at_an_edge(
+    network: Network | TensorNetwork,
+    parameters: parts.ApproximateRankParameters,
+    weights: GivenWeights,
+) -> parts.ApproximateRank | None:
+    """Where an edge of a wide tree has these rows, one sweep is quicker than any compression."""
+    general, epsilon = as_tensor_network(network), parameters.epsilon
+    if (found := edges.at_rows(network, general, weights, parameters.rows, epsilon)) is None:
+        return None
+    arithmetic, spectrum = found
+    least, most = (Powers.of(f(spectrum, epsilon)) for f in (edges.rank_needed, edges.rank_enough))
+    evidence = parts.ApproximateRankEvidence(
+        lower=parts.ByEdge(),
+        upper=parts.ByEdge(),
+        arithmetic=arithmetic,
+        weights=weights.matrices or (),
+    )
+    claim = RankClaim("given-weights", least, most, exact=least == most)
+    return parts.ApproximateRank(parameters, claim, evidence)
 
 
 def _prove_capacity(
@@ -151,7 +178,7 @@ def confirmed(
     except LimitError:
         raise
     except CacsymError:
-        spectrum, inverse_purity = seal(document(Powers(), None)).proof.errors
+        spectrum, inverse_purity, _ = seal(document(Powers(), None)).proof.errors
     errors = spectrum.errors if spectrum else ()
     enough = next((rank for rank, error in enumerate(errors) if error.high <= within.epsilon), None)
     if inverse_purity is None:

@@ -5,11 +5,14 @@ There is nothing to search for, so the claim is the checker's own enclosure, rou
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cacsym.certificate import Certificate, Plan, seal
+from cacsym.certificate.arithmetic import Float64, Integers
 from cacsym.certificate.circuits import CircuitParameters
 from cacsym.certificate.distance import (
     Distance,
@@ -25,6 +28,7 @@ from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError
 from cacsym.files import load_network
 from cacsym.network import Network
+from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import (
     TensorNetwork,
     as_any_network,
@@ -35,7 +39,16 @@ from cacsym.powers import Powers
 
 if TYPE_CHECKING:
     from cacsym.engine.ball_prices import BallPrices
+    from cacsym.engine.floats import Array
+    from cacsym.engine.plan import Contraction
 
+_Arithmetic = Float64 | Integers | None
+#: Up to this price, about two seconds, Arb's balls come before float64.
+_QUICK = 20_000_000
+#: For more tensors than this, only the checker's own order is tried.
+_MOST_TENSORS_TO_PLAN = 4000
+#: log2 of the ratio of two bounds that agree to six digits.
+_SIX_DIGITS = 1.4e-6
 #: The checker raises its precision until this many bits of the squared distance are right.
 _ACCURACY = 32
 
@@ -45,8 +58,9 @@ def distance(
 ) -> Certificate:
     """Enclose the relative error of `other`, in the Frobenius norm of the tensors, to six digits.
 
-    Both need weights. They must be on one tree, or one must be shallow. The time is linear in their
-    size. Variables are matched by name if both have the same names, and otherwise by position.
+    Both need weights, and may be on any graphs whose joint contraction is affordable. On one tree
+    the time is linear in their size. Networks too large for Arb get the digits that float64 proves.
+    Variables are matched by name if both have the same names, and otherwise by position.
 
     With `norm` "tv" or "kl" the two are distributions, on any graphs: bound their total variation,
     or KL(network || other) in nats. The upper bound needs one shape, or at most 2^20 states.
@@ -60,8 +74,12 @@ def distance(
 
 
 def plan(
-    network: Network | TensorNetwork, other: Network | TensorNetwork, norm: str = "frobenius"
+    network: Network | TensorNetwork,
+    other: Network | TensorNetwork,
+    norm: str = "frobenius",
+    enough: Fraction | None = None,
 ) -> Plan:
+    """With `enough`, any upper bound that is at most that will do, however few its digits."""
     if norm != "frobenius":
         from cacsym.claims import divergence
 
@@ -86,26 +104,136 @@ def plan(
         from cacsym.claims.written_out import pair_for_balls
 
         (first, written), (second, theirs_written) = pair_for_balls(network, other)
-        _require_one_tree(first, second)
-        require_measurable(first, second)
-        given = ours.matrices or (), OtherEvidence(theirs.matrices or (), theirs_written)
-        evidence = DistanceEvidence(*given, written_out=written)
-        unknown = DistanceClaim("given-weights", Powers(), Powers())
-        least, most = measured_distance(Distance(parameters, unknown, evidence))
-        claim = DistanceClaim("given-weights", least, most)
-        return seal(Distance(parameters, claim, evidence))
+        plans = affordable_plans(first, second)
+        given = ours.matrices or (), OtherEvidence(theirs.matrices or (), theirs_written), written
+
+        def document(arithmetic: _Arithmetic, least: Powers, most: Powers) -> Distance:
+            evidence = DistanceEvidence(*given, arithmetic, [each.order for each in plans] or None)
+            return Distance(parameters, DistanceClaim("given-weights", least, most), evidence)
+
+        def measure(arithmetic: _Arithmetic) -> _Measured | None:
+            bounds = measured_distance(document(arithmetic, Powers(), Powers()))
+            return _Measured(arithmetic, *bounds) if bounds else None
+
+        return seal(document(*_best(first, second, plans, measure, enough)))
 
     return Plan(parameters, prove)
 
 
+class _Measured(NamedTuple):
+    arithmetic: _Arithmetic
+    least: Powers
+    most: Powers
+
+
+def _best(
+    first: TensorNetwork,
+    second: TensorNetwork,
+    plans: Sequence[Contraction],
+    measure: Callable[[_Arithmetic], _Measured | None],
+    enough: Fraction | None,
+) -> _Measured:
+    """The integers for equal networks, and Arb's balls where they are quick. Otherwise float64,
+    unless that misses six digits and Arb is affordable."""
+    from cacsym.bounds.spectrum.zero import require_nonzero
+    from cacsym.engine.ball_prices import BallPrices, ball_allowance
+    from cacsym.engine.gram_prices import exact_distance_price
+
+    allowance = ball_allowance(first, second)
+
+    def in_arb(most: int) -> _Measured | None:
+        if BallPrices().distance(first, second, plans) > most:
+            return None
+        if _foreseen(first, 0, *plans[:1]).distance(first, second, plans) <= most:
+            require_nonzero(first)
+            with suppress(LimitError):  # the two may be closer than was foreseen
+                return measure(None)
+        return None
+
+    if exact_distance_price(first, second, plans) <= allowance and _agree_somewhere(first, second):
+        with suppress(LimitError):
+            if equal := measure(Integers()):
+                return equal
+    if best := in_arb(_QUICK):
+        return best
+    best = measure(Float64())
+    if best and enough is not None and best.most <= enough:
+        return best
+    if not best or not best.least or best.most.log2() - best.least.log2() > _SIX_DIGITS:
+        best = in_arb(allowance) or best
+    if not best:
+        require_nonzero(first)
+        raise LimitError(
+            "this network's weights cancel so far that the precision which the checker can afford "
+            "does not tell its tensor from zero; use a narrower network"
+        )
+    return best
+
+
+def _agree_somewhere(first: TensorNetwork, second: TensorNetwork) -> bool:
+    """Whether the two have one value at a seeded input. Networks that differ all but never do."""
+    from cacsym.compute.evaluate_tensors import contracted
+
+    random = Random(0)
+    vectors = [RationalMatrix([random.choices(range(1, 2**30), k=n)]) for n in first.input_sizes]
+    with suppress(LimitError):
+        ours, theirs = (contracted(x, x.weights or (), vectors, 10**9) for x in (first, second))
+        return bool(ours == theirs)
+    return False
+
+
+def affordable_plans(first: TensorNetwork, second: TensorNetwork) -> list[Contraction]:
+    """Plans for the three inner products, or none if the checker's own serve about as well.
+
+    This refuses at once if the checker can afford neither, even in float64.
+    """
+    from cacsym.engine.ball_prices import BallPrices, ball_allowance, plan_inner_product
+    from cacsym.engine.elimination import plan_narrow
+    from cacsym.engine.gram_prices import FloatPrices
+
+    allowance, floats = ball_allowance(first, second), FloatPrices()
+    price, plans = floats.distance(first, second), []
+    if BallPrices().distance(first, second) > _QUICK and _is_tangled(first, second, price):
+        pairs = (first, first), (first, second), (second, second)
+        found = [plan_inner_product(*pair, plan_narrow) for pair in pairs]
+        if (lower := floats.distance(first, second, found)) < price:
+            price, plans = lower, found
+    if price > allowance and BallPrices().distance(first, second, plans) > allowance:
+        raise LimitError(
+            f"the distance from this network {floats.describe(price, allowance)}; "
+            "use narrower networks, with fewer cycles or on trees that are more alike"
+        )
+    return plans
+
+
+def _is_tangled(first: TensorNetwork, second: TensorNetwork, price: float) -> bool:
+    """Whether a search for a plan may pay: there is a cycle, or the trees differ much."""
+    from cacsym.engine.gram_prices import FloatPrices
+
+    if len(first.tensors) + len(second.tensors) > _MOST_TENSORS_TO_PLAN:
+        return False
+    if as_tree(first) is None or as_tree(second) is None:
+        return True
+    return price > 4 * sum(FloatPrices().inner_product(each, each) for each in (first, second))
+
+
+def _foreseen(network: TensorNetwork, bits: int, plan: Contraction | None = None) -> BallPrices:
+    from cacsym.engine.ball_prices import BallPrices
+    from cacsym.engine.scaling import balanced, levelled
+
+    def arrays() -> list[Array]:
+        return levelled(network) if as_tree(network) is None else balanced(network).arrays
+
+    return BallPrices.foreseen(network, arrays, _ACCURACY + bits, plan)
+
+
 def require_measurable(first: TensorNetwork, second: TensorNetwork, bits: int = 0) -> BallPrices:
-    """Refuse at once if the first tree's tensor is zero, or the checker cannot afford the distance.
+    """Refuse at once if the first tree's tensor is zero, or the checker cannot afford Arb's balls.
 
     Returns the prices at the precisions that it needs, if `bits` more are lost by cancellation.
     """
     from cacsym.bounds.spectrum.zero import require_nonzero
     from cacsym.engine.ball_prices import BallPrices, ball_allowance
-    from cacsym.engine.scaling import balanced
 
     def require(prices: BallPrices) -> BallPrices:
         if (price := prices.distance(first, second)) > (allowance := ball_allowance(first, second)):
@@ -115,38 +243,7 @@ def require_measurable(first: TensorNetwork, second: TensorNetwork, bits: int = 
 
     require(BallPrices())
     require_nonzero(first)
-    return require(BallPrices.foreseen(first, lambda: balanced(first).arrays, _ACCURACY + bits))
-
-
-def _require_one_tree(first: TensorNetwork, second: TensorNetwork) -> None:
-    """One tree may group the variables more finely than the other. A shallow one groups none."""
-    require_same_variables(first, second)
-    ours, theirs = _splits(first), _splits(second)
-    if not (ours <= theirs or theirs <= ours):
-        raise InputError(
-            "the two networks pool their variables in different trees; a distance needs one tree, "
-            "or a shallow network"
-        )
-
-
-def _splits(network: TensorNetwork) -> set[int]:
-    """The ways in which an edge of the tree parts the variables, with two or more on each side.
-
-    A set of variables stands for the sum of their random marks. A clash could only cost time.
-    """
-    if (tree := as_tree(network)) is None:
-        raise InputError("a distance needs two trees, and one of these networks has a cycle")
-    random, below = Random(0), [0] * len(network.sizes)
-    marks = [random.getrandbits(96) for _ in network.variables]
-    for mark, index in zip(marks, network.variables, strict=True):
-        below[index] += mark
-    groups = []
-    for branch in tree.branches:
-        groups.append(sum(below[child] for child in branch.children))
-        below[branch.parent] += groups[-1]
-    total = sum(marks)
-    splits, trivial = ({min(g, total - g) for g in each} for each in (groups + below, [0, *marks]))
-    return splits - trivial
+    return require(_foreseen(first, bits))
 
 
 def load_pair(

@@ -17,7 +17,7 @@ from cacsym.errors import as_cacsym_error
 #: In the order that --help lists them.
 _COMMANDS = (
     *("certify", "verify", "explain", "polynomial", "rank", "precision", "evaluate", "flatten"),
-    *("distance", "approximate", "pieces", "build", "crosscheck"),
+    *("compress", "distance", "approximate", "pieces", "build", "crosscheck"),
 )
 
 app = typer.Typer(

@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from cacsym.atomic import descriptor, write_atomically
+from cacsym.cli.guard import OUTPUTS
+from cacsym.extensions import format_for
 
 if TYPE_CHECKING:
     from cacsym.certificate import Certificate
+    from cacsym.network import Network, TensorNetwork
 
 Y = Annotated[int, Option("--y", metavar="INDEX", help="The output in question.")]
 Against = Annotated[
@@ -58,6 +61,15 @@ Nats = Annotated[
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),
+]
+NetworkFile = Annotated[
+    str,
+    Option(
+        "-o",
+        "--output",
+        metavar="FILE",
+        help="The network file: .json or .safetensors; - is standard output.",
+    ),
 ]
 
 NetworkOptions = dict[str, Any]
@@ -121,6 +133,16 @@ def write(text: str, output: str | None) -> None:
         sys.stdout.write(text)
     else:
         write_atomically(output, text)
+
+
+def write_network(network: "Network | TensorNetwork", network_file: str) -> None:
+    from cacsym.files import save_network
+    from cacsym.files.document import document_text
+
+    if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":
+        save_network(network, network_file)
+    else:
+        write(document_text(network), network_file)
 
 
 def announce(certificate: "Certificate", output: str | None, *notes: str) -> None:

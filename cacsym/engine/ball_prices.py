@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 from math import inf, log2, prod
 from typing import NamedTuple, TypeAlias
 
@@ -16,7 +17,7 @@ import numpy as np
 
 from cacsym.check import limits, prices
 from cacsym.engine.elimination import plan_elimination
-from cacsym.engine.floats import Array, Labels, plan_einsum, rescaled
+from cacsym.engine.floats import Array, Labels, Planning, plan_einsum, rescaled
 from cacsym.engine.lines import LineContraction
 from cacsym.engine.plan import Contraction, Indices, Join
 from cacsym.network.tensor_network import TensorNetwork
@@ -44,7 +45,11 @@ class BallPrices(NamedTuple):
 
     @classmethod
     def foreseen(
-        cls, network: TensorNetwork, arrays: Callable[[], Sequence[Array]], accuracy: int
+        cls,
+        network: TensorNetwork,
+        arrays: Callable[[], Sequence[Array]],
+        accuracy: int,
+        plan: Contraction | None = None,
     ) -> BallPrices:
         """For the precisions that the checker will try, until its norm has this many right bits.
 
@@ -53,7 +58,7 @@ class BallPrices(NamedTuple):
         """
         needed, precisions = accuracy, [FIRST_BITS]
         if any(matrix.signs().min() < 0 for matrix in network.weights or ()):
-            needed += int(_bits_lost(_plan_inner_product(network, network), [*arrays()] * 2))
+            needed += int(_bits_lost(plan or plan_inner_product(network, network), [*arrays()] * 2))
         while precisions[-1] < min(needed, limits.MAX_BALL_BITS):
             precisions.append(2 * precisions[-1])
         return cls(tuple(precisions))
@@ -62,7 +67,7 @@ class BallPrices(NamedTuple):
         """Decoding given arrays of these shapes, and making their balls."""
         return sum(
             times
-            * (self._pass(n) + len(self.precisions) * (prices.copying(n) + prices.scanning(n)))
+            * (self.passing(n) + len(self.precisions) * (prices.copying(n) + prices.scanning(n)))
             for n, times in Counter(map(prod, shapes)).items()
         )
 
@@ -70,15 +75,20 @@ class BallPrices(NamedTuple):
         """Contracting tensors that are loaded, in the checker's own order."""
         return self._planned(plan_einsum(tensors, keep, plan_elimination))
 
-    def inner_product(self, first: TensorNetwork, second: TensorNetwork) -> float:
+    def inner_product(
+        self, first: TensorNetwork, second: TensorNetwork, plan: Contraction | None = None
+    ) -> float:
+        """By this plan, or else in the checker's own order."""
         if len(first.tensors) + len(second.tensors) > limits.MAX_PAIRED_TENSORS:
             return inf
         shapes = [each.shapes[tensor.array] for each in (first, second) for tensor in each.tensors]
-        return self.loading(shapes) + self._planned(_plan_inner_product(first, second))
+        return self.loading(shapes) + self._planned(plan or plan_inner_product(first, second))
 
-    def distance(self, first: TensorNetwork, second: TensorNetwork) -> float:
+    def distance(
+        self, first: TensorNetwork, second: TensorNetwork, plans: Sequence[Contraction] = ()
+    ) -> float:
         pairs = (first, first), (first, second), (second, second)
-        return sum(self.inner_product(*pair) for pair in pairs)
+        return sum(self.inner_product(*x, plan) for x, plan in zip_longest(pairs, plans))
 
     def gram(
         self, sizes: Sequence[int], tensors: Sequence[Indices], read: Collection[int], at: Indices
@@ -104,27 +114,27 @@ class BallPrices(NamedTuple):
             # Each operand and each result is arranged, and its parts are selected.
             moved = count * (rows * terms + terms * columns + rows * columns)
             fixed += times * (prices.copying(moved) + prices.selection(count, moved // count))
-        return self._products(fixed, shapes) + 3 * self._pass(height * width)
+        return self._products(fixed, shapes) + 3 * self.passing(height * width)
 
     def singular_values(self, height: int, width: int) -> float:
         """Enclosing all those of a matrix. The checker does it once, at a precision of its own."""
-        rounding = 3 * BallPrices()._pass(height * width)
+        rounding = 3 * BallPrices().passing(height * width)
         return rounding + prices.diagonalising(height, width, min(height, width))
 
     def describe(self, price: float, allowance: int) -> str:
         """Why a price is too high, as the words that follow the name of the work."""
         bits = f" at the {self.precisions[-1]:,} bits that it needs" * (len(self.precisions) > 1)
         if price == inf:
-            return f"is past the checker's memory{bits}, of {limits.MAX_BALLS:,} balls in a tensor"
+            return f"is past the checker's memory{bits}, of {self._room():,} balls in a tensor"
         return f"takes {price:,.0f} units of work{bits}, past the checker's limit of {allowance:,}"
 
     def _planned(self, plan: Contraction) -> float:
         if not self._fits(plan.largest):
             return inf
         fixed, passes, shapes = _operations(plan)
-        return self._products(fixed, shapes) + sum(n * self._pass(x) for x, n in passes.items())
+        return self._products(fixed, shapes) + sum(n * self.passing(x) for x, n in passes.items())
 
-    def _pass(self, entries: int) -> float:
+    def passing(self, entries: int) -> float:
         """Making, adding up or rounding the balls of one tensor."""
         if not self._fits(entries):
             return inf
@@ -136,11 +146,16 @@ class BallPrices(NamedTuple):
             for bits in self.precisions
         )
 
+    def _room(self) -> int:
+        return limits.MAX_BALLS
+
     def _fits(self, entries: int) -> bool:
-        return prices.ball_room(entries, self.precisions[-1]) <= limits.MAX_BALLS
+        return prices.ball_room(entries, self.precisions[-1]) <= self._room()
 
 
-def _plan_inner_product(first: TensorNetwork, second: TensorNetwork) -> Contraction:
+def plan_inner_product(
+    first: TensorNetwork, second: TensorNetwork, planning: Planning = plan_elimination
+) -> Contraction:
     """The tensors of the first, those of the second, and unit matrices that tie variables."""
     joined: dict[int, int] = {}  # for an index of the second, one of the first with its variable
     ties = []
@@ -151,7 +166,7 @@ def _plan_inner_product(first: TensorNetwork, second: TensorNetwork) -> Contract
     tensors = [(first.shapes[array], indices) for array, indices in first.tensors]
     for array, indices in second.tensors:
         tensors.append((second.shapes[array], [joined.get(index, ~index) for index in indices]))
-    return plan_einsum(tensors + ties, (), plan_elimination)
+    return plan_einsum(tensors + ties, (), planning)
 
 
 @lru_cache(64)

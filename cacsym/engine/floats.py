@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Array: TypeAlias = "NDArray[Any]"
 Labels: TypeAlias = Sequence[Hashable]
 Labelled: TypeAlias = "tuple[Array, Labels]"
-_Planning: TypeAlias = Callable[[Sequence[Indices], Indices, Sequence[int]], Contraction]
+Planning: TypeAlias = Callable[[Sequence[Indices], Indices, Sequence[int]], Contraction]
 
 
 def einsum(*operands: Labelled, keep: Labels = ()) -> Array:
@@ -34,7 +34,7 @@ def einsum(*operands: Labelled, keep: Labels = ()) -> Array:
 def plan_einsum(
     operands: Iterable[tuple[Sequence[int], Labels]],
     keep: Labels = (),
-    planning: _Planning = plan_contraction,
+    planning: Planning = plan_contraction,
 ) -> Contraction:
     """The plan for arrays with these shapes and labels. Recent plans are remembered."""
     numbers: dict[Hashable, int] = {}
@@ -49,7 +49,7 @@ def plan_einsum(
 
 
 def _plan(
-    planning: _Planning, inputs: tuple[Indices, ...], output: Indices, sizes: tuple[int, ...]
+    planning: Planning, inputs: tuple[Indices, ...], output: Indices, sizes: tuple[int, ...]
 ) -> Contraction:
     return planning(inputs, output, sizes)
 

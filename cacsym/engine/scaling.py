@@ -73,13 +73,16 @@ class Balanced(NamedTuple):
         return einsum(operand, keep=(branch.parent, *branch.children))
 
 
-def balanced(network: TensorNetwork, roots: Iterable[int] = ()) -> Balanced:
-    """The network in floats. It must be a tree with given weights. `roots` is as for `as_tree`."""
+def balanced(network: TensorNetwork, roots: Iterable[int] = (), signed: bool = True) -> Balanced:
+    """The network in floats. It must be a tree with given weights. `roots` is as for `as_tree`.
+
+    Unless `signed`, all norms are those of the weights' absolute values, where nothing cancels.
+    """
     if network.weights is None:
         raise InputError("this network has shapes but no weights")
     if (tree := as_tree(network, roots)) is None:
         raise InputError("this network is no tree: its tensors and indices form a cycle")
-    sweep = _Balancing(network, tree)
+    sweep = _Balancing(network, tree, signed)
     sweep.up({}, forget=True)
     arrays, log2_norm = sweep.arrays, 0.0
     carriers = {branch.parent: branch.tensor for branch in tree.branches}
@@ -107,8 +110,9 @@ class _Subnetwork(NamedTuple):
 class _Balancing(Sweep[int, _Subnetwork]):
     """On the way up, fills `arrays` with tensors whose channels have norm 1."""
 
-    def __init__(self, network: TensorNetwork, tree: Tree) -> None:
+    def __init__(self, network: TensorNetwork, tree: Tree, signed: bool) -> None:
         super().__init__(tree.branches, {})
+        self._signed = signed
         self.given, self.arrays = _wide_tensors(network), dict[int, Array]()
         self._tensors, self._read = network.tensors, set(network.variables)
         self._one = _Subnetwork(np.ones(()), Wide.of(np.ones(1)))
@@ -124,7 +128,7 @@ class _Balancing(Sweep[int, _Subnetwork]):
                 wide = wide.times(below.norms, indices.index(child))
         top = _largest_exponents(wide, indices.index(target))
         values, grams = wide.over(top), {child: below.gram for child, below in others.items()}
-        gram = gram_at(target, values, indices, grams, self._read)
+        gram = gram_at(target, values if self._signed else abs(values), indices, grams, self._read)
         lengths = np.sqrt((gram if target in self._read else gram.diagonal()).clip(0))
         inverse = reciprocals(lengths)
         self.arrays[branch.tensor] = values * inverse.reshape(top.shape)

@@ -26,6 +26,10 @@ _UNROUNDED = f"{_PARAMETERS} The claim is about those real numbers themselves: n
 _ROUNDED = (
     f"{_PARAMETERS} The checker rounded each to 53 bits, and the claim is about the rounded arrays."
 )
+_NUMPY = (
+    "NumPy's float64: that each sum and product is rounded as IEEE 754 says, and that a product of "
+    "matrices adds up each entry's terms, in any order."
+)
 #: For each status but `checked`: what a reader trusts, given the names of the lemmas.
 _TRUSTED = {
     "lean": "Lean's kernel for {}, and that the checker means by each what its statement in Lean "
@@ -95,8 +99,10 @@ def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:
     trusted = ["The checker, `cacsym.check`, and Python with its standard library.", *by_this_kind]
     if any(lemma.name in ("purity_at_weights", "features_are_independent") for lemma in lemmas):
         trusted.append(ARB)
-    if any(lemma.name == "relations_hold" for lemma in lemmas):
+    if any(lemma.name in ("relations_hold", "edge_ranks", "tensors_are_equal") for lemma in lemmas):
         trusted.append(FLINT)
+    if any(lemma.name == "float_balls" for lemma in lemmas):
+        trusted += [ARB] * (ARB not in trusted) + [_NUMPY]
     for status, sentence in _TRUSTED.items():
         if names := dict.fromkeys(f"`{lemma.name}`" for lemma in lemmas if lemma.status == status):
             trusted.append(sentence.format(", ".join(names)))

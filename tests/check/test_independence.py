@@ -23,6 +23,9 @@ WITH_ARB = (
         "engine/balls.py",
         "network/norms.py",
         "engine/sparse.py",
+        "engine/floats.py",
+        "engine/long_integers.py",
+        "engine/semidefinite.py",
         "network/distributions.py",
         "feedforward/",
     ),
@@ -38,7 +41,10 @@ WITH_ARB = (
             "relations",
         )
     ),
+    "arguments/edges/",
 )
+#: The files that may use NumPy.
+WITH_NUMPY = ("engine/floats.py", "arguments/edges/spectra.py")
 
 
 def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
@@ -54,7 +60,7 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     others |= {
         name: "unreadable"
         for name in SAMPLES
-        if name.startswith(("approximat", "distance", "divergence", "mixture", "written-out"))
+        if name.startswith(("approximat", "distance", "divergence", "mixture", "written-out", "edges-flint"))
     }
     others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others
@@ -71,6 +77,7 @@ def imports(tree):
 @pytest.mark.parametrize("name", sorted(SOURCES))
 def test_it_imports_only_itself_and_the_standard_library(name):
     allowed = sys.stdlib_module_names | ({"flint"} if name.startswith(WITH_ARB) else set())
+    allowed |= {"numpy"} if name in WITH_NUMPY else set()
     for module in imports(SOURCES[name]):
         assert module.split(".")[:2] == ["cacsym", "check"] or module.split(".")[0] in allowed
 

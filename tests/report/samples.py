@@ -71,6 +71,10 @@ SAMPLES = {
     "live-cut": lambda: Certificate(json.dumps(GIVEN_SAMPLES["live-cut"]), ""),
     "live-terms": lambda: Certificate(json.dumps(GIVEN_SAMPLES["live-terms"]), ""),
     "written-out": lambda: Certificate(json.dumps(GIVEN_SAMPLES["written-out-circuit"]), ""),
+    "edges": lambda: certify([1, 3, 2, 3], against="self"),
+    "edges-within": lambda: certify(
+        with_random_arrays(tensor_train(15, 3), 0), against="self", epsilon="1/5"
+    ),
     "within-width": lambda: certify(load_network(TRAINED), epsilon="1/10"),
     "within-rank": lambda: rank(with_random_arrays(tensor_train(6, 3), 0), "even", epsilon="1/10"),
     "within-purity": lambda: rank(

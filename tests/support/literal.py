@@ -294,6 +294,18 @@ def _error_holds(parameters, claim, evidence):
     return least - 1e-20 <= size <= most + 1e-20
 
 
+def _edges_hold(certificate):
+    """Each edge's least rank lies between its bounds, and the top has the largest of each."""
+    claim, ranks = certificate["claim"], []
+    for edge in claim["edges"]:
+        about = {**certificate["parameters"], "rows": edge["rows"]}
+        ranks.append(true_rank({**certificate, "parameters": about}))
+    return all(
+        number(bounds["width_at_least"]) <= rank <= number(bounds["width_at_most"])
+        for bounds, rank in zip([claim, *claim["edges"]], [max(ranks), *ranks], strict=True)
+    )
+
+
 def is_true(certificate):
     """Whether the claim holds. Networks with activations must be ReLU ones, and are sampled."""
     kind, parameters, claim = (certificate[key] for key in ("kind", "parameters", "claim"))
@@ -307,6 +319,8 @@ def is_true(certificate):
         return _divergence_holds(parameters, claim, certificate["evidence"])
     if kind.endswith("tree-capacity"):
         return _tree_holds(certificate)
+    if kind == "edges":
+        return _edges_hold(certificate)
     if kind == "distance":
         return _distance_holds(certificate)
     rank = true_rank(certificate)

@@ -20,6 +20,7 @@ from tests.support.builder import (
     seeded,
 )
 from tests.support.distributions import DISTRIBUTION_SAMPLES
+from tests.support.edges import EDGE_SAMPLES
 from tests.support.forgery import (
     approximation_certificate,
     bends_certificate,
@@ -102,6 +103,7 @@ SAMPLES = {
     **GIVEN_SAMPLES,
     **SPECTRUM_SAMPLES,
     **RIVAL_SAMPLES,
+    **EDGE_SAMPLES,
     **DISTRIBUTION_SAMPLES,
     "pieces-within": bends_certificate(_TENT, 2, "1/10", [["0", "1/2", "1"]], ["1/4"], ["1"]),
     "approximation-given": given_error_certificate(

@@ -53,7 +53,12 @@ def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
     with metering(budget) as meter:
         try:
             result = stages.derive(values)
-        except ImportError:  # all else that a rule imports is in the standard library
+        except ImportError as error:  # all else that a rule imports is in the standard library
+            if error.name == "numpy":
+                raise Unreadable(
+                    "evidence: this is checked in float64; install NumPy and python-flint to "
+                    "verify it"
+                ) from None
             raise Unreadable(
                 "evidence: this is checked with Arb; install python-flint to verify it"
             ) from None
@@ -69,7 +74,8 @@ def _prove(certificate: Field) -> tuple[Proof, list[Fact]]:
 def _errors(facts: Sequence[Fact]) -> Errors:
     found = [fact.found for fact in facts if isinstance(fact.found, Errors)]
     spectrum = next((each.spectrum for each in found if each.spectrum), None)
-    return Errors(spectrum, next((x.inverse_purity for x in found if x.inverse_purity), None))
+    inverse_purity = next((each.inverse_purity for each in found if each.inverse_purity), None)
+    return Errors(spectrum, inverse_purity, next((each.edges for each in found if each.edges), ()))
 
 
 def _version(certificate: Field, *known: int) -> int:

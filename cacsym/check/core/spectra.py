@@ -42,3 +42,4 @@ class Errors(NamedTuple):
 
     spectrum: Spectrum | None = None
     inverse_purity: Product | None = None  #: a lower bound
+    edges: tuple[Spectrum, ...] = ()  #: one for each edge in a claim of kind `edges`

@@ -29,6 +29,7 @@ KINDS = {
     "mixture-capacity": "kinds.mixtures.CAPACITY",
     "mixture-rank": "kinds.mixtures.RANK",
     "divergence": "kinds.divergence.DIVERGENCE",
+    "edges": "kinds.edges.EDGES",
 }
 
 
@@ -84,6 +85,8 @@ RULES = (
     (Role.TREE_AT_MOST, "edges", TENSORS, "rivals.rule.EDGES"),
     (Role.WITHIN_AT_LEAST, "spectrum", TENSORS, "spectrum.rule.LARGE_TAIL"),
     (Role.WITHIN_AT_LEAST, "purity", TENSORS, "purity.rule.PURITY_WITHIN"),
+    (Role.WITHIN_AT_LEAST, "edge", TENSORS, "edges.rule.LARGE_TAIL_AT_EDGE"),
+    (Role.WITHIN_AT_MOST, "edge", TENSORS, "edges.rule.SMALL_TAIL_AT_EDGE"),
     (Role.WITHIN_AT_MOST, "cut", TENSORS, "cut.rule.CUT"),
     (Role.WITHIN_AT_MOST, "spectrum", TENSORS, "spectrum.rule.SMALL_TAIL"),
     (Role.INFORMATION_AT_LEAST, "marginal", TENSORS, "information.rule.MARGINAL"),

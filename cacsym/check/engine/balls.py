@@ -5,16 +5,17 @@ Call these under `working_precision`. Arb is loaded when it is first used.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from math import prod
+from collections.abc import Callable, Mapping, Sequence
+from itertools import product
+from math import isqrt, prod
 from operator import mul
-from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from cacsym.check import limits, prices
 from cacsym.check.core import meter
 from cacsym.check.core.products import Product
 from cacsym.check.engine.matrices import StoredMatrix
-from cacsym.check.engine.tensors import Axis, ProductAxes, Tensor, volume
+from cacsym.check.engine.tensors import Axis, ProductAxes, Scalars, Tensor, volume
 from cacsym.check.precision import precision, working_precision
 
 if TYPE_CHECKING:
@@ -22,11 +23,54 @@ if TYPE_CHECKING:
 
 
 Balls: TypeAlias = "Tensor[arb]"
+#: A symmetric matrix is held by its blocks (a, b) with a <= b. It has a row of blocks for each
+#: network, since their scales may differ by more than the range of floats.
+Block: TypeAlias = tuple[int, int]
+#: A channel whose squared norm has fewer right bits than this may have cancelled to 0.
+KNOWN_BITS = 10
 _Result = TypeVar("_Result")
 
 
+class Enclosures(Scalars["arb"], Protocol):
+    """The `Scalars` that are balls: Arb's, or those in float64. Matrices are listed row by row."""
+
+    @property
+    def bits(self) -> int:
+        """About how many bits of one operation's result are right."""
+
+    def true_values(self, numerators: StoredMatrix, denominator: int) -> Sequence[arb]:
+        """The entries of a given matrix."""
+
+    def ones(self, count: int) -> Sequence[arb]: ...
+
+    def diagonal(self, entries: Sequence[arb]) -> Sequence[arb]:
+        """The square matrix with this diagonal."""
+
+    def combination(self, *terms: tuple[float, Sequence[arb]]) -> Sequence[arb]:
+        """The sum of some lists, each times 1, -1, 2 or -2; or one list times 2^-k, k <= 512."""
+
+    def dominating(self, gram: Mapping[Block, Balls]) -> Mapping[Block, Sequence[arb]]:
+        """From balls around a symmetric A, narrow ones around a B with B - A positive semidefinite.
+
+        Let M be the midpoints and r the radii, both mirrored from below the diagonal. B is M plus
+        sum_j r_ij s_i / s_j in each diagonal place i. For any positive s, B - A scaled by 1 / s on
+        both sides is then diagonally dominant. The roots of the diagonal serve best as s. But a
+        channel that cancels to about 0 gets an s so large that it adds little to the others.
+        """
+
+    def inverse_scales(self, entries: Sequence[arb]) -> Sequence[arb]:
+        """Narrow balls around positive numbers, about in proportion to 1 / sqrt of these."""
+
+    def cholesky(self, entries: Sequence[arb], size: int) -> Sequence[arb]:
+        """Narrow balls around any square F. With luck, F F^T is near this matrix."""
+
+
 class _BallArithmetic:
-    """The `Scalars` that are balls. Long ones take more room, and cost more."""
+    """The `Enclosures` that are Arb's balls. Long ones take more room, and cost more."""
+
+    @property
+    def bits(self) -> int:
+        return precision() - 2
 
     def room(self, entries: Sequence[arb]) -> int:
         return prices.ball_room(len(entries), precision())
@@ -53,6 +97,74 @@ class _BallArithmetic:
         theirs = right.arranged(*batch, *shared, *columns).entries
         return Tensor(axes.kept, _products(ours, theirs, height, inner, width), self)
 
+    def true_values(self, numerators: StoredMatrix, denominator: int) -> list[arb]:
+        return true_values(numerators, denominator)
+
+    def ones(self, count: int) -> list[arb]:
+        from flint import arb
+
+        return [arb(1)] * count
+
+    def diagonal(self, entries: Sequence[arb]) -> list[arb]:
+        from flint import arb
+
+        size = len(entries)
+        self.require_room(size * size)
+        self.pay_to_move(size * size)
+        matrix = [arb(0)] * (size * size)
+        matrix[:: size + 1] = entries
+        return matrix
+
+    def combination(self, *terms: tuple[float, Sequence[arb]]) -> list[arb]:
+        from flint import arb, arb_mat
+
+        count = len(terms[0][1])
+        meter.spend(prices.ball_conversion(count, precision()))
+        first, *others = (arb_mat(1, count, entries) * arb(factor) for factor, entries in terms)
+        return sum(others, first).entries()
+
+    def dominating(self, gram: Mapping[Block, Balls]) -> dict[Block, list[arb]]:
+        """There must be only one block, since Arb's numbers need no scale of their own."""
+        from flint import arb_mat
+
+        [(at, block)] = gram.items()
+        entries, n = block.entries, isqrt(len(block.entries))
+        meter.spend(3 * prices.ball_conversion(n * n, precision()))
+        mirrored = [
+            x for i in range(n) for x in (*entries[i * n : i * n + i], *entries[i * n + i :: n])
+        ]
+        inverses = self.inverse_scales(entries[:: n + 1])
+        radii = arb_mat(n, n, [ball.rad() for ball in mirrored])
+        bits = [ball.rel_accuracy_bits() if ball != 0 else 0 for ball in entries[:: n + 1]]
+        for i, j in product(range(n), [j for j in range(n) if bits[j] >= KNOWN_BITS]):
+            if bits[i] < KNOWN_BITS and radii[i, j] > 0:
+                own = radii[j, j] + entries[j * n + j].abs_upper() / 2**self.bits
+                inverses[i] = inverses[i].min(inverses[j] * own / radii[i, j]).mid()
+        sums = (radii * arb_mat(n, 1, inverses)).entries()
+        result = [ball.mid() for ball in mirrored]
+        for i, (inverse, total) in enumerate(zip(inverses, sums, strict=True)):
+            result[i * n + i] = (result[i * n + i] + total / inverse).upper()
+        return {at: result}
+
+    def inverse_scales(self, entries: Sequence[arb]) -> list[arb]:
+        from flint import arb
+
+        sizes = (ball.abs_upper() for ball in entries)
+        return [size.rsqrt().mid() if size > 0 else arb(1) for size in sizes]
+
+    def cholesky(self, entries: Sequence[arb], size: int) -> list[arb]:
+        from flint import arb, arb_mat
+
+        meter.spend(3 * prices.ball_contraction(1, size, size, size, precision()))
+        factor = arb_mat(size, size)
+        for j in range(size):
+            known = (factor * arb_mat(size, 1, [factor[j, k] for k in range(size)])).entries()
+            if (pivot := (entries[j * size + j] - known[j]).mid()) > arb(0):
+                inverse = pivot.rsqrt()
+                for i in range(j, size):
+                    factor[i, j] = ((entries[i * size + j] - known[i]) * inverse).mid()
+        return factor.entries()
+
 
 BALLS = _BallArithmetic()
 
@@ -75,14 +187,8 @@ def power_of(number: Product, exponent: int = 1) -> arb:
     return prod(factors, start=arb(1))
 
 
-def identity(first: Axis, second: Axis, size: int) -> Balls:
-    from flint import arb
-
-    BALLS.require_room(size * size)
-    meter.spend(prices.copying(size * size))
-    entries = [arb(0)] * (size * size)
-    entries[:: size + 1] = [arb(1)] * size
-    return Tensor({first: size, second: size}, entries, BALLS)
+def identity(first: Axis, second: Axis, size: int, numbers: Enclosures = BALLS) -> Balls:
+    return Tensor({first: size, second: size}, numbers.diagonal(numbers.ones(size)), numbers)
 
 
 def enclosed(

@@ -82,6 +82,9 @@ class StoredMatrix:
     name: str | None = None  #: in the AFP
     make_dense: Callable[[], DenseRows] | None = None  #: a quicker way than through `make_rows`
     nonzeros: int | None = None  #: of a sparse given matrix: at most this many
+    #: For binary weights: the type of the floats as `struct` spells it, their bytes, and the scale
+    #: that makes them the entries.
+    binary: Callable[[], tuple[str, bytes | bytearray, int]] | None = None
 
     @property
     def entries(self) -> int:

@@ -86,6 +86,7 @@ def contract_all(
     operands: Sequence[Tensor[Scalar] | Deferred[Scalar]],
     scalars: Scalars[Scalar],
     keep: Sequence[Axis] = (),
+    order: Order | None = None,
 ) -> Tensor[Scalar]:
     """The product of one or more tensors, with the axes `keep`, and summed over all others."""
 
@@ -94,7 +95,8 @@ def contract_all(
         return operand.make() if isinstance(operand, Deferred) else operand
 
     sizes = [operand.sizes for operand in operands]
-    order = _plan(sizes, set(keep), scalars.require_room)
+    if order is None:
+        order = _plan(sizes, set(keep), scalars.require_room)
     return run(order, sizes, make, contract, keep).arranged(*keep)
 
 

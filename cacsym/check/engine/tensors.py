@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
@@ -28,13 +29,21 @@ class Scalars(Protocol[Scalar]):
     def pay_to_move(self, count: int) -> None:
         """Pay for putting this many entries in another order."""
 
-    def sums(self, entries: Sequence[Scalar], terms: int) -> list[Scalar]:
+    def sums(self, entries: Sequence[Scalar], terms: int) -> Sequence[Scalar]:
         """The sum of each run of this many entries."""
 
     def multiply(
         self, left: Tensor[Scalar], right: Tensor[Scalar], axes: ProductAxes
     ) -> Tensor[Scalar]:
         """The product, summed over `axes.summed`. The other axes may come in any order."""
+
+
+class Strided(Sequence[Scalar]):
+    """Entries that are held in arrays, and so can be picked all at once."""
+
+    @abstractmethod
+    def gathered(self, shape: Sequence[int], strides: Sequence[int], start: int) -> Strided[Scalar]:
+        """The entry at `start + sum(i * stride)` for each place i in an array of this shape."""
 
 
 class ProductAxes(NamedTuple):
@@ -162,8 +171,10 @@ def _offsets(strides: Sizes, sizes: Iterable[tuple[Axis, int]], start: int = 0) 
 
 def _gather(
     entries: Sequence[Scalar], strides: Sizes, sizes: Sizes, start: int = 0
-) -> list[Scalar]:
+) -> Sequence[Scalar]:
     """The entries for each value of these axes, with one slice for each run along the last."""
+    if isinstance(entries, Strided):
+        return entries.gathered(list(sizes.values()), [strides[axis] for axis in sizes], start)
     if not (long := [(axis, size) for axis, size in sizes.items() if size > 1]):
         return [entries[start]]
     last, length = long.pop()

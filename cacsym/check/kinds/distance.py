@@ -6,12 +6,11 @@ from math import prod
 from typing import NamedTuple
 
 from cacsym.check import prices
-from cacsym.check.arguments.distance.rule import distance_from_products
+from cacsym.check.arguments.distance import rule
 from cacsym.check.core.facts import Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
 from cacsym.check.core.products import Product
-from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Stages, Wording
 from cacsym.check.kinds.pairs import Compared, read_bound, read_pair
 from cacsym.check.network.weights import count_given
@@ -22,29 +21,36 @@ class Distance(NamedTuple):
     second: Compared
     least: Product
     most: Product
-    place: Place
+    pair: rule.Pair
+    numbers: str | None  #: "float64" or "integers"; otherwise Arb's balls
 
 
 def read_distance(certificate: Field) -> tuple[Distance, Budget]:
     claim = certificate["claim"]
-    certificate["evidence"].only("weights", "other", "written_out")
+    evidence = certificate["evidence"].only("weights", "other", "written_out", "arithmetic", "orders")
+    numbers = None
+    if "arithmetic" in evidence:
+        numbers = evidence["arithmetic"].only("numbers")["numbers"].choice("float64", "integers")
     first, second = read_pair(certificate)
     least, most = (read_bound(claim[f"distance_at_{end}"]) for end in ("least", "most"))
     given = count_given(first.network.weights) + count_given(second.network.weights)
     allowance = prices.ball_allowance(given) + first.form.allowance + second.form.allowance
-    return Distance(first, second, least, most, claim), Budget(certificate["evidence"], allowance)
+    pair = rule.read_compared(first.network, second.network, evidence, claim)
+    return Distance(first, second, least, most, pair, numbers), Budget(evidence, allowance)
 
 
 def _derive(distance: Distance) -> Fact:
-    first, second, least, most, place = distance
-    return distance_from_products(first.network, second.network, least, most, place)
+    rules = {"float64": rule.distance_in_floats, "integers": rule.tensors_are_equal}
+    enclose = rules[distance.numbers] if distance.numbers else rule.distance_from_products
+    return enclose(distance.pair, distance.least, distance.most)
 
 
 def _word(distance: Distance, enclosed: Fact) -> Wording:
-    first, second, least, most, _ = distance
+    first, second, least, most, _, numbers = distance
+    value = f"from {_scientific(least)} to {_scientific(most)}"
     sentences = [
         f"For the given weights, the relative error ||A - B|| / ||A|| in the Frobenius norm is "
-        f"from {_scientific(least)} to {_scientific(most)}.",
+        f"{'exactly 0: the two tensors are equal' if numbers == 'integers' else value}.",
         f"A is the tensor of {first}, and B that of {second}",
     ]
     claim = {"for": "given-weights", "distance_at_least": least, "distance_at_most": most}

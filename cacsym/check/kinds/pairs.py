@@ -6,6 +6,7 @@ from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
 from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
+from cacsym.check.network.weights import Draft
 
 
 class Compared(NamedTuple):
@@ -26,6 +27,10 @@ class _Other(Field):
         return field["other"] if key in ("parameters", "evidence") else field
 
 
+class _OtherDraft(_Other, Draft):
+    pass
+
+
 def read_pair(certificate: Field, *more: str) -> tuple[Compared, Compared]:
     """`more` names the parameters that the certificate's kind adds.
 
@@ -36,7 +41,8 @@ def read_pair(certificate: Field, *more: str) -> tuple[Compared, Compared]:
         evidence["other"].only("weights", "written_out")["written_out"].only("order")
     else:
         evidence["other"].only("weights")
-    return _compared(certificate, "other", *more), _compared(_Other(certificate.data))
+    other = (_OtherDraft if isinstance(certificate, Draft) else _Other)(certificate.data)
+    return _compared(certificate, "other", *more), _compared(other)
 
 
 def _compared(certificate: Field, *more: str) -> Compared:

@@ -63,6 +63,10 @@ class _Given(NamedTuple):
     denominator: int
 
 
+class Draft(Field):
+    """A prover's document that is only to be measured. Hashing its weights would waste time."""
+
+
 def read_given(certificate: Field, exponentials: bool = False) -> Weights | None:
     """The given weights, if the parameters have their digest. Are `exponentials` allowed?"""
     parameters, evidence = certificate["parameters"], certificate["evidence"]
@@ -73,6 +77,9 @@ def read_given(certificate: Field, exponentials: bool = False) -> Weights | None
     field = evidence["weights"]
     if exponentials and any(form in entry for entry in islice(field.items(), 1) for form in FORMS):
         weights = _read_exponentials(field)
+    elif isinstance(certificate, Draft):
+        matrices, _, denominators = zip(*_all_given(field), strict=True)
+        return Weights(matrices, "", denominators, field)
     else:
         weights = read_weights(field, always_in_full=certificate["version"].data in (1, 2))
     parameters["weights_sha256"].equals(weights.digest)
@@ -84,7 +91,7 @@ def read_weights(field: Field, always_in_full: bool = False) -> Weights:
 
     Before version 3, it takes the rows `always_in_full`.
     """
-    given = [_sparse(entry) if "nonzeros" in entry else _dense(entry) for entry in field.items()]
+    given = _all_given(field)
     in_full = always_in_full or sum(each.matrix.entries for each in given) <= DIGEST_IN_FULL
     digest, characters = hashlib.sha256(), 0
     for entry, (matrix, lines, denominator) in zip(field.items(), given, strict=True):
@@ -126,6 +133,10 @@ def read_matrix(entry: Field) -> tuple[StoredMatrix, int]:
     entry.limit(matrix.entries, limits.MAX_BALLS, "entries")
     entry.limit(sum(map(len, lines)), limits.MAX_WEIGHT_CHARACTERS, "characters in a matrix")
     return matrix, denominator
+
+
+def _all_given(field: Field) -> list[_Given]:
+    return [_sparse(entry) if "nonzeros" in entry else _dense(entry) for entry in field.items()]
 
 
 def _dense(entry: Field) -> _Given:
@@ -219,9 +230,11 @@ def _binary(entry: Field, denominator: int) -> tuple[StoredMatrix, Iterable[str]
     data = _bytes(entry[kind], rows * columns * _BYTES[kind])
     scale = float(denominator)
 
+    def wide() -> bytes | bytearray:
+        return _bfloat16_as_float32(data) if kind == "bfloat16" else data
+
     def floats() -> Iterator[tuple[float, ...]]:
-        wide = _bfloat16_as_float32(data) if kind == "bfloat16" else data
-        return struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", wide)
+        return struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", wide())
 
     def numerators() -> Iterator[list[float]]:
         return ([x * scale for x in row] for row in floats())
@@ -239,6 +252,7 @@ def _binary(entry: Field, denominator: int) -> tuple[StoredMatrix, Iterable[str]
         range(rows),
         prices.copying(rows * columns),
         make_dense=lambda: DenseRows(list(floats()), scale),
+        binary=lambda: (f"<{_STRUCT_CODES[kind]}", wide(), denominator),
     )
     return matrix, lines()
 

@@ -28,8 +28,9 @@ def distance(
 ) -> None:
     """Enclose the error of OTHER, relative to NETWORK.
 
-    The error is in the Frobenius norm of the tensors, to six digits. The two must be on one tree,
-    or one must be shallow. That norm does not show whether distributions are close; --norm does.
+    The error is in the Frobenius norm of the tensors, to six digits. Any two networks will do
+    whose joint contraction is affordable. That norm does not show whether distributions are close;
+    --norm does.
 
     \b
     Example:

@@ -5,23 +5,13 @@ from typing import Annotated
 from typer import Option
 
 from cacsym.cli import options
-from cacsym.cli.guard import OUTPUTS
 from cacsym.cli.progress import doing, working
-from cacsym.extensions import format_for
 
 
 @options.takes_network
 def flatten(
     named: options.NetworkOptions,
-    network_file: Annotated[
-        str,
-        Option(
-            "-o",
-            "--output",
-            metavar="FILE",
-            help="The network file: .json or .safetensors; - is standard output.",
-        ),
-    ],
+    network_file: options.NetworkFile,
     epsilon: Annotated[
         str | None, Option(metavar="E", help="Fit a narrow network within this relative error.")
     ] = None,
@@ -40,7 +30,6 @@ def flatten(
       cacsym flatten tests/data/weights/trained-quad-tree-2x4.json -o shallow.json
     """
     import cacsym
-    from cacsym.files.networkfile import network_text
     from cacsym.network.exponentials import ROUNDED, is_exponential
 
     with working("Reading the network"):
@@ -66,10 +55,7 @@ def flatten(
                     f"\n{warning} The result may have negative weights, and then is no "
                     "distribution; certify --nats bounds the width of one."
                 )
-    if format_for(network_file, OUTPUTS["network_file"]) == "safetensors":
-        cacsym.save_network(shallow, network_file)
-    else:
-        options.write(network_text(shallow), network_file)
+    options.write_network(shallow, network_file)
     if network_file != "-":
         print(
             f"Wrote an unshared shallow network of width {shallow.shape.children[0].output_size:,}"

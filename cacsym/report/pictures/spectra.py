@@ -27,25 +27,25 @@ def draw_errors(
     reached: Reached,
 ) -> Markup:
     """Plot bounds on the error at ranks 0, 1, ..., and the widths reached that lie near them."""
-    axes = _axes(noun)
+    axes = labelled_axes(noun)
     _bounds(axes, [each.low for each in lower], [each.high for each in upper], first=0)
     near = [(int(z), _log(error)) for z, error in reached if error and z <= 100 * len(lower)]
     _reached(axes, near)
     axes.axhline(_log(epsilon), color=RED, linestyle="--", linewidth=1.2, label="ε")
     _powers_of_ten(axes)
-    return _finished(axes, f"The relative error against the {noun}")
+    return finished(axes, f"The relative error against the {noun}")
 
 
 def draw_singular_values(values: Sequence[Interval]) -> Markup:
-    axes = _axes("singular value, from the largest")
+    axes = labelled_axes("singular value, from the largest")
     _bounds(axes, [each.low for each in values], [each.high for each in values], first=1)
     _powers_of_ten(axes)
-    return _finished(axes, "Enclosures of the singular values")
+    return finished(axes, "Enclosures of the singular values")
 
 
 def draw_purity(noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached) -> Markup:
     """At rank Z the error is at least sqrt(1 - sqrt(Z P)), which falls within a few bits."""
-    axes, end = _axes(f"log₂ of the {noun}"), max(log2_inverse, 1e-9)
+    axes, end = labelled_axes(f"log₂ of the {noun}"), max(log2_inverse, 1e-9)
     start = max(0.0, end - 16)
     bits = [end - (end - start) * (step / 64) ** 2 for step in reversed(range(65))]
     errors = [sqrt(max(0, 1 - 2 ** ((each - log2_inverse) / 2))) for each in bits]
@@ -55,10 +55,10 @@ def draw_purity(noun: str, log2_inverse: float, epsilon: Fraction, reached: Reac
     axes.set_ylim(-0.03, 1.03)
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.xaxis.set_major_formatter(lambda mark, _: f"{mark:.7g}")
-    return _finished(axes, f"The relative error against the {noun}")
+    return finished(axes, f"The relative error against the {noun}")
 
 
-def _axes(across: str) -> Axes:
+def labelled_axes(across: str) -> Axes:
     axes = canvas(380, 268, (60, 42, 300, 194))
     axes.set_xlabel(across, color=INK, fontsize=11)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
@@ -95,7 +95,7 @@ def _powers_of_ten(axes: Axes) -> None:
     )
 
 
-def _finished(axes: Axes, title: str) -> Markup:
+def finished(axes: Axes, title: str) -> Markup:
     place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
     axes.legend(frameon=False, fontsize=12, labelcolor=INK, columnspacing=1.2, **place)
     return svg(axes, title)

@@ -1,58 +1,141 @@
 """‖A - B‖² = ‖A‖² - 2<A, B> + ‖B‖², and each of the three is one contraction.
 
-This rule needs python-flint's Arb.
+These rules need python-flint, and that in float64 needs NumPy too.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check.core.facts import AtMost, Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import enclosed, power_of
-from cacsym.check.network.norms import inner_product, squared_norm
+from cacsym.check.engine.balls import BALLS, Enclosures, enclosed, power_of
+from cacsym.check.engine.plans import Order, read_order
+from cacsym.check.network.norms import (
+    exact_inner_product,
+    inner_product,
+    joined_variables,
+    whole_denominator,
+)
+from cacsym.check.network.pairs import joint_gram
 from cacsym.check.network.tensors import PlacedArray, TensorNetwork
 from cacsym.check.network.weights import read_weights
+from cacsym.check.precision import working_precision
 
 if TYPE_CHECKING:
     from flint import arb
 
 
 _DISTANCE_FROM_PRODUCTS = Fact("distance_from_products")
+#: Semidefinite bounds in float64 do no better than a norm with this many right bits.
+_BITS_THAT_FLOATS_KEEP = 30
 
 
-def squared_distance(
-    first: TensorNetwork, second: TensorNetwork, is_enough: Callable[[arb], bool], place: Place
-) -> arb:
-    """‖A - B‖² / ‖A‖², at the first precision that is enough. It is finite, so A is not zero."""
+class Pair(NamedTuple):
+    """A and B, whose variables have the same sizes."""
+
+    first: TensorNetwork
+    second: TensorNetwork
+    place: Place
+    orders: Sequence[Order | None] = (None,) * 3  #: for ‖A‖², <A, B> and ‖B‖²
+
+    def factors(self) -> list[tuple[TensorNetwork, TensorNetwork]]:
+        return [(self.first, self.first), (self.first, self.second), (self.second, self.second)]
+
+    def products(self, numbers: Enclosures) -> list[arb]:
+        each = zip(self.factors(), self.orders, strict=True)
+        return [inner_product(*networks, numbers, order) for networks, order in each]
+
+
+def read_compared(
+    first: TensorNetwork, second: TensorNetwork, evidence: Field, place: Place
+) -> Pair:
+    """With any `orders` in the evidence."""
     if first.variable_sizes() != second.variable_sizes():
         place.reject("the two networks do not have the same variables")
+    pair, orders = Pair(first, second, place), []
+    if "orders" not in evidence:
+        return pair
+    for field, (ours, theirs) in zip(evidence["orders"].items(3), pair.factors(), strict=True):
+        _, tied = joined_variables(zip(ours.variables, theirs.variables, strict=True))
+        orders.append(read_order(field, len(ours.tensors) + len(theirs.tensors) + len(tied)))
+    return pair._replace(orders=orders)
+
+
+def squared_distance(pair: Pair, is_enough: Callable[[arb], bool]) -> arb:
+    """‖A - B‖² / ‖A‖², at the first precision that is enough. It is finite, so A is not zero."""
 
     def compute() -> tuple[arb, bool]:
-        norm = squared_norm(first)
-        square = (norm - 2 * inner_product(first, second) + squared_norm(second)) / norm
+        norm, cross, other = pair.products(BALLS)
+        square = (norm - 2 * cross + other) / norm
         return square, square.is_finite() and is_enough(square)
 
     square, enough = enclosed(compute, lambda result: result[1])
     if not square.is_finite():
-        place.reject("the first tensor is not shown to be other than zero")
+        pair.place.reject("the first tensor is not shown to be other than zero")
     if not enough:
-        place.reject(f"the squared relative error is only enclosed by {square.str(10)}")
+        pair.place.reject(f"the squared relative error is only enclosed by {square.str(10)}")
     return square
 
 
-def distance_from_products(
-    first: TensorNetwork, second: TensorNetwork, least: Product, most: Product, place: Place
-) -> Fact:
-    def is_between(square: arb) -> bool:  # a comparison of balls is true only if it is certain
-        return (0 in least.powers or power_of(least, 2) <= square) and square <= power_of(most, 2)
+def squared_distance_in_floats(pair: Pair, is_enough: Callable[[arb], bool]) -> arb:
+    """‖A - B‖² / ‖A‖², which may not be finite. Call this under `working_precision`.
 
-    squared_distance(first, second, is_between, place)
+    Where balls have widened along a chain, two trees are walked again, side by side.
+    """
+    from cacsym.check.engine.floats import FLOATS
+
+    norm, cross, other = pair.products(FLOATS)
+    square = (norm - 2 * cross + other) / norm
+    if square.is_finite() and is_enough(square):
+        return square
+    if min(norm.rel_accuracy_bits(), other.rel_accuracy_bits()) >= _BITS_THAT_FLOATS_KEEP:
+        return square
+    if (gram := joint_gram(pair.first, pair.second, FLOATS)) is None:
+        return square
+    again = gram.form(1, -1) / gram.form(1, 0)
+    return again if not square.is_finite() or again.rad() < square.rad() else square
+
+
+def _is_between(least: Product, most: Product, square: arb) -> bool:
+    """A comparison of balls is true only if it is certain."""
+    return (0 in least.powers or power_of(least, 2) <= square) and square <= power_of(most, 2)
+
+
+def distance_from_products(pair: Pair, least: Product, most: Product) -> Fact:
+    squared_distance(pair, partial(_is_between, least, most))
     return Fact("distance_is_enclosed", _DISTANCE_FROM_PRODUCTS, least=least, most=most)
+
+
+def distance_in_floats(pair: Pair, least: Product, most: Product) -> Fact:
+    is_between = partial(_is_between, least, most)
+    with working_precision(128):
+        square = squared_distance_in_floats(pair, is_between)
+        if not (square.is_finite() and is_between(square)):
+            pair.place.reject(f"the squared relative error is only enclosed by {square.str(10)}")
+    premises = _DISTANCE_FROM_PRODUCTS, Fact("float_balls"), Fact("semidefinite_bounds")
+    return Fact("distance_is_enclosed_in_floats", *premises, least=least, most=most)
+
+
+def are_equal(pair: Pair) -> bool:
+    """Whether A = B, and A is not zero. Each is its numerators' tensor over its denominators."""
+    each = zip(pair.factors(), pair.orders, strict=True)
+    norm, cross, other = (exact_inner_product(*networks, order) for networks, order in each)
+    ours, theirs = whole_denominator(pair.first), whole_denominator(pair.second)
+    return norm != 0 and norm * theirs**2 + other * ours**2 == 2 * cross * ours * theirs
+
+
+def tensors_are_equal(pair: Pair, least: Product, most: Product) -> Fact:
+    if not least == most == Product.of(0):
+        pair.place.reject("the integers prove only the distance 0")
+    if not are_equal(pair):
+        pair.place.reject("the two tensors differ, or the first is zero")
+    return Fact("tensors_are_equal", _DISTANCE_FROM_PRODUCTS)
 
 
 def read_shallow(field: Field, like: TensorNetwork) -> TensorNetwork:
@@ -72,6 +155,6 @@ def shallow_is_close(
 ) -> AtMost:
     """Index 0 of `shallow` is its hidden layer."""
     most = Product.of(epsilon)
-    squared_distance(network, shallow, lambda square: square <= power_of(most, 2), place)
+    squared_distance(Pair(network, shallow, place), lambda square: square <= power_of(most, 2))
     width = Product.of(shallow.sizes[0])
     return AtMost("shallow_is_close", _DISTANCE_FROM_PRODUCTS, bound=width, epsilon=epsilon)

@@ -10,12 +10,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import reduce
-from math import prod
+from math import isqrt, prod
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import limits
 from cacsym.check.arguments.purity.evidence import Filter, OneSidedLeaf
-from cacsym.check.arguments.purity.semidefinite import dominating
 from cacsym.check.core.refusals import Place
 from cacsym.check.engine.balls import BALLS, Balls, identity, true_values
 from cacsym.check.engine.matrices import StoredMatrix
@@ -34,6 +33,8 @@ if TYPE_CHECKING:
 PURITY_BITS = 128
 #: How accurate the squared norm must be. Its balls do widen along a chain, but they are cheap.
 _NORM_BITS = 64
+#: Q's balls are left as they are until its diagonal has lost this many bits.
+_SLACK = 32
 #: A subnetwork with only row inputs has Q = G[a,c] G[b,d], and one with only columns G[a,b] G[c,d].
 _PAIRS = {"row": [(0, 2), (1, 3)], "column": [(0, 1), (2, 3)]}
 
@@ -178,10 +179,18 @@ def _fourth_powers(walk: _Walk, leaves: Mapping[OneSidedLeaf, Balls]) -> list[ar
             below = [factor for child in branch.children for factor in at(child)]
             q = contract_all(below + _copies(walk.network, branch, 4), BALLS, axes)
             q = reduce(lambda x, y: contract(x, y, axes), take(branch.parent), q)
-            waiting[branch.parent] = dominating(q, axes[:2], axes[2:])
+            waiting[branch.parent] = rounded_up(q.arranged(*axes))
             hold_tensors(waiting[branch.parent])
     parts = [contract_all(at(root), BALLS).total for root in walk.tree.roots]
     return parts + [(x * x) * (x * x) for x in _scalars(walk)]
+
+
+def rounded_up(q: Balls) -> Balls:
+    """Only an upper bound on Q is needed, in the semidefinite order, as a matrix of pairs."""
+    diagonal = q.entries[:: isqrt(len(q.entries)) + 1]
+    if min(ball.rel_accuracy_bits() for ball in diagonal) >= PURITY_BITS - _SLACK:
+        return q
+    return Tensor(q.sizes, BALLS.dominating({(0, 0): q})[0, 0], BALLS)
 
 
 def _copies(

@@ -25,23 +25,30 @@ def _enclose(evidence: Compression, about: Within) -> tuple[Spectrum, Fact]:
     return about.once("spectrum", lambda: singular_values(about.network, evidence, about.valid))
 
 
-def tail_is_large(evidence: Compression, about: Within) -> AtLeast:
+def tail_is_large(spectrum: Spectrum, enclosed: Fact, about: Within) -> AtLeast:
     """No matrix of a rank below the claim's is within epsilon. That rank is at least 1."""
-    (spectrum, enclosed), rank = _enclose(evidence, about), about.least.small()
+    rank = about.least.small()
     if rank > len(spectrum.errors) or spectrum.errors[rank - 1].low <= about.epsilon:
         about.least.place.reject("the singular values do not prove this bound")
     premises = enclosed, Fact("eckart_young")
     return AtLeast("tail_is_large", *premises, bound=Product.of(rank), epsilon=about.epsilon)
 
 
-def tail_is_small(evidence: tuple[Compression, Claimed], about: Within, least: AtLeast) -> AtMost:
+def tail_is_small(spectrum: Spectrum, enclosed: Fact, claimed: Claimed, about: Within) -> AtMost:
     """Some matrix of at most the claimed rank is within epsilon."""
-    compression, claimed = evidence
-    (spectrum, enclosed), rank = _enclose(compression, about), claimed.small()
+    rank = claimed.small()
     if rank >= len(spectrum.errors) or spectrum.errors[rank].high > about.epsilon:
         claimed.place.reject("the singular values do not prove this bound")
     return AtMost("tail_is_small", enclosed, bound=Product.of(rank), epsilon=about.epsilon)
 
 
-LARGE_TAIL = Rule(_read_lower, tail_is_large, fields=("spectrum",))
-SMALL_TAIL = Rule(_read_upper, tail_is_small, fields=("spectrum",))
+def _large_tail(evidence: Compression, about: Within) -> AtLeast:
+    return tail_is_large(*_enclose(evidence, about), about)
+
+
+def _small_tail(evidence: tuple[Compression, Claimed], about: Within, least: AtLeast) -> AtMost:
+    return tail_is_small(*_enclose(evidence[0], about), evidence[1], about)
+
+
+LARGE_TAIL = Rule(_read_lower, _large_tail, fields=("spectrum",))
+SMALL_TAIL = Rule(_read_upper, _small_tail, fields=("spectrum",))

@@ -1,0 +1,98 @@
+"""`compress`: a smaller network on the same tree, proved to be close to a given one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import isfinite
+from typing import TypeVar, cast
+
+from cacsym.certificate import Certificate
+from cacsym.claims import distance
+from cacsym.claims.edges import require_edges
+from cacsym.claims.relative import read_epsilon
+from cacsym.errors import NoProofError
+from cacsym.network import Network
+from cacsym.network.tensor_network import (
+    TensorNetwork,
+    as_any_network,
+    as_tensor_network,
+    weight_count,
+)
+
+_Network = TypeVar("_Network", Network, TensorNetwork)
+#: The share of epsilon^2 that is spent. The rest is for rounding.
+_SPENT = 0.998
+#: Below this epsilon, floats cannot measure the error that is left to spend.
+_MEASURABLE = 1e-5
+_ROUNDS = 4
+_WAY_ROUND = "flatten or certify --epsilon may still serve"
+
+
+def compress(network: _Network, *, epsilon: object) -> _Network:
+    """A network with fewer weights on the same tree, proved to be within this relative error.
+
+    The error is in the Frobenius norm, and `distance` gives its certificate. A circuit stays a
+    circuit, with output y alone: a matrix becomes two thin ones where that saves weights. If
+    nothing can be saved, the result is the network itself.
+
+    >>> from cacsym import load_network
+    >>> nearly_a_product = load_network("ai,ib->ab", weights=[[[1, 0], [0, 1]], [[99, 0], [0, 1]]])
+    >>> compress(nearly_a_product, epsilon="1/10").sizes
+    (2, 2, 1)
+    """
+    return cast(_Network, compress_within(network, epsilon)[0])
+
+
+def compress_within(
+    network: Network | TensorNetwork, epsilon: object
+) -> tuple[Network | TensorNetwork, Certificate | None]:
+    """The smaller network, and the certificate of its distance; or the network itself, and None."""
+    from cacsym.bounds.spectrum.zero import require_nonzero
+
+    error = read_epsilon(network := as_any_network(network), epsilon)
+    general = require_edges(network, _WAY_ROUND).network
+    distance.affordable_plans(general, general)
+    require_nonzero(general)
+    found = list(_smaller(network, error))
+    if not found:
+        return network, None
+    for smaller in reversed(found if len(found) == 1 else [found[0], found[-1]]):
+        certificate = distance.plan(network, smaller, enough=error).prove()
+        if (most := certificate.claim.distance_at_most) <= error:
+            return smaller, certificate
+    raise NoProofError(
+        f"no smaller network within {error} was found: floats do not resolve that error at these "
+        f"weights, and the best that is proved is {float(most):.3g}; try a larger epsilon, or a "
+        "better gauge"
+    )
+
+
+def _smaller(
+    network: Network | TensorNetwork, epsilon: Fraction
+) -> Iterator[Network | TensorNetwork]:
+    """Ever smaller networks that floats find within epsilon.
+
+    The edges' errors overlap, so one truncation leaves some of the error unspent for the next.
+    """
+    import numpy as np
+
+    from cacsym.compute.truncation import rebuilt, squared_error, truncate
+    from cacsym.engine.scaling import balanced
+
+    given = balanced(as_tensor_network(network))
+    floats = (matrix.narrowest_floats() for matrix in network.weights or ())
+    is_short = epsilon >= 1e-3 and all(x is not None and x.itemsize < 8 for x in floats)
+    allowed = budget = _SPENT * float(epsilon) ** 2
+    for turn in range(_ROUNDS if epsilon >= _MEASURABLE and isfinite(given.log2_norm) else 1):
+        tensors = truncate(require_edges(network, _WAY_ROUND), budget)
+        smaller = rebuilt(network, *tensors, np.float32 if is_short else np.float64)
+        if weight_count(smaller) >= weight_count(network):
+            return
+        spent = squared_error(given, balanced(as_tensor_network(smaller)))
+        if turn and not spent <= allowed:
+            budget /= 4
+        else:
+            yield (network := smaller)
+            if not (budget := allowed - spent) > 0:
+                return
