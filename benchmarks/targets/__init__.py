@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks.targets import blocks, distributions, errors, exact, folders, theorem
+from benchmarks.targets import blocks, distributions, edges, errors, exact, folders, theorem
 from benchmarks.targets.rows import Row, Setting
 
 __all__ = ["GROUPS", "Row", "Setting"]
@@ -18,7 +18,12 @@ TABLES: dict[str, list[Callable[[Setting], Iterator[Row]]]] = {
         exact.tensor_ranks,
     ],
     "Given weights": [exact.given_weights, blocks.blocks, exact.purity],
-    "Within an error": [errors.within_an_error, errors.distances],
+    "Within an error": [
+        errors.within_an_error,
+        errors.distances,
+        edges.edges,
+        edges.large_distance,
+    ],
     "Distributions": [distributions.mixtures, distributions.total_variation],
     "Networks with activations": [errors.feed_forward],
     "Sweeps, the AFP and Lean": [folders.sweep, folders.crosscheck, folders.formal],

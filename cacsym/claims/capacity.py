@@ -47,6 +47,9 @@ def certify(
     the given weights, in the Frobenius norm. With `nats`, the network is a distribution P: prove
     how many components a mixture S of product distributions needs for KL(P || S) <= `nats`.
 
+    With `against="self"`, prove the width that each edge of the network's own tree needs, and
+    widths that suffice all together. `claim.edges` lists them.
+
     With `against="chain"`, the rival is a chain in the variables' order. With a network, its file
     or a region graph, it has that tree. Its nodes may hold any tensors.
 

@@ -23,7 +23,6 @@ from cacsym.certificate.distance import (
 )
 from cacsym.certificate.sealed import measured_distance
 from cacsym.certificate.weights import store
-from cacsym.claims.pairs import require_same_variables
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError
 from cacsym.files import load_network

@@ -60,7 +60,9 @@ def test_it_runs_with_nothing_installed_and_nothing_else_of_cacsym(tmp_path):
     others |= {
         name: "unreadable"
         for name in SAMPLES
-        if name.startswith(("approximat", "distance", "divergence", "mixture", "written-out", "edges-flint"))
+        if name.startswith(
+            ("approximat", "distance", "divergence", "mixture", "written-out", "edges-flint")
+        )
     }
     others["false"] = "rejected"
     assert found == dict.fromkeys(SAMPLES, "verified") | others

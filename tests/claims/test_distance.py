@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
+from opt_einsum import contract
 
 import cacsym
 from cacsym import InputError, NoProofError, certify, distance, flatten, load_network
@@ -16,7 +17,7 @@ from cacsym.engine.scaling import balanced
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor
 from tests.support.forgery import changed, paths, verdict, with_lemmas
-from tests.support.strategies import tree_networks, with_random_arrays
+from tests.support.strategies import tensor_train, tree_networks, with_random_arrays
 
 seeds = st.integers(0, 99)
 scalings = st.sampled_from([(1,), (Fraction(1, 10**30), 1, 10**30)])
@@ -58,11 +59,69 @@ def test_a_difference_far_below_what_floats_resolve():
     assert_six_digits(network, replace(network, weights=(nudged, *below)))
 
 
-def test_equal_functions_get_a_tiny_bound():
+def test_equal_functions_are_called_equal():
     network = circuit("1,2,2,2")
     for pair in (network, flatten(network)), (flatten(network), network):
-        claim = distance(*pair).claim
-        assert claim.distance_at_least == 0 < claim.distance_at_most < 1e-29
+        certificate = distance(*pair)
+        assert certificate.claim.distance_at_least == 0 == certificate.claim.distance_at_most
+        assert "exactly 0: the two tensors are equal" in certificate.statement
+
+
+def test_rings_and_other_trees():
+    ring = with_random_arrays(load_network("iaj,jbk,kcl,ldi->abcd", width=2), 0)
+    crossed = replace(circuit("1,2,2,2", 1), variables=(0, 2, 1, 3))
+    for pair in (ring, with_random_arrays(ring, 1)), (ring, crossed), (circuit("1,2,2,2"), crossed):
+        assert_six_digits(*pair)
+
+
+def test_two_peps(data):
+    first, second = (load_network(data / f"models/{name}.json") for name in ("peps", "peps-b"))
+    operands = (
+        [
+            x
+            for t in n.tensors
+            for x in (np.array(n.weights[t.array], float).reshape(n.shapes[t.array]), t.indices)
+        ]
+        for n in (first, second)
+    )
+    a, b = (contract(*each, first.variables) for each in operands)
+    claim, error = distance(first, second).claim, np.linalg.norm(a - b) / np.linalg.norm(a)
+    assert error * (1 - 1e-6) < claim.distance_at_least < error < claim.distance_at_most
+
+
+@pytest.fixture
+def in_floats(monkeypatch):
+    monkeypatch.setattr("cacsym.claims.distance._QUICK", 0)
+
+
+@settings(max_examples=25)
+@given(tree_networks(), seeds, scalings)
+def test_floats_enclose_the_distance_side_by_side_too(shape, seed, scales):
+    other = with_random_arrays(shape, seed + 1, scales)
+    assume(any(entries(shape)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("cacsym.claims.distance._QUICK", 0)
+        patch.setattr("cacsym.check.arguments.distance.rule._BITS_THAT_FLOATS_KEEP", 99)
+        patch.setattr("cacsym.check.measure.DIGITS", 13)
+        claim = distance(shape, other).claim
+    least, most = claim.distance_at_least.fraction(), claim.distance_at_most.fraction()
+    assert least**2 <= squared_distance(shape, other) <= most**2
+
+
+def test_long_signed_trains_stay_in_floats(in_floats):
+    first = with_random_arrays(tensor_train(80, 4), 0)
+    *same, last = first.weights
+    scaled = RationalMatrix.of([[x * Fraction(9, 8) for x in row] for row in last])
+    certificate = distance(first, replace(first, weights=(*same, scaled)))
+    assert certificate.data["evidence"]["arithmetic"] == {"numbers": "float64"}
+    assert 0.1249999 < certificate.claim.distance_at_least < 0.125
+    assert 0.125 < certificate.claim.distance_at_most < 0.1250001
+
+
+def test_trees_that_differ_too_much_are_refused(data):
+    names = "chow-liu-16", "digits-tree-16"
+    with pytest.raises(cacsym.LimitError, match="on trees that are more alike"):
+        distance(*(load_network(data / f"models/{name}.safetensors") for name in names))
 
 
 @pytest.mark.parametrize(
@@ -71,8 +130,6 @@ def test_equal_functions_get_a_tiny_bound():
         (load_network("1,2,2,2"), "the second network has none"),
         (circuit("1,2,2"), "have 4 and 2 variables"),
         (circuit("1,2,2,3"), "variable 0 has size 2 in the first and 3 in the second"),
-        (replace(circuit("1,2,2,2"), variables=(0, 2, 1, 3)), "in different trees"),
-        (load_network("iaj,jbk,kcl,ldi->abcd", weights=[np.ones((2, 2, 2))] * 4), "has a cycle"),
     ],
 )
 def test_other_pairs_are_refused(other, message):

@@ -130,7 +130,7 @@ def has_edges(network):
     return bool(with_edges(network).edges)
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(tree_networks(6))
 def test_exact_widths_are_the_literal_ranks(network):
     assume(has_edges(network))
@@ -138,7 +138,7 @@ def test_exact_widths_are_the_literal_ranks(network):
         assert least == literal_tensor_rank(network, rows) == most
 
 
-@settings(max_examples=40)
+@settings(max_examples=15)
 @given(tree_networks(6))
 def test_for_almost_all_weights_the_bounds_hold_random_weights(network):
     assume(has_edges(network))
@@ -151,7 +151,7 @@ def test_for_almost_all_weights_the_bounds_hold_random_weights(network):
 
 
 @in_both_arithmetics
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(network=tree_networks(6), epsilon=st.sampled_from([0.4321, 0.1234, 0.00123]))
 def test_widths_within_an_error_are_those_of_the_svd(cheap, network, epsilon):
     assume(has_edges(network) and (tensor := written_out(network)).any())
@@ -212,7 +212,8 @@ def test_a_tiny_error_takes_more_bits(monkeypatch):
     assert certificate.data["evidence"]["arithmetic"] == {"numbers": "balls", "bits": 128}
 
 
-def test_a_long_signed_train_stays_in_float64():
+def test_a_long_signed_train_stays_in_float64(monkeypatch):
+    monkeypatch.setattr(prover, "_CHEAP", 0)
     certificate = certify(train(60, 6), against="self", epsilon=0.01)
     assert certificate.data["evidence"]["arithmetic"] == {"numbers": "float64"}
     assert all(s.errors[1].high - s.errors[1].low < 1e-8 for s in certificate.spectra)

@@ -1,6 +1,8 @@
 """The objects of TensorLy, quimb and scikit-learn give those libraries' own values."""
 
+import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ import tensorly
 from sklearn.neural_network import BernoulliRBM, MLPRegressor
 from tensorly import random
 
+import cacsym
 from cacsym import InputError, certify, evaluate, load_network, save_network
 
 
@@ -104,3 +107,35 @@ def test_other_objects_are_named():
         load_network(MLPRegressor())
     with pytest.raises(InputError, match="TRTensor, found TTMatrix"):
         load_network(random.random_tt_matrix((2, 2, 2, 2), 2))
+
+
+def way_back(number, **names):
+    """Run that example of the manual, and give its result."""
+    page = (Path(__file__).parents[2] / "docs" / "architectures.md").read_text()
+    blocks = [x for x in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "compress(" in x]
+    exec(blocks[number], names := {"cacsym": cacsym, **names})
+    return names
+
+
+def test_a_compressed_state_goes_back_into_quimb():
+    first, second = (qtn.MPS_rand_state(10, 4, seed=seed) for seed in (0, 1))
+    mps = first + 1e-3 * second
+    result = way_back(0, mps=mps)["result"]
+    assert isinstance(result, qtn.MatrixProductState)
+    assert (mps.max_bond(), result.max_bond()) == (8, 4)
+    assert np.linalg.norm(result.to_dense() - mps.to_dense()) <= 0.01 * mps.norm()
+
+
+def test_a_compressed_train_or_tucker_tensor_goes_back_into_tensorly():
+    train = random.random_tt((4, 5, 5, 4), [1, 4, 9, 4, 1], random_state=0)
+    tucker = random.random_tucker((9, 9, 9), [5, 5, 5], random_state=0)
+    back = way_back(1, train=train)["result"]
+    small = cacsym.compress(load_network(tucker), epsilon=0.01)
+    arrays = [
+        np.array(m, float).reshape(x) for m, x in zip(small.weights, small.shapes, strict=True)
+    ]
+    pairs = (train, back), (tucker, tensorly.tucker_tensor.TuckerTensor((arrays[0], arrays[1:])))
+    for given, result in pairs:
+        assert sum(result.rank) < sum(given.rank)
+        error = tensorly.norm(result.to_tensor() - given.to_tensor())
+        assert error <= 0.01 * tensorly.norm(given.to_tensor())

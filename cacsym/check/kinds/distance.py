@@ -27,7 +27,9 @@ class Distance(NamedTuple):
 
 def read_distance(certificate: Field) -> tuple[Distance, Budget]:
     claim = certificate["claim"]
-    evidence = certificate["evidence"].only("weights", "other", "written_out", "arithmetic", "orders")
+    evidence = certificate["evidence"].only(
+        "weights", "other", "written_out", "arithmetic", "orders"
+    )
     numbers = None
     if "arithmetic" in evidence:
         numbers = evidence["arithmetic"].only("numbers")["numbers"].choice("float64", "integers")

@@ -109,7 +109,8 @@ def test_a_bound_is_shown_exactly(number, shown):
 )
 def test_a_prover_is_told_eight_digits(entries, denominator, measured):
     pair = distance(DIAGONAL, (DIAGONAL[0], [integers([entries], denominator)]), 0, 0)
-    assert measure_distance(json.dumps(pair)) == measured
+    low, high, exponent = measured
+    assert measure_distance(json.dumps(pair)) == [(low, exponent), (high, exponent)]
 
 
 def test_a_prover_is_refused_as_a_certificate_is():
