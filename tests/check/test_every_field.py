@@ -52,7 +52,7 @@ def test_the_literal_computation_sees_a_false_claim(sample):
     ):
         assert not is_true(changed(sample, f"claim.{key}", "5"))
     for key in filter(lambda key: key.endswith("_at_most"), sample["claim"]):
-        assert not is_true(changed(sample, f"claim.{key}", "1/5"))
+        assert sample["claim"][key] == "0" or not is_true(changed(sample, f"claim.{key}", "1/5"))
 
 
 @each_sample

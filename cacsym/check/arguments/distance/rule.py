@@ -47,6 +47,10 @@ class Pair(NamedTuple):
     def factors(self) -> list[tuple[TensorNetwork, TensorNetwork]]:
         return [(self.first, self.first), (self.first, self.second), (self.second, self.second)]
 
+    @property
+    def premises(self) -> list[Fact]:
+        return [_DISTANCE_FROM_PRODUCTS, *[Fact("orders_are_complete")] * (None not in self.orders)]
+
     def products(self, numbers: Enclosures) -> list[arb]:
         each = zip(self.factors(), self.orders, strict=True)
         return [inner_product(*networks, numbers, order) for networks, order in each]
@@ -109,7 +113,7 @@ def _is_between(least: Product, most: Product, square: arb) -> bool:
 
 def distance_from_products(pair: Pair, least: Product, most: Product) -> Fact:
     squared_distance(pair, partial(_is_between, least, most))
-    return Fact("distance_is_enclosed", _DISTANCE_FROM_PRODUCTS, least=least, most=most)
+    return Fact("distance_is_enclosed", *pair.premises, least=least, most=most)
 
 
 def distance_in_floats(pair: Pair, least: Product, most: Product) -> Fact:
@@ -118,7 +122,7 @@ def distance_in_floats(pair: Pair, least: Product, most: Product) -> Fact:
         square = squared_distance_in_floats(pair, is_between)
         if not (square.is_finite() and is_between(square)):
             pair.place.reject(f"the squared relative error is only enclosed by {square.str(10)}")
-    premises = _DISTANCE_FROM_PRODUCTS, Fact("float_balls"), Fact("semidefinite_bounds")
+    premises = *pair.premises, Fact("float_balls"), Fact("semidefinite_bounds")
     return Fact("distance_is_enclosed_in_floats", *premises, least=least, most=most)
 
 
@@ -135,7 +139,7 @@ def tensors_are_equal(pair: Pair, least: Product, most: Product) -> Fact:
         pair.place.reject("the integers prove only the distance 0")
     if not are_equal(pair):
         pair.place.reject("the two tensors differ, or the first is zero")
-    return Fact("tensors_are_equal", _DISTANCE_FROM_PRODUCTS)
+    return Fact("tensors_are_equal", *pair.premises)
 
 
 def read_shallow(field: Field, like: TensorNetwork) -> TensorNetwork:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from math import gcd
+from math import gcd, isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import prices
@@ -94,8 +94,9 @@ def _is_regular(square: Tensor[int]) -> bool:
     """True only if it has full rank."""
     from flint import nmod_mat
 
-    meter.spend(prices.long_elimination(*square.sizes.values(), 0) + square.room)
-    return nmod_mat(_matrix(square), _A_PRIME).rank() ** 2 == len(square.entries)
+    size = isqrt(len(square.entries))
+    meter.spend(prices.long_elimination(size, size, 0) + square.room)
+    return nmod_mat(_matrix(square), _A_PRIME).rank() == size
 
 
 def _echelon(square: Tensor[int]) -> tuple[fmpz_mat, int]:
@@ -110,4 +111,5 @@ def _echelon(square: Tensor[int]) -> tuple[fmpz_mat, int]:
 def _matrix(square: Tensor[int]) -> fmpz_mat:
     from flint import fmpz_mat
 
-    return fmpz_mat(*square.sizes.values(), list(square.entries))
+    size = isqrt(len(square.entries))
+    return fmpz_mat(size, size, list(square.entries))
