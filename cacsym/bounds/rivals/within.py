@@ -17,8 +17,8 @@ from cacsym.meter import Meter
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
-#: A round of the search ends after about this many multiplications of floats.
-_SEARCH_WORK = 2**33
+#: The two rounds of the search end after about this many multiplications of floats.
+_TRIAL_WORK, _FINAL_WORK = 2**33, 2**31
 #: What an edge counts for: for each tensor, and for each unit of the checker's work.
 _FOR_EACH_TENSOR, _FOR_EACH_UNIT = 2**18, 20
 #: What is worth asking for the tails of all edges: the checker's work, and numbers in the file.
@@ -46,8 +46,8 @@ def highest_within(edges: RivalEdges, within: Within, budget: int) -> tuple[int,
                 ceilings[rows] = Powers.of(most)
         return bound.least
 
-    for lines in sorted({min(budget, TRIAL_LINES), budget}):
-        meter = Meter(_SEARCH_WORK)
+    for lines, work in sorted({budget: _FINAL_WORK, min(budget, TRIAL_LINES): _TRIAL_WORK}.items()):
+        meter = Meter(work)
         search = Search(network.inputs, partial(score, lines, meter))
         for rows in order:
             if meter.left > 0 and all(bound.least < ceilings[rows] for bound in found):
