@@ -150,6 +150,15 @@ def test_a_trained_circuit():
     assert widths(certify(network, against="chain", epsilon=0.1)) == (4, 4)
 
 
+def test_a_channel_that_is_zero_lowers_the_width_that_suffices():
+    first, other = np.eye(3)[:, :2] @ np.eye(3)[:2], np.ones((3, 3)) + np.eye(3)
+    certificate = certify(
+        load_network("ai,ib->ab", weights=[first, other]), against="chain", budget=1
+    )
+    assert widths(certificate)[1] == 2
+    assert certificate.data["evidence"]["upper"]["edges"][0]["upper"]["rule"] == "live-cut"
+
+
 def test_variables_go_by_name():
     def chain(order):
         a, b, c, d = order

@@ -46,6 +46,7 @@ class RivalEdges:
                     self._has_prefixes = True
         made = {edge: self._contest.matricization(rival.rows(edge)) for edge in edges}
         self.tried = dict(sorted(made.items(), key=lambda item: item[1].cut.value, reverse=True))
+        self._cuts = {edge: each.cut for edge, each in self.tried.items()}  # before any tightening
 
     def highest(self) -> tuple[int, AnyMatricization]:
         """The edge with the highest rank that the arguments prove."""
@@ -56,13 +57,13 @@ class RivalEdges:
 
     def cuts(self) -> TreeUpper | None:
         """The width that suffices at all weights, if every edge has a cut."""
-        dearest = next(iter(self.tried.values())).cut.value
+        dearest = next(iter(self._cuts.values())).value
         if self.is_complete:
             return self.every_edge(dearest, {})
         return Bound(dearest, Prefixes) if self._has_prefixes else None
 
     def ranks(self, least: Powers) -> TreeUpper | None:
-        """A lower width than the cuts show, where the edges with the dearest have known ranks."""
+        """A lower width than the cuts show, where the given weights lower the dearest edges."""
         if not self.is_complete or self._network.weights is None:
             return None
         meter, most, known = Meter(_SEARCH_WORK), least, {}
@@ -72,9 +73,13 @@ class RivalEdges:
             if meter.left > 0 and least < each.budget and each is not self._contest.best:
                 with suppress(LimitError):
                     each.argue("lower")
-            meter.charge(each.work + _SEARCH_WORK // 256)
+            if meter.left > 0:
+                each.tighten()
+            meter.charge(each.work + _SEARCH_WORK // 256 + self._network.stored_weights)
             if each.found and each.lower.lossless:
                 known[edge] = EdgeRow(each.lower.evidence(), each.lower.lossless)
+            elif each.cut is not self._cuts[edge]:
+                known[edge] = EdgeRow(upper=each.cut.evidence())
             most = max(most, each.upper(each.lower).value if each.found else each.cut.value)
         return self.every_edge(most, known) if known else None
 
@@ -82,7 +87,7 @@ class RivalEdges:
         """Each edge that has no better evidence gets its cut."""
 
         def row(edge: int) -> EdgeRow:
-            return better.get(edge) or EdgeRow(upper=self.tried[edge].cut.evidence())
+            return better.get(edge) or EdgeRow(upper=self._cuts[edge].evidence())
 
         return Bound(width, lambda: EveryEdge(list(map(row, sorted(self.tried)))))
 
