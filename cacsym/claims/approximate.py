@@ -84,7 +84,7 @@ def _prove_rank(
     if at_edge and at_edge.claim.exact:
         return seal(at_edge)
     general, written_out = for_balls(network)
-    within = Within(general, parameters.epsilon)
+    within = Within(general, parameters.epsilon, budget if written_out else 0)
     if at_edge and not within.can_be_checked(parameters.rows, budget):
         return seal(at_edge)
     [rows] = within.admitted([parameters.rows], budget)
@@ -138,7 +138,7 @@ def _prove_capacity(
     budget: int,
 ) -> Certificate:
     general, written_out = for_balls(network)
-    within = Within(general, parameters.epsilon)
+    within = Within(general, parameters.epsilon, budget if written_out else 0)
     suggested = good_partitions(network) if isinstance(network, Network) and not network.rs else []
     bound = best_bound(within, suggested, budget)
     spectrum = (

@@ -30,15 +30,15 @@ _Numbers = NDArray[np.intp]
 
 
 class _Pattern(NamedTuple):
-    """Where a tensor may be nonzero: the value of each index at each of `count` places."""
+    """Where a tensor may be nonzero: the value of each index at each of these places."""
 
     at: dict[int, _Numbers]
-    count: int
+    places: int
     bits: int  #: at least those of any entry
 
     @property
     def room(self) -> int:
-        return prices.sparse_room(self.count, prices.words(self.bits))
+        return prices.sparse_room(self.places, prices.words(self.bits))
 
 
 class _Sums(NamedTuple):
@@ -65,7 +65,7 @@ class WritingOut:
         self._require(self.plan.largest, limits.MAX_INDEX)
         self._whole = self.plan.fold(self._load, self._join)
         entries = prod(network.input_sizes)
-        self.meter.pay(prices.rearranging(self._whole.count, network.inputs) + entries)
+        self.meter.pay(prices.rearranging(self._whole.places, network.inputs) + entries)
         self._require(3 * entries * prices.words(self._whole.bits), limits.MAX_ENTRIES)
 
     @staticmethod
@@ -122,10 +122,10 @@ class WritingOut:
         first, end = (np.searchsorted(theirs[by_offset], ours, side) for side in ("left", "right"))
         self._require(terms := int((meetings := end - first).sum()), _MOST_TERMS)
         words = prices.words(left.bits), prices.words(right.bits)
-        self.meter.pay(sum(prices.rearranging(x.count, 2 * len(x.at)) for x in (left, right)))
+        self.meter.pay(sum(prices.rearranging(x.places, 2 * len(x.at)) for x in (left, right)))
         self.meter.pay(prices.sparse_contraction(terms, prod(words)))
 
-        lefts = np.repeat(np.arange(left.count), meetings)
+        lefts = np.repeat(np.arange(left.places), meetings)
         rights = by_offset[np.arange(terms) + np.repeat(end - meetings.cumsum(), meetings)]
         offsets = self._offsets(left, step.batch + step.rows)[lefts]
         offsets *= self.plan.entries(step.columns)
@@ -163,7 +163,7 @@ class WritingOut:
 
     def _offsets(self, pattern: _Pattern, indices: Indices) -> _Numbers:
         """Where each place falls in an array over these indices, with the last one fastest."""
-        offsets = np.zeros(pattern.count, np.intp)
+        offsets = np.zeros(pattern.places, np.intp)
         for index in indices:
             offsets = offsets * self.plan.sizes[index] + pattern.at[index]
         return offsets

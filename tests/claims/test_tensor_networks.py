@@ -116,11 +116,15 @@ def test_certify_finds_the_best_partition_of_a_small_network(case, generic):
 @settings(max_examples=25)
 @given(cases(sizes=(1, 2, 5)))
 def test_the_checker_stays_within_the_price_that_the_prover_expects(case):
-    """An allowance that the checker would just miss must change the plan, and not fail it."""
+    """An allowance that the checker would just miss must change the plan, and not fail it.
+
+    Writing out and live cuts have allowances of their own, so they are left out.
+    """
     network, rows = at_random(case[0], range(-(2**60), 2**60)), case[1]
-    allowance = max(0, rank(network, rows).proof.work - 1)
-    with patch.object(prices, "allowance", return_value=allowance):
-        assert rank(network, rows).proof.work <= allowance
+    with patch.object(limits, "MAX_WRITTEN_OUT", 0), patch("cacsym.bounds.live.MAX_INPUTS", 0):
+        allowance = max(0, rank(network, rows).proof.work - 1)
+        with patch.object(prices, "allowance", return_value=allowance):
+            assert rank(network, rows).proof.work <= allowance
 
 
 @pytest.mark.parametrize(("count", "least"), [(4, 3), (6, 6), (8, 12), (10, 24)])

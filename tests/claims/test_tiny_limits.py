@@ -47,7 +47,7 @@ SPECTRUM = [
 TINY = [
     *SPECTRUM,
     (choice, "_MOST_DENSE_ENTRIES", 1),
-    (choice, "_TRIAL_LINES", 1),
+    (choice, "TRIAL_LINES", 1),
     (fit, "MAX_WIDTH", 3),
     (fit, "_NARROW", 2),
     (plan, "_TERMS_AT_ONCE", 2),

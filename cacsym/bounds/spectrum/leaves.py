@@ -60,17 +60,22 @@ class Reduction(NamedTuple):
 
 
 def find_leaves(
-    network: TensorNetwork, is_row: Sequence[bool], row_tensors: Iterable[int]
+    network: TensorNetwork, is_row: Sequence[bool], row_tensors: Iterable[int], lines: int = 0
 ) -> Reduction:
     """Leaves for all variables, whose dimensions have a small product.
 
-    `row_tensors` are those on the rows' side of a cheap cut.
+    `row_tensors` are those on the rows' side of a cheap cut. If neither side has more than `lines`
+    lines, each variable stays a leaf of its own.
     """
     read = {(ROW if is_row[v] else COLUMN, index) for v, index in enumerate(network.variables)}
-    bare = [SpectrumLeaf(s, frozenset([i]), frozenset(), network.sizes[i]) for s, i in sorted(read)]
-    leaves = _merged_in_subtrees(network, bare)
-    leaves = _merged_in_cut(network, leaves, ROW, rows := set(row_tensors))
-    leaves = _merged_in_cut(network, leaves, COLUMN, set(range(len(network.tensors))) - rows)
+    leaves = [
+        SpectrumLeaf(s, frozenset([i]), frozenset(), network.sizes[i]) for s, i in sorted(read)
+    ]
+    sides = ([leaf.dimension for leaf in leaves if leaf.side == side] for side in (ROW, COLUMN))
+    if not lines or max(map(prod, sides)) > lines:
+        leaves = _merged_in_subtrees(network, leaves)
+        leaves = _merged_in_cut(network, leaves, ROW, rows := set(row_tensors))
+        leaves = _merged_in_cut(network, leaves, COLUMN, set(range(len(network.tensors))) - rows)
     leaves.sort(key=lambda leaf: (leaf.side != ROW, min(leaf.indices)))
     core, touched = _core(network, leaves), [leaf.touched(network) for leaf in leaves]
     holders = Counter(index for indices in touched for index in indices)

@@ -39,10 +39,14 @@ class BoundWithin(NamedTuple):
 
 
 class Within:
-    """A network with given weights, and the error that is allowed. Call `admitted` first."""
+    """A network with given weights, and the error that is allowed. Call `admitted` first.
 
-    def __init__(self, network: TensorNetwork, epsilon: Fraction) -> None:
-        self.network, self.epsilon = network, epsilon
+    A matrix with up to `plain_lines` rows and columns is taken as it is. That suits a tensor that
+    is written out, where a leaf's nearly dependent channels would only cost precision.
+    """
+
+    def __init__(self, network: TensorNetwork, epsilon: Fraction, plain_lines: int = 0) -> None:
+        self.network, self.epsilon, self._plain_lines = network, epsilon, plain_lines
         self.cut, self.log2_inverse_purity = cache(self._cut), cache(self._log2_inverse_purity)
         self._reduction, self._purity_price = cache(self._find_leaves), cache(self._price_of_purity)
 
@@ -105,7 +109,7 @@ class Within:
 
     def _find_leaves(self, rows: Partition) -> Reduction:
         is_row = rows.sides(self.network.inputs)
-        return find_leaves(self.network, is_row, self.cut(rows).row_tensors)
+        return find_leaves(self.network, is_row, self.cut(rows).row_tensors, self._plain_lines)
 
     def _price_of_purity(self, rows: Partition) -> float:
         return purity_price(self.network, rows.variables(self.network.inputs), (), self._prices)

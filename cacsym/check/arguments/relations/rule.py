@@ -35,7 +35,9 @@ class Relation(NamedTuple):
 class Relations(NamedTuple):
     array: StoredMatrix  #: the whole tensor, with axis v for variable v
     side: Side
-    axes: Sizes  #: that side's variables. A line is a value of them, with the last one fastest
+    axes: (
+        Sizes  #: that side's variables, but for size 1. A line is a value of them, the last fastest
+    )
     relations: Sequence[Relation]  #: of distinct lines
 
 
@@ -45,7 +47,8 @@ def read_relations(upper: Field, about: Matricization[TensorNetwork]) -> Relatio
     is_whole = network.variables == variables and network.tensors == ((0, variables),)
     if network.weights is None or not is_whole:
         upper["rule"].reject("relations need a tensor that is written out")
-    axes: Sizes = {v: network.sizes[v] for v, own in enumerate(about.sides()) if own == side}
+    sided = zip(variables, network.sizes, about.sides(), strict=True)
+    axes: Sizes = {variable: size for variable, size, own in sided if own == side and size > 1}
     relations = [
         Relation(line, sorted(earlier.subset(line)), earlier)
         for line, earlier in upper.numbered_entries("lines", volume(axes))
