@@ -418,7 +418,7 @@ KINDS = {
     "capacity": Kind(
         "Depth against width",
         (),
-        (*_SHAPE, "weights", "against", "against-depth", "features", "budget"),
+        (*_SHAPE, "weights", "against", "against-depth", "decomposition", "features", "budget"),
         _plan_capacity,
         _width,
     ),

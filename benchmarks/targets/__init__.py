@@ -2,7 +2,16 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks.targets import blocks, distributions, edges, errors, exact, folders, theorem
+from benchmarks.targets import (
+    blocks,
+    cp_rank,
+    distributions,
+    edges,
+    errors,
+    exact,
+    folders,
+    theorem,
+)
 from benchmarks.targets.rows import Row, Setting
 
 __all__ = ["GROUPS", "Row", "Setting"]
@@ -18,6 +27,7 @@ TABLES: dict[str, list[Callable[[Setting], Iterator[Row]]]] = {
         exact.tensor_ranks,
     ],
     "Given weights": [exact.given_weights, blocks.blocks, exact.purity],
+    "The CP-rank": [cp_rank.cp_rank],
     "Within an error": [
         errors.within_an_error,
         errors.distances,

@@ -37,9 +37,9 @@ def instance_of(certificate: Certificate) -> Instance | None:
     document, case = certificate.document, case_of(certificate)
     if case is None or not isinstance(document, Capacity) or not document.evidence.polynomial:
         return None
-    p, bound = document.evidence.polynomial, document.claim.width_at_least
+    p = document.evidence.polynomial  # its size is the theorem's bound, whatever else is claimed
     r, N_half = min(p.layers[0].shape), int(p.layers[0].positions) // 2
-    return Instance(case, r, N_half, p.variables, bound, p.value_at_witness)
+    return Instance(case, r, N_half, p.variables, p.size, p.value_at_witness)
 
 
 def lemmas_beyond(certificate: Certificate) -> str:

@@ -10,6 +10,8 @@ first needed, so a job imports only the libraries that its own arguments use.
 | `final` | The same | The same. It is tried only on the partitions that a search ends with |
 | `upper` | A `Matricization` | `Bound`s from above that cost more than a `cut`. No search asks |
 | `width` | A network, and its best lower `Bound` | `Bound`s on the shallow width from above |
+| `stronger` | A `Gap` | `Bound`s on the shallow width from below, with no partition |
+| `narrower` | A `Gap` | `Bound`s from above that take a search. They are tried once, at the end |
 | `partitions` | A `Contest` | Nothing: it enters the partitions that are worth trying |
 """
 
@@ -20,7 +22,7 @@ from typing import Any, Literal, NamedTuple
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.exponentials import is_exponential
 
-Role = Literal["cut", "lower", "final", "upper", "width", "partitions"]
+Role = Literal["cut", "lower", "final", "upper", "width", "stronger", "narrower", "partitions"]
 Weights = Literal["any", "given", "unshared generic", "generic", "exponential"]
 _ANY = Network, TensorNetwork
 
@@ -67,6 +69,9 @@ ARGUMENTS = (
     Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any", modular=True),
     Argument("width", "tensors.net_inputs:width_bounds", TensorNetwork, "exponential"),
     Argument("width", "live:width_bounds", _ANY, "given"),
+    Argument("stronger", "cp.dimension:dimension_bounds", _ANY, "generic"),
+    Argument("stronger", "cp.koszul:koszul_bounds", _ANY, "any"),
+    Argument("narrower", "cp.decomposition:decomposition_bounds", _ANY, "given"),
     Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
     Argument(
         "partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any", modular=True

@@ -17,6 +17,7 @@ from cacsym.certificate.evidence import (
     PathRow,
     Positivity,
     Purity,
+    Stronger,
     Terms,
     Upper,
     WrittenOut,
@@ -94,6 +95,10 @@ class CapacityParameters(CircuitParameters, frozen=True, kw_only=True):
     features: FeatureTable | None = None
 
 
+class ExactCapacityParameters(CapacityParameters, frozen=True, kw_only=True):
+    decomposition_sha256: str | None = None  #: of the factors, if the user gave them
+
+
 class RankParameters(CircuitParameters, frozen=True, kw_only=True):
     rows: Partition
     features: FeatureTable | None = None
@@ -110,7 +115,7 @@ class CapacityClaim(Part, frozen=True, kw_only=True):
     width_at_most: Powers | None = None
     exact: bool | None = None
     paper_width_at_least: Powers | None = None
-    rows: Partition
+    rows: Partition | None = None  #: absent if a stronger bound passes their rank
 
 
 class RankClaim(Part, frozen=True):
@@ -152,6 +157,8 @@ class CircuitEvidence(Part, frozen=True):
     weights: Sequence[GivenMatrix] | None = None
     points: Sequence[Fraction] | None = None  #: at which the features are independent
     written_out: WrittenOut | None = None
+    rows: Partition | None = None  #: those of `lower`, if the claim has none
+    stronger: Stronger | None = None
 
 
 class Marks(NamedTuple):
@@ -250,8 +257,12 @@ class CircuitDocument(Part, frozen=True, dict=True):
 
 
 class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):
-    parameters: CapacityParameters
+    parameters: ExactCapacityParameters
     claim: CapacityClaim
+
+    @property
+    def partition(self) -> Partition:
+        return self.evidence.rows or super().partition
 
 
 class Rank(CircuitDocument, frozen=True, tag_field="kind", tag="rank"):

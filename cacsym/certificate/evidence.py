@@ -7,6 +7,7 @@ from typing import Self
 
 from cacsym.certificate.parts import Part
 from cacsym.certificate.tables import SIDES, Side, StepRow, WitnessMatrix
+from cacsym.certificate.weights import GivenMatrix
 from cacsym.powers import Powers
 
 
@@ -154,6 +155,22 @@ class Relations(Rule, frozen=True, tag="relations"):
     lines: Sequence[tuple[int, Sequence[int]]] | None = None
 
 
+class Decomposition(Rule, frozen=True, tag="decomposition"):
+    """A row of coefficients, then a matrix for each variable with a row for each term.
+
+    `orders` are for the inner products of the tensor A and that sum B: <A, A>, <A, B> and <B, B>.
+    """
+
+    factors: Sequence[GivenMatrix]
+    orders: Sequence[Sequence[tuple[int, int]]]
+
+
+class MatrixRank(Rule, frozen=True, tag="matrix"):
+    """With two variables, a bound on the rank is one on the width."""
+
+    rank: Upper
+
+
 Upper = (
     Cut
     | LiveCut
@@ -164,7 +181,33 @@ Upper = (
     | LosslessEvaluation
     | LosslessContraction
     | Relations
+    | Decomposition
+    | MatrixRank
 )
+
+
+class Koszul(Rule, frozen=True, tag="koszul"):
+    """Each variable's group, and the number of probes for each group. The first makes slices."""
+
+    modulus: int
+    seed: int
+    groups: Sequence[int]
+    shape: tuple[int, int, int]
+    order: Sequence[tuple[int, int]]
+
+
+class Dimension(Rule, frozen=True, kw_only=True, tag="dimension"):
+    """The Jacobian of this many `samples` of the tensor, at seeded weights."""
+
+    modulus: int
+    seed: int
+    sizes: Sequence[int] | None = None
+    samples: int
+    order: Sequence[tuple[int, int]]
+
+
+#: For a width above the matricization's rank.
+Stronger = Koszul | Dimension
 
 
 class WrittenOut(Part, frozen=True):

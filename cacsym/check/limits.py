@@ -30,6 +30,7 @@ MAX_INDEX = 2**53  # Python hashes larger integers modulo 2^61 - 1, so they coul
 MAX_LINES = 2**20
 MAX_MINOR = 2048
 MAX_MINOR_BITS = 2**23
+MAX_SLICES = 11  # of a Koszul flattening
 
 # Blocks
 MAX_BLOCK_WORK = 400_000_000

@@ -320,6 +320,11 @@ def packs_tensors(batch: int, rows: int, terms: int, columns: int) -> bool:
     return terms <= 2**16 and packed_contraction(batch, rows, terms, columns) < entrywise
 
 
+def long_product(bits: int) -> int:
+    """Multiplying any number of integers that have this many bits in all."""
+    return words(bits) ** 2
+
+
 def matricizing(blocks: int, rows: int, columns: int) -> int:
     """Cutting a tensor into matrices, and dropping their zero and repeated lines."""
     return blocks * (40 + 2 * rows * columns + 8 * (rows + columns))

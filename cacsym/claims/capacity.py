@@ -1,18 +1,19 @@
 """`certify`: how wide a shallower network must be to compute the same function."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from cacsym.bounds.bound import Bound
-from cacsym.bounds.contest import finalists, sufficient_width
+from cacsym.bounds.contest import finalists
+from cacsym.bounds.cp.gap import Gap, counted_width
 from cacsym.bounds.matricization import DEFAULT_BUDGET, AnyMatricization, Matricization, read_budget
 from cacsym.certificate import Capacity, Certificate, Plan
 from cacsym.certificate.circuits import (
     CapacityClaim,
-    CapacityParameters,
     CircuitEvidence,
+    ExactCapacityParameters,
 )
-from cacsym.certificate.evidence import Lower
+from cacsym.certificate.evidence import Lower, Upper
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
 from cacsym.claims.exact import seal_best, unrounded
@@ -24,6 +25,8 @@ from cacsym.network import Network
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork, as_any_network
 
+_ONLY_EXACT = "a decomposition is an equal shallow network; leave out against, epsilon and nats"
+
 
 def certify(
     network: Network | TensorNetwork | Sequence[int],
@@ -32,6 +35,7 @@ def certify(
     against_depth: int = 1,
     epsilon: object = None,
     nats: object = None,
+    decomposition: object = None,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -47,6 +51,9 @@ def certify(
     the given weights, in the Frobenius norm. With `nats`, the network is a distribution P: prove
     how many components a mixture S of product distributions needs for KL(P || S) <= `nats`.
 
+    `decomposition` is your own sum of products, which becomes the upper bound if it is equal: a
+    file or a list with one matrix for each variable, and one column in it for each term.
+
     With `against="self"`, prove the width that each edge of the network's own tree needs, and
     widths that suffice all together. `claim.edges` lists them.
 
@@ -61,6 +68,8 @@ def certify(
     '16'
     """
     network = as_any_network(network)
+    if decomposition is not None and any(each is not None for each in (against, epsilon, nats)):
+        raise InputError(_ONLY_EXACT)
     if against is not None and nats is not None:
         raise InputError(
             "a claim in nats is against mixtures, not against a tree; give one of them"
@@ -77,7 +86,7 @@ def certify(
         from cacsym.claims.approximate import plan_capacity
 
         return plan_capacity(network, epsilon, against_depth, budget, features).prove()
-    return plan(network, against_depth, budget, features).prove()
+    return plan(network, against_depth, budget, features, decomposition).prove()
 
 
 def plan_against(
@@ -87,8 +96,11 @@ def plan_against(
     against_depth: int = 1,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
+    decomposition: object = None,
 ) -> Plan:
     """The rival is a tree: the network's own if `against` is "self", and otherwise another."""
+    if decomposition is not None:
+        raise InputError(_ONLY_EXACT)
     if to_integer(against_depth, "the depth to compare with", least=1) != 1:
         raise InputError("against and against-depth each name a rival; give one of them")
     if features is not None or network.features is not None:
@@ -109,14 +121,22 @@ def plan(
     against_depth: int = 1,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
+    decomposition: object = None,
 ) -> Plan:
     depth = rival_depth(network, against_depth)
     table = feature_table(network, features)
     weights = store(network.weights)
-    parameters = CapacityParameters.about(
-        network, weights.digest, against_depth=depth, features=table
+    digest = users = None
+    if decomposition is not None:
+        from cacsym.claims.decomposition import read_decomposition, users_bound
+
+        terms = read_decomposition(network, decomposition, depth)
+        digest, users = store(terms.factors).digest, partial(users_bound, terms)
+    parameters = ExactCapacityParameters.about(
+        network, weights.digest, against_depth=depth, features=table, decomposition_sha256=digest
     )
-    return Plan(parameters, partial(_prove, network, parameters, weights, read_budget(budget)))
+    budget = read_budget(budget)
+    return Plan(parameters, partial(_prove, network, parameters, weights, budget, users))
 
 
 def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
@@ -146,27 +166,40 @@ def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
 @collector_paused()
 def _prove(
     network: Network | TensorNetwork,
-    parameters: CapacityParameters,
+    parameters: ExactCapacityParameters,
     weights: GivenWeights,
     budget: int,
+    users_bound: Callable[[], Bound[Upper]] | None,
 ) -> Certificate:
-    depth = parameters.against_depth
+    depth, users = parameters.against_depth, users_bound() if users_bound else None
 
     def document(matricization: AnyMatricization, lower: Bound[Lower]) -> Capacity:
-        most = upper = None
+        least, rows = lower.value, matricization.rows
+        most = upper = stronger = None
         if depth == 1:
-            width = sufficient_width(network, lower)
-            most, upper = max(lower.value, width.value), width.evidence()  # one spelling if equal
+            width = users or counted_width(matricization, lower)
+            gap = Gap(network, lower, width.value, budget)
+            if passing := gap.stronger():
+                least, stronger = passing.value, passing.evidence()
+            width = users or gap.narrower() or width
+            most, upper = max(least, width.value), width.evidence()  # one spelling if equal
         claim = CapacityClaim(
             scope=parameters.scope,
-            width_at_least=lower.value,
+            width_at_least=least,
             width_at_most=most,
-            exact=None if most is None else most == lower.value,
+            exact=None if most is None else most == least,
             paper_width_at_least=fundamental.papers_bound(network, depth),
-            rows=matricization.rows,
+            rows=None if stronger else rows,
         )
         form = fundamental.polynomial_form(network, depth)
-        evidence = CircuitEvidence(lower.evidence(), form, upper, weights.matrices)
+        evidence = CircuitEvidence(
+            lower.evidence(),
+            form,
+            upper,
+            weights.matrices,
+            rows=rows if stronger else None,
+            stronger=stronger,
+        )
         return Capacity(parameters, claim, evidence)
 
     return seal_best(width_finalists(unrounded(network), depth, budget), document)

@@ -39,7 +39,8 @@ def seal_best(
         with suppress(CacsymError):
             return _seal(document(matricization, bound))
     certificate, budget = _seal(document(matricization, bound)), matricization.budget
-    if bound.capped == "budget" and bound.value < matricization.cut.value:
+    is_stopped = bound.capped == "budget" and bound.value < matricization.cut.value
+    if is_stopped and not certificate.claim.get("exact"):
         remedy = "; a larger one may raise it" * (budget < MAX_BUDGET)
         return certificate.noting(f"The budget of {budget:,} stopped the lower bound{remedy}.")
     return certificate

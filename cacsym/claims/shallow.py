@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from cacsym.certificate import Certificate
 from cacsym.claims.distance import distance, require_measurable
+from cacsym.claims.narrowest import narrowest
 from cacsym.claims.relative import read_epsilon
-from cacsym.compute.flatten import flatten as flatten_exactly
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError, NoProofError
 from cacsym.files.numbers import to_integer
@@ -21,7 +21,7 @@ from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tens
 from cacsym.powers import Powers
 
 if TYPE_CHECKING:
-    from cacsym.compute.fit import Fitter
+    from cacsym.bounds.cp.fit import Fitter
 
 DEFAULT_STEPS = 10_000_000
 
@@ -31,9 +31,10 @@ def flatten(
 ) -> Network:
     """An unshared shallow network with the same outputs, its inputs in the variables' order.
 
-    The two are compared exactly before the result is returned. With `epsilon`, the result is a
-    narrow network with output y alone, and is proved to be within that relative error. `budget` is
-    then the number of steps for fitting it; `NoProofError` has the best error if they run out.
+    For one output, it is as narrow as `certify` shows to be enough, or narrower. With `epsilon`,
+    the result is a narrow network with output y alone, and is proved to be within that relative
+    error. `budget` is then the number of steps for fitting it; `NoProofError` has the best error if
+    they run out.
 
     >>> from cacsym import load_network
     >>> network = load_network("2,3,2,2", weights=range(34))
@@ -44,7 +45,7 @@ def flatten(
         return flatten_within(network, epsilon, budget)[0]
     if budget is not None:
         raise InputError("--budget is for a fit, so it goes with --epsilon")
-    return flatten_exactly(network)
+    return narrowest(as_any_network(network))
 
 
 def flatten_within(
@@ -85,7 +86,7 @@ def narrow_if_found(
     network: Network | TensorNetwork, epsilon: Fraction, least: Powers
 ) -> Network | None:
     """A shallow network that floats find to be within epsilon, with half the usual budget."""
-    from cacsym.compute.fit import MAX_WIDTH
+    from cacsym.bounds.cp.fit import MAX_WIDTH
 
     if least > MAX_WIDTH or as_tree(general := as_tensor_network(network)) is None:
         return None
@@ -108,7 +109,8 @@ def _needed_by_purity(network: TensorNetwork, epsilon: Fraction) -> Powers:
 
 def _fitter(network: TensorNetwork, epsilon: Fraction, steps: int) -> Fitter:
     """For a tree. This refuses at once if the checker could not afford even a width of 1."""
-    from cacsym.compute.fit import Fitter, shallow_shapes
+    from cacsym.bounds.cp.fit import Fitter
+    from cacsym.bounds.cp.terms import shallow_shapes
     from cacsym.engine.scaling import balanced
 
     # The squared distance is a difference of terms that are about 1 / epsilon^2 times as large.

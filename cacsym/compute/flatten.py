@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from cacsym.compute.equality import same_function
 from cacsym.compute.evaluate import weighted_convnet
@@ -16,29 +17,29 @@ from cacsym.network import circuit
 from cacsym.network.circuit import Network
 from cacsym.network.convnet import Conv, Convnet, Input, pool
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import TensorNetwork, as_circuit
 
 
 @collector_paused()
-def flatten(network: Network | TensorNetwork) -> Network:
-    """`cacsym.flatten` without an epsilon. Its cost follows the number of weights in the result."""
-    network = as_circuit(
-        network, "flatten multiplies out only circuits, but with --epsilon it fits any tree"
-    )
+def flatten(network: Network) -> Network:
+    """A circuit multiplied out, with all its outputs. The cost follows the result's weights."""
     net = weighted_convnet(network, "flatten")
     if network.inputs >= (most := min(circuit.MAX_MATRICES, tree.MAX_NODES // 2)):
         raise LimitError(f"flatten's limit is {most - 1:,} inputs; {WAY_ROUND}")
     symbols, matrices = _narrowest(net)
     top, *leaves = matrices
     by_variable = [leaves[p] for p in _positions(network)]
-    width = top.shape.columns
-    sizes = [leaf.shape.columns for leaf in by_variable]
-    convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
-    shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
-    shallow = Network(shape, y=network.y, weights=(top, *by_variable), features=network.features)
+    shallow = replace(shallow_network(top, *by_variable), y=network.y, features=network.features)
     if not same_function(network, shallow, symbols):
         raise CacsymError("a fault in cacsym, please report it: the flattened network differs")
     return shallow
+
+
+def shallow_network(top: RationalMatrix, *by_variable: RationalMatrix) -> Network:
+    """The unshared one with these matrices."""
+    width, sizes = top.shape.columns, [leaf.shape.columns for leaf in by_variable]
+    convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
+    shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
+    return Network(shape, weights=(top, *by_variable))
 
 
 def _positions(network: Network) -> Sequence[int]:

@@ -22,6 +22,8 @@ _MOST_PAIRS_TO_SEARCH = 2**18
 _FEW_TERMS = 8
 #: Floats hold the sum of this many products of a residue below 2^24 and half of one exactly.
 _TERMS_AT_ONCE = 2**15
+#: With fewer rows, terms or columns, converting a matrix costs more than FLINT saves.
+_FEWEST_FOR_FLINT = 24
 
 
 class Join(NamedTuple):
@@ -105,6 +107,45 @@ class Contraction(NamedTuple):
         )
         return self._arranged(result, self.last, self.output)
 
+    def gradients(self, arrays: Sequence[Any], multiply: Multiply = matmul) -> list[Any]:
+        """For each tensor, the derivatives of the result's entries by that tensor's entries.
+
+        The result must have one index, the batch. An array here has the batch first, and then an
+        axis for each of the tensor's other distinct indices. This costs about three runs.
+
+        >>> import numpy
+        >>> plan = plan_contraction([(0, 1), (1,)], (0,), [2, 2])
+        >>> [each.tolist() for each in plan.gradients([numpy.arange(4), numpy.array([1, 10])])]
+        [[[1, 10], [1, 10]], [[0, 1], [2, 3]]]
+        """
+        import numpy
+
+        values = list(arrays)
+        for step in self.steps:
+            values.append(multiply(*self.stacks(step, values[step.left], values[step.right])))
+        found = {self.last: (numpy.ones(self.entries(self.output), values[-1].dtype), self.output)}
+        for step in reversed(self.steps):
+            above, indices = found.pop(step.number)
+            for ours, theirs in (step.left, step.right), (step.right, step.left):
+                pair = indices, self.indices(theirs)
+                kept = {*self.output, *self.indices(ours)} & {*pair[0], *pair[1]}
+                back = Planner(pair, sorted(kept), self.sizes).finish([(0, 1)])
+                found[ours] = back.run([above, values[theirs]], multiply), back.output
+
+        def spread(number: int) -> Any:
+            """It is constant along the indices that no other tensor has."""
+            (array, has), wanted = (
+                found[number],
+                [*dict.fromkeys(self.output + self.inputs[number])],
+            )
+            turned = array.reshape(self.shape(has)).transpose(
+                [has.index(i) for i in wanted if i in has]
+            )
+            shaped = turned.reshape([self.sizes[i] if i in has else 1 for i in wanted])
+            return numpy.broadcast_to(shaped, self.shape(wanted))
+
+        return [spread(number) for number in range(len(self.inputs))]
+
     def stacks(self, step: Join, left: Any, right: Any) -> tuple[Any, Any]:
         """The arrays of a step's operands, as the two stacks of matrices that it multiplies."""
         return (
@@ -140,6 +181,20 @@ def multiply_modulo(prime: int) -> Multiply:
         return total
 
     return multiply
+
+
+def multiply_exactly(left: Any, right: Any) -> Any:
+    """For `Contraction.run` on Python's integers. FLINT takes the large products."""
+    import numpy
+    from flint import fmpz_mat
+
+    if min(*left.shape[1:], right.shape[2]) < _FEWEST_FOR_FLINT:
+        return left @ right
+    products = (
+        fmpz_mat(a.tolist()) * fmpz_mat(b.tolist()) for a, b in zip(left, right, strict=True)
+    )
+    entries = [int(x) for product in products for x in product.entries()]
+    return numpy.array(entries, object).reshape(len(left), left.shape[1], -1)
 
 
 class Planner:

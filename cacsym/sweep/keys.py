@@ -130,6 +130,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "weights": _file,
     "other": _network,
     "other-weights": _file,
+    "decomposition": _file,
     "shared": _flag,
     "y": whole,
     "against": _rival,

@@ -50,7 +50,7 @@ def test_the_literal_computation_sees_a_false_claim(sample):
     for key in {"rank_at_least", "width_at_least", "distance_at_least", "pieces"} & set(
         sample["claim"]
     ):
-        assert not is_true(changed(sample, f"claim.{key}", "5"))
+        assert not is_true(changed(sample, f"claim.{key}", "6"))
     for key in filter(lambda key: key.endswith("_at_most"), sample["claim"]):
         assert sample["claim"][key] == "0" or not is_true(changed(sample, f"claim.{key}", "1/5"))
 

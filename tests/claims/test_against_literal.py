@@ -68,7 +68,8 @@ def test_certify_finds_the_best_partition(network):
         for others in combinations(variables[1:], size)
     )
     claim = certify(network).claim
-    assert int(claim["width_at_least"]) == best <= int(claim["width_at_most"])
+    assert best <= claim.width_at_least <= claim.width_at_most
+    assert (claim.width_at_least == best) == ("rows" in claim)
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -118,5 +119,6 @@ def test_every_fallback_gives_true_bounds(network, data, budget, values, lowered
             reject()
     literal = literal_rank(network, rows, weights)
     assert low <= literal <= min(high, width.width_at_most)
-    chosen = width.rows.variables(network.inputs)
-    assert width.width_at_least <= literal_rank(network, chosen, weights)
+    if width.rows is not None:
+        chosen = width.rows.variables(network.inputs)
+        assert width.width_at_least <= literal_rank(network, chosen, weights)

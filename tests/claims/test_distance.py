@@ -12,7 +12,7 @@ from opt_einsum import contract
 
 import cacsym
 from cacsym import InputError, NoProofError, certify, distance, flatten, load_network
-from cacsym.compute.terms import TermSweep
+from cacsym.bounds.cp.term_sweep import TermSweep
 from cacsym.engine.scaling import balanced
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor

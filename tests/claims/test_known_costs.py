@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from cacsym import LimitError, NoProofError, certify, distance, flatten, load_network, rank
+from cacsym.bounds.cp.fit import Fitter
 from cacsym.bounds.spectrum import compression, zero
 from cacsym.certificate import sealed
 from cacsym.check import limits
-from cacsym.compute.fit import Fitter
 from cacsym.network.tensor_network import TensorNetwork
 from tests.support.strategies import tensor_train, with_random_arrays
 

@@ -11,11 +11,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cacsym import LimitError, NoProofError, certify, distance, flatten, load_network, rank
+from cacsym.bounds.cp import fit
 from cacsym.bounds.spectrum import choice, compression, frames, leaves
 from cacsym.bounds.tensors.minor import Minor
 from cacsym.bounds.tensors.parts import Part
 from cacsym.check import limits
-from cacsym.compute import fit
 from cacsym.engine import plan
 from cacsym.engine.linear import PRIMES
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor

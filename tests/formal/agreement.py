@@ -9,7 +9,7 @@ def is_covered(certificate):
     """The table in docs/formal.md, for a certificate that is verified."""
     if certificate["kind"] not in ("capacity", "rank", "precision"):
         return False
-    if "written_out" in certificate["evidence"]:
+    if certificate["evidence"].keys() & {"written_out", "stronger"}:
         return False
     given = certificate["evidence"].get("weights", ())
     if any(array.keys() & {"bias", "coupling", "logistic"} for array in given):

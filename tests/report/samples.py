@@ -75,6 +75,12 @@ SAMPLES = {
     "edges-within": lambda: certify(
         with_random_arrays(tensor_train(15, 3), 0), against="self", epsilon="1/5"
     ),
+    "dimension": lambda: certify([1, 16, 16, 4]),
+    "strassen": lambda: certify(
+        load_network("abc->abc", weights=DATA / "models/matrix-product-2x2.npz"),
+        decomposition=DATA / "models/strassen.npz",
+    ),
+    "matrix": lambda: certify(load_network("ab->ab", weights=[[[1, 2], [2, 4]]])),
     "within-width": lambda: certify(load_network(TRAINED), epsilon="1/10"),
     "within-rank": lambda: rank(with_random_arrays(tensor_train(6, 3), 0), "even", epsilon="1/10"),
     "within-purity": lambda: rank(

@@ -306,6 +306,16 @@ def _edges_hold(certificate):
     )
 
 
+def _generic_cube_holds(certificate):
+    """Almost all arrays that hold a 3 x 3 x 3 one need 5 terms. Others go by their ranks."""
+    network, claim = certificate["parameters"]["tensor_network"], certificate["claim"]
+    shape = [network["sizes"][index] for index in network["variables"]]
+    is_cube = min(shape) >= 3 and sorted(network["tensors"][0]) == sorted(network["variables"])
+    if not is_cube or "weights" in certificate["evidence"]:
+        return number(claim["width_at_least"]) <= largest_rank(certificate)
+    return number(claim["width_at_least"]) <= 5 <= number(claim["width_at_most"])
+
+
 def is_true(certificate):
     """Whether the claim holds. Networks with activations must be ReLU ones, and are sampled."""
     kind, parameters, claim = (certificate[key] for key in ("kind", "parameters", "claim"))
@@ -323,6 +333,8 @@ def is_true(certificate):
         return _edges_hold(certificate)
     if kind == "distance":
         return _distance_holds(certificate)
+    if "stronger" in certificate["evidence"]:
+        return _generic_cube_holds(certificate)
     rank = true_rank(certificate)
     if "shallow" in certificate["evidence"]:
         return number(claim["width_at_least"]) <= rank and _shallow_is_close(certificate)

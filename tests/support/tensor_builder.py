@@ -87,7 +87,51 @@ EXPONENTIALS = [
 ]
 AT_A_RESIDUE = contraction([[0, 1], [2, 3], [4, 5]], modulus=1019)
 
+CUBE = {"sizes": [3, 3, 3], "variables": [0, 1, 2], "tensors": [[0, 1, 2]]}
+KOSZUL = {"rule": "koszul", "modulus": 101, "seed": 0, "groups": [0, 1, 2], "shape": [3, 3, 3]}
+DIMENSION = {"rule": "dimension", "modulus": 101, "seed": 0, "sizes": [2, 2, 2], "samples": 8}
+#: The sum of (1, 2) x (1, 0) / 2 and (0, 1) x (1, 3), as a product of two matrices and as factors.
+_PAIR = [[[1, 0], [2, 2]], {"denominator": "2", "rows": ["1 0", "1 3"]}]
+FACTORS = [{"denominator": "2", "rows": ["1 2"]}, [[1, 2], [0, 1]], [[1, 0], [1, 3]]]
+
+
+def in_turn(tensors):
+    """The order that multiplies the tensors in one after the other."""
+    return [[tensors + k - 1 if k else 0, k + 1] for k in range(tensors - 1)]
+
+
+def stronger(network, rule, least, most, weights=None):
+    """For three variables, with no evidence for the matricization."""
+    terms = {"rule": "terms", "indices": [0, 1]}
+    parameters, evidence = parts(network, {"rule": "none"}, terms, weights)
+    evidence |= {"rows": "0", "stronger": rule | {"order": in_turn(len(network["tensors"]) + 3)}}
+    claim = _claim("width", least, most, weights)
+    return envelope("capacity", parameters | {"against_depth": 1}, claim, evidence)
+
+
+def from_above(network, lower, upper, least, most, weights, **more):
+    parameters, evidence = parts(network, lower, upper, weights)
+    claim = _claim("width", least, most, weights) | {"rows": "0"}
+    return envelope("capacity", parameters | {"against_depth": 1, **more}, claim, evidence)
+
+
+def decomposition(factors, tensors):
+    factors = [each if isinstance(each, dict) else _in_decimal(each) for each in factors]
+    counts = [2 * tensors, tensors + len(factors), 2 * len(factors)] if factors else [2 * tensors]
+    return {"rule": "decomposition", "factors": factors, "orders": list(map(in_turn, counts))}
+
+
+_OWN = decomposition(FACTORS, 2)
+
 TENSOR_SAMPLES = {
+    "tensors-koszul": stronger(CUBE, KOSZUL, 5, 9),
+    "tensors-dimension": stronger(CUBE, DIMENSION, 2, 9),
+    "tensors-decomposition": from_above(
+        _BINARY, contraction(), _OWN, 2, 2, _PAIR, decomposition_sha256=digest(_OWN["factors"])
+    ),
+    "tensors-matrix": from_above(
+        CHAIN, contraction(), {"rule": "matrix", "rank": LOSSLESS}, 1, 1, _DEFICIENT
+    ),
     "tensors-exponentials": capacity(MACHINE, AT_A_RESIDUE, None, 2, 3, EXPONENTIALS),
     "tensors-net-inputs": rank(
         MACHINE, AT_A_RESIDUE, NET_INPUTS | {"side": "column"}, 2, 3, EXPONENTIALS

@@ -40,6 +40,7 @@ class Role(Enum):
     RANK_AT_LEAST = auto()  #: at the given weights, or else at some weights
     RANK_AT_MOST = auto()  #: at the given weights, or else at all weights
     WIDTH_FROM_RANK = auto()  #: a shallower network needs this width
+    WIDTH_AT_LEAST = auto()  #: a shallow network needs this width, whatever the partition
     WIDTH_AT_MOST = auto()  #: a shallow network of this width computes the tensor
     TREE_AT_MOST = auto()  #: a network of this width on the rival's tree suffices
     WITHIN_AT_LEAST = auto()  #: every matrix within the error has at least this rank
@@ -73,6 +74,10 @@ RULES = (
     (Role.RANK_AT_MOST, "relations", TENSORS, "relations.rule.RELATIONS"),
     (Role.WIDTH_FROM_RANK, "rank", CIRCUIT, "width.rule.WIDTH_OF_CIRCUIT"),
     (Role.WIDTH_FROM_RANK, "rank", TENSORS, "width.rule.WIDTH"),
+    (Role.WIDTH_AT_LEAST, "koszul", CIRCUIT, "koszul.rule.KOSZUL"),
+    (Role.WIDTH_AT_LEAST, "koszul", TENSORS, "koszul.rule.KOSZUL"),
+    (Role.WIDTH_AT_LEAST, "dimension", CIRCUIT, "dimension.rule.DIMENSION"),
+    (Role.WIDTH_AT_LEAST, "dimension", TENSORS, "dimension.rule.DIMENSION"),
     (Role.WIDTH_AT_MOST, "terms", CIRCUIT, "terms.rule.TERMS_OF_CIRCUIT"),
     (Role.WIDTH_AT_MOST, "entries", CIRCUIT, "terms.rule.ENTRIES"),
     (Role.WIDTH_AT_MOST, "evaluation", CIRCUIT, "evaluation.rule.ENTRIES_LEFT"),
@@ -80,6 +85,10 @@ RULES = (
     (Role.WIDTH_AT_MOST, "terms", TENSORS, "terms.rule.TERMS"),
     (Role.WIDTH_AT_MOST, "net-inputs", TENSORS, "net_inputs.rule.NET_INPUTS"),
     (Role.WIDTH_AT_MOST, "live-terms", TENSORS, "live.rule.LIVE_TERMS"),
+    (Role.WIDTH_AT_MOST, "decomposition", CIRCUIT, "decomposition.rule.DECOMPOSITION"),
+    (Role.WIDTH_AT_MOST, "decomposition", TENSORS, "decomposition.rule.DECOMPOSITION"),
+    (Role.WIDTH_AT_MOST, "matrix", CIRCUIT, "decomposition.rule.MATRIX"),
+    (Role.WIDTH_AT_MOST, "matrix", TENSORS, "decomposition.rule.MATRIX"),
     (Role.TREE_AT_MOST, "edges", CIRCUIT, "rivals.rule.EDGES"),
     (Role.TREE_AT_MOST, "prefixes", CIRCUIT, "rivals.prefixes.PREFIXES"),
     (Role.TREE_AT_MOST, "edges", TENSORS, "rivals.rule.EDGES"),

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cacsym.check import prices
-from cacsym.check.arguments.distance.rule import read_shallow, shallow_is_close
+from cacsym.check.arguments.distance.rule import shallow_is_close
 from cacsym.check.arguments.width.rule import approximate_width
 from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
 from cacsym.check.core.facts import AtLeast, AtMost
@@ -14,7 +14,13 @@ from cacsym.check.core.table import Role, Stages, Wording
 from cacsym.check.kinds.phrases import quantifier, rank_claim, scope
 from cacsym.check.network.matricizations import Argument, Claimed, Within, read_bounds
 from cacsym.check.network.partitions import read_partition
-from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
+from cacsym.check.network.tensors import (
+    Subject,
+    TensorNetwork,
+    as_tensors,
+    read_rounded_subject,
+    read_shallow,
+)
 from cacsym.check.network.weights import count_given
 
 _NORM = "in the Frobenius norm"

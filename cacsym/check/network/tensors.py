@@ -14,7 +14,7 @@ from cacsym.check.core.table import TENSORS
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.network.circuits import Circuit, counted, read_circuit, sharing
 from cacsym.check.network.partitions import Partition
-from cacsym.check.network.weights import Weights, read_given
+from cacsym.check.network.weights import Weights, read_given, read_weights
 
 
 class PlacedArray(NamedTuple):
@@ -182,6 +182,18 @@ def _has_shape(matrix: StoredMatrix, shape: tuple[int, ...]) -> bool:
         if rest:
             return False
     return rows == 1 and columns == prod(shape[-1:])
+
+
+def read_shallow(field: Field, like: TensorNetwork) -> TensorNetwork:
+    """A top row, then a matrix for each variable of `like`. Index 0 is the hidden layer."""
+    weights = read_weights(field)
+    width = weights.matrices[0].shape[1] if weights.matrices else 0
+    sizes = (width, *like.variable_sizes())
+    if [m.shape for m in weights.matrices] != [(1, width), *((width, m) for m in sizes[1:])]:
+        field.reject("expected one row, then a matrix with as many rows for each variable")
+    variables = tuple(range(1, len(sizes)))
+    tensors = PlacedArray(0, (0,)), *(PlacedArray(index, (0, index)) for index in variables)
+    return TensorNetwork(sizes, variables, tensors, weights)
 
 
 def as_tensors(subject: Subject, place: Place) -> TensorNetwork:

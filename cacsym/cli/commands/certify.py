@@ -1,5 +1,9 @@
 """`cacsym certify`."""
 
+from typing import Annotated
+
+from typer import Option
+
 import cacsym
 from cacsym.cli import options
 from cacsym.cli.progress import doing, working
@@ -12,6 +16,10 @@ def certify(
     against_depth: options.AgainstDepth = 1,
     epsilon: options.Epsilon = None,
     nats: options.Nats = None,
+    decomposition: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Your own factors, a matrix for each variable, to be checked."),
+    ] = None,
     features: options.Features = None,
     budget: options.Budget = 1024,
     output: options.Output = None,
@@ -39,6 +47,7 @@ def certify(
             against_depth=against_depth,
             epsilon=epsilon,
             nats=nats,
+            decomposition=decomposition,
             budget=budget,
             features=features,
         )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from cacsym.certificate import Capacity
 from cacsym.certificate.circuits import PolynomialForm
 from cacsym.network import Network
-from cacsym.report import circuits, features, formulas, rival
+from cacsym.report import circuits, cp_rank, features, formulas, rival
 from cacsym.report.document import (
     Block,
     Formula,
@@ -47,12 +47,13 @@ def sections(document: Capacity) -> Iterator[Section]:
     yield from features.sections(document)
     if document.evidence.polynomial:
         yield _polynomial_section(document, document.evidence.polynomial)
+    yield from cp_rank.sections(document)
 
 
 def _polynomial_section(circuit: Capacity, p: PolynomialForm) -> Section:
     facts = [str(fact) for fact in (p.size, p.degree, p.variables, p.value_at_witness)]
     blocks: list[Block] = [
-        "p(w) is a minor of the matricization, as a polynomial in the weights w. The lower bound "
+        "p(w) is a minor of the matricization, as a polynomial in the weights w. The AFP's bound "
         "holds wherever p(w) is not 0.",
         *_closed_form(p, circuit.shape.inputs // 2),
         Table(["Size of the minor", "Degree", "Weights", "Value at the witness"], [facts]),

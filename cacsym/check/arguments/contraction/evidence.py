@@ -35,7 +35,7 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
     network, given = about.network, about.network.weights
     seeded = ["seed", "sizes"] if given is None else ["seed"] * ("probes" in lower)
     lower.only("rule", "modulus", "order", "fixed", "probes", *seeded)
-    sizes = list(_smaller_sizes(lower["sizes"], network) if "sizes" in lower else network.sizes)
+    sizes = list(smaller_sizes(lower["sizes"], network) if "sizes" in lower else network.sizes)
     variables, tensors = list(network.variables), list(network.tensors)
     modulus = read_modulus(lower["modulus"]) if "modulus" in lower else None
     arrays = [] if given is None else list(given.modulo(modulus).matrices)
@@ -66,7 +66,32 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
     )
 
 
-def _smaller_sizes(field: Field, network: TensorNetwork) -> tuple[int, ...]:
+def read_probed(
+    field: Field, network: TensorNetwork, shape: Sequence[int], groups: Sequence[int]
+) -> Minor:
+    """The network with one new variable for each group of its own, of the size in `shape`.
+
+    Each value of a new variable stands for a product of seeded vectors, one for each in the group.
+    """
+    given = () if network.weights is None else network.weights.matrices
+    shapes = shapes_of_arrays(field / "sizes", network.sizes, network.tensors)
+    tensors, first = list(network.tensors), len(network.sizes)
+    for group, index in zip(groups, network.variables, strict=True):
+        tensors.append(PlacedArray(len(shapes), (first + group, index)))
+        shapes.append((shape[group], network.sizes[index]))
+    return Minor(
+        (*network.sizes, *shape),
+        tuple(range(first, first + len(shape))),
+        tuple(tensors),
+        (*given, *_seeded_arrays(field["seed"], len(given), shapes[len(given) :])),
+        {},
+        read_order(field["order"], len(tensors)),
+        read_modulus(field["modulus"]),
+        whole=False,
+    )
+
+
+def smaller_sizes(field: Field, network: TensorNetwork) -> tuple[int, ...]:
     listed = zip(field.items(len(network.sizes)), network.sizes, strict=True)
     sizes = tuple(entry.integer(1, size) for entry, size in listed)
     if sizes == network.sizes:

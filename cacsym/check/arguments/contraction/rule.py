@@ -1,6 +1,7 @@
 """The rank at one point of a tensor network's weight space, by contracting it in pairs."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import chain
 
 from cacsym.check import prices
@@ -14,7 +15,7 @@ from cacsym.check.engine.integers import Integers
 from cacsym.check.engine.plans import run
 from cacsym.check.engine.tensors import Axis, Tensor, contract
 from cacsym.check.network.matricizations import Matricization, read_name
-from cacsym.check.network.tensors import TensorNetwork
+from cacsym.check.network.tensors import Subject, TensorNetwork
 from cacsym.check.network.weights import count_given
 
 CONTRACTION_MINOR = Fact("contraction_minor")
@@ -23,7 +24,7 @@ CONTRACTION_MINOR = Fact("contraction_minor")
 def contraction_minor(minor: Minor, about: Matricization[TensorNetwork]) -> AtLeast:
     """An index that both sides read makes the matrix block diagonal, so the blocks' ranks add."""
     integers = Integers(minor.modulus)
-    tensor = _contract(minor, integers)
+    tensor = contract_minor(minor, integers)
     sides: dict[Axis, set[object]] = {index: set() for index in tensor.sizes}
     for variable, index in enumerate(minor.variables):
         sides.get(index, set()).add(about.partition.pattern(variable, 1))
@@ -37,7 +38,11 @@ def contraction_minor(minor: Minor, about: Matricization[TensorNetwork]) -> AtLe
     return rank_at_weights(about, lemma, rank, modulus, caveat=caveat, found=minor)
 
 
-def _contract(minor: Minor, integers: Integers) -> Tensor[int]:
+def contract_minor(
+    minor: Minor,
+    integers: Integers,
+    multiply: Callable[[Tensor[int], Tensor[int], set[Axis]], Tensor[int]] = contract,
+) -> Tensor[int]:
     """The tensor over the indices that the variables read."""
     axes = [tensor.indices for tensor in minor.tensors]
     holders: Counter[Axis] = Counter(chain(minor.variables, *map(set, axes)))
@@ -50,7 +55,7 @@ def _contract(minor: Minor, integers: Integers) -> Tensor[int]:
         shared = [index for index in tensor.sizes if holders[index] > 1]
         return tensor if len(shared) == len(tensor.sizes) else tensor.arranged(*shared)
 
-    return run(minor.order, axes, load, contract, minor.variables)
+    return run(minor.order, axes, load, multiply, minor.variables)
 
 
 def contraction_is_lossless(
@@ -68,10 +73,11 @@ def rank_is_not_negative(place: Place, about: Matricization[TensorNetwork]) -> A
     return AtLeastGenerically("rank_is_not_negative", about.valid, bound=zero, caveat=caveat)
 
 
-def _allowance(minor: Minor, about: Matricization[TensorNetwork]) -> int:
-    return prices.allowance(count_given(about.network.weights), len(about.network.tensors))
+def allowance(minor: Minor, about: Matricization[Subject]) -> int:
+    """What a rule that contracts this minor may spend."""
+    return prices.allowance(count_given(about.network.weights), len(minor.tensors))
 
 
-CONTRACTION = Rule(read_minor, contraction_minor, _allowance)
+CONTRACTION = Rule(read_minor, contraction_minor, allowance)
 LOSSLESS_CONTRACTION = Rule(read_name, contraction_is_lossless)
 NO_CONTRACTION = Rule(read_name, rank_is_not_negative)

@@ -23,8 +23,7 @@ from cacsym.check.network.norms import (
     whole_denominator,
 )
 from cacsym.check.network.pairs import joint_gram
-from cacsym.check.network.tensors import PlacedArray, TensorNetwork
-from cacsym.check.network.weights import read_weights
+from cacsym.check.network.tensors import TensorNetwork
 from cacsym.check.precision import working_precision
 
 if TYPE_CHECKING:
@@ -140,18 +139,6 @@ def tensors_are_equal(pair: Pair, least: Product, most: Product) -> Fact:
     if not are_equal(pair):
         pair.place.reject("the two tensors differ, or the first is zero")
     return Fact("tensors_are_equal", *pair.premises)
-
-
-def read_shallow(field: Field, like: TensorNetwork) -> TensorNetwork:
-    """A top row, then a matrix for each variable of `like`. Index 0 is the hidden layer."""
-    weights = read_weights(field)
-    width = weights.matrices[0].shape[1] if weights.matrices else 0
-    sizes = (width, *like.variable_sizes())
-    if [m.shape for m in weights.matrices] != [(1, width), *((width, m) for m in sizes[1:])]:
-        field.reject("expected one row, then a matrix with as many rows for each variable")
-    variables = tuple(range(1, len(sizes)))
-    tensors = PlacedArray(0, (0,)), *(PlacedArray(index, (0, index)) for index in variables)
-    return TensorNetwork(sizes, variables, tensors, weights)
 
 
 def shallow_is_close(

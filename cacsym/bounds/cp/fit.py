@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.compute.terms import TermSweep, unit_rows
+from cacsym.bounds.cp.term_sweep import TermSweep, unit_rows
+from cacsym.bounds.cp.terms import shallow_shapes
 from cacsym.engine.ball_prices import BallPrices, ball_allowance
 from cacsym.engine.floats import Array
 from cacsym.engine.scaling import Balanced
@@ -19,7 +20,6 @@ from cacsym.errors import LimitError
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Input, Network, pool
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import Factor, TensorNetwork
 from cacsym.powers import Powers
 
 MAX_WIDTH = 256
@@ -47,10 +47,11 @@ class Fitter:
     """`best` is the narrowest fit within epsilon so far or, while there is none, the closest.
 
     `prices` are those of the distance that will prove it. A width of 1 must be affordable.
+    Without them, every width is.
     """
 
     def __init__(
-        self, network: Balanced, epsilon: float, budget: Meter, prices: BallPrices
+        self, network: Balanced, epsilon: float, budget: Meter, prices: BallPrices | None = None
     ) -> None:
         self.network, self.tree, self.budget = network, TermSweep(network), budget
         self.goal, self.random = _GOAL * epsilon, np.random.default_rng(0)
@@ -82,6 +83,14 @@ class Fitter:
             while fit.error <= self.goal and fit.width > least:
                 fit = self._improved(self._shrunk(fit))
 
+    def from_random_start(self, width: int) -> ShallowFit:
+        """A fit of this width after a few sweeps, from new random terms each time."""
+        terms = [unit_rows(self.random.normal(size=(width, size))) for size in self.sizes]
+        for _ in range(_PATIENCE):
+            self._pay(width)
+            terms = self._swept(terms)
+        return self._solved(terms)
+
     def shallow(self) -> Network:
         """The best fit, with the network's scale, and weights no longer than its error needs."""
         terms, coefficients, error = self.best
@@ -105,6 +114,8 @@ class Fitter:
         return Network(Conv((1, self.best.width), leaves), weights=weights)
 
     def _can_afford(self, width: int) -> bool:
+        if self._prices is None:
+            return True
         pair = self.network.network, shallow_shapes(self.network.network, width)
         return self._prices.distance(*pair) <= _SHARE_OF_ALLOWANCE * ball_allowance(*pair)
 
@@ -208,13 +219,6 @@ class Fitter:
         if within or (not self.succeeded and fit.error < self.best.error):
             self.best = fit
         return fit
-
-
-def shallow_shapes(network: TensorNetwork, width: int) -> TensorNetwork:
-    """A shallow network of this width on the same variables, without weights."""
-    variables = tuple(range(1, network.inputs + 1))
-    tensors = Factor(0, (0,)), *(Factor(index, (0, index)) for index in variables)
-    return TensorNetwork((width, *network.input_sizes), variables, tensors)
 
 
 def _gram(first: list[Array], second: list[Array]) -> Array:

@@ -1,0 +1,1 @@
+"""The CP-rank itself: bounds on the shallow width that no matricization gives."""

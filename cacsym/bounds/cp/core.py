@@ -1,0 +1,125 @@
+"""A tensor with each variable reduced to the span of its slices, and terms from its matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, islice
+from math import gcd, prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from flint import fmpz_mat
+
+from cacsym.bounds.cp.probes import MOST_MULTIPLICATIONS, Probed
+from cacsym.bounds.cp.terms import Product, as_factors
+from cacsym.engine.linear import PRIMES, modular, rank_modulo
+from cacsym.engine.plan import multiply_exactly, plan_contraction
+from cacsym.network.matrices import RationalMatrix
+from cacsym.network.tensor_network import TensorNetwork
+
+MOST_ENTRIES = 2**16
+_MOST_PAIRS = 6
+
+
+class Core(NamedTuple):
+    """The tensor is `scale` times `entries`, with each variable's basis applied to its axis.
+
+    The two have one CP-rank, since `entries` are some of the tensor's own.
+    """
+
+    entries: Any  #: an array of integers
+    bases: list[Any]  #: of Fractions, with a row for each value of the axis
+    scale: Fraction
+
+    def factors(self, products: Iterable[Product]) -> tuple[RationalMatrix, ...]:
+        """From a decomposition of `entries`, that of the tensor."""
+        return as_factors(
+            (
+                self.scale * c,
+                [_combined(v, basis) for v, basis in zip(vectors, self.bases, strict=True)],
+            )
+            for c, vectors in products
+        )
+
+
+def _combined(vector: Sequence[Any], basis: Any) -> Any:
+    return sum((x * row for x, row in zip(vector, basis, strict=True) if x), 0 * basis[0])
+
+
+def core_of(network: TensorNetwork, span: int) -> Core | None:
+    """None if it is large, or if the tensor seems to be zero.
+
+    It takes no variable to span more than `span`, and probes find how much. So check its results.
+    """
+    probed = Probed(network, [0] * network.inputs, [max(2, span)])
+    if network.inputs > 32 or not probed.is_small:
+        return None
+    ranks = [rank_modulo(each.tolist()) for each in probed.slices(PRIMES[0])]
+    if not 0 < prod(ranks) <= MOST_ENTRIES:
+        return None
+    bases = [np.identity(size, int).astype(object) for size in network.input_sizes]
+    if tuple(ranks) != network.input_sizes:
+        slices = Probed(network, [0] * network.inputs, [max(2, *ranks)]).slices(None)
+        bases = [row_basis(each) for each in slices]
+    if (entries := _selected(network, [pivots_of(basis) for basis in bases])) is None:
+        return None
+    common = gcd(*entries.flat) or 1
+    over = prod((network.weights or ())[tensor.array].denominator for tensor in network.tensors)
+    return Core(entries // common, bases, Fraction(common, over))
+
+
+def row_basis(matrix: Any) -> Any:
+    """The nonzero rows of an integer matrix's reduced echelon form, as an array of Fractions."""
+    reduced, over, rank = fmpz_mat(matrix.tolist()).rref()
+    rows = [[Fraction(int(x), int(over)) for x in row] for row in reduced.tolist()[:rank]]
+    return np.array(rows, object).reshape(rank, matrix.shape[1])
+
+
+def pivots_of(basis: Any) -> list[int]:
+    return [next(j for j, x in enumerate(row) if x) for row in basis]
+
+
+def _selected(network: TensorNetwork, values: Sequence[Sequence[int]]) -> Any:
+    """The numerators of the entries where each variable has one of these values."""
+    first, shape = len(network.sizes), [len(each) for each in values]
+    indices = [tensor.indices for tensor in network.tensors]
+    indices += enumerate(network.variables, first)
+    plan = plan_contraction(indices, range(first, first + len(shape)), [*network.sizes, *shape])
+    if plan.multiplications > MOST_MULTIPLICATIONS or plan.largest > 16 * MOST_ENTRIES:
+        return None
+    arrays = [(network.weights or ())[tensor.array].integer_array() for tensor in network.tensors]
+    for size, chosen in zip(network.input_sizes, values, strict=True):
+        arrays.append(np.equal.outer(chosen, range(size)).astype(int).astype(object))
+    return plan.run(arrays, multiply_exactly).reshape(shape)
+
+
+def by_slices(entries: Any) -> tuple[int, Iterator[Product]]:
+    """Fix all the variables but two, and split each matrix that is left into as many terms as its
+    rank. This gives their number for the best two, and the terms, which are made on demand."""
+    shape = (*entries.shape, 1)[: max(2, entries.ndim)]
+    largest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
+
+    def matrices(pair: tuple[int, int]) -> Iterator[tuple[tuple[int, ...], Any]]:
+        moved = np.moveaxis(entries.reshape(shape), pair, (-2, -1))
+        return ((at, moved[at]) for at in np.ndindex(moved.shape[:-2]) if moved[at].any())
+
+    def count(pair: tuple[int, int]) -> int:
+        return sum(modular(matrix.tolist(), PRIMES[0]).rank() for _, matrix in matrices(pair))
+
+    def terms(pair: tuple[int, int]) -> Iterator[Product]:
+        others = [axis for axis in range(len(shape)) if axis not in pair]
+        for at, matrix in matrices(pair):
+            units = {
+                a: [int(i == x) for i in range(shape[a])] for a, x in zip(others, at, strict=True)
+            }
+            basis = row_basis(matrix)
+            for row, pivot in zip(basis, pivots_of(basis), strict=True):
+                vectors = units | {pair[0]: matrix[:, pivot], pair[1]: row}
+                scale = vectors[1][0] if entries.ndim == 1 else 1
+                yield scale, [vectors[axis] for axis in range(entries.ndim)]
+
+    width, pair = min(
+        (count(each), each) for each in islice(combinations(largest_first, 2), _MOST_PAIRS)
+    )
+    return width, terms(pair)

@@ -1,0 +1,1 @@
+"""The rules `decomposition` and `matrix`: widths that suffice, from the entries themselves."""

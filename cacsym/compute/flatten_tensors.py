@@ -1,0 +1,66 @@
+"""A tensor network multiplied out: one term for each value of some indices."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from cacsym.bounds.cp.probes import MOST_MULTIPLICATIONS
+from cacsym.bounds.cp.terms import as_factors
+from cacsym.engine.plan import multiply_exactly, plan_contraction
+from cacsym.engine.trees import incidence
+from cacsym.errors import LimitError
+from cacsym.network.matrices import RationalMatrix
+from cacsym.network.tensor_network import TensorNetwork
+from cacsym.powers import Powers
+
+MAX_NUMBERS = 2**22
+_WAY_ROUND = "with --epsilon, flatten fits a narrow network to any tree"
+
+
+def multiplied_out(network: TensorNetwork, fixed: Sequence[int]) -> tuple[RationalMatrix, ...]:
+    """The terms, as `as_factors` lays them out. Fixing these indices must part the variables."""
+    width = Powers((network.sizes[index], 1) for index in fixed)
+    if width * Powers.of(sum(network.input_sizes)) > MAX_NUMBERS:
+        raise LimitError(
+            f"multiplied out, this network has {width} terms, which pass flatten's limit of "
+            f"{MAX_NUMBERS:,} weights; {_WAY_ROUND}"
+        )
+    grid = np.indices([network.sizes[index] for index in fixed]).reshape(len(fixed), int(width))
+    values, graph = dict(zip(fixed, grid, strict=True)), incidence(network)
+    graph.add_nodes_from(~number for number in range(len(network.tensors)))
+    graph.remove_nodes_from(fixed)
+
+    weights, read = network.weights or (), set(network.variables)
+    over = prod(weights[tensor.array].denominator for tensor in network.tensors)
+    coefficients = np.full(int(width), Fraction(1, over))
+    vectors = {i: np.identity(network.sizes[i], int)[values[i]] for i in read.intersection(fixed)}
+    for part in nx.connected_components(graph):
+        tensors, free = sorted(~node for node in part if node < 0), sorted(part & read)
+        contracted = _contracted(network, tensors, values, free)
+        if free:
+            vectors[free[0]] = np.broadcast_to(contracted, (int(width), network.sizes[free[0]]))
+        else:
+            coefficients = coefficients * contracted
+    terms = zip(*(vectors[index].tolist() for index in network.variables), strict=True)
+    return as_factors(zip(coefficients, terms, strict=True))
+
+
+def _contracted(
+    network: TensorNetwork, tensors: Sequence[int], values: dict[int, Any], free: Sequence[int]
+) -> Any:
+    """The product of some tensors at each term's `values`, with an axis for any `free` index."""
+    chosen = [network.tensors[number] for number in tensors]
+    touched = sorted({index for tensor in chosen for index in tensor.indices} & values.keys())
+    kept = [*touched, *free]
+    plan = plan_contraction((tensor.indices for tensor in chosen), kept, network.sizes)
+    if plan.multiplications > MOST_MULTIPLICATIONS or plan.largest > MAX_NUMBERS:
+        raise LimitError(f"contracting this network is past flatten's limit on work; {_WAY_ROUND}")
+    arrays = [(network.weights or ())[tensor.array].integer_array() for tensor in chosen]
+    whole = plan.run(arrays, multiply_exactly).reshape(plan.shape(kept))
+    return whole[tuple(values[index] for index in touched)]
