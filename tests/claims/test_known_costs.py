@@ -34,6 +34,7 @@ def test_a_norm_that_cannot_be_held(prove, no_work, monkeypatch):
 
 
 def test_all_lines_need_no_norm(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_WRITTEN_OUT", 0)
     network = complete_bipartite(4, 4)
     expected = rank(network, "even", epsilon="1/10").claim
     monkeypatch.setattr(compression.BallPrices, "inner_product", lambda *_: np.inf)
