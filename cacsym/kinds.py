@@ -85,7 +85,7 @@ def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
 
 
 def _described(options: dict[str, Any]) -> dict[str, Any]:
-    keys = {key.replace("-", "_") for key in (*_SHAPE, "weights")} & set(options)
+    keys = {key.replace("-", "_") for key in (*_SHAPE, "weights", "generic")} & set(options)
     return {"source" if key == "network" else key: options.pop(key) for key in keys}
 
 
@@ -418,14 +418,23 @@ KINDS = {
     "capacity": Kind(
         "Depth against width",
         (),
-        (*_SHAPE, "weights", "against", "against-depth", "decomposition", "features", "budget"),
+        (
+            *_SHAPE,
+            "weights",
+            "generic",
+            "against",
+            "against-depth",
+            "decomposition",
+            "features",
+            "budget",
+        ),
         _plan_capacity,
         _width,
     ),
     "rank": Kind(
         "The rank of a matricization",
         ("rows",),
-        (*_SHAPE, "weights", "features", "budget"),
+        (*_SHAPE, "weights", "generic", "features", "budget"),
         _plan_rank,
         _rank,
     ),
@@ -460,7 +469,7 @@ KINDS = {
     "tree-capacity": Kind(
         "The width of another architecture",
         ("against",),
-        (*_SHAPE, "weights", "budget"),
+        (*_SHAPE, "weights", "generic", "budget"),
         _plan_capacity,
         _tree_width,
     ),

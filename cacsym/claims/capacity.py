@@ -19,11 +19,12 @@ from cacsym.claims import fundamental
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.errors import InputError
+from cacsym.files.load import as_any_network
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.partition import Partition
-from cacsym.network.tensor_network import TensorNetwork, as_any_network
+from cacsym.network.tensor_network import TensorNetwork
 
 _ONLY_EXACT = "a decomposition is an equal shallow network; leave out against, epsilon and nats"
 
@@ -36,6 +37,7 @@ def certify(
     epsilon: object = None,
     nats: object = None,
     decomposition: object = None,
+    generic: bool = False,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
@@ -43,6 +45,7 @@ def certify(
 
     At a depth D above 1, that network pools consecutive variables in blocks of 2^(D-1).
     The claim is about the network's weights if it has any, and otherwise about almost all weights.
+    `generic` leaves its weights aside.
     `budget` is the size of the largest dense minor to try. For the paper's models the cost grows
     with the depth and the width, not with the number of inputs. With `features`, such as "1,x,x^2",
     each input vector holds those functions of a real number, and the claim is about real inputs.
@@ -67,7 +70,7 @@ def certify(
     >>> certify([1, 2, 4, 4, 2], against_depth=2).claim["width_at_least"]
     '16'
     """
-    network = as_any_network(network)
+    network = as_any_network(network, generic)
     if decomposition is not None and any(each is not None for each in (against, epsilon, nats)):
         raise InputError(_ONLY_EXACT)
     if against is not None and nats is not None:

@@ -12,10 +12,10 @@ from cacsym.claims import distance
 from cacsym.claims.edges import require_edges
 from cacsym.claims.relative import read_epsilon
 from cacsym.errors import NoProofError
+from cacsym.files.load import as_any_network
 from cacsym.network import Network
 from cacsym.network.tensor_network import (
     TensorNetwork,
-    as_any_network,
     as_tensor_network,
     weight_count,
 )

@@ -26,11 +26,11 @@ from cacsym.certificate.weights import store
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError
 from cacsym.files import load_network
+from cacsym.files.load import as_any_network
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import (
     TensorNetwork,
-    as_any_network,
     require_room_for_zeros,
     with_variables_of,
 )

@@ -26,11 +26,11 @@ from cacsym.engine.edges import EdgedTree, with_edges
 from cacsym.engine.gram_prices import edge_ranks_price, edge_spectra_price
 from cacsym.engine.linear import PRIMES
 from cacsym.errors import InputError, LimitError
+from cacsym.files.load import as_any_network
 from cacsym.network import Network
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import (
     TensorNetwork,
-    as_any_network,
     as_tensor_network,
     require_room_for_zeros,
 )

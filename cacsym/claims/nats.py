@@ -18,7 +18,7 @@ from cacsym.claims.distributions import require_distribution
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer, to_short_rational
 from cacsym.network import Network
-from cacsym.network.partition import MAX_PIXELS, Partition, Rows
+from cacsym.network.partition import MAX_LISTED, Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
@@ -106,7 +106,7 @@ def _read_nats(
 
 def _usual(inputs: int) -> list[Partition]:
     """Partitions that part neighbours: of a sequence, and of an image that may be square."""
-    is_square = isqrt(inputs) ** 2 == inputs <= MAX_PIXELS
+    is_square = isqrt(inputs) ** 2 == inputs <= MAX_LISTED
     names = ["even", f"checkerboard:{isqrt(inputs)}"][: 1 + is_square]
     return [Partition.parse(name, inputs) for name in names]
 

@@ -11,11 +11,12 @@ from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
+from cacsym.files.load import as_any_network
 from cacsym.files.memory import collector_paused
 from cacsym.network import Network
 from cacsym.network.exponentials import is_exponential
 from cacsym.network.partition import Partition, Rows
-from cacsym.network.tensor_network import TensorNetwork, as_any_network
+from cacsym.network.tensor_network import TensorNetwork
 
 
 def rank(
@@ -24,15 +25,16 @@ def rank(
     *,
     epsilon: object = None,
     nats: object = None,
+    generic: bool = False,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
 ) -> Certificate:
     """Bound the rank of the matricization with these row variables, from below and from above.
 
     `rows` is "even", "first-half", "blocks:K", "checkerboard:W", "left-half:W" or a list of
-    variables. The claim is about the network's weights if it has any, and otherwise about almost
-    all weights. `budget` is the size of the largest dense minor to try. `features` is as for
-    `certify`.
+    variables, which as text may have ranges: "0-36,40". The claim is about the network's weights if
+    it has any, and otherwise about almost all weights. `budget` is the size of the largest dense
+    minor to try. `generic` and `features` are as for `certify`.
 
     With `epsilon`, bound the least rank within that relative error, in the Frobenius norm. That
     needs given weights. The certificate's `spectrum` then encloses the singular values.
@@ -43,16 +45,16 @@ def rank(
     >>> rank([1, 3, 2, 2], "first-half").claim
     {'for': 'almost-all-weights', 'rank_at_least': '2', 'rank_at_most': '2', 'exact': True}
     """
+    network = as_any_network(network, generic)
     if nats is not None:
         from cacsym.claims import nats as in_nats
 
-        subject = as_any_network(network)
-        return in_nats.plan_rank(subject, rows, nats, budget, features, epsilon).prove()
+        return in_nats.plan_rank(network, rows, nats, budget, features, epsilon).prove()
     if epsilon is not None:
         from cacsym.claims.approximate import plan_rank
 
-        return plan_rank(as_any_network(network), rows, epsilon, budget, features).prove()
-    return plan(as_any_network(network), rows, budget, features).prove()
+        return plan_rank(network, rows, epsilon, budget, features).prove()
+    return plan(network, rows, budget, features).prove()
 
 
 def plan(

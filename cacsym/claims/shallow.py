@@ -13,11 +13,12 @@ from cacsym.claims.narrowest import narrowest
 from cacsym.claims.relative import read_epsilon
 from cacsym.engine.trees import as_tree
 from cacsym.errors import InputError, LimitError, NoProofError
+from cacsym.files.load import as_any_network
 from cacsym.files.numbers import to_integer
 from cacsym.meter import Meter
 from cacsym.network import Network
 from cacsym.network.partition import Partition
-from cacsym.network.tensor_network import TensorNetwork, as_any_network, as_tensor_network
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
 if TYPE_CHECKING:

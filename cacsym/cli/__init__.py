@@ -29,7 +29,9 @@ app = typer.Typer(
 )
 for _name in _COMMANDS:
     _module = import_module(f"cacsym.cli.commands.{_name}")
-    app.command(cls=getattr(_module, "Command", Guarded))(getattr(_module, _name))
+    _command = getattr(_module, _name)
+    _summary = (_command.__doc__ or "").partition("\n")[0]  # Typer wraps this, and cuts its own
+    app.command(cls=getattr(_module, "Command", Guarded), short_help=_summary)(_command)
 app.add_typer(export.formats, name="export")
 
 

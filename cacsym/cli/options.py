@@ -58,6 +58,10 @@ Nats = Annotated[
         help="For a distribution: allow a mixture to lose this much log-likelihood. It may be 0.",
     ),
 ]
+Generic = Annotated[
+    bool,
+    Option("--generic", help="Leave the file's weights aside, and ask about almost all weights."),
+]
 Output = Annotated[
     str | None,
     Option("-o", "--output", metavar="FILE", help="Write the file here; - is standard output."),
@@ -81,8 +85,8 @@ def _network_options(
         str | None,
         Argument(
             metavar="NETWORK",
-            help="An rs list from output to input (2,3,2,2), a network file, a PSDD, a cirkit "
-            'region graph, an einsum string ("ai,ib->ab") or boltzmann:VISIBLE,HIDDEN.',
+            help="An rs list from output to input (2,3,2,2), a network file, a PSDD, a .npy "
+            'array, a region graph, an einsum string ("ai,ib->ab") or boltzmann:VISIBLE,HIDDEN.',
         ),
     ] = None,
     weights: Annotated[

@@ -130,6 +130,12 @@ def _npz(data: bytes, place: Place) -> dict[str, Any]:
     return arrays
 
 
+def is_numpy(data: bytes, name: str) -> bool:
+    """Whether the file is a `.npy` or `.npz` file, or is named as one and is no JSON."""
+    is_named = name.lower().endswith((".npy", ".npz"))
+    return data.startswith(_NPY) or (is_named and not data.lstrip().startswith(b"{"))
+
+
 def is_safetensors(data: bytes) -> bool:
     return data[5:9] == b"\0\0\0{" and data[9:12] != b"\0\0\0"  # the latter is JSON in UTF-32
 

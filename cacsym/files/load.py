@@ -10,7 +10,7 @@ from cacsym.atomic import FilePath, write_atomically
 from cacsym.errors import InputError
 from cacsym.extensions import format_for
 from cacsym.files.arrays import is_list
-from cacsym.files.binary import is_safetensors, read_safetensors
+from cacsym.files.binary import is_numpy, is_safetensors, read_binary, read_safetensors
 from cacsym.files.cirkit import from_cirkit, refuse_checkpoint
 from cacsym.files.compact import compact_bytes, read_compact
 from cacsym.files.disk import decode, is_onnx, read_bytes
@@ -24,12 +24,14 @@ from cacsym.files.regions import read_region_graph
 from cacsym.files.rs import parse_inputs, parse_rs
 from cacsym.files.tensors.assembly import shared_by_shape
 from cacsym.files.tensors.boltzmann import boltzmann_machine
+from cacsym.files.tensors.dense import is_dense, read_dense
 from cacsym.files.tensors.einsum import is_einsum, read_einsum
 from cacsym.files.tensors.libraries import from_library
 from cacsym.files.tensors.weights import read_tensor_weights
 from cacsym.files.tree import Builder, written_nodes
+from cacsym.files.unread import refuse_unread
 from cacsym.files.weights import read_weights, share
-from cacsym.network.circuit import Network
+from cacsym.network.circuit import Network, as_network
 from cacsym.network.convnet import Conv, Convnet, Input, distinct_nodes
 from cacsym.network.models import check_rs, deep_model
 from cacsym.network.tensor_network import TensorNetwork
@@ -93,6 +95,7 @@ def load_network(
     weights: object = None,
     sizes: Mapping[str, int] | str | None = None,
     layer: str | None = None,
+    generic: bool = False,
 ) -> Network | TensorNetwork:
     """The network that the command line's NETWORK and its options describe.
 
@@ -100,11 +103,12 @@ def load_network(
     region graph; a convnet; or a `Network`, which keeps its own `shared` and `y` unless others
     are asked for. With no source, `inputs` and `width` give the full-depth network.
     `weights` is a path, a flat sequence or array in the AFP's order, or a mapping of named arrays.
+    `generic` leaves all weights aside, so that a claim is about almost all weights of that shape.
 
     It may also be a `.psdd` file, or a compiled cirkit circuit, which is held against its own
     outputs. The result is a `TensorNetwork` for an einsum string, a tensor network file, Tucker
-    layers, quad graphs, `boltzmann:` with layer sizes, and the objects of TensorLy, quimb and
-    scikit-learn.
+    layers, quad graphs, `boltzmann:` with layer sizes, the objects of TensorLy, quimb and
+    scikit-learn, and one dense array of two or more axes, in Python or in a `.npy` file.
 
     >>> load_network("2,3,2,2", shared=True, weights=range(16))
     <Network: rs = 2,3,2,2, 4 inputs, given shared weights, output 0>
@@ -113,9 +117,8 @@ def load_network(
     >>> load_network("ai,ibj,jc->abc", width=2, sizes="b=3").shapes
     ((2, 2), (2, 3, 2), (2, 2))
     """
-    if str(shared) not in ("True", "False") or isinstance(shared, str):  # NumPy has its own bool
-        raise unexpected("shared", "true or false", shared)
-    shared, y = bool(shared), to_integer(y, "y", least=0)
+    shared, generic = _flag(shared, "shared"), _flag(generic, "generic")
+    y = to_integer(y, "y", least=0)
     count = None if inputs is None else parse_inputs(inputs)
     if width is not None:
         width = to_integer(width, "--width", least=1)
@@ -135,6 +138,8 @@ def load_network(
         network, y = trained, 0  # it has chosen its output
     else:
         network = _tensor_network(source, options) or _unshared(source, y, options)
+    if generic:
+        network, weights = replace(network, weights=None), None
     if network.weights is not None and weights is not None:
         raise InputError("the network already holds its weights; leave out --weights")
     if isinstance(network, TensorNetwork):
@@ -147,6 +152,13 @@ def load_network(
         if matrices is not None:
             return replace(network, weights=share(matrices, network))
     return network if weights is None else replace(network, weights=read_weights(weights, network))
+
+
+def as_any_network(network: Any, generic: bool = False) -> Network | TensorNetwork:
+    """What the provers take: a network of either form, a list `rs`, or a dense array."""
+    if not (isinstance(network, TensorNetwork) or is_dense(network)):
+        network = as_network(network)
+    return load_network(network, generic=generic)
 
 
 def load_shape(source: object) -> Network | TensorNetwork:
@@ -177,9 +189,17 @@ def is_spelled_out(text: str) -> bool:
     return is_einsum(text) or text.startswith(_BOLTZMANN)
 
 
+def _flag(value: object, name: str) -> bool:
+    if str(value) not in ("True", "False") or isinstance(value, str):  # NumPy has its own bool
+        raise unexpected(name, "true or false", value)
+    return bool(value)
+
+
 def _tensor_network(source: object, options: _Options) -> TensorNetwork | None:
-    """The network, if the source is a TensorNetwork, a Boltzmann machine or a library's object."""
+    """The network, if the source is one, a Boltzmann machine, an array or a library's object."""
     network = source if isinstance(source, TensorNetwork) else from_library(source)
+    if network is None and is_dense(source):
+        network = read_dense(source, Place("array"))
     if isinstance(source, str) and source.startswith(_BOLTZMANN) and not os.path.exists(source):
         layers = source.removeprefix(_BOLTZMANN).split(",")
         if not all(re.fullmatch(" *[0-9]{1,40} *", size) for size in layers):
@@ -229,10 +249,20 @@ def _from_file(path: FilePath, y: int, options: _Options) -> Network | TensorNet
     if is_safetensors(data):
         options.refuse("a network file")
         return read_compact(read_safetensors(data, Place(name)), name, y)
-    if is_psdd(text := decode(data, name), name):
-        options.refuse("a PSDD")
-        return read_psdd(text, name, y)
-    return _from_json(parse_json(text, name), name, y, options)
+    if is_numpy(data, name):
+        options.refuse("an array")
+        return read_dense(read_binary(data, name), Place(name))
+    try:
+        is_json = not is_psdd(text := decode(data, name), name)
+        document = parse_json(text, name) if is_json else None
+    except InputError:
+        refuse_unread(name)
+        raise
+    if is_json:
+        return _from_json(document, name, y, options)
+    refuse_unread(name)  # an SDD and a vtree begin as a PSDD does
+    options.refuse("a PSDD")
+    return read_psdd(text, name, y)
 
 
 def _from_json(document: Any, name: str, y: int, options: _Options) -> Network | TensorNetwork:

@@ -1,5 +1,6 @@
 """Region graphs, as cirkit's `RegionGraph.dump` writes them."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,10 +13,10 @@ from cacsym.network.circuit import Network
 from cacsym.network.tensor_network import TensorNetwork
 
 LAYERS = ("cp-t", "cp", "tucker")
-_NOT_A_TREE = (
-    "so this region graph is not a tree. A quad graph is read from its circuit: compile that in "
-    "cirkit, and write it with cacsym.save_network"
-)
+_NOT_A_TREE = "so this region graph is neither a tree nor a quad graph"
+
+#: For each inner region, the parts of each of its partitions.
+_Partitions = dict[str, list[list[str]]]
 
 
 def read_region_graph(
@@ -33,6 +34,9 @@ def read_region_graph(
     That is cirkit's `cp-t` layer. Its `cp` layer puts each K×K matrix before the pool, which comes
     to one more of them above each leaf. A `tucker` layer is one tensor for each inner region, with
     an index for the region and for each of its parts. The cost is linear in the size of the file.
+
+    A region of a quad graph has several partitions, which end in the same quadrants. It becomes
+    one full tensor over those, as in a compiled circuit, so all layers are then `tucker` layers.
     """
     if layer not in (None, *LAYERS):
         raise unexpected("--layer", "cp-t, cp or tucker", layer)
@@ -47,7 +51,16 @@ def read_region_graph(
     roots = document.get("roots")
     if not isinstance(roots, list | tuple) or len(roots) != 1:
         raise unexpected(place / "roots", "a list of one region, the root of a tree", roots)
-    children = _partitions(document["graph"], scopes, place / "graph")
+    partitions = _partitions(document["graph"], scopes, place / "graph")
+    if any(len(each) > 1 for each in partitions.values()):
+        if layer not in (None, "tucker"):
+            raise InputError(
+                f"{name}: no network with free weights equals a sum of {layer} layers over several "
+                "partitions. Leave out --layer for a full tensor in each region, or compile the "
+                "circuit in cirkit, and write it with cacsym.save_network"
+            )
+        layer = "tucker"
+    children = _as_tree(partitions, scopes, place)
     order = _preorder(_region(roots[0], scopes, place / "roots" / 0), children, scopes, place)
     builder = Builder(place)
     for region in order:
@@ -103,8 +116,8 @@ def _region(value: object, scopes: Mapping[str, object], place: Place) -> str:
     return str(value)
 
 
-def _partitions(graph: Any, scopes: Mapping[str, object], place: Place) -> dict[str, list[str]]:
-    children: dict[str, list[str]] = {}
+def _partitions(graph: Any, scopes: Mapping[str, object], place: Place) -> _Partitions:
+    partitions: _Partitions = {}
     for index, partition in enumerate(graph):
         here = place / index
         if not isinstance(partition, Mapping) or not {"output", "inputs"} <= partition.keys():
@@ -112,11 +125,39 @@ def _partitions(graph: Any, scopes: Mapping[str, object], place: Place) -> dict[
         region, parts = _region(partition["output"], scopes, here / "output"), partition["inputs"]
         if not is_list(parts) or not parts:
             raise unexpected(here / "inputs", "a list of regions", parts)
-        if region in children:
+        inputs = [_region(part, scopes, here / "inputs" / i) for i, part in enumerate(parts)]
+        partitions.setdefault(region, []).append(inputs)
+    return partitions
+
+
+def _as_tree(
+    partitions: _Partitions, scopes: dict[str, list[int]], place: Place
+) -> dict[str, list[str]]:
+    """Each region's parts. Where it has several partitions, those are the regions that all end in.
+
+    The regions on the way there, such as a quad graph's halves, are taken out of `scopes`.
+    """
+    uses = Counter(part for each in partitions.values() for parts in each for part in parts)
+    children = {region: each[0] for region, each in partitions.items() if len(each) == 1}
+
+    def ends(parts: list[str]) -> list[str]:
+        found, stack = [], parts[::-1]
+        while stack:
+            if uses[part := stack.pop()] == 1 and part in children:
+                stack += reversed(children.pop(part))
+                del scopes[part]
+            else:
+                found.append(part)
+        return found
+
+    mixed = {region: list(map(ends, each)) for region, each in partitions.items() if len(each) > 1}
+    for region, (first, *others) in mixed.items():
+        if any(sorted(other) != sorted(first) for other in others):
             raise InputError(
-                f"{here}: region {describe(region)} has a second partition, {_NOT_A_TREE}"
+                f"{place}: the partitions of region {describe(region)} do not end in the same "
+                f"regions, as in a Poon-Domingos graph, {_NOT_A_TREE}"
             )
-        children[region] = [_region(p, scopes, here / "inputs" / i) for i, p in enumerate(parts)]
+        children[region] = first
     return children
 
 

@@ -5,17 +5,19 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import chain, combinations
 from numbers import Integral
 
 from cacsym.errors import InputError, LimitError
 
 #: The two sides of a partition.
 ROW, COLUMN = 0, 1
-MAX_PIXELS = 2**20
+#: The most variables that a range or a form for images may stand for.
+MAX_LISTED = 2**20
 
 _FORMS = (
-    "even, first-half, blocks:K, checkerboard:W, left-half:W or a list of variables such as 0,2,5"
+    "even, first-half, blocks:K, checkerboard:W, left-half:W or a list of variables such as "
+    "0,2,5 or 0-36,40"
 )
 
 
@@ -48,6 +50,8 @@ class Partition:
 
         >>> [str(Partition.parse(rows, 8)) for rows in ("[2, 0]", "checkerboard:4", "left-half:4")]
         ['0,2', '0,2,5,7', '0,1,4,5']
+        >>> Partition.parse("0-2,7", 8)
+        Partition('0,1,2,7')
         """
         if isinstance(rows, str | Partition):
             text = str(rows).strip().lower()
@@ -55,10 +59,11 @@ class Partition:
                 return cls(text)
             if named := re.fullmatch(r"(blocks|checkerboard|left-half):\s*([0-9]{1,40})", text):
                 return _named(named[1], int(named[2]), inputs)
+            text = re.sub(r"(?<=[0-9])\s*[-\u2013]\s*", "-", text)
             words = re.split(r"\s*,\s*|\s+", text.removeprefix("[").removesuffix("]").strip())
-            if not all(re.fullmatch("[0-9]{1,40}", word) for word in words):
+            if not all(re.fullmatch("[0-9]{1,40}(-[0-9]{1,40})?", word) for word in words):
                 raise InputError(f"rows: expected {_FORMS}, found {str(rows)[:60]!r}")
-            rows = map(int, words)
+            rows = _expanded(words, inputs)
         if not isinstance(rows, Iterable):
             raise InputError(f"rows: expected {_FORMS}, found {rows!r:.60}")
         listed: set[int] = set()
@@ -111,6 +116,24 @@ class Partition:
 Rows = str | Iterable[int] | Partition
 
 
+def _expanded(words: Iterable[str], inputs: int) -> Iterator[int]:
+    """The variables of words such as `40` and `0-36`, which includes both its ends."""
+    spans, in_ranges = [], 0
+    for word in words:
+        first, last = int(word.partition("-")[0]), int(word.rpartition("-")[2])
+        if first > last:
+            raise InputError(f"rows: the range {word} runs backwards; write {last}-{first}")
+        if last >= inputs:
+            raise InputError(f"rows: expected variables from 0 to {inputs - 1}, found {last}")
+        spans.append(range(first, last + 1))
+        in_ranges += last - first
+    if in_ranges >= MAX_LISTED:
+        raise LimitError(
+            f"rows: ranges are limited to {MAX_LISTED:,} variables; use first-half or blocks:K"
+        )
+    return chain.from_iterable(spans)
+
+
 def _named(name: str, size: int, inputs: int) -> Partition:
     if name == "blocks":
         if not 1 <= size < max(2, inputs):
@@ -122,8 +145,8 @@ def _named(name: str, size: int, inputs: int) -> Partition:
             f"rows: expected the image's width, which is at least {least} and divides the number "
             f"of inputs, {inputs}; found {name}:{size}"
         )
-    if inputs > MAX_PIXELS:
-        raise LimitError(f"rows: {name} is limited to {MAX_PIXELS:,} inputs; use even or blocks:K")
+    if inputs > MAX_LISTED:
+        raise LimitError(f"rows: {name} is limited to {MAX_LISTED:,} inputs; use even or blocks:K")
     if name == "left-half":
         return Partition.listing(pixel for pixel in range(inputs) if pixel % size < size // 2)
     return Partition.listing(pixel for pixel in range(inputs) if sum(divmod(pixel, size)) % 2 == 0)

@@ -208,11 +208,6 @@ class TensorNetwork:
         return notebook.VIEWS["network"](self)
 
 
-def as_any_network(network: Network | TensorNetwork | Sequence[int]) -> Network | TensorNetwork:
-    """A network of either form as it is; a list `rs` as the unshared deep model."""
-    return network if isinstance(network, TensorNetwork) else as_network(network)
-
-
 def weight_count(network: Network | TensorNetwork) -> int:
     """The number of weights, for people. If a given matrix is mostly zero, no zero counts."""
     if any(matrix.is_mostly_zero for matrix in network.weights or ()):

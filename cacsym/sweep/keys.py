@@ -132,6 +132,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "other-weights": _file,
     "decomposition": _file,
     "shared": _flag,
+    "generic": _flag,
     "y": whole,
     "against": _rival,
     "against-depth": whole,

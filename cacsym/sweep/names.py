@@ -17,7 +17,7 @@ MAX_NAME = 100
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)
 _OPERATORS = {"**": "pow", "^": "pow", "*": "times", "/": "over", "+": "plus"}
-_DEFAULTS = {"shared": False, "y": 0, "against-depth": 1}
+_DEFAULTS = {"generic": False, "shared": False, "y": 0, "against-depth": 1}
 _SELF_EXPLAINING = ("network", "expression", "activation", "norm")
 
 
@@ -86,7 +86,7 @@ def _part(key: str, value: Value) -> str:
     ('exp-minus-x-pow-2', 'rows-blocks-2', 'loss-1-over-4')
     """
     if isinstance(value, bool):
-        return key if value else f"un{key}"
+        return key if value else "given" if key == "generic" else f"un{key}"
     text = (value.stem if isinstance(value, Path) else str(value))[: 4 * MAX_NAME].lower()
     if key in ("expression", "features"):
         text = text.replace("-", " minus ")

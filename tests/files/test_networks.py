@@ -139,8 +139,6 @@ def test_the_other_region_graphs(data):
     assert load("linear-8") == load_network(chain_graph(8), width=2)
     assert load("random-binary-10").variables == (5, 1, 4, 2, 9, 6, 7, 0, 8, 3)
     assert len(load("quad-tree-4x4-binary").layers) == 5
-    with pytest.raises(InputError, match=r'"18" has a second partition.*not a tree'):
-        load("quad-graph-4x4")
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ def certify(
         Option(metavar="FILE", help="Your own factors, a matrix for each variable, to be checked."),
     ] = None,
     features: options.Features = None,
+    generic: options.Generic = False,
     budget: options.Budget = 1024,
     output: options.Output = None,
 ) -> None:
@@ -39,7 +40,7 @@ def certify(
       cacsym certify tests/data/models/trained-4x4.json --nats 0.1
     """
     with working("Reading the network"):
-        network = cacsym.load_network(**named)
+        network = cacsym.load_network(**named, generic=generic)
         doing("Searching for a proof")
         certificate = cacsym.certify(
             network,

@@ -17,12 +17,13 @@ def rank(
         Option(
             "--rows",
             metavar="ROWS",
-            help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0,2,5.",
+            help="even, first-half, blocks:K, checkerboard:W, left-half:W, or a list: 0-3,7.",
         ),
     ],
     epsilon: options.Epsilon = None,
     nats: options.Nats = None,
     features: options.Features = None,
+    generic: options.Generic = False,
     budget: options.Budget = 1024,
     output: options.Output = None,
 ) -> None:
@@ -35,7 +36,7 @@ def rank(
       cacsym rank tests/data/weights/trained-quad-tree-2x4.json --rows 0,3,5,6 --epsilon 1/10
     """
     with working("Reading the network"):
-        network = cacsym.load_network(**named)
+        network = cacsym.load_network(**named, generic=generic)
         doing("Searching for a proof")
         certificate = cacsym.rank(
             network, rows, epsilon=epsilon, nats=nats, budget=budget, features=features
