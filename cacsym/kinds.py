@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from cacsym.powers import Powers
 
 _SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
+_ANY_WEIGHTS = (*_SHAPE, "weights", "generic")
 _EXACTLY = "compute each network's output exactly"
 _MATRICIZATION = "the matricization of each network's output"
 _TO_LOSE = (
@@ -85,7 +86,7 @@ def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
 
 
 def _described(options: dict[str, Any]) -> dict[str, Any]:
-    keys = {key.replace("-", "_") for key in (*_SHAPE, "weights", "generic")} & set(options)
+    keys = {key.replace("-", "_") for key in _ANY_WEIGHTS} & set(options)
     return {"source" if key == "network" else key: options.pop(key) for key in keys}
 
 
@@ -434,7 +435,7 @@ KINDS = {
     "rank": Kind(
         "The rank of a matricization",
         ("rows",),
-        (*_SHAPE, "weights", "generic", "features", "budget"),
+        (*_ANY_WEIGHTS, "features", "budget"),
         _plan_rank,
         _rank,
     ),
@@ -469,7 +470,7 @@ KINDS = {
     "tree-capacity": Kind(
         "The width of another architecture",
         ("against",),
-        (*_SHAPE, "weights", "generic", "budget"),
+        (*_ANY_WEIGHTS, "budget"),
         _plan_capacity,
         _tree_width,
     ),
@@ -518,7 +519,7 @@ KINDS = {
     "edges": Kind(
         "The width of each edge",
         (),
-        (*_SHAPE, "weights", "epsilon", "budget"),
+        (*_ANY_WEIGHTS, "epsilon", "budget"),
         _plan_edges,
         _edges,
     ),

@@ -21,7 +21,9 @@ def export() -> None:
     """
 
 
-@formats.command(cls=Guarded)
+@formats.command(
+    cls=Guarded, short_help="Write an Isabelle theory for each certificate, and a ROOT."
+)
 def isabelle(
     paths: Annotated[
         list[str],
