@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from cacsym.bounds.bound import Bound
 from cacsym.bounds.contest import finalists, sufficient_width
 from cacsym.bounds.cp.gap import Gap, is_small
 from cacsym.bounds.matricization import DEFAULT_BUDGET
-from cacsym.certificate.evidence import Decomposition, Terms
+from cacsym.certificate.evidence import Decomposition, LiveTerms, NoEvidence, Terms
 from cacsym.compute.flatten import flatten, shallow_network
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.network import Network, TensorNetwork
@@ -49,11 +50,11 @@ def _of_tensors(network: TensorNetwork) -> Network:
             "the weights are exact exponentials, which flatten takes only with --epsilon"
         )
     require_room_for_zeros(network, "flatten", "use a smaller network")
-    counted = sufficient_width(network, None)
+    counted = sufficient_width(network, Bound(Powers.of(0), NoEvidence))  # so live values count
     if found := _found(network, counted.value):
         return found
     evidence = counted.evidence()
-    fixed = evidence.indices if isinstance(evidence, Terms) else None
+    fixed = evidence.indices if isinstance(evidence, Terms | LiveTerms) else None
     terms = Candidate(network, multiplied_out(network, fixed or ()))
     if terms.difference() is not None:
         raise CacsymError("a fault in cacsym, please report it: the flattened network differs")

@@ -1,4 +1,4 @@
-"""A tensor network multiplied out: one term for each value of some indices."""
+"""A tensor network multiplied out: one term for each live value of some indices."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from cacsym.bounds.cp.probes import MOST_MULTIPLICATIONS
 from cacsym.bounds.cp.terms import as_factors
+from cacsym.engine.live import Support
 from cacsym.engine.plan import multiply_exactly, plan_contraction
 from cacsym.engine.trees import incidence
 from cacsym.errors import LimitError
@@ -25,14 +26,18 @@ _WAY_ROUND = "with --epsilon, flatten fits a narrow network to any tree"
 
 def multiplied_out(network: TensorNetwork, fixed: Sequence[int]) -> tuple[RationalMatrix, ...]:
     """The terms, as `as_factors` lays them out. Fixing these indices must part the variables."""
-    width = Powers((network.sizes[index], 1) for index in fixed)
+    live = Support(network).live()
+    choices = [np.flatnonzero(live[index]) for index in fixed]
+    if not (width := Powers((len(each), 1) for each in choices)):
+        return ()
     if width * Powers.of(sum(network.input_sizes)) > MAX_NUMBERS:
         raise LimitError(
             f"multiplied out, this network has {width} terms, which pass flatten's limit of "
             f"{MAX_NUMBERS:,} weights; {_WAY_ROUND}"
         )
-    grid = np.indices([network.sizes[index] for index in fixed]).reshape(len(fixed), int(width))
-    values, graph = dict(zip(fixed, grid, strict=True)), incidence(network)
+    grid = np.indices([len(each) for each in choices]).reshape(len(fixed), int(width))
+    values = {i: each[at] for i, each, at in zip(fixed, choices, grid, strict=True)}
+    graph = incidence(network)
     graph.add_nodes_from(~number for number in range(len(network.tensors)))
     graph.remove_nodes_from(fixed)
 

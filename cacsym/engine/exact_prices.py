@@ -57,6 +57,10 @@ class ContractionMeter(Meter):
 
         plan.fold(load, join)
 
+    def pay_for_fractions(self, count: int, bits: int) -> None:
+        """Adding up this many fractions, which have this many bits in all."""
+        self.pay(count * prices.long_product(2 * bits))
+
     def pay_for_blocks(self, blocks: int, rows: int, columns: int) -> None:
         """Cutting the result into matrices."""
         self.pay(prices.matricizing(blocks, rows, columns))

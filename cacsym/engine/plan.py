@@ -107,8 +107,10 @@ class Contraction(NamedTuple):
         )
         return self._arranged(result, self.last, self.output)
 
-    def gradients(self, arrays: Sequence[Any], multiply: Multiply = matmul) -> list[Any]:
-        """For each tensor, the derivatives of the result's entries by that tensor's entries.
+    def gradients(
+        self, arrays: Sequence[Any], multiply: Multiply = matmul, first: int = 0
+    ) -> list[Any]:
+        """For each tensor from `first` on, the derivatives of the result by its entries.
 
         The result must have one index, the batch. An array here has the batch first, and then an
         axis for each of the tensor's other distinct indices. This costs about three runs.
@@ -120,13 +122,17 @@ class Contraction(NamedTuple):
         """
         import numpy
 
-        values = list(arrays)
+        values, needed = list(arrays), set(range(first, len(arrays)))
         for step in self.steps:
             values.append(multiply(*self.stacks(step, values[step.left], values[step.right])))
+            if not needed.isdisjoint((step.left, step.right)):
+                needed.add(step.number)
         found = {self.last: (numpy.ones(self.entries(self.output), values[-1].dtype), self.output)}
-        for step in reversed(self.steps):
+        for step in reversed([step for step in self.steps if step.number in needed]):
             above, indices = found.pop(step.number)
             for ours, theirs in (step.left, step.right), (step.right, step.left):
+                if ours not in needed:
+                    continue
                 pair = indices, self.indices(theirs)
                 kept = {*self.output, *self.indices(ours)} & {*pair[0], *pair[1]}
                 back = Planner(pair, sorted(kept), self.sizes).finish([(0, 1)])
@@ -144,7 +150,7 @@ class Contraction(NamedTuple):
             shaped = turned.reshape([self.sizes[i] if i in has else 1 for i in wanted])
             return numpy.broadcast_to(shaped, self.shape(wanted))
 
-        return [spread(number) for number in range(len(self.inputs))]
+        return [spread(number) for number in range(first, len(self.inputs))]
 
     def stacks(self, step: Join, left: Any, right: Any) -> tuple[Any, Any]:
         """The arrays of a step's operands, as the two stacks of matrices that it multiplies."""

@@ -125,9 +125,7 @@ def test_an_einsum_string_that_the_shell_cut_is_recognised(cut):
         load_network(cut, width=2)
 
 
-@pytest.mark.parametrize(
-    "command", [["polynomial"], ["flatten", "-o", "-"], ["precision", "--bits=8"]]
-)
+@pytest.mark.parametrize("command", [["polynomial"], ["precision", "--bits=8"]])
 def test_commands_for_circuits_say_why(cli, command):
     code, _, error = cli(*command, "ai,ib", "--width", 2)
     assert code == 2

@@ -34,17 +34,14 @@ class Core(NamedTuple):
 
     def factors(self, products: Iterable[Product]) -> tuple[RationalMatrix, ...]:
         """From a decomposition of `entries`, that of the tensor."""
-        return as_factors(
-            (
-                self.scale * c,
-                [_combined(v, basis) for v, basis in zip(vectors, self.bases, strict=True)],
-            )
-            for c, vectors in products
-        )
-
-
-def _combined(vector: Sequence[Any], basis: Any) -> Any:
-    return sum((x * row for x, row in zip(vector, basis, strict=True) if x), 0 * basis[0])
+        if not (own := as_factors(products)):
+            return ()
+        bases = list(map(RationalMatrix.of, self.bases))
+        scale = self.scale / prod(basis.denominator for basis in bases)
+        pairs = zip(own[1:], bases, strict=True)
+        matrices = ((matrix.to_flint() * basis.to_flint()).tolist() for matrix, basis in pairs)
+        terms = zip(own[0][0], *matrices, strict=True)
+        return as_factors((scale * coefficient, vectors) for coefficient, *vectors in terms)
 
 
 def core_of(network: TensorNetwork, span: int) -> Core | None:

@@ -26,10 +26,12 @@ MOST_TENSORS, MOST_WEIGHTS = 2**10, 2**20
 
 def counted_width(matricization: AnyMatricization, lower: Bound[Lower]) -> Bound[Upper]:
     """A width that suffices, with no search: a count of terms or, for a matrix, its rank."""
-    width, rank = sufficient_width(matricization.network, lower), matricization.upper(lower)
+    width = sufficient_width(matricization.network, lower)
     is_matrix = matricization.network.inputs == 2 and len(matricization.rows.variables(2)) == 1
-    if is_matrix and rank.value < width.value:
-        return Bound(rank.value, lambda: MatrixRank(rank.evidence()))
+    if is_matrix and lower.value < width.value:
+        matricization.tighten()
+        if (rank := matricization.upper(lower)).value < width.value:
+            return Bound(rank.value, lambda: MatrixRank(rank.evidence()))
     return width
 
 

@@ -63,7 +63,7 @@ class Probed:
 
     def slices(self, prime: int | None) -> list[Any]:
         """For each variable, a row for each probe: the vector left by probing all the others."""
-        of_probes = self.gradients(prime)[len(self.network.tensors) :]
+        of_probes = self.plan.gradients(*self._operands(prime), first=len(self.network.tensors))
         return [each.reshape(prod(self.shape), -1) for each in of_probes]
 
     @property

@@ -15,6 +15,8 @@ from cacsym.certificate.evidence import Decomposition, Upper
 from cacsym.certificate.weights import store
 from cacsym.engine.exact_prices import ContractionMeter
 from cacsym.engine.plan import Contraction, multiply_exactly, plan_contraction
+from cacsym.files.numbers import TOO_LARGE
+from cacsym.meter import TooCostly
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork
 from cacsym.powers import Powers
@@ -88,9 +90,13 @@ class Terms:
         """Raise `TooCostly` if the checker's comparison would be past its limits."""
         meter = ContractionMeter(self.network)
         meter.refusal = refusal or meter.refusal
+        if any(factor.largest >= TOO_LARGE for factor in self.factors):
+            raise TooCostly(meter.refusal)
         for plan, given in self._inner_products:
             arrays = [(m.shape, m.largest.bit_length()) for m in given]
             meter.pay_for_contraction(plan, arrays, exact=True)
+        matrices = (matrix for _, given in self._inner_products for matrix in given)
+        meter.pay_for_fractions(3, sum(matrix.largest.bit_length() for matrix in matrices))
 
     def is_equal(self) -> bool:
         """Exactly: whether the squared distance is 0."""
