@@ -19,7 +19,9 @@ from tests.support.readers import checking
 from tests.support.spectra import integers
 
 P = 2**24 - 3
-each_scalar = pytest.mark.parametrize("scalars", [Integers(None), Integers(7), BALLS], ids=str)
+each_scalar = pytest.mark.parametrize(
+    "scalars", [Integers(None), Integers(7), BALLS], ids=["integers", "residues", "balls"]
+)
 
 
 def as_entries(array, scalars):
