@@ -1,7 +1,7 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
 from inspect import Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
@@ -149,13 +149,17 @@ def write_network(network: "Network | TensorNetwork", network_file: str) -> None
         write(document_text(network), network_file)
 
 
-def announce(certificate: "Certificate", output: str | None, *notes: str) -> None:
-    """Write the certificate if asked, and print its claim unless it went to standard output."""
+def announce(
+    certificate: "Certificate", output: str | None, *notes: str, names: Sequence[str] = ()
+) -> None:
+    """Write the certificate if asked. Unless it went to standard output, print the answer in one
+    line, the checker's sentence, and the notes. `names` are those of two compared networks.
+    """
+    from cacsym.kinds import answer
+
     if output is not None:
         write(certificate.text, output)
     if output != "-":
-        if "Frobenius" in certificate.statement:  # any other is spared the decoding
-            from cacsym.kinds import caution
-
-            notes = (*filter(None, [caution(certificate.document)]), *notes)
-        print(certificate.statement, *certificate.notes, *notes, sep="\n")
+        summary = answer(certificate.document, names)
+        lines = summary.words, certificate.statement, *certificate.notes, summary.caution, *notes
+        print(*filter(None, lines), sep="\n")

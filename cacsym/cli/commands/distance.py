@@ -1,5 +1,6 @@
 """`cacsym distance`."""
 
+from os.path import basename
 from typing import Annotated
 
 from typer import Argument, Option
@@ -44,4 +45,11 @@ def distance(
         pair = load_pair(named, other, other_weights)
         doing("Measuring")
         certificate = cacsym.distance(*pair, norm=norm)
-    options.announce(certificate, output)
+    files = named["weights"] or named["source"], other_weights or other
+    options.announce(certificate, output, names=_names(*map(str, files)))
+
+
+def _names(*paths: str) -> list[str]:
+    """The files' names, or their paths if the names are the same, each on one line."""
+    names = [basename(path) for path in paths]
+    return [n if n.isprintable() else ascii(n) for n in (paths if names[0] == names[1] else names)]

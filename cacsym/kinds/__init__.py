@@ -7,7 +7,7 @@ in the report. The provers load only when a job is planned.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Context, Inexact
 from fractions import Fraction
@@ -15,6 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cacsym.errors import InputError
+from cacsym.kinds.line import Wordings, between, counts, fitted, verbatim, within
+from cacsym.kinds.rounding import DOWN, UP, percent, significant
 
 if TYPE_CHECKING:
     from cacsym.certificate import (
@@ -33,7 +35,7 @@ if TYPE_CHECKING:
         Precision,
         Rank,
     )
-    from cacsym.certificate.circuits import CircuitParameters
+    from cacsym.certificate.circuits import CircuitDocument, CircuitParameters
     from cacsym.certificate.trees import TreeDocument
     from cacsym.network import Network, TensorNetwork
     from cacsym.powers import Powers
@@ -48,7 +50,7 @@ _TO_LOSE = (
 )
 #: For each norm: the error in short, and in full.
 _ERRORS = {
-    None: ("error", "largest error"),
+    None: ("largest error", "largest error"),
     "L1": ("mean error", "mean absolute error"),
     "L2": ("RMS error", "root-mean-square error"),
     "C1": ("C1 error", "largest error, in value or in a first partial derivative,"),
@@ -56,9 +58,9 @@ _ERRORS = {
 
 
 class Summary(NamedTuple):
-    """A claim as a sweep's tables show it."""
+    """A claim as a command's first line and a sweep's tables show it."""
 
-    words: str = ""  #: a few that are true as they stand
+    words: str = ""  #: one line that is true as it stands
     caption: str = ""  #: what the bounds mean, for a table that has the set's keys beside them
     rival: str = ""  #: the network whose width they bound
     weight_count: int | None = None  #: of the network that the claim is about
@@ -71,7 +73,7 @@ class Kind(NamedTuple):
     required: tuple[str, ...]  #: keys of a manifest
     optional: tuple[str, ...]
     planner: Callable[..., Plan]  #: takes those keys as keywords
-    summary: Callable[[Any], Summary]  #: takes a document of this kind
+    summary: Callable[..., Summary]  #: takes a document, and the networks' names if it has two
 
     def plan(self, options: Mapping[str, object]) -> Plan:
         """Read a set's files and validate its options, but prove nothing yet."""
@@ -180,8 +182,18 @@ def exactly(number: Powers | Fraction | int) -> str:
     return spelled if digits.flags[Inexact] else f"{decimal:,f}"
 
 
-def _between(quantity: str, low: Powers | str, high: Powers | str) -> str:
-    return f"{quantity} = {low}" if low == high else f"{low} <= {quantity} <= {high}"
+def _given(document: Document) -> list[str]:
+    """Which weights a line is about. That they are the given ones can go without saying."""
+    if rounds_exponentials(document):
+        return ["with exponentials rounded, ", "exp rounded, "]
+    return ["for given weights, ", ""]
+
+
+def _condition(document: Any) -> list[str]:
+    """The wordings of the weights and the error that a width or a rank is for."""
+    if (epsilon := getattr(document.parameters, "epsilon", None)) is None:
+        return [f"{_scope(document.claim.scope)}: "]
+    return [f"{given}{error}: " for error in within(epsilon) for given in _given(document)]
 
 
 def _scope(scope: str) -> str:
@@ -189,31 +201,40 @@ def _scope(scope: str) -> str:
 
 
 def _against(
-    depth: int, condition: str, purpose: str, low: Powers, high: Powers | None = None
+    document: CircuitDocument, condition: Wordings, purpose: str, low: Powers, high: Powers | None
 ) -> Summary:
     """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
-    if depth > 1:
-        block = f"{2 ** (depth - 1):,}" if depth <= 40 else f"2^{depth - 1}"
+    if (depth := getattr(document.parameters, "against_depth", 1)) > 1:
+        block = f"{2 ** (depth - 1):,}" if depth <= 10 else f"2^{depth - 1}"
         rival = f"depth-{depth} network that pools consecutive variables in blocks of {block}"
         caption = f"The width r_{depth - 1} that a {rival} needs to {purpose}."
-        return Summary(f"{condition}: r_{depth - 1} >= {low} in a {rival}", caption, rival)
+        rivals = [
+            f" in a depth-{depth} network that pools consecutive blocks of {block}",
+            f" at depth {depth}, pooling consecutive blocks of {block}",
+            f" at depth {depth}, consecutive blocks of {block}",
+        ]
+        return Summary(fitted(condition, counts(f"r_{depth - 1}", low), rivals), caption, rival)
     caption = f"The width that an unshared shallow network needs to {purpose}."
-    if high is None:
-        return Summary(f"{condition}: shallow width >= {low}", caption, "shallow network")
-    bounds = _between("unshared shallow width", low, high)
-    return Summary(f"{condition}: {bounds}", caption, "unshared shallow network")
+    shallow = "shallow" if high is None else "unshared shallow"
+    quantities = (
+        ["CP rank"] if document.parameters.tensor_network else [f"{shallow} width", "CP rank"]
+    )
+    bounds = [wording for quantity in quantities for wording in counts(quantity, low, high)]
+    return Summary(fitted(condition, bounds), caption, f"{shallow} network")
 
 
 def _width(document: Capacity) -> Summary:
-    claim, depth = document.claim, document.parameters.against_depth
-    scope = _scope(claim.scope)
-    return _against(depth, scope, f"{_EXACTLY}, {scope}", claim.width_at_least, claim.width_at_most)
+    claim = document.claim
+    purpose = f"{_EXACTLY}, {_scope(claim.scope)}"
+    return _against(
+        document, _condition(document), purpose, claim.width_at_least, claim.width_at_most
+    )
 
 
 def _rank(document: Rank) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
-    bounds = _between("matricization rank", claim.rank_at_least, claim.rank_at_most)
-    return Summary(f"{scope}: {bounds}", f"The rank of {_MATRICIZATION}, {scope}.")
+    bounds = counts("matricization rank", claim.rank_at_least, claim.rank_at_most)
+    return Summary(fitted(_condition(document), bounds), f"The rank of {_MATRICIZATION}, {scope}.")
 
 
 def _within(epsilon: Fraction | str) -> str:
@@ -222,72 +243,102 @@ def _within(epsilon: Fraction | str) -> str:
 
 def _approximate_width(document: ApproximateCapacity) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
-    condition = f"{scope}, {_within(document.parameters.epsilon)}"
     purpose = f"come {_within('epsilon')} of each network's output, {scope}"
-    return _against(1, condition, purpose, claim.width_at_least, claim.width_at_most)
+    return _against(
+        document, _condition(document), purpose, claim.width_at_least, claim.width_at_most
+    )
 
 
 def _tree_width(document: TreeDocument) -> Summary:
     claim, asked = document.claim, document.parameters
-    scope, least, most = _scope(claim.scope), claim.width_at_least, claim.width_at_most
-    condition, purpose = scope, _EXACTLY
-    if epsilon := getattr(asked, "epsilon", None):
-        condition = f"{scope}, {_within(epsilon)}"
+    purpose = _EXACTLY
+    if hasattr(asked, "epsilon"):
         purpose = f"come {_within('epsilon')} of each network's output"
-    shape = "chain" if asked.against == "chain" else "tree"
-    bounds = f"width >= {least}" if most is None else _between("width", least, most)
-    rival = f"{shape} of full tensors"
-    caption = f"The width that a rival with a full tensor at each node needs to {purpose}, {scope}."
-    return Summary(f"{condition}: {bounds} in a {rival}", caption, rival)
+    if asked.against == "chain":
+        rival = "chain of full tensors"
+        rivals = [" in a tensor train in the variables' order", " in an in-order train"]
+    else:
+        rival = "tree of full tensors"
+        rivals = [f" in the given {rival}", " on the given tree"]
+    quantity = "bond dimension" if asked.tensor_network or asked.against == "chain" else "width"
+    bounds = [*counts(quantity, claim.width_at_least, claim.width_at_most)]
+    bounds.append(counts("width", claim.width_at_least, claim.width_at_most)[-1])
+    caption = (
+        f"The width that a rival with a full tensor at each node needs to {purpose}, "
+        f"{_scope(claim.scope)}."
+    )
+    return Summary(fitted(_condition(document), bounds, rivals), caption, rival)
 
 
 def _approximate_rank(document: ApproximateRank) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
-    bounds = _between("least rank", claim.rank_at_least, claim.rank_at_most)
+    bounds = counts("least rank", claim.rank_at_least, claim.rank_at_most)
     caption = f"The least rank of a matrix {_within('epsilon')} of {_MATRICIZATION}, {scope}."
-    return Summary(f"{scope}, {_within(document.parameters.epsilon)}: {bounds}", caption)
+    return Summary(fitted(_condition(document), bounds), caption)
 
 
-def _distance(document: Distance) -> Summary:
+def _compared(document: Distance | Divergence, names: Sequence[str], form: str) -> list[str]:
+    """The wordings of two networks in `form`: by their files' names, or stems, or as A and B."""
+    stems = [Path(name).stem for name in names]
+    pairs = [pair for pair in (names, stems) if len(set(pair)) == 2]
+    rounded = _given(document) if rounds_exponentials(document) else [""]
+    named = [before + form.format(*pair) for pair in pairs for before in rounded]
+    return [*named, *(before + form.format("A", "B") for before in _given(document))]
+
+
+def _shares(measures: Sequence[str], least: Powers, most: Powers | None) -> list[str]:
+    low, high = percent(least, DOWN), None if most is None else percent(most, UP)
+    if high is None or low == high:
+        return [between(measure, low, high) for measure in measures]
+    return [f"{measure} {low} to {high}" for measure in measures]
+
+
+def _distance(document: Distance, names: Sequence[str] = ()) -> Summary:
     claim, scope = document.claim, _scope(document.claim.scope)
-    least, most = exactly(claim.distance_at_least), exactly(claim.distance_at_most)
-    bounds = _between("relative Frobenius error", least, most)
+    measures = ["relative Frobenius error", "Frobenius error"]
+    bounds = _shares(measures, claim.distance_at_least, claim.distance_at_most)
     caption = f"The Frobenius error of the other network, relative to the first, {scope}."
-    return Summary(f"{scope}: {bounds}", caption)
+    return Summary(fitted(_compared(document, names, "{1} against {0}: "), bounds), caption)
 
 
 def in_nats(number: Fraction) -> str:
     return f"{exactly(number)} nat{'s' * (number != 1)}"
 
 
-def _losing(document: MixtureCapacity | MixtureRank, quantity: str, least: Powers) -> str:
-    condition = (
-        f"{_scope(document.claim.scope)}, to lose at most {in_nats(document.parameters.nats)}"
-    )
-    return f"{condition}: {quantity} >= {least}{' (nothing was shown)' * (least == 1)}"
+def _losing(document: MixtureCapacity | MixtureRank, least: Powers, *bounds: Wordings) -> str:
+    nats = verbatim(document.parameters.nats)
+    loss = f"{nats} nat{'s' * (nats != '1')}" if nats else "the given nats"
+    shown = " (nothing was shown)" * (least == 1)
+    return fitted(_given(document), f"to lose at most {loss}: ", *bounds, shown)
 
 
 def _mixture_width(document: MixtureCapacity) -> Summary:
-    words = _losing(document, "mixture components", document.claim.width_at_least)
+    least = document.claim.width_at_least
+    rivals = [" in a mixture of product distributions", " in a mixture of products"]
+    words = _losing(document, least, counts("components", least), rivals)
     caption = f"The components that a mixture of product distributions needs {_TO_LOSE}."
     return Summary(words, caption, "mixture of product distributions")
 
 
 def _mixture_rank(document: MixtureRank) -> Summary:
-    words = _losing(document, "nonnegative rank", document.claim.rank_at_least)
+    least = document.claim.rank_at_least
+    words = _losing(document, least, counts("nonnegative rank", least))
     return Summary(words, f"The nonnegative rank that a matricization needs {_TO_LOSE}.")
 
 
-def _divergence(document: Divergence) -> Summary:
-    claim, scope = document.claim, _scope(document.claim.scope)
-    measure = "total variation" if document.parameters.norm == "tv" else "KL divergence in nats"
+def _divergence(document: Divergence, names: Sequence[str] = ()) -> Summary:
+    least, most = document.claim.distance_at_least, document.claim.distance_at_most
+    is_kl, scope = document.parameters.norm == "kl", _scope(document.claim.scope)
+    measure = "KL divergence in nats" if is_kl else "total variation"
     caption = f"The {measure} from the first network's distribution to the other's, {scope}"
-    if claim.distance_at_least is None:
-        return Summary(f"{scope}: KL divergence is infinite", f"{caption}, is infinite.")
-    bounds = f"{measure} >= {exactly(claim.distance_at_least)}"
-    if claim.distance_at_most is not None:
-        bounds = _between(measure, *map(exactly, (claim.distance_at_least, claim.distance_at_most)))
-    return Summary(f"{scope}: {bounds}", f"{caption}.")
+    pair = _compared(document, names, "KL({0} || {1})" if is_kl else "{1} against {0}: ")
+    if least is None:
+        return Summary(fitted(pair, " is infinite"), f"{caption}, is infinite.")
+    if not is_kl:
+        return Summary(fitted(pair, _shares([measure], least, most)), f"{caption}.")
+    low, high = significant(least, DOWN), None if most is None else significant(most, UP)
+    bounds = f">= {low}" if high is None else f"= {low}" if low == high else f"is {low} to {high}"
+    return Summary(fitted(pair, f" {bounds} nats"), f"{caption}.")
 
 
 def caution(document: Document) -> str:
@@ -310,28 +361,27 @@ def caution(document: Document) -> str:
 
 
 def _edges(document: Edges) -> Summary:
-    claim, epsilon, scope = (
-        document.claim,
-        document.parameters.epsilon,
-        _scope(document.claim.scope),
+    claim, asked, rival = document.claim, document.parameters, "network on the same tree"
+    purpose = f"come {_within('epsilon')} of each network's output" if asked.epsilon else _EXACTLY
+    quantity = "largest bond dimension" if asked.tensor_network else "widest edge"
+    bounds = counts(quantity, claim.width_at_least, claim.width_at_most)
+    caption = (
+        f"The width that a {rival} needs at its widest edge to {purpose}, {_scope(claim.scope)}."
     )
-    condition = scope if epsilon is None else f"{scope}, {_within(epsilon)}"
-    purpose = _EXACTLY if epsilon is None else f"come {_within('epsilon')} of each network's output"
-    rival = "network on the same tree"
-    bounds = _between("widest edge", claim.width_at_least, claim.width_at_most)
-    caption = f"The width that a {rival} needs at its widest edge to {purpose}, {scope}."
-    return Summary(f"{condition}: {bounds} of a {rival}", caption, rival)
+    rivals = [f" in a {rival}", " on the same tree", ", same tree"]
+    return Summary(fitted(_condition(document), bounds, rivals), caption, rival)
 
 
 def _grid(document: Precision) -> Summary:
     claim, asked = document.claim, document.parameters
     grid = f"a grid of {asked.bits}-bit weights"
-    condition = f"on all but at most {claim.except_fraction} of {grid}"
+    share = significant(claim.except_fraction, UP, 2)
+    condition = [f"on all but at most {share} of {grid}: ", f"on all but {share} of the grid: "]
     purpose = (
         f"{_EXACTLY}, on all but at most the excepted fraction of a grid of weights with that many "
         "bits. A fraction of 1 or more leaves no claim"
     )
-    summary = _against(asked.against_depth, condition, purpose, claim.width_at_least)
+    summary = _against(document, condition, purpose, claim.width_at_least, None)
     if claim.vacuous:
         return summary._replace(words=f"vacuous: the exceptions may fill {grid}")
     return summary
@@ -340,13 +390,13 @@ def _grid(document: Precision) -> Summary:
 def _error(document: Approximation) -> Summary:
     claim, asked = document.claim, document.parameters
     error, in_full = _ERRORS[asked.norm]
-    least = f"{exactly(claim.error_at_least)} <= " if claim.error_at_least is not None else ""
-    most = exactly(claim.error_at_most) if asked.network else claim.error_at_most
+    least = None if claim.error_at_least is None else significant(claim.error_at_least, DOWN)
+    bounds = between(error, least, significant(claim.error_at_most, UP))
     width = f" with hidden width {claim.units}" if claim.units else ""
     network = "the given network" if asked.network else "a fitted network with one hidden layer"
     domain = "the box" if asked.box else document.domain
     return Summary(
-        f"{least}{error} <= {most} on {document.domain}{width}",
+        fitted(bounds, [f" on {document.domain}", " on the box"], width),
         f"The {in_full} of {network} against each function, on {domain}.",
     )
 
@@ -355,9 +405,14 @@ def _pieces(document: Pieces) -> Summary:
     claim, rival = document.claim, "one hidden ReLU layer with a linear top"
     where, epsilon = document.parameters.where, document.parameters.epsilon
     goal = "equal it" if epsilon is None else "be within {} of it"
+    error = "" if epsilon is None else f" within {verbatim(epsilon) or 'epsilon'}"
+    pieces = f"{claim.pieces} linear piece{'s' * (claim.pieces != 1)}"
     return Summary(
-        f"linear pieces on {where} = {claim.pieces}; to {goal.format(epsilon)} there, {rival} "
-        f"needs width >= {claim.width_at_least}",
+        fitted(
+            [f"{pieces} on {where}: ", f"{pieces}: "],
+            f"width >= {claim.width_at_least}{error} in ",
+            [rival, "one ReLU layer with a linear top"],
+        ),
         f"The linear pieces of each network's output on {where}, and the width that {rival} needs "
         f"to {goal.format('epsilon')} there.",
         rival,
@@ -390,9 +445,20 @@ def rounds_exponentials(document: Document) -> bool:
     return has_exponentials(document) and not isinstance(document, Capacity | Rank | TreeCapacity)
 
 
+def answer(document: Document, names: Sequence[str] = ()) -> Summary:
+    """The kind's summary of a verified document. `names` are those of two compared networks."""
+    from cacsym.certificate import kind_of
+
+    summary = KINDS[kind_of(document)].summary(document, *([names] if names else []))
+    if rounds_exponentials(document):
+        caption = f"{summary.caption} Exponentials were rounded to 53 bits for this."
+        summary = summary._replace(caption=caption)
+    return summary._replace(caution=caution(document))
+
+
 def summarize(document: Document) -> Summary:
-    """The kind's summary of a verified document, with what that says of its network."""
-    from cacsym.certificate import Approximation, Pieces, kind_of
+    """The answer of a verified document, with what that says of its network."""
+    from cacsym.certificate import Approximation, Pieces
     from cacsym.network.tensor_network import weight_count
 
     defaults = {key: getattr(document.parameters, key, None) for key in ("y", "activation")}
@@ -406,13 +472,7 @@ def summarize(document: Document) -> Summary:
             subject = replace(subject, weights=tuple(entry.matrix() for entry in given))
         count, defaults["shared"] = weight_count(subject), subject.shared
     known = {key: value for key, value in defaults.items() if value is not None}
-    summary = KINDS[kind_of(document)].summary(document)
-    if rounds_exponentials(document):
-        summary = summary._replace(
-            words=f"with exponentials rounded, {summary.words}",
-            caption=f"{summary.caption} Exponentials were rounded to 53 bits for this.",
-        )
-    return summary._replace(weight_count=count, defaults=known, caution=caution(document))
+    return answer(document)._replace(weight_count=count, defaults=known)
 
 
 KINDS = {

@@ -1,0 +1,69 @@
+"""Numbers in a few digits, rounded in a given direction, so that a bound stays a bound."""
+
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from fractions import Fraction
+
+from cacsym.powers import Powers
+
+DOWN, UP = ROUND_FLOOR, ROUND_CEILING
+
+
+def significant(number: Powers | Fraction, rounding: str, digits: int = 3) -> str:
+    """With at most so many significant digits.
+
+    >>> significant(Fraction(2, 3), DOWN), significant(Powers.of(2, -53), UP, 2)
+    ('0.666', '1.2e-16')
+    """
+    return _spelled(_decimal(number, rounding), rounding, digits)
+
+
+def percent(number: Powers | Fraction, rounding: str) -> str:
+    """To a hundredth of a percent, but with two to four significant digits.
+
+    >>> [percent(Fraction(text), UP) for text in ("0.0097847", "0.66301", "1/2", "1.01e-9")]
+    ['0.98%', '66.31%', '50%', '1.1e-7%']
+    """
+    value = _context(rounding).scaleb(_decimal(number, rounding), 2)
+    return _spelled(value, rounding, min(max(value.adjusted() + 3, 2), 4)) + "%"
+
+
+def log2(number: Powers, rounding: str) -> str:
+    """The binary logarithm of a positive number, to a tenth, or to three digits if it is long.
+
+    >>> log2(Powers.of(100, 32768), DOWN), log2(Powers.of(8, 32), UP), log2(Powers.of(3, 2**63), UP)
+    ('217705.8', '96', '1.47e19')
+    """
+    context = _context(rounding)
+    outwards = context.next_plus if rounding == UP else context.next_minus
+    value = Decimal(0)
+    for base, exponent in number.factors:
+        if base.bit_count() == 1:
+            term = Decimal(exponent * (base.bit_length() - 1))
+        else:  # `ln` rounds to the nearest, so twice the digits leave less than one last place
+            fine = Context(prec=2 * context.prec)
+            term = fine.multiply(exponent, fine.divide(fine.ln(base), fine.ln(2)))
+            term = outwards(context.plus(term))
+        value = context.add(value, term)
+    digits = max(value.adjusted(), 0) + 2
+    return _spelled(value, rounding, digits if digits <= 8 else 3)
+
+
+def _context(rounding: str, digits: int = 60) -> Context:
+    return Context(digits, rounding, MIN_EMIN, MAX_EMAX, traps=[])
+
+
+def _decimal(number: Powers | Fraction, rounding: str) -> Decimal:
+    """By repeated squaring. No factor is negative, so every step errs in the one direction."""
+    context, value = _context(rounding), Decimal(1)
+    for base, exponent in (number if isinstance(number, Powers) else Powers.of(number)).factors:
+        factor = context.plus(base) if exponent > 0 else context.divide(1, base)
+        power = Decimal(1)
+        for bit in f"{abs(exponent):b}":
+            power = context.multiply(context.multiply(power, power), factor if bit == "1" else 1)
+        value = context.multiply(value, power)
+    return value
+
+
+def _spelled(value: Decimal, rounding: str, digits: int) -> str:
+    value = _context(rounding, digits).normalize(value)
+    return f"{value:f}" if -5 < value.adjusted() < 7 else f"{value:e}".replace("+", "")
