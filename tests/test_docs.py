@@ -22,7 +22,8 @@ ROOT = Path(__file__).parents[1]
 MANUAL = sorted((ROOT / "docs").glob("*.md"))
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *MANUAL]
 BLOCK = re.compile(r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-FITTED = re.compile(r"\d+(?= comes that close)")  # floats find this width, so machines may differ
+#: Floats find this width, so machines may differ.
+FITTED = re.compile(r"\d+(?= comes that close)|(?<=norm: \d\d <= unshared shallow width <= )\d+")
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 

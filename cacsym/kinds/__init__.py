@@ -376,7 +376,9 @@ def _grid(document: Precision) -> Summary:
     claim, asked = document.claim, document.parameters
     grid = f"a grid of {asked.bits}-bit weights"
     share = significant(claim.except_fraction, UP, 2)
-    condition = [f"on all but at most {share} of {grid}: ", f"on all but {share} of the grid: "]
+    condition = [f"on all but at most {share} of a {asked.bits}-bit grid: ", "on most of a grid: "]
+    if claim.except_fraction >= Fraction(1, 2):
+        condition[1] = "on part of a grid: "
     purpose = (
         f"{_EXACTLY}, on all but at most the excepted fraction of a grid of weights with that many "
         "bits. A fraction of 1 or more leaves no claim"
@@ -391,7 +393,8 @@ def _error(document: Approximation) -> Summary:
     claim, asked = document.claim, document.parameters
     error, in_full = _ERRORS[asked.norm]
     least = None if claim.error_at_least is None else significant(claim.error_at_least, DOWN)
-    bounds = between(error, least, significant(claim.error_at_most, UP))
+    most = None if asked.network else verbatim(claim.error_at_most)
+    bounds = between(error, least, most or significant(claim.error_at_most, UP))
     width = f" with hidden width {claim.units}" if claim.units else ""
     network = "the given network" if asked.network else "a fitted network with one hidden layer"
     domain = "the box" if asked.box else document.domain

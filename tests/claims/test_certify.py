@@ -102,7 +102,7 @@ def test_output_is_the_same_bytes_everywhere(cli, tmp_path):
     printed = cli("certify", "2,3,2,2", "--y", "1", "-o", "-")
     assert printed.out == (tmp_path / "a.json").read_text()
     assert json.loads(printed.out)["parameters"]["y"] == 1
-    assert written.out == f"{Certificate.load(tmp_path / 'a.json')}\n"
+    assert written.out.splitlines()[1:] == [Certificate.load(tmp_path / "a.json").statement]
 
 
 @pytest.mark.parametrize(

@@ -92,8 +92,8 @@ def test_the_command(cli, tmp_path):
     network, certificate = tmp_path / "network.json", tmp_path / "certificate.json"
     save_feedforward(sawtooth(5), network)
     lines = cli("pieces", network, "-o", certificate).out.splitlines()
-    assert "exactly 32 linear pieces" in lines[0]
-    assert (lines[1], lines[-1]) == ("  [0, 1/32]: 32*x", "  and 16 more; --all lists them")
+    assert "exactly 32 linear pieces" in lines[1]
+    assert (lines[2], lines[-1]) == ("  [0, 1/32]: 32*x", "  and 16 more; --all lists them")
     assert cli("pieces", network, "--all").out.endswith("  [31/32, 1]: -32*x + 32\n")
     assert json.loads(cli("pieces", network, "-o", "-").out) == json.loads(certificate.read_text())
     assert cli("verify", certificate).code == 0

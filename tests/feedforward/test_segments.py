@@ -74,5 +74,5 @@ def test_the_command(cli, data):
     plane = models / "torch-mlp-2d.onnx"
     assert "give --from and --to" in cli("pieces", plane).err
     lines = cli("pieces", plane, "--from=0.5,-1", "--to=1").out.splitlines()
-    assert "on the segment from (0.5, -1) to (1, 1)" in lines[0]
-    assert lines[2].startswith("  about [0, ")
+    assert "on the segment from (0.5, -1) to (1, 1)" in lines[1]
+    assert lines[3].startswith("  about [0, ")

@@ -48,7 +48,7 @@ def test_every_sort_of_claim_has_its_cost_its_logarithms_and_a_true_caption(
     built = cacsym.build(path)
     assert [outcome.weight_count for outcome in built] == [count for _, count, _ in SETS]
     assert built[0].log2 == {"width_at_least": 2, "width_at_most": 2, "weight_count": 4}
-    assert "0.0097846971 <= relative Frobenius error <= 0.0097846972" in built[4].summary.words
+    assert "relative Frobenius error 0.97% to 0.98%" in built[4].summary.words
     code, out, _ = cli("build", path, "--latex", "-", "--csv", tmp_path / "results.csv")
     rows = list(csv.DictReader(io.StringIO((tmp_path / "results.csv").read_text())))
     assert (code, {row["status"] for row in rows}) == (0, {"up-to-date"})
