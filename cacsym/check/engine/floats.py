@@ -46,9 +46,11 @@ class FloatBalls(Strided[arb]):
         if not isfinite(largest := float(sizes.max()) / 2 + float(widths.max()) / 2):
             raise ValueError("a float is not finite")
         shift = frexp(largest)[1] + 1
-        scaled = np.ldexp(midpoints.ravel(), -shift)
+        if abs(shift) < 600:  # the same as ldexp, and several times as fast
+            scaled, widened = midpoints.ravel() * 2.0**-shift, widths * 2.0**-shift
+        else:
+            scaled, widened = np.ldexp(midpoints.ravel(), -shift), np.ldexp(widths, -shift)
         scaled[np.abs(scaled) < _TINY] = 0
-        widened = np.ldexp(widths, -shift)
         widened += 2 * _TINY
         widened *= _SAFETY
         if len(widened) < len(scaled):
@@ -66,10 +68,14 @@ class FloatBalls(Strided[arb]):
         return self.midpoints.reshape(shape), self.radii.reshape(shape)
 
     def gathered(self, shape: Sequence[int], strides: Sequence[int], start: int) -> FloatBalls:
-        places = np.array([start])
-        for size, stride in zip(shape, strides, strict=True):
-            places = np.add.outer(places, np.arange(size) * stride).ravel()
-        return FloatBalls(self.midpoints[places], self.radii[places], self.exponent)
+        """NumPy's constructor refuses strides that would lead out of the buffer."""
+        long = [(size, 8 * stride) for size, stride in zip(shape, strides, strict=True) if size > 1]
+        sizes, steps = zip(*long, strict=True) if long else ((1,), (8,))
+        midpoints, radii = (
+            np.ndarray(sizes, np.float64, np.ascontiguousarray(part), 8 * start, steps).ravel()
+            for part in (self.midpoints, self.radii)
+        )
+        return FloatBalls(midpoints, radii, self.exponent)
 
 
 def in_floats(entries: Sequence[arb]) -> FloatBalls:
