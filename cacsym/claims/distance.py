@@ -136,11 +136,11 @@ def _best(
     unless that misses six digits and Arb is affordable."""
     from cacsym.bounds.spectrum.zero import require_nonzero
     from cacsym.engine.ball_prices import BallPrices, ball_allowance
-    from cacsym.engine.gram_prices import exact_distance_price
+    from cacsym.engine.gram_prices import FloatPrices, exact_distance_price
 
     allowance = ball_allowance(first, second)
 
-    def in_arb(most: int) -> _Measured | None:
+    def in_arb(most: float) -> _Measured | None:
         if BallPrices().distance(first, second, plans) > most:
             return None
         if _foreseen(first, 0, *plans[:1]).distance(first, second, plans) <= most:
@@ -153,7 +153,8 @@ def _best(
         with suppress(LimitError):
             if equal := measure(Integers()):
                 return equal
-    if best := in_arb(_QUICK):
+    in_floats = FloatPrices().distance(first, second, plans)  # dear for many tiny tensors
+    if best := in_arb(min(allowance, max(_QUICK, in_floats))):
         return best
     best = measure(Float64())
     if best and enough is not None and best.most <= enough:
@@ -187,17 +188,20 @@ def affordable_plans(first: TensorNetwork, second: TensorNetwork) -> list[Contra
     This refuses at once if the checker can afford neither, even in float64.
     """
     from cacsym.engine.ball_prices import BallPrices, ball_allowance, plan_inner_product
-    from cacsym.engine.elimination import plan_narrow
-    from cacsym.engine.gram_prices import FloatPrices
+    from cacsym.engine.elimination import plan_alike_first, plan_narrow
+    from cacsym.engine.gram_prices import FloatPrices, float_allowance
 
-    allowance, floats = ball_allowance(first, second), FloatPrices()
+    allowance, floats = float_allowance(first, second), FloatPrices()
     price, plans = floats.distance(first, second), []
-    if BallPrices().distance(first, second) > _QUICK and _is_tangled(first, second, price):
+    if BallPrices().distance(first, second) > _QUICK:
         pairs = (first, first), (first, second), (second, second)
-        found = [plan_inner_product(*pair, plan_narrow) for pair in pairs]
-        if (lower := floats.distance(first, second, found)) < price:
-            price, plans = lower, found
-    if price > allowance and BallPrices().distance(first, second, plans) > allowance:
+        for planning in plan_alike_first, plan_narrow:
+            if planning is plan_alike_first or _is_tangled(first, second, price):
+                found = [plan_inner_product(*pair, planning) for pair in pairs]
+                if (lower := floats.distance(first, second, found)) < 0.9 * price:
+                    price, plans = lower, found
+    in_arb = BallPrices().distance(first, second, plans)
+    if price > allowance and in_arb > ball_allowance(first, second):
         raise LimitError(
             f"the distance from this network {floats.describe(price, allowance)}; "
             "use narrower networks, with fewer cycles or on trees that are more alike"

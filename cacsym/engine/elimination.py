@@ -17,9 +17,11 @@ _MOST_NEIGHBOURS = 22
 
 
 def plan_elimination(
-    inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]
+    inputs: Sequence[Indices], output: Indices, sizes: Sequence[int], alike_first: bool = False
 ) -> Contraction:
     """For each index that is summed, multiply the tensors that have it, from the smallest up.
+
+    With `alike_first`, those with the same indices meet first, which the checker's rule lacks.
 
     >>> plan_elimination([(0, 1), (1, 2), (2,)], (0,), [10, 10, 10]).order
     [(2, 1), (3, 0)]
@@ -27,6 +29,11 @@ def plan_elimination(
     planner = Planner(inputs, output, sizes)
 
     def multiply(numbers: Iterable[int]) -> None:
+        if alike_first:
+            groups: dict[frozenset[int], list[int]] = {}
+            for number in sorted(numbers):
+                groups.setdefault(frozenset(planner.unused[number]), []).append(number)
+            numbers = [reduce(planner.join, group) for group in groups.values()]
         reduce(planner.join, sorted(numbers, key=lambda n: (planner.entries(planner.unused[n]), n)))
 
     for index in _cheapest_first(inputs, set(output), sizes):
@@ -34,6 +41,13 @@ def plan_elimination(
             multiply(planner.holders[index])
     multiply(planner.unused)
     return planner.finish()
+
+
+def plan_alike_first(
+    inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]
+) -> Contraction:
+    """It joins the Gram matrices at a circuit's pool before the matrix above meets them."""
+    return plan_elimination(inputs, output, sizes, alike_first=True)
 
 
 def plan_narrow(inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]) -> Contraction:

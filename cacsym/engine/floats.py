@@ -54,7 +54,7 @@ def _plan(
     return planning(inputs, output, sizes)
 
 
-_short_plan, _long_plan = lru_cache(1024)(_plan), lru_cache(4)(_plan)
+_short_plan, _long_plan = lru_cache(1024)(_plan), lru_cache(8)(_plan)
 
 
 def rescaled(array: Array) -> tuple[Array, float]:

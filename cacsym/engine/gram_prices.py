@@ -17,6 +17,11 @@ from cacsym.network.tensor_network import TensorNetwork
 _ROUNDING_PASSES = 10
 
 
+def float_allowance(*networks: TensorNetwork) -> int:
+    """What the checker may spend on a distance in float64."""
+    return prices.spectrum_allowance(sum(network.stored_weights for network in networks))
+
+
 class FloatPrices(BallPrices):
     """The same work on balls in float64."""
 

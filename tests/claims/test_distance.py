@@ -274,3 +274,13 @@ def test_the_commands(cli, data, tmp_path):
     both = "--weights", tmp_path / "a.json", "--other-weights", tmp_path / "b.json"
     assert "from 2.4999999e-1 to" in cli("distance", "1,1,1", *both).out
     assert cacsym.verify(tmp_path / "d.json")[0].verdict == "verified"
+
+
+def test_a_wide_circuit_gets_orders_that_join_its_pools_first(monkeypatch):
+    monkeypatch.setattr("cacsym.claims.written_out._CHEAP_NORM", 10**12)
+    first, second = (circuit("1,20,20,20", seed) for seed in (0, 1))
+    expected = distance(first, second).claim.distance_at_most
+    monkeypatch.setattr("cacsym.claims.distance._QUICK", 0)
+    certificate = distance(first, second)
+    assert len(certificate.data["evidence"]["orders"]) == 3
+    assert float(certificate.claim.distance_at_most) == pytest.approx(float(expected))

@@ -36,7 +36,8 @@ def read_distance(certificate: Field) -> tuple[Distance, Budget]:
     first, second = read_pair(certificate)
     least, most = (read_bound(claim[f"distance_at_{end}"]) for end in ("least", "most"))
     given = count_given(first.network.weights) + count_given(second.network.weights)
-    allowance = prices.ball_allowance(given) + first.form.allowance + second.form.allowance
+    basic = prices.spectrum_allowance if numbers == "float64" else prices.ball_allowance
+    allowance = basic(given) + first.form.allowance + second.form.allowance
     pair = rule.read_compared(first.network, second.network, evidence, claim)
     return Distance(first, second, least, most, pair, numbers), Budget(evidence, allowance)
 
