@@ -5,7 +5,7 @@
 | `plan`, `elimination` | The order of a contraction, and the one loop that follows it |
 | `lines` | A contraction for only some rows and columns of its result |
 | `floats`, `scaling` | Labelled arrays; a network's weights as floats that cannot overflow |
-| `trees`, `sweep` | A network without cycles; messages up and down it |
+| `trees`, `edges`, `sweep` | A network without cycles; where it splits; messages up and down it |
 | `upwards`, `masses` | Plans up a tree; contractions without signs, and their environments |
-| `exact_prices`, `ball_prices`, `mass_prices` | What the checker will spend on the evidence |
+| `exact_prices`, `ball_prices`, `gram_prices`, `mass_prices` | What the checker will spend |
 """

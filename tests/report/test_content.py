@@ -50,9 +50,9 @@ def test_the_trusted_base_names_exactly_the_unchecked_lemmas(name):
     trusted = set(re.findall(r"[\w']+", report(name, "text").partition("What is trusted")[2]))
     for lemma in sample(name).data["lemmas"]:
         assert (lemma["name"] in trusted) == (lemma["status"] != "checked")
-    assert ("Arb's" in trusted) == sample(name).data["kind"].startswith(
-        ("approximat", "di", "mixture")
-    )
+    in_balls = sample(name).data["kind"].startswith(("approximat", "di", "mixture"))
+    assert ("Arb's" in trusted) == (in_balls or name == "edges-within")
+    assert ("NumPy's" in trusted) == (name == "edges-within")
 
 
 @pytest.mark.parametrize("name", SAMPLES)
