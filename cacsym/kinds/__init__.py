@@ -351,7 +351,8 @@ def caution(document: Document) -> str:
     if not is_distance and getattr(document.parameters, "epsilon", None) is None:
         return ""
     for matrix in (entry.matrix() for entry in document.evidence.weights or ()):
-        if matrix.nonzero_count and matrix.nonzeros().signs().min() < 0:
+        signs = (matrix.nonzeros() if matrix.is_mostly_zero else matrix).signs()
+        if signs.min(initial=0) < 0:
             return ""
     measure = "distance --norm tv or --norm kl" if is_distance else "--nats in place of --epsilon"
     return (

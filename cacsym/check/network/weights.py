@@ -4,6 +4,7 @@ import binascii
 import hashlib
 import re
 import struct
+from array import array
 from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple, Self
@@ -230,8 +231,8 @@ def _binary(entry: Field, denominator: int) -> tuple[StoredMatrix, Iterable[str]
     data = _bytes(entry[kind], rows * columns * _BYTES[kind])
     scale = float(denominator)
 
-    def wide() -> bytes | bytearray:
-        return _bfloat16_as_float32(data) if kind == "bfloat16" else data
+    def wide(part: bytes = data) -> bytes | bytearray:
+        return _bfloat16_as_float32(part) if kind == "bfloat16" else part
 
     def floats() -> Iterator[tuple[float, ...]]:
         return struct.iter_unpack(f"<{columns}{_STRUCT_CODES[kind]}", wide())
@@ -239,12 +240,23 @@ def _binary(entry: Field, denominator: int) -> tuple[StoredMatrix, Iterable[str]
     def numerators() -> Iterator[list[float]]:
         return ([x * scale for x in row] for row in floats())
 
+    def integers(row: list[float]) -> tuple[int, ...]:
+        if not all(map(float.is_integer, row)):
+            entry[kind].reject("an entry times the denominator is not an integer below 2^1024")
+        return tuple(map(float.__trunc__, row))
+
     def lines() -> Iterator[str]:
-        in_decimal = " ".join(["%d"] * columns)
-        for row in numerators():
-            if not all(map(float.is_integer, row)):
-                entry[kind].reject("an entry times the denominator is not an integer below 2^1024")
-            yield in_decimal % tuple(map(float.__trunc__, row))
+        if _BYTES[kind] == 2:  # there are few values, so each is spelled once
+            codes = list(set(memoryview(data).cast("H")))
+            values = struct.iter_unpack(
+                f"<{_STRUCT_CODES[kind]}", wide(array("H", codes).tobytes())
+            )
+            words = map(str, integers([x * scale for (x,) in values]))
+            spelled = dict(zip(codes, words, strict=True)).__getitem__
+            yield from (" ".join(map(spelled, x)) for x in struct.iter_unpack(f"={columns}H", data))
+        else:
+            in_decimal = " ".join(["%d"] * columns)
+            yield from (in_decimal % integers(row) for row in numerators())
 
     matrix = StoredMatrix(
         (rows, columns),

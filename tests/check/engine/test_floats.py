@@ -1,6 +1,7 @@
 """Balls in float64 and semidefinite bounds, against exact rationals."""
 
 import random
+from base64 import b64encode
 from fractions import Fraction
 
 import numpy as np
@@ -9,13 +10,15 @@ from flint import fmpq, fmpq_mat
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget, metering
-from cacsym.check.core.refusals import Place
+from cacsym.check.core.refusals import Place, Rejected
 from cacsym.check.engine.balls import BALLS
 from cacsym.check.engine.floats import FLOATS, FloatBalls, in_floats, is_dominant
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.engine.semidefinite import carried, dominating, root_above
 from cacsym.check.engine.tensors import Tensor, contract
+from cacsym.check.network.weights import read_weights
 from cacsym.check.precision import working_precision
 
 each_arithmetic = pytest.mark.parametrize("numbers", [FLOATS, BALLS], ids=["float64", "arb"])
@@ -155,3 +158,19 @@ def test_a_wrong_proposal_for_a_root_is_noticed(monkeypatch, numbers):
 def test_dominance_counts_the_radii(radius, expected):
     entries = FloatBalls.around(np.array([1.5, -1, 1, 2]), radius)
     assert is_dominant(Tensor({0: 2, 1: 2}, entries, FLOATS)) == expected
+
+
+@pytest.mark.parametrize("kind", ["float16", "bfloat16"])
+def test_half_floats_have_the_digest_and_the_balls_of_their_values(kind):
+    def entry(*values):
+        wide = np.array(values, "<f4")
+        data = wide.astype("<f2") if kind == "float16" else wide.view("<u2")[1::2]
+        return {"denominator": "4", "shape": [2, 2], kind: b64encode(data.tobytes()).decode()}
+
+    weights = read_weights(Field([entry(0.25, -3, -0.0, 0.25)]))
+    in_decimal = read_weights(Field([{"denominator": "4", "rows": ["1 -12", "0 1"]}]))
+    assert weights.digest == in_decimal.digest
+    assert_encloses(FLOATS.true_values(weights.matrices[0], 4), [0.25, -3, 0, 0.25])
+    for wrong in 0.125, np.nan, np.inf:
+        with pytest.raises(Rejected, match="is not an integer"):
+            read_weights(Field([entry(1, 1, 1, wrong)]))
