@@ -1,7 +1,7 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from inspect import Signature, signature
 from typing import TYPE_CHECKING, Annotated, Any
@@ -149,17 +149,21 @@ def write_network(network: "Network | TensorNetwork", network_file: str) -> None
         write(document_text(network), network_file)
 
 
-def announce(
-    certificate: "Certificate", output: str | None, *notes: str, names: Sequence[str] = ()
-) -> None:
+def announce(certificate: "Certificate", output: str | None, *notes: str, **known: Any) -> None:
     """Write the certificate if asked. Unless it went to standard output, print the answer in one
-    line, the checker's sentence, and the notes. `names` are those of two compared networks.
+    line, the checker's sentence, and the notes. `known` is for `kinds.answer`.
     """
     from cacsym.kinds import answer
 
     if output is not None:
         write(certificate.text, output)
     if output != "-":
-        summary = answer(certificate.document, names)
+        summary = answer(certificate.document, **known)
         lines = summary.words, certificate.statement, *certificate.notes, summary.caution, *notes
         print(*filter(None, lines), sep="\n")
+
+
+def announce_network(distance: "Certificate", result: str, network_file: str) -> None:
+    """Print the answer for a network that was made and written, with its distance as proved."""
+    if network_file != "-":
+        announce(distance, None, f"Wrote B to {network_file}.", result=result)

@@ -73,7 +73,7 @@ class Kind(NamedTuple):
     required: tuple[str, ...]  #: keys of a manifest
     optional: tuple[str, ...]
     planner: Callable[..., Plan]  #: takes those keys as keywords
-    summary: Callable[..., Summary]  #: takes a document, and the networks' names if it has two
+    summary: Callable[..., Summary]  #: takes a document of this kind, and the keywords of `answer`
 
     def plan(self, options: Mapping[str, object]) -> Plan:
         """Read a set's files and validate its options, but prove nothing yet."""
@@ -293,11 +293,18 @@ def _shares(measures: Sequence[str], least: Powers, most: Powers | None) -> list
     return [f"{measure} {low} to {high}" for measure in measures]
 
 
-def _distance(document: Distance, names: Sequence[str] = ()) -> Summary:
+def _distance(document: Distance, names: Sequence[str] = (), result: str = "") -> Summary:
+    """`result` describes the second network, if cacsym made it."""
     claim, scope = document.claim, _scope(document.claim.scope)
     measures = ["relative Frobenius error", "Frobenius error"]
     bounds = _shares(measures, claim.distance_at_least, claim.distance_at_most)
     caption = f"The Frobenius error of the other network, relative to the first, {scope}."
+    if result:
+        signs = (
+            "The result may have negative weights, and then is no distribution; certify --nats "
+            "bounds the width of one."
+        )
+        return Summary(fitted(_given(document), f"{result}: ", bounds), caption, caution=signs)
     return Summary(fitted(_compared(document, names, "{1} against {0}: "), bounds), caption)
 
 
@@ -377,7 +384,10 @@ def _grid(document: Precision) -> Summary:
     claim, asked = document.claim, document.parameters
     grid = f"a grid of {asked.bits}-bit weights"
     share = significant(claim.except_fraction, UP, 2)
-    condition = [f"on all but at most {share} of a {asked.bits}-bit grid: ", "on most of a grid: "]
+    condition = [
+        f"on all but at most {share} of any {asked.bits}-bit grid: ",
+        "on most of a grid: ",
+    ]
     if claim.except_fraction >= Fraction(1, 2):
         condition[1] = "on part of a grid: "
     purpose = (
@@ -449,15 +459,19 @@ def rounds_exponentials(document: Document) -> bool:
     return has_exponentials(document) and not isinstance(document, Capacity | Rank | TreeCapacity)
 
 
-def answer(document: Document, names: Sequence[str] = ()) -> Summary:
-    """The kind's summary of a verified document. `names` are those of two compared networks."""
+def answer(document: Document, **known: Any) -> Summary:
+    """The kind's summary of a verified document.
+
+    `known` is what only a command knows: the `names` of two networks, or the `result` that it made.
+    """
     from cacsym.certificate import kind_of
 
-    summary = KINDS[kind_of(document)].summary(document, *([names] if names else []))
+    summary = KINDS[kind_of(document)].summary(document, **known)
     if rounds_exponentials(document):
         caption = f"{summary.caption} Exponentials were rounded to 53 bits for this."
         summary = summary._replace(caption=caption)
-    return summary._replace(caution=caution(document))
+    warning = caution(document)
+    return summary._replace(caution=warning and f"{warning} {summary.caution}".strip())
 
 
 def summarize(document: Document) -> Summary:

@@ -264,7 +264,7 @@ def test_when_the_budget_runs_out_the_best_error_is_proved():
 def test_the_commands(cli, data, tmp_path):
     deep, small = data / "weights" / "trained-quad-tree-2x4.json", tmp_path / "small.json"
     result = cli("flatten", deep, "--epsilon", "1/2", "-o", small)
-    assert "Its relative error, in the Frobenius norm, is proved to be at most 0.4" in result.out
+    assert "relative Frobenius error 4" in result.out.splitlines()[0]
     assert cli("distance", deep, small, "-o", small).code == 2
     assert cli("distance", deep, small, "-o", tmp_path / "d.json").code == 0
     assert "relative error" in cli("explain", tmp_path / "d.json", "--format", "latex").out

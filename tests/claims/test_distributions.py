@@ -289,7 +289,7 @@ def test_a_frobenius_claim_about_a_distribution_points_to_nats(command, cli, tmp
     for last, is_distribution in (1, True), (-1, False):
         np.save("w.npy", np.array([1, 2, 3, 1, 1, 2, 1, 0, 0, last]))
         printed = cli(*command.split(), "1,2,2", "--weights", "w.npy", "--epsilon", "0.1").out
-        assert "Frobenius norm" in printed.splitlines()[0]
+        assert "Frobenius" in printed.splitlines()[0]
         assert ("--nats" in printed) == is_distribution
         assert "mixture" not in printed
 

@@ -350,7 +350,7 @@ def test_the_commands(cli, tmp_path):
     model, small = MODELS / "trained-4x4.json", tmp_path / "small.safetensors"
     run = cli("certify", model, "--against", "self", "--epsilon", "1/10", "-o", "-")
     assert len(json.loads(run.out)["claim"]["edges"]) == 29
-    assert "proved to be at most 0.09" in cli("compress", model, "--epsilon=0.1", "-o", small).out
+    assert "Frobenius error 9." in cli("compress", model, "--epsilon=0.1", "-o", small).out
     assert_within(load_network(model), load_network(small), 0.1)
     assert "unchanged" in cli("compress", small, "--epsilon=1e-9", "-o", tmp_path / "x.json").out
     assert cli("compress", small, "--epsilon=0.1", "-o", small).code == 2

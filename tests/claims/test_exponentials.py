@@ -132,7 +132,8 @@ def test_evaluate_and_flatten_say_that_they_round(tmp_path, cli):
     code, out, err = cli("evaluate", path, "--on", state, "--json")
     assert (code, err.strip()) == (0, ROUNDED)
     assert float(Fraction(*json.loads(out))) == pytest.approx(1 + np.exp(3))
-    assert ROUNDED in cli("flatten", path, "--epsilon", "1/10", "-o", tmp_path / "flat.json").out
+    printed = cli("flatten", path, "--epsilon", "1/10", "-o", tmp_path / "flat.json").out
+    assert printed.startswith("with exponentials rounded, ")
 
 
 @pytest.mark.parametrize(

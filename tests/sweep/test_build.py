@@ -228,16 +228,21 @@ GRID = "kind = 'precision'\nrs = [1, 2, 2, 2, 2]\n"
         (A + "shared = true", ALMOST_ALL + "unshared shallow width = 4", SHALLOW),
         ("rs = [1, 2, 4, 2]", ALMOST_ALL + "4 <= unshared shallow width <= 8", SHALLOW),
         (B + "weights = 'weights.txt'", "for given weights: unshared shallow width = 2", SHALLOW),
-        ("rs = [1,2,4,4,2]\nagainst-depth = 2", ALMOST_ALL + f"r_1 >= 16 in a {DEPTH_2}", DEPTH_2),
+        (
+            "rs = [1,2,4,4,2]\nagainst-depth = 2",
+            ALMOST_ALL + "r_1 >= 16 in a depth-2 network that pools consecutive blocks of 2",
+            DEPTH_2,
+        ),
         (B + "kind = 'rank'\nrows = 'even'", ALMOST_ALL + "matricization rank = 2", ""),
         (
             GRID + "bits = 8",
-            "on all but at most 15/128 of a grid of 8-bit weights: shallow width >= 8",
+            "on all but at most 0.12 of any 8-bit grid: shallow width >= 8",
             "shallow network",
         ),
         (
             GRID + "bits = 8\nagainst-depth = 2",
-            f"on all but at most 15/128 of a grid of 8-bit weights: r_1 >= 2 in a {DEPTH_2}",
+            "on all but at most 0.12 of any 8-bit grid: r_1 >= 2 at depth 2, pooling consecutive "
+            "blocks of 2",
             DEPTH_2,
         ),
         (
@@ -247,12 +252,12 @@ GRID = "kind = 'precision'\nrs = [1, 2, 2, 2, 2]\n"
         ),
         (
             "kind = 'approximation'\nexpression = 'abs(x-1/2)'\nepsilon = 0.01\nactivation='relu'",
-            "error <= 1/100 on [0,1] with hidden width 2",
+            "largest error <= 0.01 on [0,1] with hidden width 2",
             "",
         ),
         (
             "kind = 'pieces'\nnetwork = 'tent.json'",
-            f"linear pieces on [0,1] = 2; to equal it there, {RELU} needs width >= 1",
+            f"2 linear pieces on [0,1]: width >= 1 in {RELU}",
             RELU,
         ),
     ],

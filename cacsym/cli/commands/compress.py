@@ -27,8 +27,6 @@ def compress(
     """
     import cacsym
     from cacsym.claims.compression import compress_within
-    from cacsym.kinds import caution
-    from cacsym.network.exponentials import ROUNDED, is_exponential
     from cacsym.network.tensor_network import weight_count
 
     with working("Reading the network"):
@@ -36,21 +34,9 @@ def compress(
         doing("Compressing")
         smaller, proved = compress_within(network, epsilon)
     options.write_network(smaller, network_file)
-    if network_file == "-":
-        return
     before, after = weight_count(network), weight_count(smaller)
-    if proved is None:
-        print(
-            f"Wrote the network unchanged to {network_file}: no truncation within {epsilon} was "
-            f"found that has fewer than its {before:,} weights."
-        )
-    else:
-        print(
-            f"Wrote a network with {after:,} weights in place of {before:,} to {network_file}. Its "
-            "relative error, in the Frobenius norm, is proved to be at most "
-            f"{float(proved.claim.distance_at_most):.9g}."
-        )
-        if is_exponential(network.weights):
-            print(ROUNDED)
-        if warning := caution(proved.document):
-            print(f"{warning} The result may have negative weights, and then is no distribution.")
+    if proved is not None:
+        options.announce_network(proved, f"{after:,} weights in place of {before:,}", network_file)
+    elif network_file != "-":
+        print(f"no truncation within the error was found that has fewer than {before:,} weights")
+        print(f"Wrote the network unchanged to {network_file}.")

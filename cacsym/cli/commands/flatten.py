@@ -30,34 +30,18 @@ def flatten(
       cacsym flatten tests/data/weights/trained-quad-tree-2x4.json -o shallow.json
     """
     import cacsym
-    from cacsym.network.exponentials import ROUNDED, is_exponential
+    from cacsym.claims.shallow import flatten_within
 
     with working("Reading the network"):
         deep = cacsym.load_network(**named)
         doing("Flattening")
         if epsilon is None:
-            shallow, outcome = (
-                cacsym.flatten(deep, budget=budget),
-                "It computes the same function, checked exactly.",
-            )
+            shallow, proved = cacsym.flatten(deep, budget=budget), None
         else:
-            from cacsym.claims.shallow import flatten_within
-            from cacsym.kinds import caution
-
             shallow, proved = flatten_within(deep, epsilon, budget)
-            most = float(proved.claim.distance_at_most)
-            outcome = (
-                f"Its relative error, in the Frobenius norm, is proved to be at most {most:.9g}."
-            )
-            outcome += f" {ROUNDED}" * is_exponential(deep.weights)
-            if warning := caution(proved.document):
-                outcome += (
-                    f"\n{warning} The result may have negative weights, and then is no "
-                    "distribution; certify --nats bounds the width of one."
-                )
     options.write_network(shallow, network_file)
-    if network_file != "-":
-        print(
-            f"Wrote an unshared shallow network of width {shallow.shape.children[0].output_size:,}"
-            f" to {network_file}. {outcome}"
-        )
+    result = f"unshared shallow width {shallow.shape.children[0].output_size:,}"
+    if proved is not None:
+        options.announce_network(proved, result, network_file)
+    elif network_file != "-":
+        print(f"{result}: the same function, checked exactly\nWrote it to {network_file}.")
