@@ -99,7 +99,8 @@ def _word(capacity: Capacity, derived: _Derived) -> Wording:
     if weaker and theorem:
         sentences.append(f"The AFP's bound is {weaker.bound}.")
     elif weaker:
-        sentences.append(f"The matricization with rows {partition} alone gives {weaker.bound}.")
+        matrix = f"The matricization with rows {partition}"
+        sentences.append(f"{matrix} has rank at least {weaker.bound}.")
     else:
         claim["rows"] = partition.spelling
         sentences += [f"The partition has rows {partition}."] * (network.rs is None)

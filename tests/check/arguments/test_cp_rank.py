@@ -69,6 +69,11 @@ def test_a_koszul_flattening_counts_generic_products_exactly(slices, terms):
     assert verdict(stronger(network, rule, terms, 63, weights)).startswith("verified")
 
 
+def test_weak_evidence_for_the_matricization_is_not_said_to_be_all_that_it_gives():
+    """Its rank is 3, and the evidence shows only 0."""
+    assert "The matricization with rows 0 has rank at least 0." in verdict(BY_KOSZUL)
+
+
 _GIVEN = [_planted((3, 3, 3), 1, 0)[0]]
 _NO_WEIGHTS = from_above(CHAIN, NONE, decomposition([], 2), 0, 0, None)
 _OF_THREE = from_above(CUBE, NONE, {"rule": "matrix", "rank": CUT}, 0, 9, None)
