@@ -7,6 +7,7 @@ import pytest
 
 from cacsym.check import check_text, limits
 from cacsym.check.arguments.net_inputs import rule as net_inputs
+from cacsym.check.engine.tensors import Tensor
 from tests.support import tensor_builder as tensors
 from tests.support.builder import conv, pool, rank, row
 from tests.support.distributions import in_turn
@@ -159,3 +160,27 @@ def test_a_distribution_pays_for_many_axes_of_size_1():
     claim = {"for": "given-weights", "rank_at_least": "1", "information_at_least": "0"}
     certificate = envelope("mixture-rank", parameters | {"nats": "0", "rows": "0"}, claim, evidence)
     assert work(certificate) >= 300 * 300 * 3
+
+
+def test_a_jacobian_makes_no_pass_over_its_entries_for_an_axis_of_size_1(monkeypatch):
+    network = tensors.CUBE | {"sizes": [3] * 3 + [1] * 300, "tensors": [list(range(303))]}
+    rule = {"rule": "dimension", "modulus": 101, "seed": 0, "samples": 8}
+    certificate, passes, offsets = tensors.stronger(network, rule, 2, 9), [], Tensor.offsets
+
+    def watched(tensor, *groups):
+        passes.extend(map(len, groups))
+        return offsets(tensor, *groups)
+
+    monkeypatch.setattr(Tensor, "offsets", watched)
+    assert verified(certificate)
+    assert 0 < sum(passes) < 300
+
+
+def test_no_probe_is_seeded_before_the_file_has_shown_an_order_for_it(monkeypatch):
+    """A circuit of a few bytes can have a million tensors. An order for them is a long file."""
+    certificate = tensors.stronger(tensors.CUBE, tensors.DIMENSION, 2, 9)
+    monkeypatch.setattr(limits, "MAX_WITNESS_ENTRIES", 1)
+    assert "entries in a seeded array" in verdict(certificate)
+    assert "stronger.order: expected" in verdict(
+        changed(certificate, "evidence.stronger.order", [])
+    )

@@ -73,6 +73,7 @@ def read_probed(
 
     Each value of a new variable stands for a product of seeded vectors, one for each in the group.
     """
+    order = read_order(field["order"], len(network.tensors) + network.inputs)  # before the work
     given = () if network.weights is None else network.weights.matrices
     shapes = shapes_of_arrays(field / "sizes", network.sizes, network.tensors)
     tensors, first = list(network.tensors), len(network.sizes)
@@ -85,7 +86,7 @@ def read_probed(
         tuple(tensors),
         (*given, *_seeded_arrays(field["seed"], len(given), shapes[len(given) :])),
         {},
-        read_order(field["order"], len(tensors)),
+        order,
         read_modulus(field["modulus"]),
         whole=False,
     )

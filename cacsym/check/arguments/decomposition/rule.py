@@ -57,6 +57,7 @@ def _inner_product(first: TensorNetwork, second: TensorNetwork, order: Field) ->
 
     Variables that read one index of the second must read one index of the first.
     """
+    pairs = read_order(order, len(first.tensors) + len(second.tensors))
     ours, theirs = _given(first), _given(second)
     read = dict(zip(second.variables, first.variables, strict=True))
     tensors = first.tensors + tuple(
@@ -66,7 +67,6 @@ def _inner_product(first: TensorNetwork, second: TensorNetwork, order: Field) ->
         for array, indices in second.tensors
     )
     arrays, denominators = ours.matrices + theirs.matrices, ours.denominators + theirs.denominators
-    pairs = read_order(order, len(tensors))
     minor = Minor(first.sizes + second.sizes, (), tensors, arrays, {}, pairs, None, whole=False)
     return _InnerProduct(minor, [denominators[tensor.array] for tensor in tensors])
 

@@ -52,7 +52,7 @@ def _jacobian(minor: Minor, probes: int) -> list[list[int]]:
     rows = [[[0] * samples for _ in range(array.entries)] for array in arrays]
     gradients = _gradients(minor)
     for number, (array, indices) in enumerate(minor.tensors[:-probes]):
-        sizes: dict[Axis, int] = {index: minor.sizes[index] for index in indices}
+        sizes: dict[Axis, int] = {i: minor.sizes[i] for i in indices if minor.sizes[i] > 1}
         meter.spend(prices.scanning(arrays[array].entries * samples))
         shape = [minor.sizes[index] for index in indices]
         places = Tensor.of(indices, shape, range(len(rows[array])), Integers(None)).entries
