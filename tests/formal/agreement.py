@@ -17,9 +17,12 @@ def is_covered(certificate):
     subject = certificate["parameters"].keys() - {"rows", "against_depth", "bits", "loss"}
     lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
     if subject - {"weights_sha256"} == {"tensor_network"}:
-        return lower in ("flow", "contraction", "none") and upper in ("cut", "terms", "contraction")
+        rules = "cut", "terms", "contraction"
+        return lower in ("flow", "contraction", "blocks", "none") and upper in rules
     rules = None, "cut", "terms", "entries", "evaluation"
-    return subject <= _CIRCUIT and lower in ("evaluation", "positivity") and upper in rules
+    return (
+        subject <= _CIRCUIT and lower in ("evaluation", "positivity", "blocks") and upper in rules
+    )
 
 
 def assert_agreement(lean, certificates):

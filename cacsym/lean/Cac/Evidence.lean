@@ -53,9 +53,30 @@ structure Evaluation where
   /-- The matrix with this seed, number of rows and number of columns, for `probes`. -/
   seeded : Nat → Nat → Nat → Array Row
 
+/-- What the rule `blocks` is told about one part. -/
+structure PartNotes where
+  of : Array Nat
+  /-- One order, or one for each live value of the index `split`. -/
+  orders : Array (Array (Nat × Nat))
+  split : Option Nat := none
+  rows : Option Nat := none
+  columns : Option Nat := none
+  /-- The seeded array with this many entries. -/
+  seeded : Nat → Array Nat := fun _ => #[]
+  /-- `close`, which is true for `row` and false for `column`, and `factor`. -/
+  close : Option (Bool × Nat) := none
+
+/-- What the rule `blocks` is told. -/
+structure Blocks where
+  modulus : Nat
+  /-- Pairs of a variable and its value. -/
+  fixed : List (Nat × Nat) := []
+  parts : Array PartNotes
+
 inductive Lower
   | evaluation (steps : Array Step) (options : Evaluation)
   | positivity (steps : Array Step)
+  | blocks (evidence : Blocks)
 
 inductive RankUpper
   | cut (steps : Array Step)

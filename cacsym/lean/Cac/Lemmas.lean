@@ -51,6 +51,17 @@ theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {boun
   have ⟨_, rank⟩ := (net.flow_bound (K := K) h).exists
   ⟨_, rank⟩
 
+/-- `blocks` fixes variables, multiplies parts, keeps some lines, tests each closing, and multiplies the factors.
+`Circuit.sparse_sound` and `TensorNetwork.sparse_sound` put networks with given weights in this form. -/
+theorem blocks [IsCharP K 0] {net : SparseNetwork} {evidence : Blocks} {bound : Powers}
+    (h : net.blocks rows evidence = .ok bound) : RankGE (split rows (net.output (F := K))) bound.value :=
+  net.blocks_sound h
+
+/-- No term of the sum changes when the tensors keep only their entries at live values. -/
+theorem live_values (net : SparseNetwork) (σ : Assignment) : (net.weight σ : F) =
+    product net.indices.size fun t => ((net.tensor t).filter (net.liveAt fun _ => none).allows).get (fun z => (z : F)) σ :=
+  (net.live_values fun _ _ => rfl).symm
+
 /-! ## Upper bounds on a rank -/
 
 /-- On a circuit, and on a tensor network, shared or not. -/

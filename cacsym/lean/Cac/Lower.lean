@@ -1,4 +1,6 @@
+import Cac.Blocks.Rule
 import Cac.Evaluation.Run
+import Cac.Nonzeros.OfCircuit
 import Cac.Rules.PositiveDiagonal
 import Cac.Rules.ShallowFromEvaluation
 import Cac.Tables.Circuit
@@ -76,6 +78,11 @@ def lower (c : Circuit) (rows : Partition) (goal : Goal) : Lower → Check Found
     let table ← c.sidedTable rows steps
     table.requireGiven c.shared weights
     pure ⟨← positivity weights table, 0⟩
+  | .blocks evidence => do
+    require (goal = .rankFromBelow) "only an evaluation bounds from above"
+    let (net, inputs) ← c.sparse
+    let input := Std.HashMap.ofList c.variables.toList.zipIdx
+    pure ⟨← net.blocks ((rows.sides inputs).reading c.variables).isRow evidence fun v => input.getD v v, 0⟩
   | .evaluation steps options => do
     require (options.modulus.all isPrime) "modulus: expected a prime below 2^24"
     require (goal = .rankFromBelow ∨ c.weights.isSome ∧ options.modulus = none)
@@ -99,6 +106,12 @@ theorem lower_sound {evidence : Lower} {found : Found} (h : lower c rows goal ev
     have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
     exact ⟨spells.given_rankGE given placed
       (positive_diagonal positive spells.valid sided spells.channel), nofun, nofun⟩
+  | blocks evidence =>
+    rw [lower] at h; accepted h
+    obtain ⟨rfl, ⟨net, _⟩, same, _, bound, rfl⟩ := h
+    obtain ⟨rfl, t, spells, has⟩ := Circuit.sparse_sound (K := K) same
+    rw [funext (Sides.isRow_eq _)] at bound
+    exact ⟨has fun _ _ ne e => spells.rankGE ((net.blocks_sound bound).of_multiple ne e), nofun, nofun⟩
   | evaluation steps options =>
     rw [lower] at h; accepted h
     obtain ⟨prime, lossless, table, built, placed, ⟨last, closed⟩, evaluated, R, rank, rfl⟩ := h

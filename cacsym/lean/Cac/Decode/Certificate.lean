@@ -124,6 +124,8 @@ def certificate (json : Json) : Check Decoded := do
     | kind => unknown s!"the kind {kind.quote}"
   let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
     read version json
+  let rule := (json.field "evidence" (·.field "lower" (·.field "rule" string))).toOption
+  require (3 ≤ version ∨ rule ≠ some "blocks") "the rule blocks needs version 3"
   -- Version 1 is final, so what is unknown there is wrong.
   if let (1, .error (.notCovered reason)) := (version, decoded) then refuse reason else decoded
 

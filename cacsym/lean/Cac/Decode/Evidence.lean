@@ -77,6 +77,40 @@ def prime : Reader Nat := fun json => do
   require ((List.range' 2 (2 ^ 12)).all fun d => d ≥ modulus || modulus % d != 0) "expected a prime"
   return modulus
 
+/-- Pairs to multiply, which use each of the tensors, and each product but the last, once. -/
+def order (tensors : Nat) : Reader (Array (Nat × Nat)) := fun json => do
+  let pairs ← array (pair nat nat) json
+  require (pairs.size + 1 = tensors ∧ pairs.zipIdx.all fun ((a, b), k) => max a b < tensors + k)
+    s!"expected {tensors - 1} pairs of tensors and earlier products"
+  require (!hasDuplicate (pairs.map (·.1) ++ pairs.map (·.2))) "a tensor is used twice"
+  return pairs
+
+private def part : Reader PartNotes := fun json => do
+  let of ← json.field "of" (array nat)
+  require (0 < of.size) "of: expected at least one operand"
+  let (probes, closes) := (json.has "rows" || json.has "columns", json.has "close")
+  json.only (["of", "rows", "columns"] ++ (if probes then ["seed"] else []) ++ (if closes then ["close", "factor"] else []) ++
+    if json.has "split" then ["split", "orders"] else if 1 < of.size then ["order"] else [])
+  let seed ← if probes then json.field "seed" nat else pure 0
+  return {
+    of
+    split := ← json.optional "split" nat
+    orders := ← if json.has "split" then json.field "orders" (array (order of.size))
+      else if 1 < of.size then (#[·]) <$> json.field "order" (order of.size) else pure #[#[]]
+    rows := ← json.optional "rows" (nat 1)
+    columns := ← json.optional "columns" (nat 1)
+    seeded := fun count => (seeded seed 1 count).flatten
+    close := ← if closes then pure (some (← json.field "close" side, ← json.field "factor" nat)) else pure none }
+
+def blocks : Reader Blocks := fun json => do
+  json.only ["rule", "modulus", "fixed", "parts"]
+  let fixed ← json.optional "fixed" fun json => do
+    let pairs ← array (pair nat nat) json
+    require (0 < pairs.size) "expected at least one pair"
+    discard (increasing (2 ^ 53) (.list (pairs.map fun (v, _) => .int v)))
+    return pairs.toList
+  return { modulus := ← json.field "modulus" prime, fixed := fixed.getD [], parts := ← json.field "parts" (array part) }
+
 def lower (given : Bool) : Reader Lower := fun json => do
   match ← json.field "rule" string with
   | "evaluation" =>
@@ -92,6 +126,7 @@ def lower (given : Bool) : Reader Lower := fun json => do
   | "positivity" =>
     json.only ["rule", "steps"]
     return .positivity (← json.field "steps" (array (step #[["side"], ["matrix", "basis"]])))
+  | "blocks" => .blocks <$> blocks json
   | rule => unknown s!"the rule {rule.quote}"
 
 def rankUpper : Reader RankUpper := fun json => do

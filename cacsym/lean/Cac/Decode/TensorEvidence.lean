@@ -10,14 +10,6 @@ private def path (net : TensorNetwork) : Reader Path := fun json => do
   require (!hasDuplicate ((steps.map (·.2)).push (net.index first))) "it visits an index twice"
   return ⟨← json.field "dimension" (nat 2), first, steps.toList, ← json.field "last" nat⟩
 
-/-- Pairs to multiply, which use each of the tensors, and each product but the last, once. -/
-private def order (tensors : Nat) : Reader (Array (Nat × Nat)) := fun json => do
-  let pairs ← array (pair nat nat) json
-  require (pairs.size + 1 = tensors ∧ pairs.zipIdx.all fun ((a, b), k) => max a b < tensors + k)
-    s!"expected {tensors - 1} pairs of tensors and earlier products"
-  require (!hasDuplicate (pairs.map (·.1) ++ pairs.map (·.2))) "a tensor is used twice"
-  return pairs
-
 /-- Pairs of a variable and a number, by increasing variable. There are `size v` numbers for `v`, from `least` on. -/
 private def byVariable (variables least : Nat) (size : Nat → Nat) : Reader (List (Nat × Nat)) := fun json => do
   let pairs ← array (pair nat (nat least)) json
@@ -46,6 +38,7 @@ def tensorLower (net : TensorNetwork) (given : Bool) : Reader TensorLower := fun
   match ← json.field "rule" string with
   | "flow" => json.only ["rule", "paths"]; return .flow (← json.field "paths" (array (path net))).toList
   | "contraction" => .contraction <$> minor net given json
+  | "blocks" => .blocks <$> blocks json
   | "none" => json.only ["rule"]; return .none
   | rule => unknown s!"the rule {rule.quote}"
 

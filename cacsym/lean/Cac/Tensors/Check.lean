@@ -1,4 +1,5 @@
 import Cac.Check
+import Cac.Nonzeros.OfTensors
 import Cac.Tensors.Flow
 import Cac.Tensors.Minor
 import Cac.Tensors.Terms
@@ -26,6 +27,7 @@ def TensorLower.apply (net : TensorNetwork) (weights : Option (Array Given)) (ro
     require weights.isNone "the rule flow is not for given weights"
     net.flow rows paths
   | .contraction minor => return [(← net.minor rows minor weights, 1)]
+  | .blocks evidence => do (← net.sparse weights).blocks rows evidence
   | .none => pure [(0, 1)]
 
 def TensorLower.lossless : TensorLower → Bool
@@ -41,6 +43,8 @@ theorem TensorLower.apply_sound {K : Type} [Field K] [IsCharP K 0] {net : Tensor
     exact (net.flow_bound h.2).mono fun _ rank => ⟨rank, nofun⟩
   · obtain ⟨R, h, rfl⟩ := h
     simpa [Powers.value, lossless] using net.contraction_minor (K := K) h
+  · have ⟨_, same, h⟩ := h
+    exact net.sparse_sound same fun _ _ ne e => ⟨(SparseNetwork.blocks_sound _ h).of_multiple ne e, nofun⟩
   · exact h ▸ net.has_of_forall fun _ => ⟨rankGE_zero, nofun⟩
 
 def TensorRankUpper.apply (c : TensorCertificate) (rows : Nat → Bool) (lower : Powers) : TensorRankUpper → Check Powers

@@ -1,4 +1,5 @@
 import Cac.Sparse.Rank
+import Cac.Tensors.Integers
 import Cac.Tensors.Plan
 /-!
 # `contraction_minor`: the rank of a network of integer tensors
@@ -130,18 +131,8 @@ theorem rank_sound [IsCharP F p] {order : Array (Nat × Nat)} (h : c.rank p rows
     exact sumOn_congr positive fun σ hσ _ => by rw [down a σ hσ, across b σ hσ]
 
 theorem sameInteger (c : Contraction) {x : Inputs F} {y : Inputs K} (same : ∀ i j, SameInteger (x i j) (y i j)) :
-    SameInteger (c.output x) (c.output y) := by
-  have product {f : Nat → F} {g : Nat → K} (h : ∀ i, SameInteger (f i) (g i)) n :
-      SameInteger (product n f) (product n g) := by
-    induction n with
-    | zero => exact ⟨1, Ring.intCast_one.symm, Ring.intCast_one.symm⟩
-    | succ n ih => exact ih.mul (h n)
-  have sumOver n {f : Assignment → F} {g : Assignment → K} (h : ∀ σ, SameInteger (f σ) (g σ)) :
-      SameInteger (sumOver c.size n f) (sumOver c.size n g) := by
-    induction n generalizing f g with
-    | zero => exact h _
-    | succ n ih => exact ih fun _ => .sum (fun _ => h _) _
-  exact sumOver _ fun _ => (product (fun _ => .cast _) _).mul (product (fun _ => same _ _) _)
+    SameInteger (c.output x) (c.output y) :=
+  .sumOver fun _ => (SameInteger.product (fun _ => .cast _) _).mul (.product (fun _ => same _ _) _)
 
 /-- A rank that is exact, or found modulo a prime, bounds the rank over `K`. -/
 theorem rankGE [IsCharP K 0] {order : Array (Nat × Nat)} (prime : p = 0 ∨ isPrime p)

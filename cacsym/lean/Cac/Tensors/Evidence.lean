@@ -26,6 +26,7 @@ structure Minor where
 inductive TensorLower
   | flow (paths : List Path)
   | contraction (minor : Minor)
+  | blocks (evidence : Blocks)
   | none
 
 inductive TensorRankUpper

@@ -32,12 +32,12 @@ def sums : Plan → (rest : List Nat) → List Nat
   | pair _ summed left right, rest => summed ++ left.sums (right.sums rest)
   | _, rest => rest
 
-private theorem leaves_eq (plan : Plan) (rest : List Nat) : plan.leaves rest = plan.leaves [] ++ rest := by
+theorem leaves_eq (plan : Plan) (rest : List Nat) : plan.leaves rest = plan.leaves [] ++ rest := by
   induction plan generalizing rest with
   | pair _ _ left right first second => rw [leaves, first, second, leaves, first (right.leaves []), List.append_assoc]
   | _ => rfl
 
-private theorem sums_eq (plan : Plan) (rest : List Nat) : plan.sums rest = plan.sums [] ++ rest := by
+theorem sums_eq (plan : Plan) (rest : List Nat) : plan.sums rest = plan.sums [] ++ rest := by
   induction plan generalizing rest with
   | pair _ _ left right first second => rw [sums, first, second, sums, first (right.sums [])]; simp
   | _ => rfl
