@@ -24,17 +24,23 @@ _CUTTING, _ARGUING = 500, 4000
 _UNLIMITED = 2**256
 
 
-def sufficient_width(network: Network | TensorNetwork, lower: Bound[Lower] | None) -> Bound[Upper]:
+def sufficient_width(
+    network: Network | TensorNetwork, lower: Bound[Lower] | None, formal: bool = False
+) -> Bound[Upper]:
     """The narrowest shallow network that an argument shows to be enough."""
-    widths = (width for each in arguments("width", network) for width in each(network, lower))
+    widths = (
+        width for each in arguments("width", network, formal) for width in each(network, lower)
+    )
     narrowest: Bound[Upper] = min(widths, key=lambda width: width.value)
     return narrowest
 
 
-def finalists(network: Network | TensorNetwork, budget: int) -> list[AnyMatricization]:
+def finalists(
+    network: Network | TensorNetwork, budget: int, formal: bool = False
+) -> list[AnyMatricization]:
     """The partition with the highest rank that was found, and any other that may yet pass it."""
-    contest = Contest(network, budget)
-    for enter_partitions in arguments("partitions", network):
+    contest = Contest(network, budget, formal)
+    for enter_partitions in arguments("partitions", network, formal):
         enter_partitions(contest)
     best = contest.best
     others = () if contest.is_won() else map(contest.matricization, contest.hopefuls)
@@ -48,12 +54,13 @@ class Contest(Generic[Subject]):
     without a limit.
     """
 
-    def __init__(self, network: Subject, budget: int) -> None:
+    def __init__(self, network: Subject, budget: int, formal: bool = False) -> None:
         self.network, self.budget, self.meter = network, budget, Meter(_UNLIMITED)
+        self.formal = formal  #: only the arguments that the formal checker covers take part
         self.search = Search(network.inputs, self._rank)
         self.matricization = cache(self._matricization)
         self.hopefuls: list[Partition] = []  #: the final arguments may try these too
-        self.width = sufficient_width(network, None).value
+        self.width = sufficient_width(network, None, formal).value
 
     @property
     def best(self) -> Matricization[Subject]:
@@ -79,7 +86,8 @@ class Contest(Generic[Subject]):
                 break
             self.search.enter(rival.rows)
             if self.best is rival and rival.lower.entries is not None:
-                self.width = min(self.width, sufficient_width(self.network, rival.lower).value)
+                width = sufficient_width(self.network, rival.lower, self.formal)
+                self.width = min(self.width, width.value)
 
     def award(self, rows: Partition, bound: Bound[Lower]) -> None:
         """Enter a partition that an argument chose while it found this bound."""
@@ -88,7 +96,7 @@ class Contest(Generic[Subject]):
 
     def _matricization(self, rows: Partition) -> Matricization[Subject]:
         self.meter.charge(_CUTTING * self.network.inputs)
-        return Matricization(self.network, rows, self.budget)
+        return Matricization(self.network, rows, self.budget, self.formal)
 
     def _rank(self, rows: Partition) -> Powers | int:
         """A limit is the user's concern only if the first partition is past it."""

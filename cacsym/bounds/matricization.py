@@ -32,14 +32,19 @@ def read_budget(budget: object) -> int:
 
 
 class Matricization(Generic[Subject]):
-    """A network with a partition. `budget` is the size of the largest dense minor to try."""
+    """A network with a partition. `budget` is the size of the largest dense minor to try.
 
-    def __init__(self, network: Subject, rows: Partition, budget: int) -> None:
-        self.network, self.rows, self.budget = network, rows, budget
+    With `formal`, it tries only the arguments that the formal checker covers.
+    """
+
+    def __init__(
+        self, network: Subject, rows: Partition, budget: int, formal: bool = False
+    ) -> None:
+        self.network, self.rows, self.budget, self.formal = network, rows, budget, formal
         self.work = 0  #: that the arguments have done, in the checker's units
         self.found: list[Bound[Lower]] = []  #: the lower bounds so far, the best one last
         self._derived: dict[object, Any] = {}
-        cuts = (argument(self) for argument in arguments("cut", network))
+        cuts = (argument(self) for argument in arguments("cut", network, formal))
         self.cut: Bound[Upper] = min(filter(None, cuts), key=lambda cut: cut.value)
 
     def derived(self, function: Callable[[Self], T]) -> T:
@@ -65,7 +70,7 @@ class Matricization(Generic[Subject]):
     def argue(self, role: Literal["lower", "final"], to_beat: Powers | int = NO_RANK) -> None:
         """Try the arguments in turn, until the rank is known. They may skip what cannot beat
         `to_beat`."""
-        for argument in arguments(role, self.network):
+        for argument in arguments(role, self.network, self.formal):
             if self.is_settled():
                 return
             for bound in argument(self, max([to_beat, *(b.value for b in self.found[-1:])])):
@@ -73,7 +78,7 @@ class Matricization(Generic[Subject]):
 
     def tighten(self) -> None:
         """Replace the cut by a cheaper one at the given weights, unless the rank is known."""
-        for argument in arguments("upper", self.network):
+        for argument in arguments("upper", self.network, self.formal):
             if not self.is_settled():
                 self.cut = min([self.cut, *argument(self)], key=lambda cut: cut.value)
 

@@ -16,6 +16,7 @@ first needed, so a job imports only the libraries that its own arguments use.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any, Literal, NamedTuple
 
@@ -34,6 +35,8 @@ class Argument(NamedTuple):
     weights: Weights
     #: It serves exponentials too, since it reads nothing of the weights but `residues` and zeros.
     modular: bool = False
+    #: The formal checker covers every rule that it writes.
+    formal: bool = False
 
     def run(self, *values: object) -> Any:
         module, _, name = self.function.partition(":")
@@ -50,38 +53,47 @@ class Argument(NamedTuple):
         )
 
 
+_formal = partial(Argument, formal=True)
+
 #: Those of one role are tried in this order, which has the cheapest first.
 ARGUMENTS = (
-    Argument("cut", "circuits.cut:cut_bound", Network, "any"),
-    Argument("cut", "tensors.flow:cut_bound", TensorNetwork, "any", modular=True),
+    _formal("cut", "circuits.cut:cut_bound", Network, "any"),
+    _formal("cut", "tensors.flow:cut_bound", TensorNetwork, "any", modular=True),
     Argument("cut", "tensors.net_inputs:rank_bound", TensorNetwork, "exponential"),
-    Argument("lower", "circuits.witness:witness_bounds", Network, "generic"),
-    Argument("lower", "circuits.positivity:positivity_bounds", Network, "given"),
-    Argument("lower", "circuits.diagonal:diagonal_bounds", Network, "given"),
-    Argument("lower", "blocks.bound:block_bounds", _ANY, "given", modular=True),
-    Argument("lower", "circuits.minor:minor_bounds", Network, "any"),
-    Argument("lower", "circuits.diagonal:lossless_bounds", Network, "given"),
-    Argument("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
-    Argument("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any", modular=True),
+    _formal("lower", "circuits.witness:witness_bounds", Network, "generic"),
+    _formal("lower", "circuits.positivity:positivity_bounds", Network, "given"),
+    _formal("lower", "circuits.diagonal:diagonal_bounds", Network, "given"),
+    _formal("lower", "blocks.bound:block_bounds", _ANY, "given", modular=True),
+    _formal("lower", "circuits.minor:minor_bounds", Network, "any"),
+    _formal("lower", "circuits.diagonal:lossless_bounds", Network, "given"),
+    _formal("lower", "tensors.flow:flow_bounds", TensorNetwork, "unshared generic"),
+    _formal("lower", "tensors.contraction:contraction_bounds", TensorNetwork, "any", modular=True),
     Argument("final", "purity.bound:purity_bounds", _ANY, "given"),
     Argument("upper", "live:cut_bounds", _ANY, "given"),
-    Argument("width", "circuits.terms:width_bounds", Network, "any"),
-    Argument("width", "tensors.terms:width_bounds", TensorNetwork, "any", modular=True),
+    _formal("width", "circuits.terms:width_bounds", Network, "any"),
+    _formal("width", "tensors.terms:width_bounds", TensorNetwork, "any", modular=True),
     Argument("width", "tensors.net_inputs:width_bounds", TensorNetwork, "exponential"),
     Argument("width", "live:width_bounds", _ANY, "given"),
     Argument("stronger", "cp.dimension:dimension_bounds", _ANY, "generic"),
     Argument("stronger", "cp.koszul:koszul_bounds", _ANY, "any"),
     Argument("narrower", "cp.decomposition:decomposition_bounds", _ANY, "given"),
-    Argument("partitions", "circuits.partitions:enter_partitions", Network, "any"),
-    Argument(
+    _formal("partitions", "circuits.partitions:enter_partitions", Network, "any"),
+    _formal(
         "partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any", modular=True
     ),
-    Argument("partitions", "blocks.bound:enter_partitions", _ANY, "given", modular=True),
+    _formal("partitions", "blocks.bound:enter_partitions", _ANY, "given", modular=True),
 )
 
 
-def arguments(role: Role, network: Network | TensorNetwork) -> Iterator[Callable[..., Any]]:
-    """The functions of this role that apply to the network, in order."""
+def arguments(
+    role: Role, network: Network | TensorNetwork, formal: bool
+) -> Iterator[Callable[..., Any]]:
+    """The functions of this role that apply to the network, in order. With `formal`, only those
+    that the formal checker covers."""
     for argument in ARGUMENTS:
-        if argument.role == role and argument.applies_to(network):
+        if (
+            argument.role == role
+            and argument.applies_to(network)
+            and (argument.formal or not formal)
+        ):
             yield argument.run

@@ -18,6 +18,7 @@ from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import fundamental
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
+from cacsym.claims.formal import require_covered
 from cacsym.errors import InputError
 from cacsym.files.load import as_any_network
 from cacsym.files.memory import collector_paused
@@ -40,6 +41,7 @@ def certify(
     generic: bool = False,
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
+    formal: bool = False,
 ) -> Certificate:
     """Prove how wide a network of depth `against_depth` must be to equal this one's output.
 
@@ -49,6 +51,7 @@ def certify(
     `budget` is the size of the largest dense minor to try. For the paper's models the cost grows
     with the depth and the width, not with the number of inputs. With `features`, such as "1,x,x^2",
     each input vector holds those functions of a real number, and the claim is about real inputs.
+    With `formal`, use only the rules that the formal checker covers.
 
     With `epsilon`, prove how wide a shallow network must be to come within that relative error of
     the given weights, in the Frobenius norm. With `nats`, the network is a distribution P: prove
@@ -71,6 +74,8 @@ def certify(
     '16'
     """
     network = as_any_network(network, generic)
+    if formal:
+        require_covered(network, against=against, epsilon=epsilon, nats=nats)
     if decomposition is not None and any(each is not None for each in (against, epsilon, nats)):
         raise InputError(_ONLY_EXACT)
     if against is not None and nats is not None:
@@ -89,7 +94,7 @@ def certify(
         from cacsym.claims.approximate import plan_capacity
 
         return plan_capacity(network, epsilon, against_depth, budget, features).prove()
-    return plan(network, against_depth, budget, features, decomposition).prove()
+    return plan(network, against_depth, budget, features, decomposition, formal).prove()
 
 
 def plan_against(
@@ -100,8 +105,11 @@ def plan_against(
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
     decomposition: object = None,
+    formal: bool = False,
 ) -> Plan:
     """The rival is a tree: the network's own if `against` is "self", and otherwise another."""
+    if formal:
+        require_covered(network, against=against)
     if decomposition is not None:
         raise InputError(_ONLY_EXACT)
     if to_integer(against_depth, "the depth to compare with", least=1) != 1:
@@ -125,8 +133,11 @@ def plan(
     budget: int = DEFAULT_BUDGET,
     features: Features | None = None,
     decomposition: object = None,
+    formal: bool = False,
 ) -> Plan:
     depth = rival_depth(network, against_depth)
+    if formal:
+        require_covered(network, features=features, decomposition=decomposition)
     table = feature_table(network, features)
     weights = store(network.weights)
     digest = users = None
@@ -139,7 +150,7 @@ def plan(
         network, weights.digest, against_depth=depth, features=table, decomposition_sha256=digest
     )
     budget = read_budget(budget)
-    return Plan(parameters, partial(_prove, network, parameters, weights, budget, users))
+    return Plan(parameters, partial(_prove, network, parameters, weights, budget, users, formal))
 
 
 def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
@@ -173,6 +184,7 @@ def _prove(
     weights: GivenWeights,
     budget: int,
     users_bound: Callable[[], Bound[Upper]] | None,
+    formal: bool,
 ) -> Certificate:
     depth, users = parameters.against_depth, users_bound() if users_bound else None
 
@@ -181,7 +193,7 @@ def _prove(
         most = upper = stronger = None
         if depth == 1:
             width = users or counted_width(matricization, lower)
-            gap = Gap(network, lower, width.value, budget)
+            gap = Gap(network, lower, width.value, budget, formal)
             if passing := gap.stronger():
                 least, stronger = passing.value, passing.evidence()
             width = users or gap.narrower() or width
@@ -205,18 +217,20 @@ def _prove(
         )
         return Capacity(parameters, claim, evidence)
 
-    return seal_best(width_finalists(unrounded(network), depth, budget), document)
+    return seal_best(width_finalists(unrounded(network), depth, budget, formal), document)
 
 
 def width_finalists(
-    network: Network | TensorNetwork, depth: int, budget: int
+    network: Network | TensorNetwork, depth: int, budget: int, formal: bool = False
 ) -> Sequence[AnyMatricization]:
     """The best of the partitions that bound the width at this depth, as `seal_best` takes them."""
     rows = Partition("even" if depth == 1 else f"blocks:{2 ** (depth - 1)}")
     if (model := fundamental.generic_model(network)) is None and depth == 1:
-        return finalists(network, budget)
-    if model is not None and (witnessed := fundamental.witnessed(model, rows, depth, budget)):
+        return finalists(network, budget, formal)
+    if model is not None and (
+        witnessed := fundamental.witnessed(model, rows, depth, budget, formal)
+    ):
         return [witnessed]
-    only = Matricization(network, rows, budget)
+    only = Matricization(network, rows, budget, formal)
     only.argue("lower")
     return [only]

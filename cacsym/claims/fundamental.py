@@ -14,14 +14,14 @@ def generic_model(network: Network | TensorNetwork) -> Network | None:
 
 
 def witnessed(
-    model: Network, rows: Partition, depth: int, budget: int
+    model: Network, rows: Partition, depth: int, budget: int, formal: bool
 ) -> Matricization[Network] | None:
     """With the bound of the AFP's witness, or of the best for this depth. None for a shallow model
     with a wide pool, whose rank a minor may show to be higher."""
     is_afp = _is_the_afps_case(model, depth)
     if not is_afp and len(model.rs or ()) == 3:
         return None
-    matricization = Matricization(model, rows, budget)
+    matricization = Matricization(model, rows, budget, formal)
     matricization.offer((afp_bound if is_afp else witness_bound)(matricization))
     return matricization
 

@@ -38,6 +38,10 @@ AgainstDepth = Annotated[
 Budget = Annotated[
     int, Option("--budget", metavar="SIZE", help="The size of the largest dense minor to try.")
 ]
+Formal = Annotated[
+    bool,
+    Option("--formal", help="Use only the rules that `verify --formal` covers. Needs no Lean."),
+]
 Features = Annotated[
     str | None,
     Option(metavar="1,x,x^2", help="Functions that turn a real number into each input vector."),

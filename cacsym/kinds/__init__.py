@@ -506,6 +506,7 @@ KINDS = {
             "decomposition",
             "features",
             "budget",
+            "formal",
         ),
         _plan_capacity,
         _width,
@@ -513,7 +514,7 @@ KINDS = {
     "rank": Kind(
         "The rank of a matricization",
         ("rows",),
-        (*_ANY_WEIGHTS, "features", "budget"),
+        (*_ANY_WEIGHTS, "features", "budget", "formal"),
         _plan_rank,
         _rank,
     ),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from cacsym import check
 from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
+from cacsym.claims.formal import uncovered_rule
 from cacsym.errors import as_cacsym_error
 from cacsym.kinds import KINDS, Summary, summarize
 from cacsym.sweep.keys import Options
@@ -49,7 +50,7 @@ def perform(job: Job) -> Answer:
     """Judge the present file, and prove the set unless that file is up to date."""
     try:
         parameters, prove = KINDS[job.kind].plan(job.options)
-        answer = _judge(job.present, job.kind, parameters)
+        answer = _judge(job.present, job.kind, parameters, bool(job.options.get("formal")))
         if answer.exit_code and not job.check_only:
             certificate = prove()
             answer = _success("built", certificate, certificate.text)
@@ -58,7 +59,7 @@ def perform(job: Job) -> Answer:
     return answer
 
 
-def _judge(text: str | None, kind: str, parameters: Part) -> Answer:
+def _judge(text: str | None, kind: str, parameters: Part, formal: bool) -> Answer:
     if text is None:
         return Answer("missing", 1, "build without --check to write it")
     try:
@@ -70,6 +71,8 @@ def _judge(text: str | None, kind: str, parameters: Part) -> Answer:
         return Answer("stale", 1, f"its kind is {found}, and the manifest's is {kind}")
     if differing := differences(certificate.document.parameters, parameters):
         return Answer("stale", 1, f"differs from the manifest in {', '.join(differing)}")
+    if formal and (rule := uncovered_rule(certificate.document)):
+        return Answer("stale", 1, f"the formal checker does not cover its rule {rule}")
     return _success("up-to-date", certificate)
 
 

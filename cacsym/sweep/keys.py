@@ -148,6 +148,7 @@ READERS: dict[str, Callable[[object, str], Value]] = {
     "from": _point,
     "to": _point,
     "budget": whole,
+    "formal": _flag,
 }
 
 

@@ -26,9 +26,9 @@ MOST_TENSORS, MOST_WEIGHTS = 2**10, 2**20
 
 def counted_width(matricization: AnyMatricization, lower: Bound[Lower]) -> Bound[Upper]:
     """A width that suffices, with no search: a count of terms or, for a matrix, its rank."""
-    width = sufficient_width(matricization.network, lower)
+    width = sufficient_width(matricization.network, lower, matricization.formal)
     is_matrix = matricization.network.inputs == 2 and len(matricization.rows.variables(2)) == 1
-    if is_matrix and lower.value < width.value:
+    if is_matrix and lower.value < width.value and not matricization.formal:
         matricization.tighten()
         if (rank := matricization.upper(lower)).value < width.value:
             return Bound(rank.value, lambda: MatrixRank(rank.evidence()))
@@ -39,13 +39,20 @@ class Gap:
     """The shallow width is from `least` to `most`. `rank` is the best matricization's.
 
     An argument reads these, and does no work unless the sizes leave room for a better bound.
-    `budget` is the size of the largest dense minor to try.
+    `budget` is the size of the largest dense minor to try. With `formal`, only the arguments that
+    the formal checker covers are tried.
     """
 
     def __init__(
-        self, subject: Network | TensorNetwork, lower: Bound[Lower], most: Powers, budget: int
+        self,
+        subject: Network | TensorNetwork,
+        lower: Bound[Lower],
+        most: Powers,
+        budget: int,
+        formal: bool = False,
     ) -> None:
         self._subject, self.budget, self.most = subject, budget, most
+        self._formal = formal
         self.rank = self.least = lower.value.at_most(budget)
         self._is_known = self.rank < budget and is_small(subject)
 
@@ -74,7 +81,7 @@ class Gap:
     def stronger(self) -> Bound[Stronger] | None:
         """The highest bound above `least` that an argument finds. It raises `least`."""
         best = None
-        for argument in arguments("stronger", self._subject):
+        for argument in arguments("stronger", self._subject, self._formal):
             for best in self._tried(argument):
                 self.least = int(best.value)
         return best
@@ -82,7 +89,7 @@ class Gap:
     def narrower(self) -> Bound[Upper] | None:
         """The lowest bound below `most` that an argument finds. It lowers `most`."""
         best = None
-        for argument in arguments("narrower", self._subject):
+        for argument in arguments("narrower", self._subject, self._formal):
             for best in self._tried(argument):
                 self.most = best.value
         return best

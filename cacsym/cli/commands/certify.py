@@ -23,6 +23,7 @@ def certify(
     features: options.Features = None,
     generic: options.Generic = False,
     budget: options.Budget = 1024,
+    formal: options.Formal = False,
     output: options.Output = None,
 ) -> None:
     """Prove how wide a shallower network must be.
@@ -51,6 +52,7 @@ def certify(
             decomposition=decomposition,
             budget=budget,
             features=features,
+            formal=formal,
         )
         is_shallow = against is None and against_depth == 1
         diagnosable = (

@@ -25,6 +25,7 @@ def rank(
     features: options.Features = None,
     generic: options.Generic = False,
     budget: options.Budget = 1024,
+    formal: options.Formal = False,
     output: options.Output = None,
 ) -> None:
     """Bound a matricization's rank from both sides.
@@ -39,7 +40,13 @@ def rank(
         network = cacsym.load_network(**named, generic=generic)
         doing("Searching for a proof")
         certificate = cacsym.rank(
-            network, rows, epsilon=epsilon, nats=nats, budget=budget, features=features
+            network,
+            rows,
+            epsilon=epsilon,
+            nats=nats,
+            budget=budget,
+            features=features,
+            formal=formal,
         )
         reasons = []
         if epsilon is None and nats is None and isinstance(network, cacsym.Network):

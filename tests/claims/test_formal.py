@@ -1,0 +1,81 @@
+"""`formal` keeps to the rules that the formal checker covers. tests/formal runs that checker."""
+
+import json
+from dataclasses import replace
+
+import pytest
+
+import cacsym
+from cacsym import InputError, boltzmann_machine, certify, rank
+from cacsym.claims.formal import uncovered_rule
+from cacsym.network.features import Gaussians
+from tests.claims.test_purity import circuit
+
+#: The purity gives its best bounds.
+TREE = circuit([1, 4, 4, 4, 4, 4, 2], low=0.01)
+SMALL = circuit([1, 2, 2], low=0.01)
+
+
+def even_rank(network, **options):
+    return rank(network, "even", **options)
+
+
+each_claim = pytest.mark.parametrize("prove", [certify, even_rank])
+
+
+@each_claim
+def test_it_leaves_out_a_stronger_rule(prove):
+    assert uncovered_rule(prove(TREE, budget=8).document) == "purity"
+    assert uncovered_rule(prove(TREE, budget=8, formal=True).document) is None
+
+
+@each_claim
+def test_it_changes_nothing_where_the_best_rule_is_covered(prove):
+    assert prove([2, 3, 2, 2], formal=True).text == prove([2, 3, 2, 2]).text
+
+
+@each_claim
+@pytest.mark.parametrize(
+    ("network", "options", "cause"),
+    [
+        (SMALL, {"epsilon": "1/10"}, "no claim with epsilon"),
+        (SMALL, {"nats": 0}, "no claim with nats"),
+        (SMALL, {"features": "1,x"}, "no claim with features"),
+        (replace(SMALL, features=Gaussians(((0, 1),) * 2, ((1, 1),) * 2)), {}, "Gaussian ones"),
+        (boltzmann_machine(weights=[[[1, -1], [2, -2]]]), {}, "weights that are exponentials"),
+    ],
+)
+def test_what_is_not_covered_is_refused(prove, network, options, cause):
+    with pytest.raises(InputError, match=f"the formal checker covers .*{cause}"):
+        prove(network, formal=True, **options)
+
+
+def test_it_leaves_out_the_bounds_that_need_no_partition():
+    cube = cacsym.load_network("ai,bi,ci->abc", sizes="a=3,b=3,c=3,i=9")
+    assert uncovered_rule(certify(cube).document) is not None
+    assert uncovered_rule(certify(cube, formal=True).document) is None
+
+
+def test_a_rival_that_is_not_covered_is_refused():
+    with pytest.raises(InputError, match="no claim with against"):
+        certify(SMALL, against="self", epsilon="1/10", formal=True)
+
+
+@pytest.mark.parametrize("command", [["certify"], ["rank", "--rows", "even"]])
+def test_the_commands(command, cli, tmp_path):
+    cacsym.save_network(TREE, network := tmp_path / "tree.json")
+    output = tmp_path / "out.json"
+    assert cli(*command, network, "--budget", "8", "--formal", "-o", output).code == 0
+    assert json.loads(output.read_text())["evidence"]["lower"]["rule"] != "purity"
+
+
+def test_a_manifest_replaces_a_file_with_a_rule_that_is_not_covered(tmp_path):
+    cacsym.save_network(TREE, tmp_path / "tree.json")
+    manifest = tmp_path / "parameters.toml"
+    manifest.write_text(text := "[[set]]\nname = 'a'\nnetwork = 'tree.json'\nbudget = 8\n")
+    cacsym.build(manifest)
+    manifest.write_text(f"{text}formal = true\n")
+    [found] = cacsym.build(manifest, check=True)
+    assert found.status == "stale"
+    assert found.message == "the formal checker does not cover its rule purity"
+    assert [cacsym.build(manifest)[0].status for _ in range(2)] == ["built", "up-to-date"]
