@@ -1,16 +1,18 @@
 """The rule `blocks`, on seeded random evidence and on the prover's: both checkers agree."""
 
+import json
 import random
 from copy import deepcopy
 from dataclasses import replace
 
+import msgspec
 import numpy as np
 import pytest
 
 import cacsym
 from cacsym.network import Conv, Input, Network, Pool, as_tensor_network, deep_model
 from tests.check.arguments.test_blocks import mended, random_network, random_parts
-from tests.claims.test_blocks import chain, two_ways, uniform
+from tests.claims.test_blocks import by_blocks, chain, two_ways, uniform
 from tests.formal.agreement import assert_agreement
 from tests.formal.test_random import settled
 from tests.formal.test_sparse import sparse
@@ -76,8 +78,8 @@ def test_random_evidence_about_circuits(lean):
         circuit = random_circuit(generator)
         general = as_tensor_network(circuit)
         network = {"sizes": general.sizes, "tensors": general.tensors, "variables": range(4)}
-        about = cacsym.rank(replace(circuit, weights=None), "even").data
-        given = cacsym.rank(circuit, "even").data
+        about = cacsym.rank(replace(circuit, weights=None), "even", formal=True).data
+        given = cacsym.rank(circuit, "even", formal=True).data
         about = changed(given, "evidence.upper", about["evidence"]["upper"])
         for _ in range(3):
             certificates += with_random_blocks(generator, about, network)
@@ -88,14 +90,16 @@ def test_random_evidence_about_circuits(lean):
 
 
 def test_what_the_prover_writes(lean):
-    tree = uniform(Network(deep_model([1, 6, 6, 6, 6, 3])))
+    tree, ways = uniform(Network(deep_model([1, 6, 6, 6, 6, 3]))), two_ways(4)
+    by_cases = json.loads(msgspec.json.encode(by_blocks(ways, [0, 1, 4], 64).evidence()))
+    other = cacsym.rank(ways, [0, 1, 4], budget=2, formal=True).data
     written = [
-        cacsym.rank(chain(40, 4, 8), "even", budget=64),
-        cacsym.certify(tree, budget=32),
-        cacsym.rank(two_ways(4), [0, 1, 4], budget=15),
+        cacsym.rank(chain(40, 4, 8), "even", budget=64, formal=True).data,
+        cacsym.certify(tree, budget=32, formal=True).data,
+        settled(changed(other, "evidence.lower", by_cases)),
     ]
-    assert {each.document.evidence.lower.rule for each in written} == {"blocks"}
-    assert len(assert_agreement(lean, [each.data for each in written])) == 3
+    assert {each["evidence"]["lower"]["rule"] for each in written} == {"blocks"}
+    assert len(assert_agreement(lean, written)) == 3
 
 
 def test_it_needs_version_3_and_given_weights(lean):
