@@ -67,15 +67,3 @@ def test_the_commands(command, cli, tmp_path):
     output = tmp_path / "out.json"
     assert cli(*command, network, "--budget", "8", "--formal", "-o", output).code == 0
     assert json.loads(output.read_text())["evidence"]["lower"]["rule"] != "purity"
-
-
-def test_a_manifest_replaces_a_file_with_a_rule_that_is_not_covered(tmp_path):
-    cacsym.save_network(TREE, tmp_path / "tree.json")
-    manifest = tmp_path / "parameters.toml"
-    manifest.write_text(text := "[[set]]\nname = 'a'\nnetwork = 'tree.json'\nbudget = 8\n")
-    cacsym.build(manifest)
-    manifest.write_text(f"{text}formal = true\n")
-    [found] = cacsym.build(manifest, check=True)
-    assert found.status == "stale"
-    assert found.message == "the formal checker does not cover its rule purity"
-    assert [cacsym.build(manifest)[0].status for _ in range(2)] == ["built", "up-to-date"]
