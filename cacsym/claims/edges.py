@@ -172,7 +172,7 @@ def enclose(
     from cacsym.bounds.spectrum.zero import require_nonzero
 
     parameters = EdgesParameters.about(network, weights.digest, epsilon=Fraction(1, 2))
-    allowance, best = spectrum_allowance(edged.network), None
+    allowance, best = float(spectrum_allowance(edged.network)), None
     bits = FIRST_BITS if edge_spectra_price(edged, FIRST_BITS) <= _CHEAP else None
     _require_affordable(edge_spectra_price(edged, bits), edged.network)
     while True:

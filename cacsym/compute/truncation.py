@@ -80,7 +80,7 @@ class _Roots(Sweep[int, Array]):
 
 
 def _root(channels: Array) -> Array:
-    return rescaled(np.linalg.qr(channels, mode="r"))[0]
+    return rescaled(np.asarray(np.linalg.qr(channels, mode="r")))[0]
 
 
 class _Projection(NamedTuple):
@@ -159,7 +159,7 @@ def rebuilt(
 
     if isinstance(network, Network):
         return _circuit(network, [list(map(stored, _chain(each))) for each in tensors])
-    sizes, factors, weights = list(network.sizes), [], []
+    sizes, factors, weights = list(network.sizes), [], list[RationalMatrix]()
     for core, indices, outer in tensors:
         inner = {index: len(sizes) + number for number, index in enumerate(outer)}
         sizes += (matrix.shape[1] for matrix in outer.values())
@@ -214,7 +214,8 @@ def _circuit(circuit: Network, chains: Sequence[Sequence[RationalMatrix]]) -> Ne
 def squared_error(first: Balanced, second: Balanced) -> float:
     """Of the second network, relative to the first. The two must read their variables alike."""
     read = dict(zip(second.network.variables, first.network.variables, strict=True))
-    theirs = [(x, [read.get(i, ~i) for i in indices]) for x, indices in second.operands()]
+    labels = ([read.get(i, ~i) for i in tensor.indices] for tensor in second.network.tensors)
+    theirs = zip(second.arrays, labels, strict=True)
     operands = [*first.operands(), *theirs]
     plan = plan_einsum([(array.shape, labels) for array, labels in operands], (), plan_elimination)
     cosine = float(np.sum(plan.run([array for array, _ in operands])))

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
 from math import inf, log2, prod
 from typing import NamedTuple, TypeAlias
 
@@ -88,7 +87,8 @@ class BallPrices(NamedTuple):
         self, first: TensorNetwork, second: TensorNetwork, plans: Sequence[Contraction] = ()
     ) -> float:
         pairs = (first, first), (first, second), (second, second)
-        return sum(self.inner_product(*x, plan) for x, plan in zip_longest(pairs, plans))
+        each = zip(pairs, plans or [None] * 3, strict=True)
+        return sum(self.inner_product(*pair, plan) for pair, plan in each)
 
     def gram(
         self, sizes: Sequence[int], tensors: Sequence[Indices], read: Collection[int], at: Indices

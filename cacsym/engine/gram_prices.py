@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
 from math import inf, prod
 
 from cacsym.check import limits, prices
@@ -63,7 +62,8 @@ def exact_distance_price(
 ) -> float:
     """Of the three inner products over the integers, whose digits add up in each product."""
     pairs = (first, first), (first, second), (second, second)
-    return sum(_exact_price(*x, y or plan_inner_product(*x)) for x, y in zip_longest(pairs, plans))
+    each = zip(pairs, plans or [plan_inner_product(*pair) for pair in pairs], strict=True)
+    return sum(_exact_price(*pair, plan) for pair, plan in each)
 
 
 def _exact_price(first: TensorNetwork, second: TensorNetwork, plan: Contraction) -> float:
