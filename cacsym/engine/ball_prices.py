@@ -87,7 +87,9 @@ class BallPrices(NamedTuple):
         self, first: TensorNetwork, second: TensorNetwork, plans: Sequence[Contraction] = ()
     ) -> float:
         pairs = (first, first), (first, second), (second, second)
-        each = zip(pairs, plans or [None] * 3, strict=True)
+        if not plans:
+            return sum(self.inner_product(*pair) for pair in pairs)
+        each = zip(pairs, plans, strict=True)
         return sum(self.inner_product(*pair, plan) for pair, plan in each)
 
     def gram(
