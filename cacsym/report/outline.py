@@ -18,6 +18,7 @@ from cacsym.report.document import (
     Section,
     counted,
 )
+from cacsym.report.wording import definitions, plainly
 
 ARB = "Arb's ball arithmetic, in python-flint."
 FLINT = "FLINT's products of integer matrices, in python-flint."
@@ -53,8 +54,7 @@ def outline(certificate: Certificate) -> Report:
         claim = claim._replace(meaning=[*claim.meaning, _UNROUNDED])
     findings = [kind.findings(document, proof.errors)] if hasattr(kind, "findings") else []
     lemmas = [
-        lemma._replace(parts=(_quoted(lemma.statement, claim.expression),))
-        for lemma in proof.lemmas
+        lemma._replace(parts=(_quoted(plainly(lemma), claim.expression),)) for lemma in proof.lemmas
     ]
     return Report(
         KINDS[name].title,
@@ -92,7 +92,10 @@ def _proof(lemmas: Sequence[Lemma]) -> Section:
             " Those with an AFP theory bear the AFP's names, but the wording is cacsym's. So is "
             "the account of which lemma uses which: the AFP's own proofs may use others."
         )
-    return Section("The proof", [opening, Drawn(graph), Lemmas(lemmas)])
+    terms = definitions(lemma.statement for lemma in lemmas)
+    return Section(
+        "The proof", [opening, Drawn(graph), *[Bullets(terms)] * bool(terms), Lemmas(lemmas)]
+    )
 
 
 def _trust(lemmas: Sequence[Lemma], by_this_kind: Sequence[str]) -> Section:

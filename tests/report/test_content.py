@@ -25,6 +25,7 @@ from cacsym.report.kinds import approximation as approximation_kind
 from cacsym.report.kinds import capacity
 from cacsym.report.kinds import pieces as pieces_kind
 from cacsym.report.pictures import STATUS_COLOURS, approximation
+from cacsym.report.wording import plainly
 from cacsym.report.writers import render
 from tests.report.samples import HOSTILE, SAMPLES, report, report_of, sample, words
 from tests.support.strategies import networks, random_weights, row_sets, with_weights
@@ -35,13 +36,15 @@ def rendered(markdown):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_every_sentence_of_the_checker_is_there_unchanged(name):
+def test_the_checkers_sentence_and_every_lemma_are_there(name):
     certificate = sample(name)
     for text in " ".join(report(name, "text").split()), words(rendered(report(name, "markdown"))):
         assert certificate.statement in text
-        for lemma in certificate.data["lemmas"]:
+        for lemma, derived in zip(
+            certificate.data["lemmas"], certificate.proof.lemmas, strict=True
+        ):
             status = re.escape(lemma["name"]) + rf"(#\d+)? .{lemma['status']}\W+"
-            assert re.search(status + re.escape(lemma["statement"].lstrip("|")), text)
+            assert re.search(status + re.escape(plainly(derived).lstrip("|")), text)
             assert all(lemma.get(key, "") in text for key in ("theory", "paper"))
 
 

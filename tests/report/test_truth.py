@@ -17,6 +17,7 @@ from cacsym import (
 from cacsym.feedforward import load_feedforward
 from cacsym.kinds import KINDS
 from cacsym.report import kinds
+from cacsym.report.wording import plainly
 from tests.report.samples import DATA, chain, report, sample, words
 
 FROZEN = DATA.parent / "frozen/v1/certificates"
@@ -125,4 +126,4 @@ def test_a_version_1_file_is_explained_by_the_checkers_lemmas_and_not_by_its_own
     outdated = {lemma["statement"] for lemma in certificate.data["lemmas"]} - derived
     assert outdated
     assert [statement for statement in outdated if statement in text] == []
-    assert all(statement in text for statement in derived)
+    assert all(plainly(lemma) in text for lemma in certificate.proof.lemmas)
