@@ -9,7 +9,7 @@ from cacsym.errors import InputError
 
 Format = TypeVar("Format", bound=str)
 
-#: The extensions of each format that cacsym writes. All but the last may also be called .txt.
+#: The extensions of each format that cacsym writes. Those of text may also be called .txt.
 _EXTENSIONS = {
     "text": [".txt"],
     "markdown": [".md", ".markdown"],
@@ -19,11 +19,16 @@ _EXTENSIONS = {
     "csv": [".csv"],
     "xml": [".xml"],
     "safetensors": [".safetensors"],
+    "pdf": [".pdf"],
+    "svg": [".svg"],
+    "png": [".png"],
 }
+#: The formats of a plot. None is the default, so its name must choose.
+PICTURES = ("pdf", "svg", "png")
 #: Formats that cacsym never writes. An extension that is in neither table promises nothing.
 _FOREIGN = """
-    .pdf .ps .eps .dvi .doc .docx .odt .rtf .epub .pptx .rst .adoc .typ .xhtml .ipynb
-    .png .jpg .jpeg .gif .webp .tif .tiff .bmp .svg .dot .gv .graphml .gml
+    .ps .eps .dvi .doc .docx .odt .rtf .epub .pptx .rst .adoc .typ .xhtml .ipynb
+    .jpg .jpeg .gif .webp .tif .tiff .bmp .dot .gv .graphml .gml
     .xls .xlsx .ods .tsv .parquet .feather .sqlite .db .yaml .yml .toml .jsonl .ndjson
     .npy .npz .onnx .pt .pth .ckpt .pkl .pickle .joblib .h5 .hdf5 .mat .keras .gguf .psdd .nnet
     .zip .tar .gz .tgz .bz2 .xz .zst .7z .thy .lean .py
@@ -47,7 +52,7 @@ def format_for(
     >>> [format_for(name, ["text", "latex"]) for name in ("p.TEX", "p.out", None)]
     ['latex', 'text', 'text']
     """
-    if path is None or not promises_a_format(path):
+    if path is None or not (promises_a_format(path) or formats[0] in PICTURES):
         return asked or formats[0]
     extension, possible = _extension(path), [asked] if asked else formats
     for format in possible:
@@ -56,6 +61,7 @@ def format_for(
     *others, last = (_EXTENSIONS[format][0] for format in possible)
     names = f"{', '.join(others)} or {last}" if others else last
     what = f"the format is {asked}" if asked else f"cacsym does not write this as {extension}"
+    what = what if extension else "the name has no extension"
     hint = " (pdflatex makes a PDF from the .tex)" * (extension == ".pdf" and "latex" in possible)
     raise InputError(f"cannot write {os.fspath(path)}: {what}; end the name in {names}{hint}")
 

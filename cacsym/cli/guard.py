@@ -9,16 +9,17 @@ from typer.core import TyperCommand
 from cacsym.atomic import refuse_overwriting, require_writable
 from cacsym.cli.progress import working
 from cacsym.errors import InputError
-from cacsym.extensions import format_for
+from cacsym.extensions import PICTURES, format_for
 
 #: The parameters that name a file to write, each with its possible formats, the default first.
 OUTPUTS: dict[str, list[Any]] = {
     "output": ["json"],  # a certificate
     "network_file": ["json", "safetensors"],
-    "report_file": ["text", "markdown", "html", "latex"],
+    "report_file": ["text", "markdown", "html", "latex", *PICTURES],
     "formula_file": ["text", "latex", "json"],
     "csv": ["csv"],
     "latex": ["latex"],
+    "plot": list(PICTURES),
     "junit": ["xml"],
     "summary": ["markdown"],
 }
@@ -77,6 +78,6 @@ class Guarded(TyperCommand):
 
 def _destination(name: str, path: str) -> str:
     """The path to be written, where `-` is standard output."""
-    if path == "-" and name in ("junit", "summary"):
+    if path == "-" and name in ("junit", "summary", "plot"):
         raise InputError(f"--{name} needs a file name; standard output has the results")
     return "/dev/stdout" if path == "-" else path

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
 
 _SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
 _ANY_WEIGHTS = (*_SHAPE, "weights", "generic")
+ROUNDING = " Exponentials were rounded to 53 bits for this."  #: ends the caption of such a claim
 _EXACTLY = "compute each network's output exactly"
 _MATRICIZATION = "the matricization of each network's output"
 _TO_LOSE = (
@@ -66,6 +67,7 @@ class Summary(NamedTuple):
     weight_count: int | None = None  #: of the network that the claim is about
     defaults: Mapping[str, bool | int | str] = {}  #: keys that a set may leave to cacsym or a file
     caution: str = ""  #: against reading more into the claim than it says
+    error: Fraction = Fraction(0)  #: the epsilon or the nats that the claim allows
 
 
 class Kind(NamedTuple):
@@ -468,7 +470,7 @@ def answer(document: Document, **known: Any) -> Summary:
 
     summary = KINDS[kind_of(document)].summary(document, **known)
     if rounds_exponentials(document):
-        caption = f"{summary.caption} Exponentials were rounded to 53 bits for this."
+        caption = f"{summary.caption}{ROUNDING}"
         summary = summary._replace(caption=caption)
     warning = caution(document)
     return summary._replace(caution=warning and f"{warning} {summary.caution}".strip())
@@ -490,7 +492,9 @@ def summarize(document: Document) -> Summary:
             subject = replace(subject, weights=tuple(entry.matrix() for entry in given))
         count, defaults["shared"] = weight_count(subject), subject.shared
     known = {key: value for key, value in defaults.items() if value is not None}
-    return answer(document)._replace(weight_count=count, defaults=known)
+    asked = document.parameters
+    error = getattr(asked, "epsilon", None) or getattr(asked, "nats", None) or Fraction(0)
+    return answer(document)._replace(weight_count=count, defaults=known, error=error)
 
 
 KINDS = {

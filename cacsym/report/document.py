@@ -68,6 +68,7 @@ class Figure(NamedTuple):
     pictures: Sequence[Markup]
     caption: str = ""
     illustration: bool = False  #: whether it shows anything that the checker did not compute
+    main: int | None = 0  #: which picture may serve as the report's plot, in a file of its own
 
 
 class Drawn(NamedTuple):

@@ -113,7 +113,9 @@ def _figure(
     legible = list(map(_is_legible, matrices))
     if not all(legible):
         caption += " Blue is positive and orange negative; a stronger colour is further from 0."
-    return Figure(list(map(draw_matrix, matrices, names, legible)), caption, illustration)
+    return Figure(
+        list(map(draw_matrix, matrices, names, legible)), caption, illustration, main=None
+    )
 
 
 def _matricization(circuit: CircuitDocument) -> Iterator[Block]:

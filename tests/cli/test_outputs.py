@@ -92,8 +92,8 @@ def refusal(cli, command, *more):
 def test_what_cannot_be_kept_is_refused_before_any_work(cli, lock, command, extension):
     assert cli(*command.split(), f"new{extension}").code == 4
     for wrong in (
-        ".pdf",
-        ".PNG",
+        ".docx",
+        ".JPG",
         ".npz",
         f"{extension}.gz",
         ".xml" if "csv" in command else ".csv",

@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
@@ -46,6 +47,14 @@ def build(
         str | None,
         Option("--latex", metavar="FILE", help="Also write them as LaTeX tables, for a paper."),
     ] = None,
+    plot: Annotated[
+        str | None,
+        Option(
+            "--plot",
+            metavar="FILE",
+            help="Also draw each model's width against the error: .pdf, .svg or .png.",
+        ),
+    ] = None,
 ) -> None:
     """Write one certificate for each parameter set of a manifest.
 
@@ -61,10 +70,12 @@ def build(
     Example:
       cacsym build certificates/parameters.toml --check --latex results.tex
     """
-    from cacsym.sweep.outcomes import as_csv, gravest, table
+    from cacsym.sweep.outcomes import gravest, table
 
     if csv == latex == "-":
         raise cacsym.InputError("--csv and --latex cannot both be -; name a file for one")
+    if plot is not None:
+        _require_errors(manifest)
     with _watching("Checking" if check else "Building") as progress:
         outcomes = cacsym.build(
             manifest,
@@ -78,21 +89,47 @@ def build(
     codes = [outcome.exit_code for outcome in outcomes]
     if "-" not in (csv, latex):
         sys.stdout.write(table(outcomes))
-    for path, form in ((csv, as_csv), (latex, _as_latex)):
+    for path, save in ((csv, _save_csv), (latex, _save_latex), (plot, _save_plot)):
         try:
             if path is not None:
-                options.write(form(outcomes), path)
+                save(outcomes, path)
         except cacsym.InputError as error:
             print(f"cacsym: {error}", file=sys.stderr)
             codes.append(error.exit_code)
     raise Exit(gravest(codes))
 
 
-def _as_latex(outcomes: Sequence["Outcome"]) -> str:
+def _require_errors(manifest: str) -> None:
+    from cacsym.sweep.manifest import read_manifest
+    from cacsym.sweep.tradeoffs import measure_of
+
+    sets = read_manifest(Path(manifest)).values()
+    if not any(measure_of(each.kind, each.options) for each in sets):
+        raise cacsym.InputError(
+            "--plot draws widths or ranks against an error, and no set bounds one at an error; "
+            "add grid.epsilon = [0.01, 0.1], or grid.nats"
+        )
+
+
+def _save_csv(outcomes: Sequence["Outcome"], path: str) -> None:
+    from cacsym.sweep.outcomes import as_csv
+
+    options.write(as_csv(outcomes), path)
+
+
+def _save_plot(outcomes: Sequence["Outcome"], path: str) -> None:
+    with working("Drawing the plot"):
+        from cacsym.cli.tables import save_curves
+
+        save_curves(outcomes, path)
+
+
+def _save_latex(outcomes: Sequence["Outcome"], path: str) -> None:
     with working("Writing the tables"):
         from cacsym.cli.tables import as_latex
 
-        return as_latex(outcomes)
+        text = as_latex(outcomes)
+    options.write(text, path)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import cacsym
 from cacsym.cli.guard import OUTPUTS
 from cacsym.cli.options import Output, write
 from cacsym.cli.progress import doing, working
-from cacsym.extensions import format_for
+from cacsym.extensions import PICTURES, format_for
 
 Format = Literal["text", "markdown", "html", "latex"]
 
@@ -24,8 +24,8 @@ def explain(
     """Verify a certificate, then present its proof for a person.
 
     The HTML form is one file that works offline, with formulas and pictures. The LaTeX form is a
-    theorem and its proof, for a paper. A certificate that does not verify is refused, with the exit
-    code that `verify` gives it.
+    theorem and its proof, for a paper. With -o FILE.pdf, .svg or .png, only the plot is written. A
+    certificate that does not verify is refused, with the exit code that `verify` gives it.
 
     \b
     Example:
@@ -36,5 +36,10 @@ def explain(
     with working("Verifying"):
         verified = cacsym.Certificate.load(certificate)
         doing("Writing the report")
+        if report_file is not None and chosen in PICTURES:
+            from cacsym.report import save_plot
+
+            save_plot(verified, report_file)
+            return
         text = cacsym.explain(verified, chosen)
     write(text, report_file)

@@ -64,7 +64,7 @@ def findings(document: Edges, errors: Errors) -> Section:
         from cacsym.report.pictures import edges
 
         if tree := edges.draw_tree(rows, edged.network.inputs, least, most):
-            yield Figure([tree.picture], tree.key)
+            yield Figure([tree.picture], tree.key, main=None)
         is_chain = edges.is_chain(rows)
         pictures = [edges.draw_widths(widths, least, most, is_chain)]
         pictures += [edges.draw_entropies(entropies, is_chain)] if entropies else []

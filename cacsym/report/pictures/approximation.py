@@ -65,7 +65,7 @@ def approximation_figures(
             draw_map(name + at, values.reshape(_GRID, _GRID).tolist(), largest, target.domain)
             for name, values, largest in shown
         ]
-        yield Figure(maps, caption if z == slices[-1] else "", illustration=True)
+        yield Figure(maps, caption if z == slices[-1] else "", illustration=True, main=-1)
 
 
 def _outputs(network: FeedForward, points: Floats) -> Floats:

@@ -2,32 +2,44 @@
 
 Matplotlib's own files have random ids, a style for `*` and text as outlines. Only `rcParams`,
 which all threads share, change that, so its file is rewritten here and no setting is touched.
+A figure for a paper is a file of its own, which `picture_file` has Matplotlib write.
 """
 
 # mypy: allow-untyped-calls
 
 import io
 import re
+from threading import Lock
 from typing import Any
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from markupsafe import Markup
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from cacsym.report.pictures import INK, draw
+from cacsym.report.pictures import INK, Plot, draw
 
 _DPI = 72  #: so that a point is one unit of the picture
 _BASELINE = 0.27  #: below the middle of a line of text, in font sizes
+#: Publishers refuse Type 3 fonts, and a salt fixes the ids. `svg` depends on neither.
+_FILE_SETTINGS: dict[Any, Any] = {"pdf.fonttype": 42, "svg.hashsalt": "cacsym"}
+_FILE_SETTINGS_LOCK = Lock()
+_NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}, "png": {}}
 
 
-def canvas(width: int, height: int, area: tuple[float, float, float, float]) -> Axes:
-    """A transparent figure's axes. `area` is their left, bottom, width and height."""
-    figure = Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False)
+def canvas(
+    width: int, height: int, area: tuple[float, float, float, float], figure: Any = None
+) -> Axes:
+    """Axes in a transparent figure, new if none is given.
+
+    `area` is their left, bottom, width and height.
+    """
+    figure = figure or Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False)
     figure.set_layout_engine("none")
     left, bottom, across, up = area
     axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
@@ -38,7 +50,7 @@ def canvas(width: int, height: int, area: tuple[float, float, float, float]) -> 
     return axes
 
 
-def svg(axes: Axes, title: str) -> Markup:
+def svg(axes: Axes, title: str) -> Plot:
     """The axes' whole figure. It is not clipped, so all data must lie within the axes' limits."""
     figure: Any = axes.figure
     width, height = map(round, figure.bbox.size)
@@ -66,7 +78,32 @@ def svg(axes: Axes, title: str) -> Markup:
         r"(?<=\d\.\d\d)\d+(?= +[\dLMCz-])|(?<=>)\s+(?=<)", "", drawing.replace("\n", "")
     )
     drawing = drawing.replace(INK, "currentColor")
-    return draw("plot.svg", title=title, width=width, height=height, drawing=Markup(drawing))
+    plot = Plot(draw("plot.svg", title=title, width=width, height=height, drawing=Markup(drawing)))
+    plot.axes = axes
+    return plot
+
+
+def picture_file(axes: Axes, format: str) -> bytes:
+    """The axes' whole figure as PDF, SVG or PNG, with black text on white, for print."""
+    figure: Any = axes.figure
+    for each in figure.findobj(Axes):
+        each.set_facecolor("white")
+        each.tick_params(labelcolor="black")
+        each.spines[["left", "bottom"]].set(visible=True, color=INK)
+    for text in figure.findobj(Text):
+        text.set(usetex=False, parse_math=False, family="DejaVu Sans")
+        if to_hex(text.get_color()) == INK:
+            text.set_color("black")
+    figure.set_frameon(True)
+    options = {"format": format, "metadata": _NO_DATE[format], "facecolor": "white"}
+    with _FILE_SETTINGS_LOCK:
+        before = {key: rcParams[key] for key in _FILE_SETTINGS}
+        rcParams.update(_FILE_SETTINGS)
+        try:
+            figure.savefig(file := io.BytesIO(), dpi=300, bbox_inches="tight", **options)
+        finally:
+            rcParams.update(before)
+    return file.getvalue()
 
 
 def _as_text(text: Any, height: int) -> Element:

@@ -166,9 +166,7 @@ def draw_entropies(entropies: Sequence[Interval], chain: bool) -> Markup:
 
 
 def _edge_axes(chain: bool, upwards: str) -> Axes:
-    axes = labelled_axes("edge, along the chain" if chain else "edge")
-    axes.set_ylabel(upwards, color=INK, fontsize=11)
-    return axes
+    return labelled_axes("edge, along the chain" if chain else "edge", upwards)
 
 
 def _plot(axes: Axes, values: Sequence[float], chain: bool, **looks: Any) -> None:

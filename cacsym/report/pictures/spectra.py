@@ -27,7 +27,7 @@ def draw_errors(
     reached: Reached,
 ) -> Markup:
     """Plot bounds on the error at ranks 0, 1, ..., and the widths reached that lie near them."""
-    axes = labelled_axes(noun)
+    axes = labelled_axes(noun, "relative error")
     _bounds(axes, [each.low for each in lower], [each.high for each in upper], first=0)
     near = [(int(z), _log(error)) for z, error in reached if error and z <= 100 * len(lower)]
     _reached(axes, near)
@@ -37,7 +37,7 @@ def draw_errors(
 
 
 def draw_singular_values(values: Sequence[Interval]) -> Markup:
-    axes = labelled_axes("singular value, from the largest")
+    axes = labelled_axes("singular value, from the largest", "share of the norm")
     _bounds(axes, [each.low for each in values], [each.high for each in values], first=1)
     _powers_of_ten(axes)
     return finished(axes, "Enclosures of the singular values")
@@ -45,7 +45,7 @@ def draw_singular_values(values: Sequence[Interval]) -> Markup:
 
 def draw_purity(noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached) -> Markup:
     """At rank Z the error is at least sqrt(1 - sqrt(Z P)), which falls within a few bits."""
-    axes, end = labelled_axes(f"log₂ of the {noun}"), max(log2_inverse, 1e-9)
+    axes, end = labelled_axes(f"log₂ of the {noun}", "relative error"), max(log2_inverse, 1e-9)
     start = max(0.0, end - 16)
     bits = [end - (end - start) * (step / 64) ** 2 for step in reversed(range(65))]
     errors = [sqrt(max(0, 1 - 2 ** ((each - log2_inverse) / 2))) for each in bits]
@@ -58,9 +58,10 @@ def draw_purity(noun: str, log2_inverse: float, epsilon: Fraction, reached: Reac
     return finished(axes, f"The relative error against the {noun}")
 
 
-def labelled_axes(across: str) -> Axes:
+def labelled_axes(across: str, up: str) -> Axes:
     axes = canvas(380, 268, (60, 42, 300, 194))
     axes.set_xlabel(across, color=INK, fontsize=11)
+    axes.set_ylabel(up, color=INK, fontsize=11)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
     return axes
