@@ -42,7 +42,7 @@ def canvas(
     figure = figure or Figure((width / _DPI, height / _DPI), dpi=_DPI, frameon=False)
     figure.set_layout_engine("none")
     left, bottom, across, up = area
-    axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
+    axes: Axes = figure.add_axes((left / width, bottom / height, across / width, up / height))
     axes.set_facecolor("#8888881a")
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0, pad=5, labelsize=11, labelcolor=INK)

@@ -48,10 +48,10 @@ def _draw(axes: Axes, panel: Panel) -> None:
     handles, names = [], []
     for (name, points), colour, marker in zip(panel.models, cycle(_COLOURS), cycle(_MARKERS)):
         looks: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 5}
-        for side, style in (1, {"linestyle": "--", "fillstyle": "none"}), (0, {}):
+        for side, style, fill in (1, "--", "none"), (0, "-", "full"):
             shown = sorted((error, bound) for error, at in points.items() if (bound := at[side]))
             xs, ys = [float(x) for x, _ in shown], [height(y) for _, y in shown]
-            (line,) = axes.plot(xs, ys, linewidth=1.8 - 0.8 * side, **looks, **style)
+            (line,) = axes.plot(xs, ys, style, fillstyle=fill, linewidth=1.8 - 0.8 * side, **looks)
         handles.append(line)
         names.append(name.encode("ascii", "backslashreplace").decode())
     if any(most and most != least for least, most in pairs):
