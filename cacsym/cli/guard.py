@@ -45,7 +45,7 @@ def _theories(afp: str) -> Iterable[Path]:
 
 #: The files that any other parameter stands for, by the word that --help shows for it.
 INPUTS: dict[str, Callable[[Any], Iterable[str | Path]]] = {
-    **dict.fromkeys(("FILE", "NETWORK", "OTHER", "CERTIFICATE"), lambda path: [path]),
+    **dict.fromkeys(("FILE", "NETWORK", "OTHER", "RIVAL", "CERTIFICATE"), lambda path: [path]),
     **dict.fromkeys(("PATH...", "[PATH...]"), _json_files),
     "MANIFEST": _sweep,
     "DIR": _theories,

@@ -162,7 +162,7 @@ def commands(group):
 def test_the_guard_knows_every_parameter(command):
     """A new parameter that names a file goes into the guard's tables, and any other goes here."""
     no_files = {"N", "ROWS", "SHARE", "EXPRESSION", "E", "NAME", "ADDRESS", "POINT"}
-    no_files |= {"1,x,x^2", "a=3,i=2", "cp-t|cp|tucker", "LOW:HIGH,..."}
+    no_files |= {"1,x,x^2", "a=3,i=2", "cp-t|cp|tucker", "LOW:HIGH,...", "D", "frobenius|tv|kl"}
     assert isinstance(command, Guarded)
     texts = [parameter for parameter in command.params if parameter.type.name in ("str", "text")]
     assert texts
