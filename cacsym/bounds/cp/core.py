@@ -17,9 +17,10 @@ from cacsym.engine.linear import PRIMES, modular, rank_modulo
 from cacsym.engine.plan import multiply_exactly, plan_contraction
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork
+from cacsym.powers import Powers
 
 MOST_ENTRIES = 2**16
-_MOST_PAIRS = 6
+_MOST_PAIRS, _FEW_MATRICES = 6, 256
 
 
 class Core(NamedTuple):
@@ -44,8 +45,9 @@ class Core(NamedTuple):
         return as_factors((scale * coefficient, vectors) for coefficient, *vectors in terms)
 
 
-def core_of(network: TensorNetwork, span: int) -> Core | None:
-    """None if it is large, or if the tensor seems to be zero.
+def core_of(network: TensorNetwork, span: int, most: Powers) -> Core | None:
+    """None if it is large, or if the tensor seems to be zero. A core with many matrices is taken
+    only if the spans alone leave fewer terms than `most`.
 
     It takes no variable to span more than `span`, and probes find how much. So check its results.
     """
@@ -54,6 +56,9 @@ def core_of(network: TensorNetwork, span: int) -> Core | None:
         return None
     ranks = [rank_modulo(each.tolist()) for each in probed.slices(PRIMES[0])]
     if not 0 < prod(ranks) <= MOST_ENTRIES:
+        return None
+    *others, second, _ = sorted([1, *ranks])
+    if prod(others) > _FEW_MATRICES and prod(others) * second >= most:
         return None
     bases = [np.identity(size, int).astype(object) for size in network.input_sizes]
     if tuple(ranks) != network.input_sizes:

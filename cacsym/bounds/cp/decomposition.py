@@ -41,7 +41,7 @@ def _candidates(gap: Gap) -> Iterator[tuple[RationalMatrix, ...]]:
         yield ()
     if gap.least == gap.rank:
         yield from by_pencils(gap.network, gap.spans, gap.rank)
-    if (core := core_of(gap.network, min(max(gap.spans), 2 * gap.rank))) is None:
+    if (core := core_of(gap.network, min(max(gap.spans), 2 * gap.rank), gap.most)) is None:
         return
     width, products = by_slices(core.entries)
     if width < gap.most and width * sum(gap.network.input_sizes) <= _MOST_NUMBERS:
