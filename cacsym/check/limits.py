@@ -40,6 +40,7 @@ MAX_WORK_FOR_VARIABLES = 2**33
 # Another tree
 MAX_RIVAL_VARIABLES = 2**20
 MAX_EDGE_PLACES = 2**21
+MAX_EDGE_LINES = 2**19
 MAX_PREFIX_BITS = 2**13
 
 # A tensor that is written out

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 from typing import NamedTuple, Protocol, TypeVar
 
-from cacsym.check import limits
+from cacsym.check import limits, prices
 from cacsym.check.core import meter
 from cacsym.check.core.refusals import Place
 from cacsym.check.network.tensors import PlacedArray, TensorNetwork
@@ -106,6 +106,7 @@ def sweep(
         return message
 
     for number, (tensor, parent, children) in enumerate(tree.branches):
+        meter.spend((1 + len(children)) * prices.many_axes(len(tensor.indices)))
         under[parent].append(number)
         for child in children:
             if (whole := joined(child, own(child), *map(sent.get, under[child]))) is not None:

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from cacsym.check import prices
 from tests.support.edges import (
     BALLS,
     EDGE_SAMPLES,
@@ -99,3 +100,16 @@ def test_only_files_that_name_floats_or_singular_values_need_numpy(monkeypatch):
         "approximate-rank-edge",
         "distance-floats",
     }
+
+
+def test_each_edge_of_a_tensor_pays_for_its_axes(monkeypatch):
+    """An index of size 1 may stand on any number of axes, which no count of entries shows."""
+
+    def star(repeats):
+        tensors = [[0, 1, *[2] * repeats], [1, 3]]
+        network = {"sizes": [1] * 4, "variables": [3, 0], "tensors": tensors}
+        return generic(edges(RESIDUES, [("0", 1, 1)], network=network))
+
+    monkeypatch.setattr(prices, "spectrum_allowance", lambda weights: 100_000)
+    assert judged(star(1)).startswith("verified")
+    assert judged(star(5000)).startswith("over-limit")

@@ -99,3 +99,19 @@ def test_limits(monkeypatch, sample, limit, value):
 @pytest.mark.parametrize("name", RIVAL_SAMPLES)
 def test_earlier_versions_refuse_it(name, version):
     assert verdict(RIVAL_SAMPLES[name] | {"version": version}).startswith("rejected")
+
+
+def test_an_edge_s_witness_is_refused_unread():
+    """It could bound nothing from above, and each edge's may take megabytes."""
+    entry = {"lower": {"rule": "evaluation", "matrices": "unread"}, "upper": {"rule": "evaluation"}}
+    forged = changed(RIVAL_SAMPLES["tree-chain"], "evidence.upper", every_edge(entry))
+    assert verdict(forged).endswith("a rule that rests on a lower bound needs given weights")
+
+
+def test_the_lines_of_all_edges_share_a_limit(monkeypatch):
+    """A few leaves without `kept` stand for many lines."""
+    monkeypatch.setattr(limits, "MAX_EDGE_LINES", 4)
+    assert verdict(WITHIN).startswith("verified")
+    twice = {"parents": [1, 2], "variables": [0, 2, 2]}
+    forged = against(twice, 0, "0", 2, 2, every_edge(NARROWED, NARROWED), epsilon="1/2")
+    assert verdict(forged).endswith("limit of 4 kept lines for all edges")

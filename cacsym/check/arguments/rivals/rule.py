@@ -70,12 +70,14 @@ def _read_edges(upper: Field, about: Against) -> EveryEdge:
     entries = field.items(count)
     field.limit(count * _size(network), limits.MAX_EDGE_PLACES, "places to visit for all edges")
     tensors = None if about.epsilon is None else as_tensors(network, field)
-    ranks, tails = [], []
+    ranks, tails, lines = [], [], 0
     for edge, entry in enumerate(entries):
         rows = Field(about.rival.rows(edge), field, edge)
         if tensors is not None and "spectrum" in entry:
             ends = tensors.ends(read_partition(rows, network.inputs))
             spectrum = read_compression(entry.only("spectrum", "width")["spectrum"], tensors, ends)
+            lines += len(spectrum.rows.kept) + len(spectrum.columns.kept)
+            field.limit(lines, limits.MAX_EDGE_LINES, "kept lines for all edges")
             tails.append(EdgeTail(tensors, spectrum, entry["width"].integer(1), entry / "width"))
         else:
             ranks.append(_read_rank(entry, read_matricization(network, rows)))
@@ -87,6 +89,8 @@ def _read_rank(entry: Field, about: Matricization[Subject]) -> EdgeRank:
     if entry["upper"]["rule"].data not in _LOSSLESS:
         entry.only("upper")
         return EdgeRank(about, upper, None)
+    if about.network.weights is None:
+        entry["upper"].reject("a rule that rests on a lower bound needs given weights")
     lower = entry.only("lower", "upper")["lower"]
     return EdgeRank(about, upper, read_argument(Role.RANK_AT_LEAST, lower, about))
 
