@@ -8,7 +8,7 @@ from cacsym.powers import Powers
 DOWN, UP = ROUND_FLOOR, ROUND_CEILING
 
 
-def significant(number: Powers | Fraction, rounding: str, digits: int = 3) -> str:
+def significant(number: Powers | Fraction | int, rounding: str, digits: int = 3) -> str:
     """With at most so many significant digits.
 
     >>> significant(Fraction(2, 3), DOWN), significant(Powers.of(2, -53), UP, 2)
@@ -17,7 +17,7 @@ def significant(number: Powers | Fraction, rounding: str, digits: int = 3) -> st
     return _spelled(_decimal(number, rounding), rounding, digits)
 
 
-def percent(number: Powers | Fraction, rounding: str) -> str:
+def percent(number: Powers | Fraction | int, rounding: str) -> str:
     """To a hundredth of a percent, but with two to four significant digits.
 
     >>> [percent(Fraction(text), UP) for text in ("0.0097847", "0.66301", "1/2", "1.01e-9")]
@@ -52,7 +52,7 @@ def _context(rounding: str, digits: int = 60) -> Context:
     return Context(digits, rounding, MIN_EMIN, MAX_EMAX, traps=[])
 
 
-def _decimal(number: Powers | Fraction, rounding: str) -> Decimal:
+def _decimal(number: Powers | Fraction | int, rounding: str) -> Decimal:
     """By repeated squaring. No factor is negative, so every step errs in the one direction."""
     context, value = _context(rounding), Decimal(1)
     for base, exponent in (number if isinstance(number, Powers) else Powers.of(number)).factors:

@@ -33,11 +33,21 @@ SCOPES = {
         "The claim is about the very numbers that the certificate holds, read as exact rationals.",
     ),
 }
-MATRICIZATION = (
+_MATRICIZATION = (
     "An output is given by a tensor of coefficients, with one index for each input. A "
     "matricization lays that tensor out as a matrix: one group of inputs indexes the rows, and the "
     "others index the columns."
 )
+_UNFOLDING = (
+    "The network contracts to one tensor, with an index for each variable. A matricization, or "
+    "unfolding, lays that tensor out as a matrix: one group of variables indexes the rows, and the "
+    "others index the columns. Its rank is the least bond dimension that can join the two groups."
+)
+
+
+def matricization(circuit: CircuitDocument) -> str:
+    """What a matricization is, in the words of the model at hand."""
+    return _UNFOLDING if circuit.parameters.tensor_network else _MATRICIZATION
 
 
 def subject(circuit: CircuitDocument) -> str:

@@ -95,10 +95,13 @@ class WordedClaim(NamedTuple):
     least: Powers | Fraction | int | None = None
     most: Powers | Fraction | int | None = None
     expression: str = ""  #: a user's, which the checker's sentences quote
+    is_share: bool = False  #: whether the bounds read as percentages
+    title: str = ""  #: in the words of the model at hand, if those are not the kind's
 
 
 class Report(NamedTuple):
     title: str
+    answer: str  #: the line that a command opens with
     statement: str  #: the checker's own sentence
     claim: WordedClaim
     details: Sequence[Section]

@@ -1,23 +1,33 @@
 """The error against the rank or the width, and the singular values, as the checker derived them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
-from cacsym.certificate import CircuitDocument
+from cacsym.certificate import CircuitDocument, Distance
 from cacsym.check import Errors, Interval, Spectrum
+from cacsym.kinds import caution
 from cacsym.powers import Powers
 from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted, rounded
 
-NORM = (
+_OF_COEFFICIENTS = (
     "The error is relative, in the Frobenius norm of the tensor of coefficients. That is the "
-    "relative root-mean-square error of the output for independent inputs of mean 0 and variance "
-    "1. For a probabilistic circuit it is the relative Euclidean distance over all states, and not "
-    "the total variation. It can be small for distributions that are far apart: `--nats` and "
-    "`distance --norm tv` measure those."
+    "relative root-mean-square error of the output for independent inputs of mean 0 and variance 1."
+)
+_OF_ENTRIES = (
+    "The error is relative, in the Frobenius norm: it is the Euclidean distance over all entries "
+    "of the tensor, divided by the tensor's own norm."
 )
 _LISTED = 12
+
+
+def norm(document: CircuitDocument | Distance) -> str:
+    """What the error means for the model at hand, and for a distribution what it does not."""
+    meaning = _OF_ENTRIES if document.parameters.tensor_network else _OF_COEFFICIENTS
+    warning = re.sub(r"(distance )?--\w+( tv| kl)?", r"`\g<0>`", caution(document))
+    return f"{meaning} {warning}".strip()
 
 
 def error_section(
@@ -26,31 +36,38 @@ def error_section(
     least: Powers,
     *,
     of_rank: bool,
+    most: Powers | None = None,
+    noun: str = "",
     reached: Sequence[tuple[Powers, Fraction]] = (),
 ) -> Section:
-    """`reached` has widths with errors that are proved for them, beside those of the spectrum.
+    """`least` and `most` are the claim's bounds, and `noun` the model's word for what they bound.
+    `reached` has widths with errors that are proved for them, beside those of the spectrum.
 
     The spectrum bounds the error at a rank from both sides, and that at a width only from below.
     """
-    noun = "rank" if of_rank else "width"
+    noun = noun or ("rank" if of_rank else "width")
     spectrum, bound = errors.spectrum, errors.inverse_purity
     inverse = None if bound is None else Powers(bound.powers.items()).log2()
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures import spectra
 
-        caption = f"Proved bounds on the least relative error at each {noun}."
+        answer = spectra.Answer(least, most)
+        caption = (
+            f"Proved bounds on the least relative error at each {noun}, around the answer, which "
+            "is green."
+        )
         if inverse is not None:
-            picture = spectra.draw_purity(noun, inverse, epsilon, reached)
+            picture = spectra.draw_purity(noun, inverse, epsilon, reached, answer)
             yield Figure([picture], f"{caption} The curve follows from the checker's bound on P.")
         if spectrum:
             upper = spectrum.errors if of_rank else ()
             pictures = [
-                spectra.draw_errors(noun, spectrum.errors, upper, epsilon, reached),
-                spectra.draw_singular_values(spectrum.relative),
+                spectra.draw_errors(noun, spectrum.errors, upper, epsilon, reached, answer),
+                spectra.draw_singular_values(spectrum.relative, epsilon, answer),
             ]
             key = "Each singular value, over the norm, lies between its two bounds."
-            yield Figure(pictures, f"{caption} {key} A lower bound of 0 is not drawn.")
+            yield Figure(pictures, f"{caption} {key} An arrow marks where a bound leaves the plot.")
 
     blocks: list[Block] = [Drawn(figures)]
     if inverse is not None:
@@ -84,7 +101,13 @@ def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Ite
         "the squares of those after the first Z. The table has the bounds around the claim, "
         "rounded outwards, with each singular value divided by the norm."
     )
-    head = [f"{noun.capitalize()} Z", "Singular value Z from", "to", "Error at least", "at most"]
+    head = [
+        f"{noun[0].upper()}{noun[1:]} Z",
+        "Singular value Z from",
+        "to",
+        "Error at least",
+        "at most",
+    ]
     rows = [
         [count(z), *_outwards(spectrum.relative[z - 1]), *_outwards(spectrum.errors[z])]
         for z in listed

@@ -12,10 +12,14 @@ from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.kinds import exactly
+from cacsym.kinds.rounding import DOWN, UP, percent
 from cacsym.report.document import WordedClaim
 
 if TYPE_CHECKING:
+    from fractions import Fraction
+
     from cacsym.feedforward.expression import Expression, Operation
+    from cacsym.powers import Powers
 
 
 class Term(NamedTuple):
@@ -38,6 +42,8 @@ def headline(claim: WordedClaim) -> Term:
     """The quantity between its bounds."""
     quantity = _quantity(claim.quantity)
     least, most = number(exactly(claim.least or 0)), number(exactly(claim.most or 0))
+    if claim.is_share:
+        least, most = _percent(claim.least or 0, DOWN), _percent(claim.most or 0, UP)
     if claim.least is None and claim.most is None:
         return quantity
     if claim.most is None:
@@ -47,6 +53,11 @@ def headline(claim: WordedClaim) -> Term:
     if claim.least == claim.most:
         return _row(quantity, _EQUALS, least)
     return _row(least, _AT_MOST, quantity, _AT_MOST, most)
+
+
+def _percent(share: Powers | Fraction | int, rounding: str) -> Term:
+    text = percent(share, rounding)
+    return Term(_digits(text).mathml, _words(text.replace("%", r"\%")))
 
 
 def number(spelling: str) -> Term:

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from cacsym.certificate import Certificate, kind_of
 from cacsym.check import Lemma
-from cacsym.kinds import KINDS, has_exponentials, rounds_exponentials
+from cacsym.kinds import KINDS, answer, has_exponentials, rounds_exponentials
 from cacsym.report.document import (
     STATUSES,
     Bullets,
@@ -57,7 +57,8 @@ def outline(certificate: Certificate) -> Report:
         lemma._replace(parts=(_quoted(plainly(lemma), claim.expression),)) for lemma in proof.lemmas
     ]
     return Report(
-        KINDS[name].title,
+        claim.title or KINDS[name].title,
+        answer(document).words,
         _quoted(proof.statement, claim.expression),
         claim,
         [*findings, *kind.sections(document)],

@@ -1,11 +1,19 @@
 """The words for the rival: the shallower network whose width a certificate bounds."""
 
-from cacsym.report.circuits import MATRICIZATION
+from cacsym.certificate import CircuitDocument
+from cacsym.report.circuits import matricization
 from cacsym.report.document import count
 
 
 def width(depth: int) -> str:
     return "shallow width" if depth == 1 else f"r_{depth - 1}"
+
+
+def shallow_width(document: CircuitDocument, has_upper_bound: bool) -> str:
+    """An upper bound holds only for a rival that does not share its weights."""
+    if document.parameters.tensor_network:
+        return "CP rank"
+    return "unshared shallow width" if has_upper_bound else "shallow width"
 
 
 def purpose(depth: int, subject: str) -> str:
@@ -18,8 +26,14 @@ def purpose(depth: int, subject: str) -> str:
     )
 
 
-def meaning(depth: int) -> list[str]:
-    if depth == 1:
+def meaning(document: CircuitDocument, depth: int) -> list[str]:
+    if document.parameters.tensor_network:
+        argument = (
+            "The CP rank is the least number of outer products of vectors that add up to the "
+            "tensor. Such a sum is a shallow network, and the number of its terms is the width. "
+            "No matricization has a higher rank, so a high rank forces a high CP rank."
+        )
+    elif depth == 1:
         argument = (
             "A shallow network applies a matrix to each input, pools all the results at once, and "
             "applies one more matrix. Its width is that pool's. Each of its matricizations has "
@@ -34,4 +48,4 @@ def meaning(depth: int) -> list[str]:
             "high rank forces a high width. The claim says nothing about a network of that depth "
             "that groups the variables in another way."
         )
-    return [MATRICIZATION, argument]
+    return [matricization(document), argument]

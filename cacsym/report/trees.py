@@ -17,27 +17,40 @@ _CHAIN = (
 )
 _NODES = (
     "Each node of the rival may compute any multilinear function of what it reads: it holds a full "
-    "tensor. The width is the size of the widest edge. Cutting an edge splits the variables in "
-    "two, and the edge is at least as wide as the rank of that matricization. So the lower bound "
-    "also holds for nodes that do less, such as pools and convolutions, and for weights that are "
-    "shared or not negative."
+    "tensor. The width, or bond dimension, is the size of the widest edge. Cutting an edge splits "
+    "the variables in two, and the edge is at least as wide as the rank of that matricization. So "
+    "the lower bound also holds for nodes that do less, and for weights that are shared or not "
+    "negative."
 )
+
+
+def size(document: TreeDocument) -> str:
+    """The model's word for the size of an edge."""
+    return "bond dimension" if document.parameters.tensor_network else "width"
 
 
 def claim(document: TreeDocument, goal: str, closeness: str) -> WordedClaim:
     """`goal` is what the rival must do, and `closeness` a paragraph on what that means."""
     proved, is_chain = document.claim, document.parameters.against == "chain"
     scope, explanation = circuits.SCOPES[proved.scope]
-    meaning = [explanation, circuits.MATRICIZATION, *[_CHAIN] * is_chain, _NODES, closeness]
+    meaning = [
+        explanation,
+        circuits.matricization(document),
+        *[_CHAIN] * is_chain,
+        _NODES,
+        closeness,
+    ]
     if proved.width_at_most is not None:
         meaning.append(
-            f"Width {proved.width_at_most} suffices if each node has a full tensor of its own, of "
-            "any signs. A circuit or a hidden Markov model on that tree may need more."
+            "The upper bound is for nodes that each have a full tensor of their own, of any signs. "
+            "A model on that tree with less, such as a hidden Markov model, may need more."
         )
     condition = (
         f"to {goal} with {'a chain' if is_chain else 'a network on the given tree'}, {scope}"
     )
-    return WordedClaim("width", condition, meaning, proved.width_at_least, proved.width_at_most)
+    bounds = proved.width_at_least, proved.width_at_most
+    title = "The bond dimension on another tree" if document.parameters.tensor_network else ""
+    return WordedClaim(size(document), condition, meaning, *bounds, title=title)
 
 
 def rival_section(document: TreeDocument) -> Section:

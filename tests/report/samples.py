@@ -45,7 +45,7 @@ def report_of(text):
     ]
     claim = document.WordedClaim("width", text, [text], least=1)
     section, empty = document.Section("Part", blocks), document.Section("End", [])
-    return document.Report(text, text, claim, [], section, empty)
+    return document.Report(text, "width >= 1", text, claim, [], section, empty)
 
 
 def chain(inputs):

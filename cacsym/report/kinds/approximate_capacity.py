@@ -4,7 +4,7 @@ from cacsym.certificate import ApproximateCapacity
 from cacsym.check import Errors
 from cacsym.report import circuits, rival
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import NORM, error_section, weights_section
+from cacsym.report.errors import norm, error_section, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
@@ -17,20 +17,26 @@ def claim(document: ApproximateCapacity) -> WordedClaim:
         f"to come within relative Frobenius error {document.parameters.epsilon} of "
         f"{circuits.subject(document)}, {scope}"
     )
-    meaning = [explanation, NORM, *rival.meaning(1)]
+    meaning = [explanation, norm(document), *rival.meaning(document, 1)]
     if proved.width_at_most is not None:
         meaning.append(
-            f"Width {proved.width_at_most} suffices: the certificate holds an unshared shallow "
-            "network of that width, and the checker bounded its error."
+            "For the upper bound, the certificate holds the weights of a shallow network, and the "
+            "checker bounded its error."
         )
-    return WordedClaim(rival.width(1), condition, meaning, least=proved.width_at_least)
+    least, most = proved.width_at_least, proved.width_at_most
+    quantity = rival.shallow_width(document, most is not None)
+    title = "The CP rank, within an error" if document.parameters.tensor_network else ""
+    return WordedClaim(quantity, condition, meaning, least, most, title=title)
 
 
 def findings(document: ApproximateCapacity, errors: Errors) -> Section:
     epsilon, least = document.parameters.epsilon, document.claim.width_at_least
     most = document.claim.width_at_most
     reached = [] if most is None else [(most, epsilon)]
-    return error_section(errors, epsilon, least, of_rank=False, reached=reached)
+    noun = "CP rank" if document.parameters.tensor_network else "width"
+    return error_section(
+        errors, epsilon, least, of_rank=False, most=most, noun=noun, reached=reached
+    )
 
 
 def sections(document: ApproximateCapacity) -> list[Section]:

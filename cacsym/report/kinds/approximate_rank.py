@@ -4,7 +4,7 @@ from cacsym.certificate import ApproximateRank
 from cacsym.check import Errors
 from cacsym.report import circuits
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import NORM, error_section, weights_section
+from cacsym.report.errors import norm, error_section, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
@@ -13,7 +13,7 @@ TRUSTED = [ARB]
 def claim(document: ApproximateRank) -> WordedClaim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
-    meaning = [explanation, circuits.MATRICIZATION, NORM]
+    meaning = [explanation, circuits.matricization(document), norm(document)]
     if document.evidence.upper.rule == "cut":
         meaning.append("The upper bound is the cost of a cut, which bounds even the exact rank.")
     condition = (
@@ -25,7 +25,7 @@ def claim(document: ApproximateRank) -> WordedClaim:
 
 def findings(document: ApproximateRank, errors: Errors) -> Section:
     epsilon, least = document.parameters.epsilon, document.claim.rank_at_least
-    return error_section(errors, epsilon, least, of_rank=True)
+    return error_section(errors, epsilon, least, of_rank=True, most=document.claim.rank_at_most)
 
 
 def sections(document: ApproximateRank) -> list[Section]:

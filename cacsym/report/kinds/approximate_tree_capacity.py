@@ -4,7 +4,7 @@ from cacsym.certificate import ApproximateTreeCapacity
 from cacsym.check import Errors
 from cacsym.report import circuits, trees
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import NORM, error_section, weights_section
+from cacsym.report.errors import norm, error_section, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
@@ -12,13 +12,16 @@ TRUSTED = [ARB]
 
 def claim(document: ApproximateTreeCapacity) -> WordedClaim:
     error, subject = document.parameters.epsilon, circuits.subject(document)
-    return trees.claim(document, f"come within relative Frobenius error {error} of {subject}", NORM)
+    return trees.claim(
+        document, f"come within relative Frobenius error {error} of {subject}", norm(document)
+    )
 
 
 def findings(document: ApproximateTreeCapacity, errors: Errors) -> Section:
     """The errors at the edge that forces the width."""
     epsilon, least = document.parameters.epsilon, document.claim.width_at_least
-    return error_section(errors, epsilon, least, of_rank=False)
+    most, noun = document.claim.width_at_most, trees.size(document)
+    return error_section(errors, epsilon, least, of_rank=False, most=most, noun=noun)
 
 
 def sections(document: ApproximateTreeCapacity) -> list[Section]:

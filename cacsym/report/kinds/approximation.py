@@ -51,7 +51,10 @@ def claim(document: Approximation) -> WordedClaim:
     if document.parameters.network is None:
         meaning[-1] += " It does not say that this many units are needed."
     condition = f"{where} {domain}, in exact arithmetic"
-    return WordedClaim(quantity, condition, meaning, most=error, expression=expression)
+    least = document.claim.error_at_least
+    if least is not None and document.parameters.norm in (None, "C1"):  # it is met at some point
+        quantity, condition = "largest error", condition.replace("at every point of", "on")
+    return WordedClaim(quantity, condition, meaning, least, error, expression)
 
 
 def sections(document: Approximation) -> list[Section]:

@@ -24,7 +24,7 @@ MAX_WRITTEN = 200  #: occurrences of variables in a p(w) that is written out
 def claim(document: Capacity) -> WordedClaim:
     depth, proved = document.parameters.against_depth, document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
-    meaning = [explanation, *rival.meaning(depth), EXACTLY]
+    meaning = [explanation, *rival.meaning(document, depth), EXACTLY]
     if proved.width_at_most is not None:
         meaning.append(
             f"The width that suffices, {proved.width_at_most}, is that of a shallow network with "
@@ -32,12 +32,15 @@ def claim(document: Capacity) -> WordedClaim:
             "its inputs, so it may fail at every width. The lower bound holds for both."
         )
     condition = f"{rival.purpose(depth, circuits.subject(document))}, {scope}"
+    most = proved.width_at_most if depth == 1 else None
     return WordedClaim(
-        rival.width(depth),
+        rival.width(depth) if depth > 1 else rival.shallow_width(document, most is not None),
         condition,
         meaning,
         expression=features.listed(document),
         least=proved.width_at_least,
+        most=most,
+        title="The CP rank" if document.parameters.tensor_network else "",
     )
 
 

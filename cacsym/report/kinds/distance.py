@@ -2,7 +2,7 @@
 
 from cacsym.certificate import Distance, Divergence
 from cacsym.report.document import Section, Table, WordedClaim, count
-from cacsym.report.errors import NORM
+from cacsym.report.errors import norm
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
@@ -12,13 +12,13 @@ def claim(document: Distance) -> WordedClaim:
     meaning = [
         "A is the tensor of the first network, and B that of the second, at the very weights that "
         "the certificate holds.",
-        NORM,
+        norm(document),
         "The claim does not bound the error at any single input, or cover evaluation in floating "
         "point.",
     ]
     least, most = document.claim.distance_at_least, document.claim.distance_at_most
     condition = "of B against A, in the Frobenius norm, for the given weights"
-    return WordedClaim("relative error", condition, meaning, least=least, most=most)
+    return WordedClaim("relative error", condition, meaning, least, most, is_share=True)
 
 
 def networks_table(document: Distance | Divergence) -> Table:

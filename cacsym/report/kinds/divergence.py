@@ -38,7 +38,7 @@ def claim(document: Divergence) -> WordedClaim:
     if norm == "kl":
         quantity, condition = "KL(A || B)", "in nats, for the given weights"
     least, most = proved.distance_at_least, proved.distance_at_most
-    return WordedClaim(quantity, condition, meaning, least=least, most=most)
+    return WordedClaim(quantity, condition, meaning, least, most, is_share=norm == "tv")
 
 
 def sections(document: Divergence) -> list[Section]:

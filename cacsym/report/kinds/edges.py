@@ -20,21 +20,26 @@ from cacsym.report.document import (
     counted,
     rounded,
 )
-from cacsym.report.errors import NORM, weights_section
+from cacsym.report.errors import norm, weights_section
 from cacsym.report.kinds import EXACTLY
 
 _LISTED = 200
 _RUNS = 6
 _EDGE = (
     "Cutting an edge of the tree splits the variables in two. The rank of that matricization, or "
-    "its least rank within the error, bounds the edge's width from below, whatever tensors the "
+    "its least rank within the error, bounds the edge's {} from below, whatever tensors the "
     "nodes hold."
 )
 _TOGETHER = (
-    "The upper bounds suffice all together: put a matrix of that rank into each edge. A plain bond "
-    "then shrinks to that size, and a circuit's matrix becomes two thin ones. Weights that were "
-    "shared may no longer be."
+    "The upper bounds suffice all together: put a matrix of that rank into each edge. {} Weights "
+    "that were shared may no longer be."
 )
+_SHRINKS = "A bond between two tensors then shrinks to that size."
+_SPLITS = "Each matrix of the circuit then becomes two thin ones."
+
+
+def _size(document: Edges) -> str:
+    return "bond dimension" if document.parameters.tensor_network else "width"
 
 
 def claim(document: Edges) -> WordedClaim:
@@ -46,8 +51,17 @@ def claim(document: Edges) -> WordedClaim:
     condition = (
         f"for a network on the same tree to {goal.format(circuits.subject(document))}, {scope}"
     )
-    meaning = [explanation, _EDGE, _TOGETHER, EXACTLY if epsilon is None else NORM]
+    has_bonds = document.parameters.tensor_network is not None
+    meaning = [
+        explanation,
+        _EDGE.format(_size(document)),
+        _TOGETHER.format(_SHRINKS if has_bonds else _SPLITS),
+        EXACTLY if epsilon is None else norm(document),
+    ]
     bounds = proved.width_at_least, proved.width_at_most
+    if has_bonds:
+        title = "The dimension of each bond"
+        return WordedClaim("largest bond dimension", condition, meaning, *bounds, title=title)
     return WordedClaim("width of the widest edge", condition, meaning, *bounds)
 
 
@@ -58,20 +72,21 @@ def findings(document: Edges, errors: Errors) -> Section:
     rows, widths = [edge.rows for edge in edged.edges], list(map(edged.width, edged.edges))
     least = [int(edge.width_at_least) for edge in document.claim.edges]
     most = [int(edge.width_at_most) for edge in document.claim.edges]
+    size = _size(document)
     entropies = [entropy(spectrum.relative) for spectrum in errors.edges]
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures import edges
 
-        if tree := edges.draw_tree(rows, edged.network.inputs, least, most):
+        if tree := edges.draw_tree(rows, edged.network.inputs, least, most, size):
             yield Figure([tree.picture], tree.key, main=None)
         is_chain = edges.is_chain(rows)
-        pictures = [edges.draw_widths(widths, least, most, is_chain)]
+        pictures = [edges.draw_widths(widths, least, most, is_chain, size)]
         pictures += [edges.draw_entropies(entropies, is_chain)] if entropies else []
         order = "along the chain" if is_chain else "in the order of the table"
         yield Figure(pictures, f"The proved bounds at each edge, {order}.")
 
-    head = ["Edge", "Variables on one side", "Width", "Needs", "Suffices"]
+    head = ["Edge", "Variables on one side", size.capitalize(), "Needs", "Suffices"]
     lines = [
         [count(number), _in_runs(rows[number]), *map(count, each)]
         for number, each in enumerate(zip(widths[:_LISTED], least, most, strict=False))
@@ -80,8 +95,8 @@ def findings(document: Edges, errors: Errors) -> Section:
         line += _outwards(interval)
     head += ["Entropy from", "to"] if entropies else []
     words = (
-        f"The tree has {counted(len(rows), 'edge')}. The table has each one's width in the given "
-        "network, the width that it needs, and widths that suffice all together."
+        f"The tree has {counted(len(rows), 'edge')}. The table has each one's {size} in the "
+        f"given network, the {size} that it needs, and {size}s that suffice all together."
     )
     if entropies:
         words += (

@@ -19,7 +19,7 @@ def claim(document: MixtureRank) -> WordedClaim:
         f"of this partition's matricization, for a distribution {distributions.purpose(document)}"
     )
     least = document.claim.rank_at_least
-    meaning = [*distributions.meaning(least), circuits.MATRICIZATION, _NONNEGATIVE_RANK]
+    meaning = [*distributions.meaning(least), circuits.matricization(document), _NONNEGATIVE_RANK]
     return WordedClaim("nonnegative rank", condition, meaning, least=least)
 
 

@@ -12,7 +12,7 @@ def claim(document: Precision) -> WordedClaim:
     meaning = [
         f"On a grid, each weight takes one of 2^{about.bits} different values. The fraction counts "
         "all points of the grid alike, and a trained network may be among those excepted.",
-        *rival.meaning(about.against_depth),
+        *rival.meaning(document, about.against_depth),
         f"{EXACTLY} It says nothing about rounding while the network is evaluated.",
     ]
     condition = (

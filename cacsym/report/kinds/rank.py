@@ -9,7 +9,10 @@ from cacsym.report.witness import weights_section
 def claim(document: Rank) -> WordedClaim:
     proved = document.claim
     scope, explanation = circuits.SCOPES[proved.scope]
-    meaning = [explanation, f"{circuits.MATRICIZATION} Its rank measures how the groups interact."]
+    meaning = [
+        explanation,
+        f"{circuits.matricization(document)} Its rank measures how the groups interact.",
+    ]
     condition = f"for this partition's matricization of {circuits.subject(document)}, {scope}"
     return WordedClaim(
         "rank",

@@ -37,9 +37,12 @@ def is_chain(rows: Sequence[Sequence[int]]) -> bool:
 
 
 def draw_tree(
-    rows: Sequence[Sequence[int]], inputs: int, least: Sequence[int], most: Sequence[int]
+    rows: Sequence[Sequence[int]], inputs: int, least: Sequence[int], most: Sequence[int], size: str
 ) -> Drawing | None:
-    """`rows` are in a certificate's order. None if the tree is too large to draw."""
+    """`rows` are in a certificate's order, and `size` is the model's word for an edge's width.
+
+    None if the tree is too large to draw.
+    """
     if len(rows) > _MOST_EDGES:
         return None
     parents, own = _nesting(rows, inputs)
@@ -82,8 +85,8 @@ def draw_tree(
             across, down = (0, 14) if node.is_leaf else (13, 13) if chain else (-12, -10)
             _write(axes, node.x + across, node.y + down, words, ORANGE)
     key = (
-        "Each blue line is an edge, and is thicker where more width suffices. Beside it stand the "
-        "width that it needs and the width that suffices"
+        f"Each blue line is an edge, and is thicker where the {size} that suffices is larger. "
+        f"Beside it stand the {size} that it needs and the one that suffices"
         f"{'' if written == len(rows) else ', where there is room'}."
     )
     key += " A node has the numbers of its variables in orange." * (pitch >= _NUMBER)
@@ -141,9 +144,9 @@ def _in_levels(parents: Sequence[int], own: Sequence[Sequence[int]]) -> tuple[li
 
 
 def draw_widths(
-    widths: Sequence[int], least: Sequence[int], most: Sequence[int], chain: bool
+    widths: Sequence[int], least: Sequence[int], most: Sequence[int], chain: bool, size: str
 ) -> Markup:
-    axes = _edge_axes(chain, "width")
+    axes = _edge_axes(chain, size)
     lines = (
         (widths, "given", GREY, 1.0),
         (most, "suffices", ORANGE, 3.0),
@@ -153,7 +156,7 @@ def draw_widths(
         _plot(axes, values, chain, color=colour, linewidth=width, markersize=width + 2, label=name)
     axes.set_ylim(0, 1.05 * max(widths))
     axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
-    return finished(axes, "The bounds on each edge's width")
+    return finished(axes, f"The bounds on each edge's {size}")
 
 
 def draw_entropies(entropies: Sequence[Interval], chain: bool) -> Markup:
