@@ -37,14 +37,18 @@ def meaning(least: Powers) -> list[str]:
     ]
 
 
-def loss_section(document: Mixtures, noun: str) -> Section:
+def loss_section(document: Mixtures, noun: str, least: Powers) -> Section:
     information, allowed = document.claim.information_at_least, document.parameters.nats
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures.losses import draw_losses
+        from cacsym.report.pictures.spectra import Answer
 
-        caption = "No distribution lies in the shaded region. D is the loss of the claim."
-        yield Figure([draw_losses(noun, information, allowed)], caption)
+        caption = (
+            "No distribution lies in the shaded region. The green dot is the claim, at its loss D."
+        )
+        answer = Answer(least, None)
+        yield Figure([draw_losses(noun, information, allowed, answer)], caption)
 
     losses = sorted({allowed, *(loss for loss in _LOSSES if loss < information)})
     rows = [[exactly(loss), exactly(components(information, loss))] for loss in losses]

@@ -50,7 +50,7 @@ def headline(claim: WordedClaim) -> Term:
         return _row(quantity, _AT_LEAST, least)
     if claim.least is None:
         return _row(quantity, _AT_MOST, most)
-    if claim.least == claim.most:
+    if claim.least == claim.most and (least == most or not claim.is_share):
         return _row(quantity, _EQUALS, least)
     return _row(least, _AT_MOST, quantity, _AT_MOST, most)
 

@@ -31,7 +31,7 @@ def meaning(document: CircuitDocument, depth: int) -> list[str]:
         argument = (
             "The CP rank is the least number of outer products of vectors that add up to the "
             "tensor. Such a sum is a shallow network, and the number of its terms is the width. "
-            "No matricization has a higher rank, so a high rank forces a high CP rank."
+            "No matricization has a rank above it, so a high rank forces a high CP rank."
         )
     elif depth == 1:
         argument = (

@@ -21,6 +21,8 @@ from cacsym.feedforward import FeedForward, Layer, sawtooth
 from cacsym.network import insert_weights, matricize, tensors_from_net
 from cacsym.powers import Powers
 from cacsym.report import circuits, witness
+from cacsym.report.document import WordedClaim
+from cacsym.report.formulas import headline
 from cacsym.report.kinds import approximation as approximation_kind
 from cacsym.report.kinds import capacity
 from cacsym.report.kinds import pieces as pieces_kind
@@ -68,17 +70,44 @@ def test_reports_are_small_and_ascii(name):
 @pytest.mark.parametrize(
     ("name", "formula"),
     [
-        ("figure-2", "shallow width≥4"),
+        ("figure-2", "unshared shallow width=4"),
+        ("determinant", "4≤unshared shallow width≤8"),
+        ("strassen", "6≤CP rank≤7"),
+        ("edges-within", "largest bond dimension=3"),
         ("against-depth", "r1≥9"),
         ("bridge", "14≤rank≤15"),
         ("chain", "rank=2750"),
         ("curve", "|f−N|≤0.01"),
-        ("distance", "0.0097846971≤relative error≤0.0097846972"),
+        ("distance", "0.97%≤relative error≤0.98%"),
         ("sawtooth", "width≥511"),
     ],
 )
 def test_the_headline(name, formula):
     assert words(re.search("<math.*?</math>", report(name, "html"))[0]) == formula
+
+
+def test_every_format_opens_with_both_bounds():
+    for format in "text", "markdown":
+        assert "4 <= unshared shallow width <= 8" in report("determinant", format).split("\n\n")[1]
+    [head] = re.findall(r"\\begin\{theorem\}.*", report("distance", "latex"))
+    assert r"\text{0.97\%} \leq \text{relative error} \leq \text{0.98\%}" in head
+
+
+def test_a_share_that_is_known_exactly_is_still_rounded_outwards():
+    third = WordedClaim("error", "", [], Fraction(1, 3), Fraction(1, 3), is_share=True)
+    assert words(headline(third).mathml) == "33.33%≤error≤33.34%"
+
+
+@pytest.mark.parametrize("name", ["within-rank", "edges-within"])
+def test_a_train_is_spoken_of_as_one(name):
+    text = words(report(name, "html"))
+    assert "bond dimension" in text
+    assert not re.search("circuit|distribution|convolution", text.partition("The proof")[0])
+
+
+def test_only_the_page_of_a_distribution_points_to_its_measure():
+    assert "use --nats in place of --epsilon" in words(report("within-width", "html"))
+    assert "--nats" not in report("within-rank", "html")
 
 
 def test_only_a_cut_from_the_certificate_goes_unmarked():

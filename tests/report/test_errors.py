@@ -2,10 +2,12 @@
 
 from fractions import Fraction
 
+from cacsym.check import Interval
 from cacsym.powers import Powers
 from cacsym.report.document import Drawn, Table
 from cacsym.report.errors import error_section
-from tests.report.samples import sample
+from cacsym.report.pictures import spectra
+from tests.report.samples import report, sample
 
 
 def blocks(kind, name, **options):
@@ -30,7 +32,22 @@ def test_the_table_rounds_the_checkers_enclosures_outwards():
 
 def test_a_rank_that_suffices_is_not_shown_as_a_width_that_does():
     assert "at most" in pictures("within-rank", of_rank=True)[0]
-    errors = pictures("within-rank", of_rank=False, reached=[(Powers.of(9), Fraction(1, 10))])[0]
+    errors = pictures("within-rank", of_rank=False, reached=[(Powers.of(6), Fraction(1, 10))])[0]
     assert "at most" not in errors
     assert "reached" in errors
     assert "at most" not in blocks(Table, "within-rank", of_rank=False)[0].head
+
+
+def test_each_plot_of_errors_marks_the_answer():
+    assert report("within-rank", "html").count("answer: 7<") == 2
+    assert "answer: 16 to 2^20<" in report("within-purity", "html")
+    assert "answer: 4 or more" in report("nats-width", "html")
+
+
+def test_a_plot_ends_soon_after_the_answer_and_soon_below_epsilon(monkeypatch):
+    monkeypatch.setattr(spectra, "finished", lambda axes, _: axes)
+    errors = [Interval(*[Fraction(1, 10**z)] * 2) for z in range(200)]
+    answer = spectra.Answer(Powers.of(2), Powers.of(3))
+    axes = spectra.draw_errors("rank", errors, errors, Fraction(1, 100), [], answer)
+    assert 3 < axes.get_xlim()[1] < 8
+    assert -4.5 < axes.get_ylim()[0] < -2

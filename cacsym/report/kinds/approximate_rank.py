@@ -4,7 +4,7 @@ from cacsym.certificate import ApproximateRank
 from cacsym.check import Errors
 from cacsym.report import circuits
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import norm, error_section, weights_section
+from cacsym.report.errors import error_section, norm, weights_section
 from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]

@@ -16,7 +16,7 @@ def claim(document: MixtureCapacity) -> WordedClaim:
 
 
 def findings(document: MixtureCapacity, errors: Errors) -> Section:
-    return distributions.loss_section(document, "components")
+    return distributions.loss_section(document, "components", document.claim.width_at_least)
 
 
 def sections(document: MixtureCapacity) -> list[Section]:

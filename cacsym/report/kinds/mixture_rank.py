@@ -24,7 +24,7 @@ def claim(document: MixtureRank) -> WordedClaim:
 
 
 def findings(document: MixtureRank, errors: Errors) -> Section:
-    return distributions.loss_section(document, "nonnegative rank")
+    return distributions.loss_section(document, "nonnegative rank", document.claim.rank_at_least)
 
 
 def sections(document: MixtureRank) -> list[Section]:

@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BLUE, ORANGE, RED, GREY = "#2f74d0", "#c4590c", "#e23d6b", "#6e7681"
+GREEN = "#1f9d5c"
 INK = "#767f8b"  #: for text and lines, unless a page hands down its own colour
 STATUS_COLOURS = {"checked": "#1f7f4c", "lean": "#0e7490", "afp": "#7352c7", "argued": "#986200"}
-PATH_COLOURS = ("#1f9d5c", "#8e63e0", "#0e9bb5", "#b58a00")
+PATH_COLOURS = (GREEN, "#8e63e0", "#0e9bb5", "#b58a00")
 CHARACTER = 7.4  #: enough width for one at the usual size, in any common font
 SIDE_COLOURS = {ROW: BLUE, COLUMN: ORANGE, None: GREY}
 

@@ -6,11 +6,12 @@ from math import log
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cacsym.report.pictures import BLUE, INK, RED
+from cacsym.report.pictures import BLUE, GREEN, INK, RED
 from cacsym.report.pictures.canvas import canvas, svg
+from cacsym.report.pictures.spectra import Answer
 
 
-def draw_losses(noun: str, information: Fraction, allowed: Fraction) -> Markup:
+def draw_losses(noun: str, information: Fraction, allowed: Fraction, answer: Answer) -> Markup:
     """At a loss of D nats the width is at least exp(I - D), a straight line in logarithms."""
     nats = float(information)
     bits, end = nats / log(2), max(1.15 * nats, 0.01)
@@ -20,7 +21,10 @@ def draw_losses(noun: str, information: Fraction, allowed: Fraction) -> Markup:
         end = max(end, 1.15 * float(allowed))
         axes.axvline(float(allowed), color=RED, linestyle="--", linewidth=1.2, label="D")
     axes.plot([0, nats, end], [bits, 0, 0], color=BLUE, linewidth=1.8, label="at least")
-    top = max(bits, 1)
+    top = max(bits, 1, answer.least.log2())
+    if allowed <= end:
+        axes.plot(float(allowed), answer.least.log2(), "o", color=GREEN, markersize=7)
+    axes.text(end, top, f"answer: {answer} ", color=GREEN, fontsize=12, ha="right", va="center")
     axes.set(xlim=(-end / 40, end), ylim=(-top / 30, 1.05 * top))
     axes.set_xlabel("loss in nats", color=INK, fontsize=11)
     axes.set_ylabel(f"log₂ of the {noun}", color=INK, fontsize=11)

@@ -2,21 +2,49 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import ceil, floor, log10, sqrt
-from typing import Any
+from math import ceil, floor, inf, log10, sqrt
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from cacsym.check import Interval
+from cacsym.kinds.rounding import DOWN, UP, log2
 from cacsym.powers import Powers
-from cacsym.report.pictures import BLUE, INK, ORANGE, RED
+from cacsym.report.pictures import BLUE, GREEN, INK, ORANGE, RED
 from cacsym.report.pictures.canvas import canvas, svg
 
 Reached = Sequence[tuple[Powers, Fraction]]
 #: Up to this many points, each has a marker.
 _MARKED = 32
+#: A plot ends this many powers of ten below epsilon.
+_DECADES = 2
+
+
+class Answer(NamedTuple):
+    """The claim's bounds on the rank or the width."""
+
+    least: Powers
+    most: Powers | None
+
+    def last_shown(self, known: int) -> int:
+        """Where a plot of `known` ranks ends: half as far again as the bounds, if they are near."""
+        least = self.least.at_most(known)
+        is_near = self.most is not None and self.most <= 4 * least + 8
+        most = int(self.most) if self.most is not None and is_near else least
+        return max(min(known, most + max(most // 2, 4)), most + 1)
+
+    def __str__(self) -> str:
+        low = _number(self.least, DOWN)
+        if self.most is None:
+            return f"{low} or more"
+        high = _number(self.most, UP)
+        return low if low == high else f"{low} to {high}"
+
+
+def _number(number: Powers, rounding: str) -> str:
+    return f"{int(number):,}" if number < 10**6 else f"2^{log2(number, rounding)}"
 
 
 def draw_errors(
@@ -25,34 +53,45 @@ def draw_errors(
     upper: Sequence[Interval],
     epsilon: Fraction,
     reached: Reached,
+    answer: Answer,
 ) -> Markup:
-    """Plot bounds on the error at ranks 0, 1, ..., and the widths reached that lie near them."""
+    """Plot bounds on the error at ranks 0, 1, ... to past the answer, and the widths reached."""
     axes = labelled_axes(noun, "relative error")
-    _bounds(axes, [each.low for each in lower], [each.high for each in upper], first=0)
-    near = [(int(z), _log(error)) for z, error in reached if error and z <= 100 * len(lower)]
-    _reached(axes, near)
+    last, bottom = answer.last_shown(len(lower) - 1), _bottom(epsilon)
+    lows, highs = [each.low for each in lower], [each.high for each in upper]
+    _bounds(axes, lows[: last + 1], highs[: last + 1], 0, bottom)
+    _reached(axes, [(int(z), _log(error)) for z, error in reached if error and z <= last])
     axes.axhline(_log(epsilon), color=RED, linestyle="--", linewidth=1.2, label="ε")
     _powers_of_ten(axes)
+    _mark_ranks(axes, answer, last)
     return finished(axes, f"The relative error against the {noun}")
 
 
-def draw_singular_values(values: Sequence[Interval]) -> Markup:
+def draw_singular_values(values: Sequence[Interval], epsilon: Fraction, answer: Answer) -> Markup:
     axes = labelled_axes("singular value, from the largest", "share of the norm")
-    _bounds(axes, [each.low for each in values], [each.high for each in values], first=1)
+    last = answer.last_shown(len(values))
+    lows, highs = [each.low for each in values[:last]], [each.high for each in values[:last]]
+    _bounds(axes, lows, highs, 1, _bottom(epsilon))
     _powers_of_ten(axes)
+    _mark_ranks(axes, answer, last)
     return finished(axes, "Enclosures of the singular values")
 
 
-def draw_purity(noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached) -> Markup:
+def draw_purity(
+    noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached, answer: Answer
+) -> Markup:
     """At rank Z the error is at least sqrt(1 - sqrt(Z P)), which falls within a few bits."""
     axes, end = labelled_axes(f"log₂ of the {noun}", "relative error"), max(log2_inverse, 1e-9)
-    start = max(0.0, end - 16)
+    least, most = answer.least.log2(), inf if answer.most is None else answer.most.log2()
+    start = max(0.0, min(end - 8, least - 2))
     bits = [end - (end - start) * (step / 64) ** 2 for step in reversed(range(65))]
     errors = [sqrt(max(0, 1 - 2 ** ((each - log2_inverse) / 2))) for each in bits]
     axes.plot(bits, errors, color=BLUE, linewidth=1.8, label="at least")
-    _reached(axes, [(z.log2(), float(error)) for z, error in reached if z.log2() < end + 32])
+    last = max(end, least, most if most < end + 8 else 0) + 0.5
+    _reached(axes, [(z.log2(), float(error)) for z, error in reached if z.log2() <= last])
     axes.axhline(float(epsilon), color=RED, linestyle="--", linewidth=1.2, label="ε")
     axes.set_ylim(-0.03, 1.03)
+    _mark(axes, str(answer), (least, most), (start, last))
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.xaxis.set_major_formatter(lambda mark, _: f"{mark:.7g}")
     return finished(axes, f"The relative error against the {noun}")
@@ -67,13 +106,43 @@ def labelled_axes(across: str, up: str) -> Axes:
     return axes
 
 
-def _bounds(axes: Axes, lows: Sequence[Fraction], highs: Sequence[Fraction], first: int) -> None:
-    """The upper bounds are drawn wider and first, so that both show where they agree."""
+def _bottom(epsilon: Fraction) -> int:
+    return min(floor(_log(epsilon)), 0) - _DECADES
+
+
+def _bounds(
+    axes: Axes, lows: Sequence[Fraction], highs: Sequence[Fraction], first: int, bottom: int
+) -> None:
+    """The upper bounds are drawn wider and first, so that both show where they agree.
+
+    An arrow marks the first bound below 10^`bottom`.
+    """
     for ends, name, colour, width in (highs, "at most", ORANGE, 3.2), (lows, "at least", BLUE, 1.4):
-        if points := [(z, _log(end)) for z, end in enumerate(ends, first) if end]:
+        heights = {z: _log(end) if end else -inf for z, end in enumerate(ends, first)}
+        if points := [(z, height) for z, height in heights.items() if height >= bottom]:
             style = "o-" if len(ends) <= _MARKED else "-"
             looks: dict[str, Any] = {"color": colour, "linewidth": width, "markersize": width + 1.4}
             axes.plot(*zip(*points, strict=True), style, label=name, **looks)
+        if below := [z for z, height in heights.items() if height < bottom]:
+            axes.plot(below[0], bottom, "v", color=colour, markersize=width + 4)
+
+
+def _mark_ranks(axes: Axes, answer: Answer, last: int) -> None:
+    most = inf if answer.most is None else answer.most.at_most(2 * last)
+    _mark(axes, str(answer), (answer.least.at_most(2 * last), most), (0, last))
+
+
+def _mark(axes: Axes, words: str, bounds: tuple[float, float], ends: tuple[float, float]) -> None:
+    """Let the horizontal axis run between `ends`, and shade what of it lies between `bounds`."""
+    (least, most), (start, last) = bounds, ends
+    margin = max((last - start) / 30, abs(last) * 1e-9)
+    axes.set_xlim(start - margin, last + margin)
+    if least <= last:
+        axes.axvspan(least, min(most, last + margin), color=GREEN, alpha=0.15, linewidth=0)
+        axes.axvline(least, color=GREEN, linewidth=1.2)
+    bottom, top = axes.get_ylim()
+    looks: dict[str, Any] = {"color": GREEN, "fontsize": 12, "ha": "right", "va": "center"}
+    axes.text(last, top - (top - bottom) / 16, f"answer: {words}", **looks)
 
 
 def _reached(axes: Axes, points: Sequence[tuple[float, float]]) -> None:
