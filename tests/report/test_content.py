@@ -89,8 +89,8 @@ def test_the_headline(name, formula):
 def test_every_format_opens_with_both_bounds():
     for format in "text", "markdown":
         assert "4 <= unshared shallow width <= 8" in report("determinant", format).split("\n\n")[1]
-    [head] = re.findall(r"\\begin\{theorem\}.*", report("distance", "latex"))
-    assert r"\text{0.97\%} \leq \text{relative error} \leq \text{0.98\%}" in head
+    head = report("distance", "latex").partition(r"\begin{theorem}")[2].split("\n\n")[0]
+    assert re.search(r"Frobenius error \W*0.97.*% to \W*0.98.*%", head)
 
 
 def test_a_share_that_is_known_exactly_is_still_rounded_outwards():
