@@ -28,6 +28,7 @@ _RUNS = re.compile(
     r"|(?P<name>\b(?=\d*[a-f])[0-9a-f]{32,}\b"  # a digest
     r"|(?<![\w^])(?![A-Za-z]_(?:\w|\d+|half)\b|log_)[A-Za-z]\w*_\w+)"
     rf"|(?P<formula>{_TERM}(?:(?:{_BETWEEN}){_TERM})*)"
+    r"|(?P<sign>[<>]=|\blog2\b)"  # between words
 )
 #: In the order in which they are applied.
 _RESPELLINGS = {
@@ -149,4 +150,5 @@ def _ascii(text: str) -> str:
     return re.sub("[^ -~]", lambda found: ascii(found[0])[1:-1], text)
 
 
-_SETTERS = {"code": code, "name": code, "formula": _formula}
+_SIGNS = {"<=": r"$\le$", ">=": r"$\ge$", "log2": r"$\log_2$"}
+_SETTERS = {"code": code, "name": code, "formula": _formula, "sign": _SIGNS.__getitem__}

@@ -37,6 +37,7 @@ def test_a_report_is_a_whole_document(tmp_path, name):
         ("rs = 2,3 (4 inputs)", r"$\mathit{rs} = 2{,}3$ ($4$ inputs)"),
         ("1e-05 to 2.1e+3 or 11e-2", r"$10^{-5}$ to $2.1\cdot 10^{3}$ or $11\cdot 10^{-2}$"),
         ("|f - N| <= 1/8.", r"$|f - N| \le  1/8$."),
+        ("4 <= rank (log2 >= 2)", r"$4$ $\le$ rank ($\log_2$ $\ge$ $2$)"),
         ("r^N_half = ~-3", r"$r^{N_{\mathrm{half}}} = \approx -3$"),
         ("on [-1,0] x [0,2]", r"on $[-1{,}0] \times  [0{,}2]$"),
         ("||A||^2 - 2 <A, B>", r"$\|A\|^{2} - 2 \langle A, \allowbreak B\rangle $"),
