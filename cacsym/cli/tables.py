@@ -10,8 +10,8 @@ from pathlib import Path
 from cacsym.atomic import write_atomically
 from cacsym.errors import InputError
 from cacsym.extensions import PICTURES, format_for
-from cacsym.kinds import ROUNDING, exactly
-from cacsym.kinds.rounding import DOWN, UP, log2
+from cacsym.kinds import ROUNDING
+from cacsym.kinds.numbers import DOWN, UP, exactly, log2
 from cacsym.powers import Powers
 from cacsym.report.document import Table, count
 from cacsym.report.writers import render

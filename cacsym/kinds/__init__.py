@@ -1,73 +1,26 @@
 """The kinds of certificate, as the manifest, `explain` and the summaries know them.
 
-A new kind is its types in `certificate/`, a prover, a row here, a rule in the checker and a section
-in the report. The provers load only when a job is planned.
+A new kind is its types in `certificate/`, a prover, a rule in the checker, a section in the report,
+and a row here with its planner and its summary.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from decimal import Context, Inexact
 from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cacsym.errors import InputError
-from cacsym.kinds.line import Wordings, between, counts, fitted, verbatim, within
-from cacsym.kinds.rounding import DOWN, UP, percent, significant
+from cacsym.kinds import planners, summaries
+from cacsym.kinds.planners import ANY_WEIGHTS, SHAPE
+from cacsym.kinds.summaries import Summary, caution, rounds_exponentials
 
 if TYPE_CHECKING:
-    from cacsym.certificate import (
-        ApproximateCapacity,
-        ApproximateRank,
-        Approximation,
-        Capacity,
-        Distance,
-        Divergence,
-        Document,
-        Edges,
-        MixtureCapacity,
-        MixtureRank,
-        Pieces,
-        Plan,
-        Precision,
-        Rank,
-    )
-    from cacsym.certificate.circuits import CircuitDocument, CircuitParameters
-    from cacsym.certificate.trees import TreeDocument
+    from cacsym.certificate import Document, Plan
+    from cacsym.certificate.circuits import CircuitParameters
     from cacsym.network import Network, TensorNetwork
-    from cacsym.powers import Powers
 
-_SHAPE = ("network", "inputs", "width", "input-size", "sizes", "layer", "shared", "y")
-_ANY_WEIGHTS = (*_SHAPE, "weights", "generic")
 ROUNDING = " Exponentials were rounded to 53 bits for this."  #: ends the caption of such a claim
-_EXACTLY = "compute each network's output exactly"
-_MATRICIZATION = "the matricization of each network's output"
-_TO_LOSE = (
-    "to lose at most that many nats of log-likelihood against each network's distribution, for "
-    "given weights"
-)
-#: For each norm: the error in short, and in full.
-_ERRORS = {
-    None: ("largest error", "largest error"),
-    "L1": ("mean error", "mean absolute error"),
-    "L2": ("RMS error", "root-mean-square error"),
-    "C1": ("C1 error", "largest error, in value or in a first partial derivative,"),
-}
-
-
-class Summary(NamedTuple):
-    """A claim as a command's first line and a sweep's tables show it."""
-
-    words: str = ""  #: one line that is true as it stands
-    caption: str = ""  #: what the bounds mean, for a table that has the set's keys beside them
-    rival: str = ""  #: the network whose width they bound
-    weight_count: int | None = None  #: of the network that the claim is about
-    defaults: Mapping[str, bool | int | str] = {}  #: keys that a set may leave to cacsym or a file
-    caution: str = ""  #: against reading more into the claim than it says
-    error: Fraction = Fraction(0)  #: the epsilon or the nats that the claim allows
 
 
 class Kind(NamedTuple):
@@ -82,359 +35,6 @@ class Kind(NamedTuple):
         return self.planner(**{key.replace("-", "_"): value for key, value in options.items()})
 
 
-def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
-    """Takes the keys that describe the network out of `options`."""
-    from cacsym.files import load_network
-
-    return load_network(**_described(options))
-
-
-def _described(options: dict[str, Any]) -> dict[str, Any]:
-    keys = {key.replace("-", "_") for key in _ANY_WEIGHTS} & set(options)
-    return {"source" if key == "network" else key: options.pop(key) for key in keys}
-
-
-def _plan_distance(other: object = None, other_weights: object = None, **options: Any) -> Plan:
-    from cacsym.claims import distance
-
-    return distance.plan(*distance.load_pair(_described(options), other, other_weights), **options)
-
-
-def _plan_capacity(**options: Any) -> Plan:
-    from cacsym.claims import capacity
-
-    if "against" in options:
-        return capacity.plan_against(_circuit(options), **options)
-    return capacity.plan(_circuit(options), **options)
-
-
-def _plan_edges(**options: Any) -> Plan:
-    return _plan_capacity(against="self", **options)
-
-
-def _plan_rank(**options: Any) -> Plan:
-    from cacsym.claims import rank
-
-    return rank.plan(_circuit(options), **options)
-
-
-def _plan_precision(**options: Any) -> Plan:
-    from cacsym.claims import precision
-
-    return precision.plan(_circuit(options), **options)
-
-
-def _plan_approximate_capacity(**options: Any) -> Plan:
-    from cacsym.claims.approximate import plan_capacity
-
-    if "against" in options:
-        return _plan_capacity(**options)
-    return plan_capacity(_circuit(options), **options)
-
-
-def _plan_approximate_rank(**options: Any) -> Plan:
-    from cacsym.claims.approximate import plan_rank
-
-    return plan_rank(_circuit(options), **options)
-
-
-def _plan_mixture_capacity(**options: Any) -> Plan:
-    from cacsym.claims.nats import plan_capacity
-
-    return plan_capacity(_circuit(options), **options)
-
-
-def _plan_mixture_rank(**options: Any) -> Plan:
-    from cacsym.claims.nats import plan_rank
-
-    return plan_rank(_circuit(options), **options)
-
-
-def _plan_approximation(**options: Any) -> Plan:
-    from cacsym.feedforward.provers import plan_approximation
-
-    return plan_approximation(**_with_file(options))
-
-
-def _plan_pieces(**options: Any) -> Plan:
-    from cacsym.feedforward.provers import plan_pieces
-
-    start, end = options.pop("from", None), options.pop("to", None)
-    return plan_pieces(start=start, end=end, **_with_file(options))
-
-
-def _with_file(options: dict[str, Any]) -> dict[str, Any]:
-    if not isinstance(options.get("network"), Path | None):
-        raise InputError("network: expected the file of a feed-forward network, found an rs list")
-    return options
-
-
-def exactly(number: Powers | Fraction | int) -> str:
-    """As a decimal if that is short, and otherwise as a certificate spells it.
-
-    >>> [exactly(Fraction(text)) for text in ("65536", "1057/10000", "1/3")]
-    ['65,536', '0.1057', '1/3']
-    """
-    spelled, digits = str(number), Context(prec=12)
-    if small := re.fullmatch(r"10\^-(1?\d)\*(\d{1,12})", spelled):
-        return f"{digits.scaleb(int(small[2]), -int(small[1])):f}"
-    if not re.fullmatch(r"[\d/]{1,25}", spelled):
-        return spelled
-    decimal = digits.divide(*Fraction(spelled).as_integer_ratio())
-    return spelled if digits.flags[Inexact] else f"{decimal:,f}"
-
-
-def _given(document: Document) -> list[str]:
-    """Which weights a line is about. That they are the given ones can go without saying."""
-    if rounds_exponentials(document):
-        return ["with exponentials rounded, ", "exp rounded, "]
-    return ["for given weights, ", ""]
-
-
-def _condition(document: Any) -> list[str]:
-    """The wordings of the weights and the error that a width or a rank is for."""
-    if (epsilon := getattr(document.parameters, "epsilon", None)) is None:
-        return [f"{_scope(document.claim.scope)}: "]
-    return [f"{given}{error}: " for error in within(epsilon) for given in _given(document)]
-
-
-def _scope(scope: str) -> str:
-    return f"for {scope.replace('-', ' ')}"
-
-
-def _against(
-    document: CircuitDocument, condition: Wordings, purpose: str, low: Powers, high: Powers | None
-) -> Summary:
-    """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
-    if (depth := getattr(document.parameters, "against_depth", 1)) > 1:
-        block = f"{2 ** (depth - 1):,}" if depth <= 10 else f"2^{depth - 1}"
-        rival = f"depth-{depth} network that pools consecutive variables in blocks of {block}"
-        caption = f"The width r_{depth - 1} that a {rival} needs to {purpose}."
-        rivals = [
-            f" in a depth-{depth} network that pools consecutive blocks of {block}",
-            f" at depth {depth}, pooling consecutive blocks of {block}",
-            f" at depth {depth}, consecutive blocks of {block}",
-        ]
-        return Summary(fitted(condition, counts(f"r_{depth - 1}", low), rivals), caption, rival)
-    caption = f"The width that an unshared shallow network needs to {purpose}."
-    shallow = "shallow" if high is None else "unshared shallow"
-    quantities = (
-        ["CP rank"] if document.parameters.tensor_network else [f"{shallow} width", "CP rank"]
-    )
-    bounds = [wording for quantity in quantities for wording in counts(quantity, low, high)]
-    return Summary(fitted(condition, bounds), caption, f"{shallow} network")
-
-
-def _width(document: Capacity) -> Summary:
-    claim = document.claim
-    purpose = f"{_EXACTLY}, {_scope(claim.scope)}"
-    return _against(
-        document, _condition(document), purpose, claim.width_at_least, claim.width_at_most
-    )
-
-
-def _rank(document: Rank) -> Summary:
-    claim, scope = document.claim, _scope(document.claim.scope)
-    bounds = counts("matricization rank", claim.rank_at_least, claim.rank_at_most)
-    return Summary(fitted(_condition(document), bounds), f"The rank of {_MATRICIZATION}, {scope}.")
-
-
-def _within(epsilon: Fraction | str) -> str:
-    return f"within relative Frobenius error {epsilon}"
-
-
-def _approximate_width(document: ApproximateCapacity) -> Summary:
-    claim, scope = document.claim, _scope(document.claim.scope)
-    purpose = f"come {_within('epsilon')} of each network's output, {scope}"
-    return _against(
-        document, _condition(document), purpose, claim.width_at_least, claim.width_at_most
-    )
-
-
-def _tree_width(document: TreeDocument) -> Summary:
-    claim, asked = document.claim, document.parameters
-    purpose = _EXACTLY
-    if hasattr(asked, "epsilon"):
-        purpose = f"come {_within('epsilon')} of each network's output"
-    if asked.against == "chain":
-        rival = "chain of full tensors"
-        rivals = [" in a tensor train in the variables' order", " in an in-order train"]
-    else:
-        rival = "tree of full tensors"
-        rivals = [f" in the given {rival}", " on the given tree"]
-    quantity = "bond dimension" if asked.tensor_network or asked.against == "chain" else "width"
-    bounds = [*counts(quantity, claim.width_at_least, claim.width_at_most)]
-    bounds.append(counts("width", claim.width_at_least, claim.width_at_most)[-1])
-    caption = (
-        f"The width that a rival with a full tensor at each node needs to {purpose}, "
-        f"{_scope(claim.scope)}."
-    )
-    return Summary(fitted(_condition(document), bounds, rivals), caption, rival)
-
-
-def _approximate_rank(document: ApproximateRank) -> Summary:
-    claim, scope = document.claim, _scope(document.claim.scope)
-    bounds = counts("least rank", claim.rank_at_least, claim.rank_at_most)
-    caption = f"The least rank of a matrix {_within('epsilon')} of {_MATRICIZATION}, {scope}."
-    return Summary(fitted(_condition(document), bounds), caption)
-
-
-def _compared(document: Distance | Divergence, names: Sequence[str], form: str) -> list[str]:
-    """The wordings of two networks in `form`: by their files' names, or stems, or as A and B."""
-    stems = [Path(name).stem for name in names]
-    pairs = [pair for pair in (names, stems) if len(set(pair)) == 2]
-    rounded = _given(document) if rounds_exponentials(document) else [""]
-    named = [before + form.format(*pair) for pair in pairs for before in rounded]
-    return [*named, *(before + form.format("A", "B") for before in _given(document))]
-
-
-def _shares(measures: Sequence[str], least: Powers, most: Powers | None) -> list[str]:
-    low, high = percent(least, DOWN), None if most is None else percent(most, UP)
-    if high is None or low == high:
-        return [between(measure, low, high) for measure in measures]
-    return [f"{measure} {low} to {high}" for measure in measures]
-
-
-def _distance(document: Distance, names: Sequence[str] = (), result: str = "") -> Summary:
-    """`result` describes the second network, if cacsym made it."""
-    claim, scope = document.claim, _scope(document.claim.scope)
-    measures = ["relative Frobenius error", "Frobenius error"]
-    bounds = _shares(measures, claim.distance_at_least, claim.distance_at_most)
-    caption = f"The Frobenius error of the other network, relative to the first, {scope}."
-    if result:
-        signs = (
-            "The result may have negative weights, and then is no distribution; certify --nats "
-            "bounds the width of one."
-        )
-        return Summary(fitted(_given(document), f"{result}: ", bounds), caption, caution=signs)
-    return Summary(fitted(_compared(document, names, "{1} against {0}: "), bounds), caption)
-
-
-def in_nats(number: Fraction) -> str:
-    return f"{exactly(number)} nat{'s' * (number != 1)}"
-
-
-def _losing(document: MixtureCapacity | MixtureRank, least: Powers, *bounds: Wordings) -> str:
-    nats = verbatim(document.parameters.nats)
-    loss = f"{nats} nat{'s' * (nats != '1')}" if nats else "the given nats"
-    shown = " (nothing was shown)" * (least == 1)
-    return fitted(_given(document), f"to lose at most {loss}: ", *bounds, shown)
-
-
-def _mixture_width(document: MixtureCapacity) -> Summary:
-    least = document.claim.width_at_least
-    rivals = [" in a mixture of product distributions", " in a mixture of products"]
-    words = _losing(document, least, counts("components", least), rivals)
-    caption = f"The components that a mixture of product distributions needs {_TO_LOSE}."
-    return Summary(words, caption, "mixture of product distributions")
-
-
-def _mixture_rank(document: MixtureRank) -> Summary:
-    least = document.claim.rank_at_least
-    words = _losing(document, least, counts("nonnegative rank", least))
-    return Summary(words, f"The nonnegative rank that a matricization needs {_TO_LOSE}.")
-
-
-def _divergence(document: Divergence, names: Sequence[str] = ()) -> Summary:
-    least, most = document.claim.distance_at_least, document.claim.distance_at_most
-    is_kl, scope = document.parameters.norm == "kl", _scope(document.claim.scope)
-    measure = "KL divergence in nats" if is_kl else "total variation"
-    caption = f"The {measure} from the first network's distribution to the other's, {scope}"
-    pair = _compared(document, names, "KL({0} || {1})" if is_kl else "{1} against {0}: ")
-    if least is None:
-        return Summary(fitted(pair, " is infinite"), f"{caption}, is infinite.")
-    if not is_kl:
-        return Summary(fitted(pair, _shares([measure], least, most)), f"{caption}.")
-    low, high = significant(least, DOWN), None if most is None else significant(most, UP)
-    bounds = f">= {low}" if high is None else f"= {low}" if low == high else f"is {low} to {high}"
-    return Summary(fitted(pair, f" {bounds} nats"), f"{caption}.")
-
-
-def caution(document: Document) -> str:
-    """What to say beside a claim in the Frobenius norm about a distribution, or else nothing."""
-    from cacsym.certificate import Approximation, Distance, Pieces
-
-    if isinstance(document, Approximation | Pieces):
-        return ""
-    is_distance = isinstance(document, Distance)
-    if not is_distance and getattr(document.parameters, "epsilon", None) is None:
-        return ""
-    for matrix in (entry.matrix() for entry in document.evidence.weights or ()):
-        signs = (matrix.nonzeros() if matrix.is_mostly_zero else matrix).signs()
-        if signs.min(initial=0) < 0:
-            return ""
-    measure = "distance --norm tv or --norm kl" if is_distance else "--nats in place of --epsilon"
-    return (
-        "The network is a distribution, but the Frobenius norm sees only its likeliest states, and "
-        f"does not show whether distributions are close. For that, use {measure}."
-    )
-
-
-def _edges(document: Edges) -> Summary:
-    claim, asked, rival = document.claim, document.parameters, "network on the same tree"
-    purpose = f"come {_within('epsilon')} of each network's output" if asked.epsilon else _EXACTLY
-    quantity = "largest bond dimension" if asked.tensor_network else "widest edge"
-    bounds = counts(quantity, claim.width_at_least, claim.width_at_most)
-    caption = (
-        f"The width that a {rival} needs at its widest edge to {purpose}, {_scope(claim.scope)}."
-    )
-    rivals = [f" in a {rival}", " on the same tree", ", same tree"]
-    return Summary(fitted(_condition(document), bounds, rivals), caption, rival)
-
-
-def _grid(document: Precision) -> Summary:
-    claim, asked = document.claim, document.parameters
-    grid = f"a grid of {asked.bits}-bit weights"
-    share = significant(claim.except_fraction, UP, 2)
-    condition = [
-        f"on all but at most {share} of any {asked.bits}-bit grid: ",
-        "on most of a grid: ",
-    ]
-    if claim.except_fraction >= Fraction(1, 2):
-        condition[1] = "on part of a grid: "
-    purpose = (
-        f"{_EXACTLY}, on all but at most the excepted fraction of a grid of weights with that many "
-        "bits. A fraction of 1 or more leaves no claim"
-    )
-    summary = _against(document, condition, purpose, claim.width_at_least, None)
-    if claim.vacuous:
-        return summary._replace(words=f"vacuous: the exceptions may fill {grid}")
-    return summary
-
-
-def _error(document: Approximation) -> Summary:
-    claim, asked = document.claim, document.parameters
-    error, in_full = _ERRORS[asked.norm]
-    least = None if claim.error_at_least is None else significant(claim.error_at_least, DOWN)
-    most = None if asked.network else verbatim(claim.error_at_most)
-    bounds = between(error, least, most or significant(claim.error_at_most, UP))
-    width = f" with hidden width {claim.units}" if claim.units else ""
-    network = "the given network" if asked.network else "a fitted network with one hidden layer"
-    domain = "the box" if asked.box else document.domain
-    return Summary(
-        fitted(bounds, [f" on {document.domain}", " on the box"], width),
-        f"The {in_full} of {network} against each function, on {domain}.",
-    )
-
-
-def _pieces(document: Pieces) -> Summary:
-    claim, rival = document.claim, "one hidden ReLU layer with a linear top"
-    where, epsilon = document.parameters.where, document.parameters.epsilon
-    goal = "equal it" if epsilon is None else "be within {} of it"
-    error = "" if epsilon is None else f" within {verbatim(epsilon) or 'epsilon'}"
-    pieces = f"{claim.pieces} linear piece{'s' * (claim.pieces != 1)}"
-    return Summary(
-        fitted(
-            [f"{pieces} on {where}: ", f"{pieces}: "],
-            f"width >= {claim.width_at_least}{error} in ",
-            [rival, "one ReLU layer with a linear top"],
-        ),
-        f"The linear pieces of each network's output on {where}, and the width that {rival} needs "
-        f"to {goal.format('epsilon')} there.",
-        rival,
-    )
-
-
 def _shape(about: CircuitParameters) -> Network | TensorNetwork:
     """The network without its weights, which can be slow to read."""
     from cacsym.network import Network, deep_model
@@ -445,20 +45,6 @@ def _shape(about: CircuitParameters) -> Network | TensorNetwork:
         about.network.root if about.network else deep_model(about.rs or (), int(about.inputs or 0))
     )
     return Network(root, bool(about.shared_weights))
-
-
-def has_exponentials(document: Document) -> bool:
-    """Whether a network that the claim is about has exponential weights."""
-    holders = document.evidence, getattr(document.evidence, "other", None)
-    firsts = (given[0] for each in holders if (given := getattr(each, "weights", None)))
-    return any(first.is_exponential for first in firsts)
-
-
-def rounds_exponentials(document: Document) -> bool:
-    """Only the exact ranks and widths are about the exponentials themselves."""
-    from cacsym.certificate import Capacity, Rank, TreeCapacity
-
-    return has_exponentials(document) and not isinstance(document, Capacity | Rank | TreeCapacity)
 
 
 def answer(document: Document, **known: Any) -> Summary:
@@ -501,109 +87,99 @@ KINDS = {
     "capacity": Kind(
         "Depth against width",
         (),
-        (
-            *_SHAPE,
-            "weights",
-            "generic",
-            "against",
-            "against-depth",
-            "decomposition",
-            "features",
-            "budget",
-            "formal",
-        ),
-        _plan_capacity,
-        _width,
+        (*ANY_WEIGHTS, "against", "against-depth", "decomposition", "features", "budget", "formal"),
+        planners.for_capacity,
+        summaries.of_width,
     ),
     "rank": Kind(
         "The rank of a matricization",
         ("rows",),
-        (*_ANY_WEIGHTS, "features", "budget", "formal"),
-        _plan_rank,
-        _rank,
+        (*ANY_WEIGHTS, "features", "budget", "formal"),
+        planners.for_rank,
+        summaries.of_rank,
     ),
     "precision": Kind(
         "Depth against width, at finite precision",
         ("bits",),
-        (*_SHAPE, "against-depth", "loss"),
-        _plan_precision,
-        _grid,
+        (*SHAPE, "against-depth", "loss"),
+        planners.for_precision,
+        summaries.of_grid,
     ),
     "approximation": Kind(
         "How close a network is to a function",
         ("expression",),
         ("epsilon", "activation", "network", "y", "box", "norm", "budget"),
-        _plan_approximation,
-        _error,
+        planners.for_approximation,
+        summaries.of_error,
     ),
     "pieces": Kind(
         "Linear pieces, and the width they force",
         ("network",),
         ("y", "from", "to", "epsilon"),
-        _plan_pieces,
-        _pieces,
+        planners.for_pieces,
+        summaries.of_pieces,
     ),
     "approximate-capacity": Kind(
         "Depth against width, within an error",
         ("epsilon",),
-        (*_SHAPE, "weights", "against", "against-depth", "budget"),
-        _plan_approximate_capacity,
-        _approximate_width,
+        (*SHAPE, "weights", "against", "against-depth", "budget"),
+        planners.for_approximate_capacity,
+        summaries.of_approximate_width,
     ),
     "tree-capacity": Kind(
         "The width of another architecture",
         ("against",),
-        (*_ANY_WEIGHTS, "budget"),
-        _plan_capacity,
-        _tree_width,
+        (*ANY_WEIGHTS, "budget"),
+        planners.for_capacity,
+        summaries.of_tree_width,
     ),
     "approximate-tree-capacity": Kind(
         "The width of another architecture, within an error",
         ("against", "epsilon"),
-        (*_SHAPE, "weights", "budget"),
-        _plan_capacity,
-        _tree_width,
+        (*SHAPE, "weights", "budget"),
+        planners.for_capacity,
+        summaries.of_tree_width,
     ),
     "approximate-rank": Kind(
         "The rank of a matricization, within an error",
         ("rows", "epsilon"),
-        (*_SHAPE, "weights", "budget"),
-        _plan_approximate_rank,
-        _approximate_rank,
+        (*SHAPE, "weights", "budget"),
+        planners.for_approximate_rank,
+        summaries.of_approximate_rank,
     ),
     "distance": Kind(
         "The distance between two networks",
         (),
-        (*_SHAPE, "weights", "other", "other-weights", "norm"),
-        _plan_distance,
-        _distance,
+        (*SHAPE, "weights", "other", "other-weights", "norm"),
+        planners.for_distance,
+        summaries.of_distance,
     ),
     "mixture-capacity": Kind(
         "Depth against width, in log-likelihood",
         ("nats",),
-        (*_SHAPE, "weights", "budget"),
-        _plan_mixture_capacity,
-        _mixture_width,
+        (*SHAPE, "weights", "budget"),
+        planners.for_mixture_capacity,
+        summaries.of_mixture_width,
     ),
     "mixture-rank": Kind(
         "The nonnegative rank of a matricization, in log-likelihood",
         ("rows", "nats"),
-        (*_SHAPE, "weights", "budget"),
-        _plan_mixture_rank,
-        _mixture_rank,
+        (*SHAPE, "weights", "budget"),
+        planners.for_mixture_rank,
+        summaries.of_mixture_rank,
     ),
     "divergence": Kind(
         "The divergence between two distributions",
         ("norm",),
-        (*_SHAPE, "weights", "other", "other-weights"),
-        _plan_distance,
-        _divergence,
+        (*SHAPE, "weights", "other", "other-weights"),
+        planners.for_distance,
+        summaries.of_divergence,
     ),
     "edges": Kind(
         "The width of each edge",
         (),
-        (*_ANY_WEIGHTS, "epsilon", "budget"),
-        _plan_edges,
-        _edges,
+        (*ANY_WEIGHTS, "epsilon", "budget"),
+        planners.for_edges,
+        summaries.of_edges,
     ),
 }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from cacsym.kinds.rounding import DOWN, UP, log2, significant
+from cacsym.kinds.numbers import DOWN, UP, log2, significant
 from cacsym.powers import Powers
 
 LONGEST = 100

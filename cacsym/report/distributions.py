@@ -8,7 +8,7 @@ from math import log
 from cacsym.certificate import MixtureCapacity, MixtureRank
 from cacsym.certificate.distributions import ByMarginal
 from cacsym.claims.nats import components
-from cacsym.kinds import exactly, in_nats
+from cacsym.kinds.numbers import exactly, in_nats
 from cacsym.powers import Powers
 from cacsym.report import circuits
 from cacsym.report.document import Drawn, Figure, Section, Table, counted, rounded

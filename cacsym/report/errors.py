@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from cacsym.certificate import CircuitDocument, Distance
 from cacsym.check import Errors, Interval, Spectrum
-from cacsym.kinds import caution
+from cacsym.kinds.summaries import caution
 from cacsym.powers import Powers
 from cacsym.report import purity
 from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted, rounded

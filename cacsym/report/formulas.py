@@ -11,8 +11,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, NamedTuple
 
-from cacsym.kinds import exactly
-from cacsym.kinds.rounding import DOWN, UP, percent
+from cacsym.kinds.numbers import DOWN, UP, exactly, percent
 from cacsym.report.document import WordedClaim
 
 if TYPE_CHECKING:

@@ -7,7 +7,8 @@ from importlib import import_module
 
 from cacsym.certificate import Certificate, kind_of
 from cacsym.check import Lemma
-from cacsym.kinds import KINDS, answer, has_exponentials, rounds_exponentials
+from cacsym.kinds import KINDS, answer
+from cacsym.kinds.summaries import has_exponentials, rounds_exponentials
 from cacsym.report.document import (
     STATUSES,
     Bullets,

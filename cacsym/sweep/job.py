@@ -8,7 +8,8 @@ from cacsym.certificate import Certificate, differences, kind_of
 from cacsym.certificate.parts import Part
 from cacsym.claims.formal import uncovered_rule
 from cacsym.errors import as_cacsym_error
-from cacsym.kinds import KINDS, Summary, summarize
+from cacsym.kinds import KINDS, summarize
+from cacsym.kinds.summaries import Summary
 from cacsym.sweep.keys import Options
 
 _FAILURES = {1: "no-proof", 2: "error", 3: "over-limit", 4: "fault"}

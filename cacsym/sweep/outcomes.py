@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cacsym.kinds import Summary
+from cacsym.kinds.summaries import Summary
 from cacsym.powers import Powers
 from cacsym.sweep.keys import READERS, spell
 from cacsym.sweep.rivals import CAPTION, rival_table

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from cacsym.kinds import exactly
+from cacsym.kinds.numbers import exactly
 from cacsym.powers import Powers
 from cacsym.sweep.keys import Value, spell
 

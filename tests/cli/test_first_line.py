@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 import cacsym
 from cacsym.kinds import answer
-from cacsym.kinds.rounding import DOWN, UP, log2, percent, significant
+from cacsym.kinds.numbers import DOWN, UP, log2, percent, significant
 from cacsym.powers import Powers
 from tests.report.samples import ROUNDED, SAMPLES, TRAINED, sample
 

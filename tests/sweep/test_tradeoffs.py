@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from cacsym.cli.tables import as_latex
-from cacsym.kinds import Summary
+from cacsym.kinds.summaries import Summary
 from cacsym.powers import Powers
 from cacsym.sweep import Outcome
 from tests.report.tex import paper, typeset

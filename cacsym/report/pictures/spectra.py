@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from cacsym.check import Interval
-from cacsym.kinds.rounding import DOWN, UP, log2
+from cacsym.kinds.numbers import DOWN, UP, log2
 from cacsym.powers import Powers
 from cacsym.report.pictures import BLUE, GREEN, INK, ORANGE, RED
 from cacsym.report.pictures.canvas import canvas, svg

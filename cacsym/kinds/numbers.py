@@ -1,11 +1,31 @@
-"""Numbers in a few digits, rounded in a given direction, so that a bound stays a bound."""
+"""Numbers as people read them: exact, or rounded in one direction, so that a bound stays one."""
 
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+import re
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal, Inexact
 from fractions import Fraction
 
 from cacsym.powers import Powers
 
 DOWN, UP = ROUND_FLOOR, ROUND_CEILING
+
+
+def exactly(number: Powers | Fraction | int) -> str:
+    """As a decimal if that is short, and otherwise as a certificate spells it.
+
+    >>> [exactly(Fraction(text)) for text in ("65536", "1057/10000", "1/3")]
+    ['65,536', '0.1057', '1/3']
+    """
+    spelled, digits = str(number), Context(prec=12)
+    if small := re.fullmatch(r"10\^-(1?\d)\*(\d{1,12})", spelled):
+        return f"{digits.scaleb(int(small[2]), -int(small[1])):f}"
+    if not re.fullmatch(r"[\d/]{1,25}", spelled):
+        return spelled
+    decimal = digits.divide(*Fraction(spelled).as_integer_ratio())
+    return spelled if digits.flags[Inexact] else f"{decimal:,f}"
+
+
+def in_nats(number: Fraction) -> str:
+    return f"{exactly(number)} nat{'s' * (number != 1)}"
 
 
 def significant(number: Powers | Fraction | int, rounding: str, digits: int = 3) -> str:
