@@ -52,7 +52,7 @@ def evaluated(tree, **options):
 def bound(tree, **options):
     """The lower bound that a tree's notes prove, or the reason why they prove none."""
     try:
-        (about, lower, _), budget = read(tree, **options)
+        (about, lower, *_), budget = read(tree, **options)
         with metering(budget):
             text = str(lower.derive(about).bound)
     except Refusal as refused:
