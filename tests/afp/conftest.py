@@ -10,13 +10,12 @@ from cacsym.afp.entry import MAIN_THEORY, read_entry
 from cacsym.afp.probes import Case
 from tests.afp.theories import theory
 
-CATALOGUE = Path(check.__file__).with_name("lemmas")
-
 
 @pytest.fixture(scope="session")
 def cited():
     """The theory of each lemma that a certificate can cite from the AFP."""
-    files = [tomllib.loads(file.read_text("utf-8")) for file in CATALOGUE.glob("*.toml")]
+    catalogues = Path(check.__file__).parent.rglob("lemmas.toml")
+    files = [tomllib.loads(file.read_text("utf-8")) for file in catalogues]
     return {name: e["theory"] for file in files for name, e in file.items() if "theory" in e}
 
 

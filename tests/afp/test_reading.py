@@ -166,8 +166,14 @@ def test_files_as_windows_saves_them(toy):
     before = [(d.digest, d.line) for d in read_entry(toy).declarations]
     for file in toy.iterdir():
         text = file.read_bytes().replace(b"\n", b"\r\n")
-        file.write_bytes(b"\xef\xbb\xbf(* Universit\xe4t *) " + text)
+        file.write_bytes("(* Universität *) ".encode("utf-8-sig") + text)
     assert [(d.digest, d.line) for d in read_entry(toy).declarations] == before
+
+
+def test_a_theory_that_is_not_utf_8_is_refused_with_its_line(toy):
+    (toy / "Toy.thy").write_bytes(b"(* Universit\xe4t *) " + (toy / "Toy.thy").read_bytes())
+    with pytest.raises(InputError, match=r"Toy.thy, line 1: the byte 0xE4 is not UTF-8"):
+        read_entry(toy)
 
 
 def test_a_version_from_before_shared_weights(toy):

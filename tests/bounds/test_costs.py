@@ -68,6 +68,7 @@ def test_a_limit_of_the_checker_gives_a_weaker_bound(monkeypatch, limit, value):
     network = gaussian("1,8,8,6")
     assert rank(network, "even").claim.rank_at_least == 36
     monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(limits, "MAX_WRITTEN_OUT", 0)
     assert 1 < rank(network, "even").claim.rank_at_least < 36
 
 

@@ -46,17 +46,24 @@ def test_all_lines_need_no_norm(monkeypatch):
 @pytest.mark.parametrize(
     ("job", "limit"),
     [
-        (lambda train: distance(train, train), 1_300_000),
         (lambda train: flatten(train, epsilon="1/10"), 1_000_000),
         (lambda train: rank(train, "first-half", epsilon="1/10"), 400_000),
     ],
-    ids=["distance", "flatten", "rank"],
+    ids=["flatten", "rank"],
 )
 def test_a_chain_whose_balls_need_too_many_bits(job, limit, no_work, monkeypatch):
     monkeypatch.setattr(limits, "MAX_BALL_WORK", limit)
     monkeypatch.setattr(limits, "MAX_SPECTRUM_WORK", 0)
     with pytest.raises(LimitError, match=r"units of work at the \d+ bits that it needs"):
         job(with_random_arrays(tensor_train(200, 4), 0))
+
+
+def test_a_distance_that_neither_balls_nor_floats_can_afford(no_work, monkeypatch):
+    for limit in "MAX_BALL_WORK", "MAX_SPECTRUM_WORK":
+        monkeypatch.setattr(limits, limit, 1000)
+    train = with_random_arrays(tensor_train(200, 4), 0)
+    with pytest.raises(LimitError, match="units of work"):
+        distance(train, train)
 
 
 def test_a_fit_stops_at_a_width_that_can_be_checked(data, monkeypatch):

@@ -310,7 +310,7 @@ def _generic_cube_holds(certificate):
     """Almost all arrays that hold a 3 x 3 x 3 one need 5 terms. Others go by their ranks."""
     network, claim = certificate["parameters"]["tensor_network"], certificate["claim"]
     shape = [network["sizes"][index] for index in network["variables"]]
-    is_cube = min(shape) >= 3 and sorted(network["tensors"][0]) == sorted(network["variables"])
+    is_cube = min(shape) >= 3 and sorted(set(network["tensors"][0])) == sorted(network["variables"])
     if not is_cube or "weights" in certificate["evidence"]:
         return number(claim["width_at_least"]) <= largest_rank(certificate)
     return number(claim["width_at_least"]) <= 5 <= number(claim["width_at_most"])

@@ -9,7 +9,7 @@ from flint import arb, fmpz
 
 from cacsym import check
 from cacsym.check import limits
-from cacsym.check.arguments.spectrum import frames, rule, singular_values
+from cacsym.check.arguments.spectrum import frames, singular_values
 from cacsym.check.arguments.spectrum.compression import Compressed
 from cacsym.check.arguments.spectrum.rule import tail_is_large, tail_is_small
 from cacsym.check.core.facts import Fact
@@ -151,13 +151,12 @@ def test_what_is_lost_counts_at_its_upper_end(monkeypatch):
     assert 0.75 <= spectrum([[1, 0], [0, 1]], [[1, 0]]).errors[1].high ** 2 < 0.76
 
 
-def test_an_error_of_exactly_epsilon_is_within_it(monkeypatch):
+def test_an_error_of_exactly_epsilon_is_within_it():
     half = Fraction(1, 2)
     found = spectrum([[1]], [[1]])._replace(errors=[check.Interval(x, x) for x in (1, half, 0)])
-    monkeypatch.setattr(rule, "singular_values", lambda *_: (found, Fact("")))
     about = Within(None, None, Fact(""), half, Claimed.read(Field("2")))
-    assert str(tail_is_small((None, Claimed.read(Field("1"))), about, None).bound) == "1"
-    assert refusal(tail_is_large, None, about).startswith("rejected")
+    assert str(tail_is_small(found, Fact(""), Claimed.read(Field("1")), about).bound) == "1"
+    assert refusal(tail_is_large, found, Fact(""), about).startswith("rejected")
 
 
 @pytest.mark.parametrize("digits", [25, 90])

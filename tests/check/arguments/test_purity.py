@@ -265,4 +265,4 @@ def test_a_width_by_purity_counts_its_terms_on_the_circuits_steps():
         "roots": [0],
         "filters": [],
     }
-    assert verdict(with_lemmas(certificate)).endswith("needs exactly 3.")
+    assert "an unshared shallow network needs exactly 3." in verdict(with_lemmas(certificate))

@@ -249,7 +249,7 @@ def test_the_proof_has_the_enclosures_that_were_derived():
     assert both.spectrum == check.complete(json.dumps(SAMPLE)).errors.spectrum
     assert 0 <= Fraction(26**2, 356) - literal.number(str(both.inverse_purity)) < 1e-30
     alone = check.complete(json.dumps(width_within("1/3", 2))).errors
-    assert alone == (None, both.inverse_purity)
+    assert (alone.spectrum, alone.inverse_purity) == (None, both.inverse_purity)
 
 
 def test_limits(monkeypatch):

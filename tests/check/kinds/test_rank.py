@@ -105,7 +105,7 @@ def test_a_cut_pays_in_each_place():
         ({"steps.3.side": ...}, 'steps[3]: the field "side" is missing'),
         ({"steps.2.side": "row"}, 'steps[2]: unexpected field "side"'),
         ({"steps.3": ...}, "steps[2].node: expected 2, found 1"),
-        ({"rule": "terms"}, 'rule: expected "cut" or "evaluation", found "terms"'),
+        ({"rule": "terms"}, 'rule: expected "cut" or "evaluation" or "live-cut", found "terms"'),
     ],
 )
 def test_a_bad_cut(changes, reason):

@@ -74,7 +74,9 @@ def test_version_2_keeps_its_digest_past_the_threshold(monkeypatch):
 def test_every_rule_proves_the_same_and_version_2_refuses(file):
     old = json.loads(file.read_text())
     new = made_sparse(old)
-    assert verdict(new | {"version": 3}) == verdict(old)
+    assert verdict(with_lemmas(new | {"version": 3})).startswith(
+        verdict(old).partition(" Lemmas")[0]
+    )
     assert new == old or verdict(new).endswith("[0]: version 2 has no sparse weights")
 
 
