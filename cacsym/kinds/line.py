@@ -88,7 +88,7 @@ def within(epsilon: Fraction) -> list[str]:
     """
     share, number = verbatim(100 * epsilon), verbatim(epsilon)
     exact = []
-    if share and "/" not in share:
+    if share and "/" not in share and "e" not in share:
         exact = [f"within {share}% in Frobenius norm", f"within {share}% (Frobenius)"]
     elif number:
         exact = [f"within relative Frobenius error {number}"]

@@ -74,7 +74,8 @@ def test_every_page_is_laid_out_whole(seen):
         assert (page["overflow"], page["broken"], page["headline"]) == (0, 0, [True]), where
         assert min(page["formulas"]) > 10, where
         assert all(page["raised"] + page["stacked"]), where
-        assert len(page["pictures"]) >= (1 if name == "distance" else 2), where
+        is_pair = name in ("distance", "total-variation", "infinite")  # it has only its lemmas
+        assert len(page["pictures"]) >= (1 if is_pair else 2), where
         assert min(page["pictures"]) > 20, where
     assert seen[f"realistic {PHONE}"]["raised"]
     assert seen[f"cube {PHONE}"]["stacked"]

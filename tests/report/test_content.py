@@ -102,7 +102,7 @@ def test_a_share_that_is_known_exactly_is_still_rounded_outwards():
 def test_a_train_is_spoken_of_as_one(name):
     text = words(report(name, "html"))
     assert "bond dimension" in text
-    assert not re.search("circuit|distribution|convolution", text.partition("The proof")[0])
+    assert not re.search("circuit|distribution|convolution", text)
 
 
 def test_only_the_page_of_a_distribution_points_to_its_measure():
