@@ -103,9 +103,9 @@ class BytesPath:
 ODD = [
     *[object(), 3, 2.5, True, b"1,2,2", {1, 2}, iter([1]), len, int, Ellipsis, BytesPath()],
     *[[object()] * 3, [[]], {1: 2}, {"W0": object(), "W1": None}, {"regions": 1}, "a\0b"],
-    *[numpy.ndarray, numpy.array(3), numpy.ones((2, 2, 2)), numpy.array(["a"] * 10), io.BytesIO()],
+    *[numpy.ndarray, numpy.array(3), numpy.ones((2, 0, 2)), numpy.array(["a"] * 10), io.BytesIO()],
     *[SimpleNamespace(ndim=1), [SimpleNamespace(ndim=1)], [numpy.ndarray], PurePath("missing")],
-    *[{"conv": SimpleNamespace(shape=1), "of": {"input": 1}}],
+    *[{"conv": SimpleNamespace(shape=1), "of": {"input": 1}}, SimpleNamespace(ndim=2)],
 ]
 
 

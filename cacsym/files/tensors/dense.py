@@ -10,7 +10,8 @@ from cacsym.network.tensor_network import TensorNetwork
 
 def is_dense(source: object) -> bool:
     """Whether this is an array of NumPy, PyTorch or the like. With one axis it is a list `rs`."""
-    return getattr(source, "ndim", 0) > 1
+    axes = getattr(source, "ndim", None)
+    return isinstance(axes, int) and axes > 1
 
 
 def read_dense(source: Any, place: Place) -> TensorNetwork:
