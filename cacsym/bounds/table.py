@@ -75,8 +75,8 @@ ARGUMENTS = (
     Argument("width", "tensors.net_inputs:width_bounds", TensorNetwork, "exponential"),
     Argument("width", "live:width_bounds", _ANY, "given"),
     Argument("stronger", "cp.dimension:dimension_bounds", _ANY, "generic"),
-    Argument("stronger", "cp.koszul:koszul_bounds", _ANY, "any"),
-    Argument("narrower", "cp.decomposition:decomposition_bounds", _ANY, "given"),
+    _formal("stronger", "cp.koszul:koszul_bounds", _ANY, "any"),
+    _formal("narrower", "cp.decomposition:decomposition_bounds", _ANY, "given"),
     _formal("partitions", "circuits.partitions:enter_partitions", Network, "any"),
     _formal(
         "partitions", "tensors.partitions:enter_partitions", TensorNetwork, "any", modular=True

@@ -75,7 +75,7 @@ def certify(
     """
     network = as_any_network(network, generic)
     if formal:
-        require_covered(network, against=against, epsilon=epsilon, nats=nats)
+        require_covered(network, epsilon=epsilon, nats=nats)
     if decomposition is not None and any(each is not None for each in (against, epsilon, nats)):
         raise InputError(_ONLY_EXACT)
     if against is not None and nats is not None:
@@ -83,7 +83,9 @@ def certify(
             "a claim in nats is against mixtures, not against a tree; give one of them"
         )
     if against is not None:
-        return plan_against(network, against, epsilon, against_depth, budget, features).prove()
+        return plan_against(
+            network, against, epsilon, against_depth, budget, features, formal=formal
+        ).prove()
     if nats is not None:
         from cacsym.claims import nats as in_nats
 
@@ -109,7 +111,7 @@ def plan_against(
 ) -> Plan:
     """The rival is a tree: the network's own if `against` is "self", and otherwise another."""
     if formal:
-        require_covered(network, against=against)
+        require_covered(network, epsilon=epsilon)
     if decomposition is not None:
         raise InputError(_ONLY_EXACT)
     if to_integer(against_depth, "the depth to compare with", least=1) != 1:
@@ -119,12 +121,14 @@ def plan_against(
             "a claim against a tree is about the tensor of coefficients; leave the features out"
         )
     if isinstance(against, str) and against == "self":
+        if formal:
+            raise InputError("the formal checker covers no claim against self; leave out formal")
         from cacsym.claims import edges
 
         return edges.plan(network, epsilon, read_budget(budget))
     from cacsym.claims import trees
 
-    return trees.plan(network, against, epsilon, read_budget(budget))
+    return trees.plan(network, against, epsilon, read_budget(budget), formal)
 
 
 def plan(
@@ -137,7 +141,7 @@ def plan(
 ) -> Plan:
     depth = rival_depth(network, against_depth)
     if formal:
-        require_covered(network, features=features, decomposition=decomposition)
+        require_covered(network, features=features)
     table = feature_table(network, features)
     weights = store(network.weights)
     digest = users = None

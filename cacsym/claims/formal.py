@@ -3,13 +3,18 @@
 The table of arguments says which of them to use. Nothing here needs Lean.
 """
 
+from collections.abc import Iterator
+
 from cacsym.certificate import Capacity, Document, Rank
+from cacsym.certificate.evidence import Rule
+from cacsym.certificate.trees import TreeCapacity
 from cacsym.errors import InputError
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.exponentials import is_exponential
 
 _COVERED_RULES = frozenset(
     {"blocks", "contraction", "cut", "entries", "evaluation", "flow", "none", "positivity", "terms"}
+    | {"decomposition", "edges", "koszul", "matrix"}
 )
 
 
@@ -34,10 +39,17 @@ def require_covered(network: Network | TensorNetwork, **options: object) -> None
 
 def uncovered_rule(document: Document) -> str | None:
     """A rule of a stored rank or width that the formal checker does not cover, if it has one."""
-    if not isinstance(document, Capacity | Rank):
+    if not isinstance(document, Capacity | Rank | TreeCapacity):
         return None
-    evidence = document.evidence
-    if evidence.written_out:
+    if isinstance(document, Capacity | Rank) and document.evidence.written_out:
         return "written_out"
-    rules = (part.rule for part in (evidence.lower, evidence.stronger, evidence.upper) if part)
-    return next((rule for rule in rules if rule not in _COVERED_RULES), None)
+    return next((rule for rule in _rules(document.evidence) if rule not in _COVERED_RULES), None)
+
+
+def _rules(part: object) -> Iterator[str]:
+    """Those of a piece of evidence, and of the evidence inside it."""
+    if isinstance(part, Rule):
+        yield part.rule
+    inside = [getattr(part, name, None) for name in ("lower", "stronger", "upper", "rank")]
+    for each in filter(None, [*inside, *getattr(part, "edges", ())]):
+        yield from _rules(each)

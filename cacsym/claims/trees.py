@@ -27,13 +27,15 @@ from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
 
 
-def plan(network: Network | TensorNetwork, against: object, epsilon: object, budget: int) -> Plan:
+def plan(
+    network: Network | TensorNetwork, against: object, epsilon: object, budget: int, formal: bool
+) -> Plan:
     error = None if epsilon is None else read_epsilon(network, epsilon)
     rival, weights = read_rival(against, network), store(network.weights)
     tree = "chain" if rival.is_chain else parts.RivalTable(*map(tuple, rival[:2]))
     if error is None:
         exact = parts.TreeParameters.about(network, weights.digest, against=tree)
-        return Plan(exact, partial(_exactly, network, rival, exact, weights, budget))
+        return Plan(exact, partial(_exactly, network, rival, exact, weights, budget, formal))
     asked = parts.ApproximateTreeParameters.about(
         network, weights.digest, against=tree, epsilon=error
     )
@@ -47,8 +49,9 @@ def _exactly(
     parameters: parts.TreeParameters,
     weights: GivenWeights,
     budget: int,
+    formal: bool,
 ) -> Certificate:
-    edges = RivalEdges(unrounded(network), rival, budget)
+    edges = RivalEdges(unrounded(network), rival, budget, formal)
     edge, best = edges.highest()
 
     def document(

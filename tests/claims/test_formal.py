@@ -50,15 +50,23 @@ def test_what_is_not_covered_is_refused(prove, network, options, cause):
         prove(network, formal=True, **options)
 
 
-def test_it_leaves_out_the_bounds_that_need_no_partition():
-    cube = cacsym.load_network("ai,bi,ci->abc", sizes="a=3,b=3,c=3,i=9")
-    assert uncovered_rule(certify(cube).document) is not None
-    assert uncovered_rule(certify(cube, formal=True).document) is None
+def test_a_flattening_takes_the_place_of_the_dimension_count():
+    cube = cacsym.load_network("abc->abc", sizes="a=4,b=4,c=4")
+    assert uncovered_rule(certify(cube).document) == "dimension"
+    assert certify(cube, formal=True).document.evidence.stronger.rule == "koszul"
+
+
+def test_against_another_tree():
+    assert uncovered_rule(certify(TREE, against="chain", budget=2).document) is not None
+    assert uncovered_rule(certify(TREE, against="chain", budget=2, formal=True).document) is None
+    long = cacsym.load_network([1, *[2] * 13])
+    assert uncovered_rule(certify(long, against="chain").document) == "prefixes"
+    assert uncovered_rule(certify(long, against="chain", formal=True).document) is None
 
 
 def test_a_rival_that_is_not_covered_is_refused():
-    with pytest.raises(InputError, match="no claim with against"):
-        certify(SMALL, against="self", epsilon="1/10", formal=True)
+    with pytest.raises(InputError, match="no claim against self"):
+        certify(SMALL, against="self", formal=True)
 
 
 @pytest.mark.parametrize("command", [["certify"], ["rank", "--rows", "even"]])

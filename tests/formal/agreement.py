@@ -3,26 +3,31 @@
 from tests.support.forgery import verdict, with_lemmas
 
 _CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weights_sha256"}
+_KINDS = "capacity", "rank", "precision", "tree-capacity"
+_ADDED = {"rows", "against", "against_depth", "decomposition_sha256", "bits", "loss"}
+_RULES = {"evaluation", "positivity", "flow", "contraction", "blocks", "none", "koszul"}
+_RULES |= {"cut", "terms", "entries", "decomposition", "matrix", "edges"}
+
+
+def rules(evidence):
+    """Those that it names, at any depth."""
+    if isinstance(evidence, dict):
+        return {evidence.get("rule")}.union(*map(rules, evidence.values())) - {None}
+    return set().union(*map(rules, evidence)) if isinstance(evidence, list) else set()
 
 
 def is_covered(certificate):
     """The table in docs/formal.md, for a certificate that is verified."""
-    if certificate["kind"] not in ("capacity", "rank", "precision"):
+    evidence = certificate["evidence"]
+    if certificate["kind"] not in _KINDS or "written_out" in evidence:
         return False
-    if certificate["evidence"].keys() & {"written_out", "stronger"}:
+    if any(
+        array.keys() & {"bias", "coupling", "logistic"} for array in evidence.get("weights", ())
+    ):
         return False
-    given = certificate["evidence"].get("weights", ())
-    if any(array.keys() & {"bias", "coupling", "logistic"} for array in given):
-        return False
-    subject = certificate["parameters"].keys() - {"rows", "against_depth", "bits", "loss"}
-    lower, upper = (certificate["evidence"].get(key, {}).get("rule") for key in ("lower", "upper"))
-    if subject - {"weights_sha256"} == {"tensor_network"}:
-        rules = "cut", "terms", "contraction"
-        return lower in ("flow", "contraction", "blocks", "none") and upper in rules
-    rules = None, "cut", "terms", "entries", "evaluation"
-    return (
-        subject <= _CIRCUIT and lower in ("evaluation", "positivity", "blocks") and upper in rules
-    )
+    subject = certificate["parameters"].keys() - _ADDED
+    plain = subject <= _CIRCUIT or subject - {"weights_sha256"} == {"tensor_network"}
+    return plain and rules(evidence) <= _RULES
 
 
 def assert_agreement(lean, certificates):

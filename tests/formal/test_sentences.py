@@ -24,7 +24,10 @@ CONDITIONS = {
     "tensors": r"(\d+) tensors?\b",
     "variables": r"(\d+) variables?\b",
     "sharing": r"(\w*shared) weights",
-    "rival": r"a shallow network|a network of depth \d+",
+    "rival": r"a shallow network|a network of depth \d+|a chain on the variables in their order",
+    "tree": r"a network on the tree in parameters.against \((\d+) edges?\)",
+    "nodes": r"whose nodes may compute any multilinear function",
+    "full nodes": r"a full tensor of its own, of any signs, at each node",
     "pools": r"consecutive variables",
     "blocks": r"in blocks of (\d+)",
     "layer": r"width r_(\d+)",
@@ -36,12 +39,14 @@ CONDITIONS = {
 BOUNDS = {
     "exceptions": rf"for all but at most a fraction {NUMBER}",
     "at least": rf"(?:at least|bound is|exactly|from) {NUMBER}",
-    "at most": rf"(?:at most|of width|exactly|to) {NUMBER}",
+    "at most": rf"(?:at most|width|exactly|to) {NUMBER}",
 }
 
 #: What only the Python checker says: a remark on the evidence, and a corollary.
 REMARKS = (
     r"The partition has rows \S+|[^.]* product distributions\.|\(below \S+\)|This is vacuous.*"
+    r"|The edge that forces it has rows \S+"
+    r"|The matricization with rows \S+ has rank at least [^\s;]+\. "
 )
 
 

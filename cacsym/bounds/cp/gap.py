@@ -28,7 +28,7 @@ def counted_width(matricization: AnyMatricization, lower: Bound[Lower]) -> Bound
     """A width that suffices, with no search: a count of terms or, for a matrix, its rank."""
     width = sufficient_width(matricization.network, lower, matricization.formal)
     is_matrix = matricization.network.inputs == 2 and len(matricization.rows.variables(2)) == 1
-    if is_matrix and lower.value < width.value and not matricization.formal:
+    if is_matrix and lower.value < width.value:
         matricization.tighten()
         if (rank := matricization.upper(lower)).value < width.value:
             return Bound(rank.value, lambda: MatrixRank(rank.evidence()))

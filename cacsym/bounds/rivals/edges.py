@@ -31,8 +31,10 @@ class RivalEdges:
     The dearest cut is first, and of equal ones the edge that parts the variables most evenly.
     """
 
-    def __init__(self, network: Network | TensorNetwork, rival: Rival, budget: int) -> None:
-        self._network, self._contest = network, Contest(network, budget)
+    def __init__(
+        self, network: Network | TensorNetwork, rival: Rival, budget: int, formal: bool = False
+    ) -> None:
+        self._network, self._contest = network, Contest(network, budget, formal)
         self._has_prefixes = False
         counts, size = rival.counts(), _size(network)
         edges = sorted(rival.edges, key=lambda edge: abs(2 * counts[edge] - network.inputs))
@@ -43,7 +45,7 @@ class RivalEdges:
             if rival.is_chain and isinstance(network, Network) and network.variables is None:
                 with suppress(TooCostly):
                     edges.insert(0, dearest_prefix(network) - 1)
-                    self._has_prefixes = True
+                    self._has_prefixes = not formal
         made = {edge: self._contest.matricization(rival.rows(edge)) for edge in edges}
         self.tried = dict(sorted(made.items(), key=lambda item: item[1].cut.value, reverse=True))
         self._cuts = {edge: each.cut for edge, each in self.tried.items()}  # before any tightening

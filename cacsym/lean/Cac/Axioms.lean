@@ -1,5 +1,5 @@
 import Cac.Grid.Check
-import Cac.Tensors.Check
+import Cac.Rivals.Check
 /-! # The theorems rest on Lean's three standard axioms, and the build fails if that changes -/
 
 /-- info: 'Cac.check_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
@@ -10,3 +10,6 @@ import Cac.Tensors.Check
 
 /-- info: 'Cac.checkGrid_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Cac.checkGrid_sound
+
+/-- info: 'Cac.checkRival_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Cac.checkRival_sound

@@ -1,3 +1,4 @@
+import Cac.CpRank.Rules
 import Cac.Lower
 import Cac.Rules.CutBound
 import Cac.Rules.PaperWidth
@@ -19,14 +20,31 @@ def RankUpper.apply (c : Circuit) (rows : Partition) (found : Found) : RankUpper
   | .cut steps => c.sidedTable rows steps >>= Cac.cut
   | .evaluation => pure found.rank
 
-def WidthUpper.apply (table : Table) (found : Found) : WidthUpper → Check Powers
+def RankUpper.goal : RankUpper → Goal
+  | .evaluation => .rank
+  | _ => .rankFromBelow
+
+theorem RankUpper.apply_sound {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {rows : Partition} {found : Found}
+    {rule : RankUpper} {bound : Powers} (h : rule.apply c rows found = .ok bound) (lossless : rule.goal = .rank →
+      c.Has fun f : Inputs K → K => RankLE (split (rows.isRow c.network.net.inputs) f) found.rank.value) :
+    c.Has fun f : Inputs K → K => RankLE (split (rows.isRow c.network.net.inputs) f) bound.value := by
+  cases rule with
+  | cut steps =>
+    have ⟨table, built, cost⟩ := bind_ok.1 h
+    have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
+    exact .always fun w => spells.rankLE (cut_bound cost spells.valid sided spells.channel _ w)
+  | evaluation => cases h; exact lossless rfl
+
+def WidthUpper.apply (c : Circuit) (rows : Partition) (table : Table) (found : Found) : WidthUpper → Check Powers
   | .terms => Cac.terms table
   | .entries => Cac.entries table
   | .evaluation => pure [(found.entries, 1)]
+  | .decomposition evidence => (Source.circuit c).decomposition evidence
+  | .matrix rank => do (Source.circuit c).requireMatrix rows; rank.apply c rows found
 
 def Kind.goal : Kind → Goal
-  | .rank { rule := .evaluation, .. } => .rank
-  | .capacity _ (some { rule := .evaluation, .. }) _ => .width
+  | .rank { rule, .. } | .capacity _ (some { rule := .matrix rule, .. }) .. => rule.goal
+  | .capacity _ (some { rule := .evaluation, .. }) .. => .width
   | _ => .rankFromBelow
 
 /-- Check what an optional field claims, if it is there. -/
@@ -42,12 +60,12 @@ def check (certificate : Certificate) : Check Unit := do
   | .rank most =>
     requireNumber "rank_at_least" atLeast found.rank
     most.require "rank_at_most" atLeast (← within (fun _ => "upper") (most.rule.apply c rows found))
-  | .capacity depth most paper =>
+  | .capacity depth most paper stronger =>
     limit depth 129 "layers"
     require (depth = 1 ∨ 1 < depth ∧ rows = .blocks (2 ^ (depth - 1))) "rows: the partition must keep the blocks whole"
-    requireNumber "width_at_least" atLeast found.rank
+    requireNumber "width_at_least" atLeast (← (Source.circuit c).widthAtLeast depth found.rank stronger)
     whenSome paper fun paper => paperWidth c depth >>= requireNumber "paper_width_at_least" paper
-    whenSome most fun most => most.rule.apply table found >>= most.require "width_at_most" atLeast
+    whenSome most fun most => most.rule.apply c rows table found >>= most.require "width_at_most" atLeast
 
 /-- If the checker accepts a certificate, its claim holds in every field of characteristic 0. -/
 theorem check_sound {certificate : Certificate} (h : check certificate = .ok ()) (K : Type) [Field K] [IsCharP K 0] :
@@ -61,16 +79,12 @@ theorem check_sound {certificate : Certificate} (h : check certificate = .ok ())
     simp only [Certificate.claim, List.forall_mem_cons, List.forall_mem_append, List.forall_mem_map]
   case rank most =>
     obtain ⟨stated, bound, upper, stated'⟩ := h
-    refine ⟨holds.atLeast.mono fun _ rank => ⟨_, requireNumber_sound stated, rank⟩, fun n mem =>
-      .mono (P := fun f => RankLE _ bound.value) ?_ fun _ rank => ⟨_, AtMost.require_sound stated' n mem, rank⟩⟩
-    obtain ⟨_, _, steps | _⟩ := most
-    · have ⟨table, built, cost⟩ := bind_ok.1 upper
-      have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
-      exact .always fun w => spells.rankLE (cut_bound cost spells.valid sided spells.channel _ w)
-    · cases upper; exact holds.atMost rfl
-  case capacity depth most paper =>
-    obtain ⟨-, whole, stated, papers, uppers⟩ := h
-    refine ⟨⟨holds.atLeast.mono fun _ rank => ⟨_, requireNumber_sound stated, fun _ _ => width_lower_bound whole rank⟩,
+    exact ⟨holds.atLeast.mono fun _ rank => ⟨_, requireNumber_sound stated, rank⟩, fun n mem =>
+      (RankUpper.apply_sound upper holds.atMost).mono fun _ rank => ⟨_, AtMost.require_sound stated' n mem, rank⟩⟩
+  case capacity depth most paper stronger =>
+    obtain ⟨-, whole, _, least, stated, papers, uppers⟩ := h
+    refine ⟨⟨(Source.widthAtLeast_sound least whole holds.atLeast).mono fun _ wide =>
+      ⟨_, requireNumber_sound stated, wide⟩,
       fun n mem => ?_⟩, fun n mem => ?_⟩
     · obtain rfl := Option.mem_toList.1 mem
       have ⟨bound, paper, stated⟩ := bind_ok.1 papers
@@ -80,9 +94,12 @@ theorem check_sound {certificate : Certificate} (h : check certificate = .ok ())
       have ⟨bound, upper, stated⟩ := bind_ok.1 uppers
       have spells := (Circuit.table_sound built).1
       refine .mono (P := Expressible false 1 _ bound.value) ?_ fun _ h => ⟨_, AtMost.require_sound stated n claimed, h⟩
-      obtain ⟨_, _, _ | _ | _⟩ := most
+      obtain ⟨_, _, _ | _ | _ | _ | _⟩ := most
       · exact .always fun w => spells.expressible (shallow_from_terms upper spells.valid spells.channel _ w)
       · exact .always fun w => spells.expressible (shallow_from_entries upper spells.valid spells.channel _ w)
       · cases upper; simpa [Powers.value] using holds.width rfl
+      · exact Source.decomposition_sound upper
+      · have ⟨_, matrix, rank⟩ := bind_ok.1 upper
+        exact Source.requireMatrix_sound matrix (RankUpper.apply_sound rank holds.atMost)
 
 end Cac

@@ -1,4 +1,4 @@
-import Cac.Spec
+import Cac.CpRank.Evidence
 /-!
 # Certificates, decoded
 
@@ -86,6 +86,8 @@ inductive WidthUpper
   | terms
   | entries
   | evaluation
+  | decomposition (evidence : Decomposition)
+  | matrix (rank : RankUpper)
 
 /-- The claim's upper bound, whether it says that the bounds meet, and the rule for it. -/
 structure AtMost (Rule : Type) where
@@ -95,7 +97,7 @@ structure AtMost (Rule : Type) where
 
 inductive Kind
   | rank (atMost : AtMost RankUpper)
-  | capacity (depth : Nat) (atMost : Option (AtMost WidthUpper)) (paper : Option Number)
+  | capacity (depth : Nat) (atMost : Option (AtMost WidthUpper)) (paper : Option Number) (stronger : Option Koszul)
 
 structure Certificate where
   circuit : Circuit
@@ -113,7 +115,7 @@ def Certificate.claim (c : Certificate) : Claim where
   circuit := c.circuit
   bounds := match c.kind with
     | .rank most => .rankAtLeast c.rows c.atLeast :: (most.numbers c.atLeast).map (.rankAtMost c.rows)
-    | .capacity depth most paper =>
+    | .capacity depth most paper _ =>
       (c.atLeast :: paper.toList).map (.widthAtLeast depth) ++
         (most.toList.flatMap (·.numbers c.atLeast)).map .widthAtMost
 

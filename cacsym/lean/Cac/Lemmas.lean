@@ -1,5 +1,4 @@
-import Cac.Rules.WidthFromCpRank
-import Cac.Tensors.Check
+import Cac.Rivals.Check
 /-!
 # The lemmas that certificates cite
 
@@ -117,5 +116,35 @@ theorem shallow_from_indices {net : TensorNetwork} {fixed : Nat → Bool} {part 
     (apart : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
     Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) :=
   net.shallow_from_indices apart A
+
+/-! ## The CP-rank -/
+
+/-- `probed` is the tensor that the probes make of `f`, and `shape.of` its flattening with `2 q + 1` slices. -/
+theorem koszul_bound (shape : Flattening) (group : Nat → Nat) (probes : Nat → Inputs K) (hN : 0 < N)
+    (rank : RankGE (shape.of (probed group probes f)) R) (h : Expressible shared 1 N Z f) :
+    R ≤ choose (2 * shape.q) shape.q * Z :=
+  rank _ (koszul_flattening shape (h.terms hN))
+
+/-- `requireMultiple` contracts the three inner products of the numerators in these orders, and tests their sum. -/
+theorem equal_by_inner_products {A B : Contraction} {a b : Int} {AA AB BB : Array (Nat × Nat)}
+    (h : A.requireMultiple B a b AA AB BB = .ok ()) (count : B.variables.size = A.variables.size) (x : Inputs K) :
+    a * A.output x = b * B.output x :=
+  Contraction.requireMultiple_sound h count x
+
+theorem width_of_matrix (tensor : Terms (List.range 2) Z f) (apart : rows 0 ≠ rows 1) (rank : RankLE (split rows f) R) :
+    Expressible false 1 2 R f :=
+  (Cac.width_of_matrix tensor apart rank).expressible (by decide)
+
+/-! ## Other trees. Edge `k` has the width `W k` -/
+
+theorem edge_needs_rank {tree : Rival} {W : Nat → Nat} {k : Nat} (valid : tree.Valid) (edge : k < tree.root)
+    (below : ∀ v, rows v ↔ tree.Below k v) (h : tree.Computes W f) : RankLE (split rows f) (W k) :=
+  Rival.edge_needs_rank valid edge below h
+
+open Classical in
+theorem tree_from_ranks {tree : Rival} {W : Nat → Nat} (valid : tree.Valid)
+    (tensor : Terms (List.range tree.readers.size) Z f)
+    (ranks : ∀ k < tree.root, RankLE (split (tree.Below k ·) f) (W k)) : tree.Computes W f :=
+  Rival.tree_from_ranks valid tensor ranks
 
 end Cac.Lemmas

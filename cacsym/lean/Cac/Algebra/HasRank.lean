@@ -32,6 +32,9 @@ theorem RankLE.plus (h : RankLE M R) (h' : RankLE M' S) : RankLE (fun a b => M a
   simp only [sum_add_terms, h, h']
   congr 1 <;> exact sum_congr (by grind)
 
+theorem RankLE.mono (h : RankLE M R) (le : R ≤ Z) : RankLE M Z :=
+  Nat.add_sub_cancel' le ▸ (h.plus (rankLE_of_zero fun _ _ => rfl)).congr fun _ _ => (Lean.Grind.Semiring.add_zero _).symm
+
 theorem RankLE.kronecker (h : RankLE M R) (h' : RankLE N S) : RankLE (kronecker M N) (R * S) := by
   induction S generalizing N with
   | zero => exact rankLE_of_zero fun a b => by rw [Cac.kronecker, rankLE_zero.1 h']; grind

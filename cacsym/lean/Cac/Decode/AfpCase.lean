@@ -45,7 +45,7 @@ def afpCase (json : Json) (c : Certificate) : Check Unit := do
   let evidence ← json.field "evidence" pure
   if let (⟨.model rs N, _, shared, _, none⟩, .evaluation steps _, .capacity 1 ..) := (c.circuit, c.lower, c.kind) then
     if N.log2 = rs.length - 2 then
-      json.field "claim" (·.field "rows" (exactly "even"))
+      json.field (if evidence.has "stronger" then "evidence" else "claim") (·.field "rows" (exactly "even"))
       evidence.field "lower" (afpWitness steps)
       return ← evidence.field "polynomial" (polynomial rs N shared)
   require (!evidence.has "polynomial") "evidence: only the AFP's case has a polynomial"

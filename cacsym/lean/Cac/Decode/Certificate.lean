@@ -1,13 +1,14 @@
 import Cac.Decode.AfpCase
+import Cac.Decode.CpRank
 import Cac.Decode.Parameters
-import Cac.Decode.TensorEvidence
+import Cac.Decode.RivalEvidence
 import Cac.Grid.Evidence
 /-!
 # From a file to a certificate
 
 Trusted. Every field of `parameters` and `claim` goes into the certificate's `claim`, or is held against it. The
-readers in the two `Evidence` files return evidence alone, so they cannot change what is claimed. The field `lemmas`
-lists the Python checker's derivation, and is not read.
+readers in `CpRank` and the `Evidence` files return evidence alone, so they cannot change what is claimed. The
+field `lemmas` lists the Python checker's derivation, and is not read.
 -/
 namespace Cac.Decode
 open Reader
@@ -17,6 +18,7 @@ inductive Decoded
   | circuit (about : Subject) (certificate : Certificate)
   | tensors (digest : Option String) (certificate : TensorCertificate)
   | grid (about : Subject) (certificate : GridCertificate)
+  | rival (digest : Option String) (isChain : Bool) (certificate : RivalCertificate)
 
 private def parameter (json : Json) (key : String) (read : Reader α) := json.field "parameters" (·.field key read)
 
@@ -35,7 +37,19 @@ private def atMost (json : Json) (key : String) (rule : Reader α) : Check (AtMo
 
 private def rankFields := ["rank_at_least", "rank_at_most", "exact"]
 
-private def shallowFields := ["rows", "width_at_least", "width_at_most", "exact"]
+/-- The fields against a shallow network, where the evidence may hold those `shown` too. With a bound that is stronger
+than the matricization's, the partition is only evidence. Returns it, and that bound's evidence. -/
+private def shallowFields (version inputs : Nat) (json : Json) (given : Bool) (shown : List String) :
+    Check (Partition × Option Koszul) := do
+  let bounds := ["width_at_least", "width_at_most", "exact"]
+  if let some digest ← json.field "parameters" (·.optional "decomposition_sha256" string) then
+    require (digest = (← evidence json "upper" (·.field "factors" (weights version))).2)
+      "decomposition_sha256 must be the digest of the factors in the evidence"
+  if version ≥ 3 ∧ (← json.field "evidence" pure).has "stronger" then
+    fields json given bounds (["upper", "stronger", "rows"] ++ shown)
+    return (← evidence json "rows" (partition inputs), ← evidence json "stronger" koszul)
+  fields json given ("rows" :: bounds) ("upper" :: shown)
+  return (← claim json "rows" (partition inputs), none)
 
 private def circuitRank (version : Nat) (json : Json) : Check Decoded := do
   let about ← subject version json ["rows"]
@@ -55,21 +69,26 @@ private def againstDepth (json : Json) (inputs : Nat) : Check Nat := do
   return depth
 
 private def circuitCapacity (version : Nat) (json : Json) : Check Decoded := do
-  let about ← subject version json ["against_depth"]
+  let about ← subject version json ["against_depth", "decomposition_sha256"]
   let depth ← againstDepth json about.inputs
   let paper := match about.circuit.network with
     | .model rs _ => about.digest.isNone && 1 < depth && depth < rs.length - 2
     | .table _ => false
-  if depth = 1 then fields json about.digest.isSome shallowFields ["upper", "polynomial"]
-  else fields json about.digest.isSome (["rows", "width_at_least"] ++ if paper then ["paper_width_at_least"] else []) []
+  let (rows, stronger) ← if depth = 1 then shallowFields version about.inputs json about.digest.isSome ["polynomial"]
+  else do
+    require (!(← json.field "parameters" pure).has "decomposition_sha256") "only a shallow network has a decomposition"
+    fields json about.digest.isSome (["rows", "width_at_least"] ++ if paper then ["paper_width_at_least"] else []) []
+    pure (← claim json "rows" (partition about.inputs), none)
+  let upper := anyWidthUpper version .decomposition .matrix rankUpper widthUpper
   let certificate : Certificate := {
     circuit := about.circuit
     lower := ← evidence json "lower" (lower about.digest.isSome)
-    rows := ← claim json "rows" (partition about.inputs)
+    rows
     atLeast := ← claim json "width_at_least" number
     kind := .capacity depth
-      (← if depth = 1 then some <$> atMost json "width_at_most" widthUpper else pure none)
-      (← if paper then some <$> claim json "paper_width_at_least" number else pure none) }
+      (← if depth = 1 then some <$> atMost json "width_at_most" upper else pure none)
+      (← if paper then some <$> claim json "paper_width_at_least" number else pure none)
+      stronger }
   afpCase json certificate
   return .circuit about certificate
 
@@ -93,7 +112,7 @@ private def precision (version : Nat) (json : Json) : Check Decoded := do
       exceptions := ← claim json "except_fraction" number } }
 
 private def tensorRank (version : Nat) (json : Json) : Check Decoded := do
-  let ⟨network, weights, digest⟩ ← tensorSubject version json "rows"
+  let ⟨network, weights, digest⟩ ← tensorSubject version json ["rows"]
   fields json weights.isSome rankFields ["upper"]
   return .tensors digest {
     network, weights
@@ -103,15 +122,36 @@ private def tensorRank (version : Nat) (json : Json) : Check Decoded := do
     kind := .rank (← atMost json "rank_at_most" (tensorRankUpper network.tensors.size)) }
 
 private def tensorCapacity (version : Nat) (json : Json) : Check Decoded := do
-  let ⟨network, weights, digest⟩ ← tensorSubject version json "against_depth"
+  let ⟨network, weights, digest⟩ ← tensorSubject version json ["against_depth", "decomposition_sha256"]
   discard (parameter json "against_depth" (nat 1 1))
-  fields json weights.isSome shallowFields ["upper"]
+  let (rows, stronger) ← shallowFields version network.variables.size json weights.isSome []
+  let upper := anyWidthUpper version .decomposition .matrix (tensorRankUpper network.tensors.size)
+    (TensorWidthUpper.terms <$> fixedIndices network.sizes.size ·)
   return .tensors digest {
-    network, weights
+    network, weights, rows
     lower := ← evidence json "lower" (tensorLower network weights.isSome)
-    rows := ← claim json "rows" (partition network.variables.size)
     atLeast := ← claim json "width_at_least" number
-    kind := .capacity (← atMost json "width_at_most" (fixedIndices network.sizes.size)) }
+    kind := .capacity (← atMost json "width_at_most" upper) stronger }
+
+private def treeCapacity (tensors : Bool) (version : Nat) (json : Json) : Check Decoded := do
+  require (3 ≤ version) "the kind tree-capacity needs version 3"
+  let (source, inputs, digest) ← if tensors then do
+    let ⟨network, weights, digest⟩ ← tensorSubject version json ["against"]
+    pure (Source.tensors network weights, network.variables.size, digest)
+  else do
+    let ⟨circuit, inputs, digest⟩ ← subject version json ["against"]
+    pure (.circuit circuit, inputs, digest)
+  let bounded := (← json.field "evidence" pure).has "upper"
+  fields json digest.isSome (["rows", "width_at_least"] ++ if bounded then ["width_at_most", "exact"] else [])
+    ["edge", "upper"]
+  let .listed rows ← claim json "rows" (partition inputs) | refuse "rows: expected a list of variables"
+  return .rival digest ((← parameter json "against" pure) matches .str _) {
+    source, rows
+    tree := ← parameter json "against" (rival inputs)
+    atLeast := ← claim json "width_at_least" number
+    edge := ← evidence json "edge" nat
+    lower := ← evidence json "lower" (edgeLower source)
+    atMost := ← if bounded then some <$> atMost json "width_at_most" (everyEdge source) else pure none }
 
 def certificate (json : Json) : Check Decoded := do
   json.field "format" (exactly "cacsym-certificate")
@@ -121,6 +161,7 @@ def certificate (json : Json) : Check Decoded := do
     | "rank" => pure (if tensors then tensorRank else circuitRank)
     | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity)
     | "precision" => pure precision
+    | "tree-capacity" => pure (treeCapacity tensors)
     | kind => unknown s!"the kind {kind.quote}"
   let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
     read version json

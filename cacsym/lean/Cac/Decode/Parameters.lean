@@ -1,5 +1,5 @@
 import Cac.Decode.Weights
-import Cac.Tensors.Spec
+import Cac.Rivals.Spec
 /-!
 # What a claim is about
 
@@ -112,9 +112,9 @@ structure TensorSubject where
   digest : Option String
 
 /-- Tensors with one array have one shape. A given matrix has the last axis for its columns. -/
-def tensorSubject (version : Nat) (certificate : Json) (added : String) : Check TensorSubject := do
+def tensorSubject (version : Nat) (certificate : Json) (added : List String) : Check TensorSubject := do
   let net ← certificate.field "parameters" fun json =>
-    json.only ["tensor_network", "weights_sha256", added] *> json.field "tensor_network" tensorNetwork
+    json.only (["tensor_network", "weights_sha256"] ++ added) *> json.field "tensor_network" tensorNetwork
   let shapes ← (List.range net.tensors.size).foldlM (init := #[]) fun shapes t => do
     let shape := (net.indices t).reverse.map net.size
     require (shapes.getD (net.array t) shape = shape) s!"tensor {t} does not have the shape of its array"
@@ -125,6 +125,17 @@ def tensorSubject (version : Nat) (certificate : Json) (added : String) : Check 
       matrix.rows.size = shape.tail.prod ∧ matrix.rows.all (·.size = shape.headD 1))
       "weights: expected one matrix for each array, of its shape"
   return ⟨net, weights, digest⟩
+
+/-- A tree on this many variables. The checker tests that it is one. -/
+def rival (inputs : Nat) : Reader Rival := fun json => do
+  limit inputs (2 ^ 20) "variables in a rival"
+  if json matches .str _ then
+    exactly "chain" json
+    return ⟨.range' 1 (inputs - 1), .range inputs⟩
+  json.only ["parents", "variables"]
+  let parents ← json.field "parents" (array nat)
+  require (parents.size < 2 * inputs) s!"parents: expected fewer than {2 * inputs} nodes"
+  return ⟨parents, ← json.field "variables" (array nat)⟩
 
 def partition (inputs : Nat) : Reader Partition := fun json => do
   match (← string json).splitOn ":" with

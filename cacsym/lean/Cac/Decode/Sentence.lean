@@ -44,10 +44,12 @@ private def quantifier : (digest : Option String) → String
 
 private def sharing (shared : Bool) : String := if shared then "shared weights" else "unshared weights"
 
+private def TensorNetwork.words (net : TensorNetwork) : String :=
+  s!"the certificate's tensor network ({net.tensors.size} tensors, {net.variables.size} variables, " ++
+    s!"{sharing !net.arrays.isEmpty})"
+
 def TensorClaim.words (claim : TensorClaim) (digest : Option String) : String :=
-  let { tensors, variables, arrays, .. } := claim.network
-  s!"{quantifier digest}, of the certificate's tensor network ({tensors.size} tensors, " ++
-    s!"{variables.size} variables, {sharing !arrays.isEmpty}): {clauses claim.bounds}."
+  s!"{quantifier digest}, of {claim.network.words}: {clauses claim.bounds}."
 
 private def Circuit.words (c : Circuit) (inputs : Nat) : String :=
   let order := if c.variables.isEmpty then "" else s!" that read the variables {shortened c.variables}"
@@ -59,5 +61,16 @@ def Claim.words (claim : Claim) (about : Decode.Subject) : String :=
 def GridClaim.words (claim : GridClaim) (about : Decode.Subject) : String :=
   s!"On any grid of 2^{claim.bits} values for each weight, for all but at most a fraction {claim.exceptions.words} " ++
     s!"of its points, of {claim.circuit.words about.inputs}: {(Bound.widthAtLeast claim.depth claim.atLeast).words}."
+
+def RivalClaim.words (claim : RivalClaim) (digest : Option String) (isChain : Bool) : String :=
+  let source := match claim.source with
+    | .circuit c => c.words claim.tree.readers.size
+    | .tensors net _ => net.words
+  let rival := if isChain then "a chain on the variables in their order"
+    else s!"a network on the tree in parameters.against ({claim.tree.parents.size} edges)"
+  let enough := claim.atMost.map fun n =>
+    s!"; with a full tensor of its own, of any signs, at each node, one of width {n.words} computes it"
+  s!"{quantifier digest}, of {source}: {rival}, whose nodes may compute any multilinear function, needs width " ++
+    s!"at least {claim.atLeast.words} to compute it{String.join enough.eraseDups}."
 
 end Cac

@@ -33,10 +33,14 @@ inductive TensorRankUpper
   | cut (rowTensors : Array Nat)
   | contraction
 
+inductive TensorWidthUpper
+  | terms (fixed : Array Nat)
+  | decomposition (evidence : Decomposition)
+  | matrix (rank : TensorRankUpper)
+
 inductive TensorKind
   | rank (atMost : AtMost TensorRankUpper)
-  /-- The rule lists the indices to fix. -/
-  | capacity (atMost : AtMost (Array Nat))
+  | capacity (atMost : AtMost TensorWidthUpper) (stronger : Option Koszul)
 
 structure TensorCertificate where
   network : TensorNetwork
@@ -51,6 +55,6 @@ def TensorCertificate.claim (c : TensorCertificate) : TensorClaim where
   weights := c.weights
   bounds := match c.kind with
     | .rank most => .rankAtLeast c.rows c.atLeast :: (most.numbers c.atLeast).map (.rankAtMost c.rows)
-    | .capacity most => .widthAtLeast 1 c.atLeast :: (most.numbers c.atLeast).map .widthAtMost
+    | .capacity most _ => .widthAtLeast 1 c.atLeast :: (most.numbers c.atLeast).map .widthAtMost
 
 end Cac

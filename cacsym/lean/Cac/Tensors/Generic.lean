@@ -17,20 +17,27 @@ theorem IsPoly.sumOver {f : Assignment → (Nat → K) → K} (h : ∀ σ, IsPol
   | succ n ih => exact ih fun σ => .sum (fun v => h (σ.set n v)) _
 
 namespace TensorNetwork
-variable [IsCharP K 0] (net : TensorNetwork)
+variable (net : TensorNetwork)
+
+theorem isPoly (x : Inputs K) : IsPoly fun w => net.output (net.genericArrays w) x :=
+  .sumOver fun _ => (IsPoly.product (fun _ => ⟨.var _, fun _ => rfl⟩) _).mul (.const _)
+
+theorem exists_generic (A : Nat → Nat → K) (numbered : ∀ t < net.tensors.size, net.array t < net.tensors.size) :
+    ∃ w, net.output (net.genericArrays w) = net.output A :=
+  ⟨fun n => A (n % net.tensors.size) (n / net.tensors.size), funext fun _ =>
+    sumOver_congr (fun _ _ => rfl) fun σ _ => congrArg (· * _) <| product_congr fun t ht => by
+      simp only [entry, genericArrays, first_digit (numbered t ht)]⟩
+
+variable [IsCharP K 0]
 
 /-- One choice of the arrays serves almost all. -/
 theorem almostAll_rankGE {rows : Nat → Bool} {A : Nat → Nat → K}
     (numbered : ∀ t < net.tensors.size, net.array t < net.tensors.size) (h : RankGE (split rows (net.output A)) R) :
-    AlmostAll fun w : Nat → K => RankGE (split rows (net.output (net.genericArrays w))) R := by
-  let w n := A (n % net.tensors.size) (n / net.tensors.size)
-  have same : net.output (net.genericArrays w) = net.output A := funext fun _ =>
-    sumOver_congr (fun _ _ => rfl) fun σ _ => congrArg (· * _) <| product_congr fun t ht => by
-      simp only [entry, genericArrays, w, first_digit (numbered t ht)]
+    AlmostAll fun w : Nat → K => RankGE (split rows (net.output (net.genericArrays w))) R :=
+  have ⟨w, same⟩ := net.exists_generic A numbered
   have ⟨p, atWitness, h⟩ := generic_rank (M := fun w : Nat → K => split rows (net.output (net.genericArrays w)))
-    (w₀ := w) (fun _ _ => .sumOver fun _ => (IsPoly.product (fun _ => ⟨.var _, fun _ => rfl⟩) _).mul (.const _))
-    (same ▸ h)
-  exact ⟨p, ⟨_, atWitness⟩, h⟩
+    (w₀ := w) (fun _ _ => net.isPoly _) (same ▸ h)
+  ⟨p, ⟨_, atWitness⟩, h⟩
 
 theorem Has.mono {net : TensorNetwork} {weights : Option (Array Given)} {P Q : (Inputs K → K) → Prop}
     (h : net.Has weights P) (implies : ∀ A, P (net.output A) → Q (net.output A)) : net.Has weights Q := by

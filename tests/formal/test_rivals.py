@@ -1,0 +1,56 @@
+"""The kind `tree-capacity`: both checkers agree on what the prover writes, and on near misses."""
+
+import random
+
+import numpy as np
+
+import cacsym
+from tests.formal.agreement import assert_agreement
+from tests.support.forgery import changed
+
+TRAIN = "ai,ibj,jck,kd->abcd"
+STAR = "ia,jb,kc,ld,ijkl->abcd"
+CROSSED = "aci,ibd->abcd"
+
+
+def sources():
+    numbers = np.random.default_rng(0)
+    for shared in False, True:
+        yield cacsym.load_network([2, 3, 2, 3], shared=shared, y=1)
+    yield cacsym.load_network([1, 3, 2, 3], weights=numbers.integers(-1, 3, 39))
+    yield cacsym.load_network(TRAIN, sizes="a=3,b=3,c=3,d=3,i=2,j=3,k=2")
+    cores = [numbers.integers(-1, 2, shape) for shape in [(3, 3), (3, 3, 2), (2, 3, 3), (3, 3)]]
+    yield cacsym.load_network(TRAIN, weights=cores)
+
+
+def written():
+    sizes = "a=3,b=3,c=3,d=3,i=2"
+    rivals = [
+        "chain",
+        cacsym.load_network(STAR, sizes=f"{sizes},j=2,k=2,l=2"),
+        cacsym.load_network(CROSSED, sizes=sizes),
+    ]
+    return [
+        cacsym.certify(each, against=rival, formal=True).data
+        for each in sources()
+        for rival in rivals
+    ]
+
+
+def test_what_the_prover_writes_is_proved(lean):
+    proved = assert_agreement(lean, certificates := written())
+    assert proved == certificates
+    assert {c["parameters"]["against"] == "chain" for c in proved} == {False, True}
+
+
+def test_the_evidence_serves_no_other_tree(lean):
+    generator, copies = random.Random(0), []
+    for certificate in written():
+        for _ in range(12):
+            edges = generator.randint(1, 4)
+            parents = [generator.randint(node + 1, edges) for node in range(edges)]
+            tree = {"parents": parents, "variables": generator.choices(range(edges + 1), k=4)}
+            copy = changed(certificate, "parameters.against", tree)
+            alone = changed(changed(copy, "evidence.upper", ...), "claim.exact", ...)
+            copies += [copy, changed(alone, "claim.width_at_most", ...)]
+    assert 0 < len(assert_agreement(lean, copies)) < len(copies) / 4
