@@ -239,10 +239,9 @@ def test_the_trained_circuit_is_enclosed_from_both_sides(data):
     assert claim.width_at_least == 16 <= claim.width_at_most <= 18
 
 
-def test_flatten_says_which_tensor_networks_it_takes():
+def test_flatten_takes_a_cycle_exactly_but_fits_only_trees():
     ring = load_network("iaj,jbk,kci->abc", weights=[np.ones((2, 2, 2))] * 3)
-    with pytest.raises(InputError, match="with --epsilon it fits any tree"):
-        flatten(ring)
+    assert distance(ring, flatten(ring)).claim.distance_at_most == 0
     with pytest.raises(InputError, match="has a cycle; certify --epsilon"):
         flatten(ring, epsilon="1/2")
 
