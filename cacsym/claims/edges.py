@@ -94,6 +94,11 @@ def plan(network: Network | TensorNetwork, epsilon: object, budget: int) -> Plan
     edged = require_edges(
         network, "bound the rank of a partition with rank, or a tree's width with --against chain"
     )
+    if error is None and edged.network.is_exponential:
+        raise InputError(
+            "the weights are exact exponentials, and --against self would round them; ask about "
+            "single edges with rank, or use --against chain or --epsilon"
+        )
     weights = store(network.weights)
     parameters = EdgesParameters.about(network, weights.digest, epsilon=error)
 

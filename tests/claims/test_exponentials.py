@@ -160,3 +160,15 @@ def test_exponentials_do_not_mix_with_rational_arrays():
     bias = ExponentialMatrix.with_parameters("bias", [Fraction(1)])
     with pytest.raises(InputError, match="all one way"):
         cacsym.TensorNetwork.named([(None, "a")] * 2, {"a": 2}, "a", [bias, bias.select()])
+
+
+def test_no_exact_claim_about_a_tree_rounds_a_tiny_coupling(tmp_path, cli):
+    machine, path = boltzmann_machine(weights=[[["1e-30"], ["1e-30"]]]), tmp_path / "model.json"
+    cacsym.save_network(machine, path)
+    code, _, err = cli("certify", path, "--against", "self")
+    assert code == 2
+    assert "with rank, or use --against chain or --epsilon" in err
+    for rival in ("chain", machine):
+        assert widths(certify(machine, against=rival)) == ("2", "2")
+    within = certify(machine, against="self", epsilon="1/10")
+    assert "exponentials rounded to 53 bits" in within.statement

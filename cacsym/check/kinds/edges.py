@@ -42,6 +42,8 @@ def read_question(certificate: Field) -> tuple[Question, Budget]:
     if not edged.edges:
         parameters.reject("the network has no edge")
     if "epsilon" not in parameters:
+        if subject.weights and subject.weights.is_rounded:
+            evidence["weights"].reject("exponentials are rounded here, which needs an epsilon")
         epsilon, arithmetic = None, rule.read_exact_arithmetic(field, edged)
     else:
         epsilon, arithmetic = parameters["epsilon"].rational(), rule.read_rounded_arithmetic(field)

@@ -133,3 +133,13 @@ def test_the_prover_and_the_checker_round_and_reduce_alike(form, numerators, ove
     reduced, _ = with_residues([ours, ExponentialMatrix("bias", (1,), 7 * over)])
     rows = theirs.modulo(1019, 7 * over).make_rows()
     assert reduced.residues(1019).tolist() == [[x for _, x in row] for row in rows]
+
+
+def test_exact_widths_of_edges_are_refused():
+    """Rounded, this coupling is a matrix of ones, though its rank is 2."""
+    weights = [{"denominator": str(10**30), "coupling": "1"}]
+    path = PAIR | {"sizes": [2] * 3, "tensors": [[0, 2], [2, 1]]}
+    forged = rank(PAIR, NONE, CUT, 1, 1, weights) | {"kind": "edges"}
+    forged["parameters"] = {"tensor_network": path, "weights_sha256": digest(weights)}
+    forged["evidence"] = {"weights": weights, "arithmetic": {"name": "integers"}}
+    assert verdict(with_weights(forged, weights * 2)).endswith("which needs an epsilon")
