@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from cacsym import InputError, LimitError, boltzmann_machine, certify, explain, load_network, rank
 from cacsym.check import limits
+from cacsym.claims import trees
 from cacsym.claims.rivals import read_rival
 from cacsym.engine.trees import incidence
 from cacsym.network import Conv, TensorNetwork, as_tensor_network, dense_tensor
@@ -148,6 +149,17 @@ def test_a_trained_circuit():
     network = load_network(TRAINED)
     assert widths(certify(network, against="chain")) == (9, 9)
     assert widths(certify(network, against="chain", epsilon=0.1)) == (4, 4)
+
+
+@pytest.mark.parametrize(("lines", "most"), [(6, 1), (5, 3)])
+def test_the_prover_keeps_within_the_lines_of_all_edges(lines, most, monkeypatch):
+    """One edge, with three rows and three columns. The checker is to refuse no draft."""
+    monkeypatch.setattr(limits, "MAX_EDGE_LINES", lines)
+    monkeypatch.setattr(
+        trees, "_first", lambda uppers, sealed, _: sealed(next(filter(None, uppers)))
+    )
+    network = load_network("ab->ab", weights=[np.diag([1000, 2, 1])])
+    assert widths(certify(network, against="chain", epsilon=0.1)) == (1, most)
 
 
 def test_a_channel_that_is_zero_lowers_the_width_that_suffices():

@@ -12,6 +12,7 @@ from cacsym.bounds.search import Search
 from cacsym.bounds.spectrum.choice import TRIAL_LINES
 from cacsym.bounds.spectrum.compression import Compression
 from cacsym.bounds.spectrum.within import BoundWithin, Within
+from cacsym.check import limits
 from cacsym.errors import LimitError
 from cacsym.meter import Meter
 from cacsym.network.partition import Partition
@@ -69,14 +70,17 @@ def truncation(
     cuts = {edge: each.cut.value for edge, each in edges.tried.items()}
     wide = [edge for edge, cut in cuts.items() if cut > least]
     found: dict[int, Compression] = {}
-    work = entries = 0.0
+    work = entries = lines = 0.0
     with suppress(LimitError):
         for edge in wide:
             share = float(within.epsilon) / sqrt(len(wide) * _MARGIN)
             each = within.compression(edges.tried[edge].rows, budget, share)
             work += each.price
             entries += each.basis.vectors.size + sum(x.size for x in each.frames if x is not None)
-            foreseen = max(work / _MOST_WORK, entries / _MOST_ENTRIES)
+            lines += each.lines
+            foreseen = max(
+                work / _MOST_WORK, entries / _MOST_ENTRIES, lines / limits.MAX_EDGE_LINES
+            )
             if each.basis.most is None or foreseen * len(wide) > len(found) + 1:
                 break
             found[edge] = each

@@ -43,6 +43,7 @@ class Compression(NamedTuple):
     order: Sequence[tuple[int, int]]
     basis: SingularBasis
     price: float
+    lines: int  #: how many rows and columns are kept
 
 
 class _Candidate(NamedTuple):
@@ -195,8 +196,8 @@ class Compressor:
             for frame, count in zip(frames, _vectors_used(contraction.lines), strict=True)
         ]
         kept, order = contraction.lines if lost else None, contraction.plan.order
-        price = self._price(contraction, frames)
-        return Compression(self._reduction.leaves, combinations, kept, order, basis, price)
+        price, lines = self._price(contraction, frames), sum(map(len, contraction.lines))
+        return Compression(self._reduction.leaves, combinations, kept, order, basis, price, lines)
 
 
 def _vectors_used(lines: Lines) -> list[int]:
