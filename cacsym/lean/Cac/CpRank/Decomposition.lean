@@ -47,8 +47,10 @@ theorem Decomposition.width_sound {evidence : Decomposition} {denominator : Nat}
     obtain ⟨-, ⟨nonzero, apart⟩, equal, rfl⟩ := h
     have count : (shallow c top.flat.size).variables.size = c.variables.size := Array.size_mapIdx
     generalize (evidence.factors.map (·.denominator)).prod = below at nonzero equal
-    have nonzero : ((below : Int) : K) ≠ 0 := fun zero => nonzero (by simpa using (IsCharP.intCast_eq_zero_iff 0 _).1 zero)
-    refine count ▸ ((TensorNetwork.shallow_from_indices _ apart fun k i => (entryOf (evidence.factors.map (·.flat)) k i : K)).smul
+    have nonzero : ((below : Int) : K) ≠ 0 := fun zero =>
+      nonzero (by simpa using (IsCharP.intCast_eq_zero_iff 0 _).1 zero)
+    refine count ▸ ((TensorNetwork.shallow_from_indices _ apart
+      fun k i => (entryOf (evidence.factors.map (·.flat)) k i : K)).smul
       (((denominator : Int) : K) / (below : Int))).congr fun x => ?_
     have := Contraction.requireMultiple_sound equal count x
     rw [TensorNetwork.output_withIntegers] at this

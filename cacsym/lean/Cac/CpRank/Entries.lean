@@ -91,7 +91,8 @@ theorem entries_sound [IsCharP F p] {order : Array (Nat × Nat)} {D : Dense} (h 
       have ⟨i, mem, ne⟩ : ∃ i ∈ kept, τ i ≠ σ i := by simpa using mt position_congr differ
       obtain ⟨v, hv, rfl⟩ := read i mem
       exact product_eq_zero.2 ⟨v, hv, if_neg ne⟩
-  refine .symm ((contracted here fun τ ρ hτ hρ same => by rw [here_eq τ hτ, here_eq ρ hρ, position_congr same]).trans ?_)
+  refine .symm ((contracted here fun τ ρ hτ hρ same => by rw [here_eq τ hτ, here_eq ρ hρ, position_congr same]).trans
+    ?_)
   rw [← sum_unit (position_lt hσ kept) fun _ => (D.get σ : F), ← sumOn_position distinct positive]
   refine sumOn_congr positive fun τ hτ _ => ?_
   rw [here_eq τ hτ, Lean.Grind.CommSemiring.mul_comm, unit]; split

@@ -157,7 +157,8 @@ theorem requireMultiple_sound {a b : Int} {cc cd dd : Array (Nat × Nat)} (h : c
   let difference τ : Rat := a * c.entry τ - b * d.entry τ
   have squares : (c.sumOverValues fun τ => difference τ * difference τ) = 0 := by
     have equal := congrArg (fun z : Int => (z : Rat)) equal
-    simp only [Rat.intCast_add, Rat.intCast_mul, first, second, both, same, show ((2 : Int) : Rat) = 2 from rfl] at equal
+    simp only [Rat.intCast_add, Rat.intCast_mul, first, second, both, same,
+      show ((2 : Int) : Rat) = 2 from rfl] at equal
     simp only [sumOverValues, ← sumOver_linear] at equal ⊢
     rw [sumOver_congr (fun _ _ => rfl) (g := fun τ => 1 * (a * a * (c.entry τ * c.entry τ) +
       b * b * (d.entry τ * d.entry τ)) + -(2 * a * b : Rat) * (c.entry τ * d.entry τ)) fun τ _ => by
@@ -166,7 +167,8 @@ theorem requireMultiple_sound {a b : Int} {cc cd dd : Array (Nat × Nat)} (h : c
   let inputs (τ : Assignment) : K := product c.variables.size fun v => x v (τ v)
   have expand {e : Contraction} (closed : e.Closed) (count : e.variables.size = c.variables.size) :
       e.output x = e.sumOverValues fun τ => e.entry τ * inputs τ := by
-    rw [sum_entries closed inputs fun τ ρ same => product_congr fun v hv => by rw [same v (count ▸ hv)], output_eq, count]
+    rw [sum_entries closed inputs fun τ ρ same => product_congr fun v hv => by rw [same v (count ▸ hv)],
+      output_eq, count]
   have zero := (sumOver_eq_zero fun τ => by
     simpa only [Semiring.pow_two] using Lean.Grind.OrderedRing.sq_nonneg (a := difference τ)).2 squares
     (fun τ => (a : K) * (c.entry τ * inputs τ) + -(b : K) * (d.entry τ * inputs τ)) fun τ zero => by
