@@ -1,11 +1,12 @@
 """`certify`: how wide a shallower network must be to compute the same function."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.contest import finalists
-from cacsym.bounds.cp.gap import Gap, counted_width
+from cacsym.bounds.cp.gap import Gap, counted_width, widths_of_matrix
 from cacsym.bounds.matricization import DEFAULT_BUDGET, AnyMatricization, Matricization, read_budget
 from cacsym.certificate import Capacity, Certificate, Plan
 from cacsym.certificate.circuits import (
@@ -19,7 +20,7 @@ from cacsym.claims import fundamental
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.claims.formal import require_covered
-from cacsym.errors import InputError
+from cacsym.errors import CacsymError, InputError
 from cacsym.files.load import as_any_network
 from cacsym.files.memory import collector_paused
 from cacsym.files.numbers import to_integer
@@ -192,15 +193,17 @@ def _prove(
 ) -> Certificate:
     depth, users = parameters.against_depth, users_bound() if users_bound else None
 
-    def document(matricization: AnyMatricization, lower: Bound[Lower]) -> Capacity:
+    def document(
+        known: Bound[Upper] | None, matricization: AnyMatricization, lower: Bound[Lower]
+    ) -> Capacity:
         least, rows = lower.value, matricization.rows
         most = upper = stronger = None
         if depth == 1:
-            width = users or counted_width(matricization, lower)
+            width = known or counted_width(matricization, lower)
             gap = Gap(network, lower, width.value, budget, formal)
             if passing := gap.stronger():
                 least, stronger = passing.value, passing.evidence()
-            width = users or gap.narrower() or width
+            width = known or gap.narrower() or width
             most, upper = max(least, width.value), width.evidence()  # one spelling if equal
         claim = CapacityClaim(
             scope=parameters.scope,
@@ -221,7 +224,12 @@ def _prove(
         )
         return Capacity(parameters, claim, evidence)
 
-    return seal_best(width_finalists(unrounded(network), depth, budget, formal), document)
+    best = width_finalists(unrounded(network), depth, budget, formal)
+    if depth == 1 and users is None:
+        for width in widths_of_matrix(best[0]):
+            with suppress(CacsymError):
+                return seal_best(best, partial(document, width))
+    return seal_best(best, partial(document, users))
 
 
 def width_finalists(

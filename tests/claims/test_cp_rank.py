@@ -26,6 +26,7 @@ from cacsym.bounds.cp import probes
 from cacsym.bounds.cp.dimension import jacobian
 from cacsym.bounds.cp.probes import Probed
 from cacsym.bounds.cp.terms import Terms, as_factors
+from cacsym.certificate.evidence import Relations
 from cacsym.check.arguments.dimension import rule
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget, metering
@@ -77,6 +78,20 @@ def test_a_matrix_needs_exactly_its_rank(rank):
     shallow = flatten(dense(matrix))
     assert shallow.shape.children[0].output_size == max(rank, 1)
     assert entries(shallow) == tuple(matrix.flat)
+
+
+@pytest.mark.parametrize(("corner", "most"), [(0, 40), (PRIMES[0] * PRIMES[1], 44)])
+def test_relations_bound_a_matrix_whose_exact_rank_is_too_dear(corner, most, monkeypatch):
+    """With the corner the rank is 41, and the relations hold only modulo the prover's primes."""
+    monkeypatch.setattr("cacsym.bounds.tensors.minor.exact_rank_price", lambda *_: 10**12)
+    monkeypatch.setattr("cacsym.bounds.live._low_ranks", lambda _: {})
+    monkeypatch.setattr("cacsym.bounds.cp.gap.is_small", lambda _: False)
+    matrix, _ = planted((44, 45), 40, 1, largest=9)
+    matrix[-1, -1] += corner
+    certificate = certify(dense(matrix))
+    assert bounds(certificate) == (40, most)
+    assert corner or isinstance(certificate.document.evidence.upper.rank, Relations)
+    assert corner or "a matrix is a sum" in " ".join(explain(certificate).split())
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from math import prod
 from typing import Any
 
@@ -33,6 +33,30 @@ def counted_width(matricization: AnyMatricization, lower: Bound[Lower]) -> Bound
         if (rank := matricization.upper(lower)).value < width.value:
             return Bound(rank.value, lambda: MatrixRank(rank.evidence()))
     return width
+
+
+def widths_of_matrix(matricization: AnyMatricization) -> Iterator[Bound[Upper]]:
+    """Widths that meet the lower bound, for a network that is one matrix of given rationals.
+
+    Relations between its lines reach further than its exact rank does. They are found modulo a
+    prime, so the checker may refuse them.
+    """
+    network, lower = matricization.network, matricization.lower
+    if not isinstance(network, TensorNetwork) or not network.weights or network.is_exponential:
+        return
+    if network.variables != (0, 1) or network.tensors != ((0, (0, 1)),):
+        return
+    if (width := counted_width(matricization, lower)).value == lower.value:
+        yield width
+    elif not matricization.formal:
+        from cacsym.bounds.relations import whole_ranks
+        from cacsym.engine.writing_out import WritingOut
+
+        if writing := WritingOut.if_small(network):
+            for found in whole_ranks(writing, matricization.rows.sides(2), matricization.budget):
+                if lower.value != found.most:
+                    return
+                yield Bound(lower.value, partial(MatrixRank, found.upper))
 
 
 class Gap:
