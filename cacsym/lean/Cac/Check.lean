@@ -1,5 +1,6 @@
 import Cac.CpRank.Rules
 import Cac.Lower
+import Cac.Nonzeros.Bounds
 import Cac.Rules.CutBound
 import Cac.Rules.PaperWidth
 import Cac.Rules.ShallowFromEntries
@@ -19,6 +20,9 @@ deriving instance DecidableEq for Partition
 def RankUpper.apply (c : Circuit) (rows : Partition) (found : Found) : RankUpper → Check Powers
   | .cut steps => c.sidedTable rows steps >>= Cac.cut
   | .evaluation => pure found.rank
+  | .liveCut rowTensors matrices => do
+    let (net, inputs) ← c.sparse
+    net.liveCut ((rows.sides inputs).reading c.variables).isRow rowTensors matrices
 
 def RankUpper.goal : RankUpper → Goal
   | .evaluation => .rank
@@ -34,6 +38,11 @@ theorem RankUpper.apply_sound {K : Type} [Field K] [IsCharP K 0] {c : Circuit} {
     have ⟨spells, sided⟩ := Circuit.sidedTable_sound built
     exact .always fun w => spells.rankLE (cut_bound cost spells.valid sided spells.channel _ w)
   | evaluation => cases h; exact lossless rfl
+  | liveCut rowTensors matrices =>
+    obtain ⟨⟨net, _⟩, same, cost⟩ := bind_ok.1 h
+    obtain ⟨rfl, t, spells, has⟩ := Circuit.sparse_sound (K := K) same
+    simp only [funext (Sides.isRow_eq _)] at cost
+    exact has fun _ _ _ e => spells.rankLE (rankBelow_of_multiple e _ (net.live_cut_bound cost))
 
 def WidthUpper.apply (c : Circuit) (rows : Partition) (table : Table) (found : Found) : WidthUpper → Check Powers
   | .terms => Cac.terms table
@@ -41,6 +50,9 @@ def WidthUpper.apply (c : Circuit) (rows : Partition) (table : Table) (found : F
   | .evaluation => pure [(found.entries, 1)]
   | .decomposition evidence => (Source.circuit c).decomposition evidence
   | .matrix rank => do (Source.circuit c).requireMatrix rows; rank.apply c rows found
+  | .liveTerms indices => do
+    let (net, inputs) ← c.sparse
+    net.liveTerms inputs indices
 
 def Kind.goal : Kind → Goal
   | .rank { rule, .. } | .capacity _ (some { rule := .matrix rule, .. }) .. => rule.goal
@@ -94,12 +106,15 @@ theorem check_sound {certificate : Certificate} (h : check certificate = .ok ())
       have ⟨bound, upper, stated⟩ := bind_ok.1 uppers
       have spells := (Circuit.table_sound built).1
       refine .mono (P := Expressible false 1 _ bound.value) ?_ fun _ h => ⟨_, AtMost.require_sound stated n claimed, h⟩
-      obtain ⟨_, _, _ | _ | _ | _ | _⟩ := most
+      obtain ⟨_, _, _ | _ | _ | _ | _ | _⟩ := most
       · exact .always fun w => spells.expressible (shallow_from_terms upper spells.valid spells.channel _ w)
       · exact .always fun w => spells.expressible (shallow_from_entries upper spells.valid spells.channel _ w)
       · cases upper; simpa [Powers.value] using holds.width rfl
       · exact Source.decomposition_sound upper
       · have ⟨_, matrix, rank⟩ := bind_ok.1 upper
         exact Source.requireMatrix_sound matrix (RankUpper.apply_sound rank holds.atMost)
+      · obtain ⟨⟨net, _⟩, same, count⟩ := bind_ok.1 upper
+        obtain ⟨rfl, t, spells, has⟩ := Circuit.sparse_sound (K := K) same
+        exact has fun _ s _ e => spells.expressible (spells.same.inputs ▸ ((net.liveTerms_sound count).smul s).congr e)
 
 end Cac

@@ -81,6 +81,7 @@ inductive Lower
 inductive RankUpper
   | cut (steps : Array Step)
   | evaluation
+  | liveCut (rowTensors matrices : Array Nat)
 
 inductive WidthUpper
   | terms
@@ -88,6 +89,7 @@ inductive WidthUpper
   | evaluation
   | decomposition (evidence : Decomposition)
   | matrix (rank : RankUpper)
+  | liveTerms (indices : Array Nat)
 
 /-- The claim's upper bound, whether it says that the bounds meet, and the rule for it. -/
 structure AtMost (Rule : Type) where

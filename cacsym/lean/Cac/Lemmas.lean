@@ -52,13 +52,14 @@ theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {boun
 
 /-- `blocks` fixes variables, multiplies parts, keeps some lines, tests each closing, and multiplies the factors.
 `Circuit.sparse_sound` and `TensorNetwork.sparse_sound` put networks with given weights in this form. -/
-theorem blocks [IsCharP K 0] {net : SparseNetwork} {evidence : Blocks} {bound : Powers}
-    (h : net.blocks rows evidence = .ok bound) : RankGE (split rows (net.output (F := K))) bound.value :=
-  net.blocks_sound h
+theorem blocks {net : SparseNetwork} {evidence : Blocks} [IsCharP F evidence.modulus] {bound : Powers}
+    (h : net.blocks rows evidence = .ok bound) : RankGE (split rows (net.output (F := F))) bound.value :=
+  net.blocks_modulo h
 
 /-- No term of the sum changes when the tensors keep only their entries at live values. -/
 theorem live_values (net : SparseNetwork) (σ : Assignment) : (net.weight σ : F) =
-    product net.indices.size fun t => ((net.tensor t).filter (net.liveAt fun _ => none).allows).get (fun z => (z : F)) σ :=
+    product net.indices.size fun t => ((net.tensor t).filter (net.liveAt fun _ => none).allows).get
+      (fun z => (z : F)) σ :=
   (net.live_values fun _ _ => rfl).symm
 
 /-! ## Upper bounds on a rank -/
@@ -69,6 +70,11 @@ theorem cut_bound (w : Nat → K) (A : Nat → Nat → K) :
       RankLE (split rows (table.tree.net.eval shared w y)) cost.value) ∧
     ∀ (net : TensorNetwork) sides, RankLE (split rows (net.output A)) (net.cut sides rows).value :=
   ⟨fun _ _ h valid sided hy => Cac.cut_bound h valid sided hy shared w, fun net sides => net.cut_bound sides rows A⟩
+
+/-- `liveCut` multiplies the numbers of live values of the indices that both sides touch, and the matrices' ranks. -/
+theorem live_cut_bound [IsCharP K 0] {net : SparseNetwork} {rowTensors matrices : Array Nat} {cost : Powers}
+    (h : net.liveCut rows rowTensors matrices = .ok cost) : RankLE (split rows (net.output (F := K))) cost.value :=
+  net.live_cut_bound h
 
 /-! ## From rank to width
 

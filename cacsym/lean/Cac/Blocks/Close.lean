@@ -27,11 +27,6 @@ theorem rankOf_sound [IsCharP F p] (pos : 0 < p) (W : Nat → Nat → Nat) :
   · simp only [if_pos inside, dif_pos inside.1, dif_pos inside.2, ← e]
   · simp only [if_neg inside]; rw [sum_eq_zero]; clear e rank; grind
 
-private def inverse (p x : Nat) : Nat := Id.run do
-  let mut power := 1
-  for k in [0:24] do power := power * power % p * (if (p - 2).testBit (23 - k) then x else 1) % p
-  return power
-
 /-- The reduced echelon basis of the span of `count` vectors of length `n`: each pivot, in order, with its row. -/
 private def echelon (p count n : Nat) (vector : Nat → Array Nat) : Array (Nat × Array Nat) := Id.run do
   let mut basis : Array (Nat × Array Nat) := #[]
@@ -41,7 +36,7 @@ private def echelon (p count n : Nat) (vector : Nat → Array Nat) : Array (Nat 
     let known := basis.toList.map fun (pivot, row) => (p - v[pivot]!, row)
     let rest := tabulate n fun j => (v[j]! + addUp known fun (c, row) => c * row.getD j 0) % p
     if let some pivot := rest.findIdx? (· ≠ 0) then
-      let scale := inverse p rest[pivot]!
+      let scale := inverseModulo p rest[pivot]!
       let new := rest.map (· * scale % p)
       basis := basis.map (fun (old, row) => let c := p - row[pivot]!; (old, row.zipWith (fun x y => (x + c * y) % p) new))
         |>.push (pivot, new)

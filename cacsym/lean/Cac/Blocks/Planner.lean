@@ -33,7 +33,8 @@ private def planOf (total : Nat → Nat) (operands : Array Holders) (order : Arr
 def plan (indices : Array (List Nat)) (tensors : Nat) (input : Nat → Nat) (live : Nat → List Nat)
     (parts : Array PartNotes) : Check Recipe := do
   let held := indices.map fun indices => indices.eraseDups.mergeSort.map (·, 1)
-  let counts : Std.HashMap Nat Nat := held.foldl (List.foldl fun counts (i, _) => counts.insert i (counts.getD i 0 + 1)) {}
+  let counts : Std.HashMap Nat Nat := held.foldl (List.foldl fun counts (i, _) =>
+    counts.insert i (counts.getD i 0 + 1)) {}
   let total := (counts.getD · 0)
   let mut unused : Array (Option (Recipe × Holders)) := (Array.range indices.size).map fun k =>
     let k := if k < tensors then k else tensors + input (k - tensors)

@@ -136,7 +136,8 @@ private theorem jointly_append (ours theirs : List Part) : Reaches
   refine .of_comp (fun X => (X / (shapeOf theirs).rows, X)) (fun Y => (Y / (shapeOf theirs).columns, Y)) fun X Y σ => ?_
   induction ours with
   | nil => exact (Semiring.one_mul _).symm
-  | cons P rest ih => simp only [List.cons_append, jointly, ih, beside, shape, Nat.div_div_eq_div_mul, Semiring.mul_assoc]
+  | cons P rest ih => simp only [List.cons_append, jointly, ih, beside, shape, Nat.div_div_eq_div_mul,
+    Semiring.mul_assoc]
 
 private theorem jointly_single : Reaches (P.get (F := F)) (jointly [P]) :=
   .of_comp id id fun _ _ _ => by simp only [jointly, shapeOf, Shape.one, Nat.div_one, Semiring.mul_one, id]

@@ -13,22 +13,6 @@ attribute [local instance] Ring.intCast
 variable {F K : Type} [Field F] [Field K] {p : Nat} {rows : Nat → Bool} {fixed : Nat → Option Nat} {live : Live}
   (net : SparseNetwork)
 
-/-- The live values, where variable `v` has the value `fixed v`, if any. -/
-def liveAt (fixed : Nat → Option Nat) : Live :=
-  let start : Live := (List.range net.variables.size).foldl (init := {}) fun live v =>
-    (fixed v).elim live (live.keep net.size (net.index v) [·])
-  start.narrow net.size net.indices net.tensor
-
-/-- Where the variables have their fixed values, the tensors may keep only their live entries. -/
-theorem live_values {σ : Assignment} (h : ∀ v < net.variables.size, (fixed v).all (σ (net.index v) = ·)) :
-    (product net.indices.size fun t => ((net.tensor t).filter (net.liveAt fixed).allows).get (fun z => (z : F)) σ) =
-      net.weight σ := by
-  refine Live.Has.product_narrow (List.foldlRecOn (motive := (Live.Has · σ)) _ _ Live.has_empty fun _ has v mem => ?_) _ _
-  have := h v (List.mem_range.1 mem)
-  revert this; cases fixed v
-  · exact fun _ => has
-  · exact fun same => has.keep (by simpa using same)
-
 /-- The identity matrix between the rows and these values of an index. -/
 private def identity (index : Nat) (values : List Nat) (positive : 0 < values.length) : Part :=
   .of { rows := values.length, columns := 1 } ⟨[index], values.map fun v => ([v], v)⟩
@@ -80,7 +64,8 @@ private theorem operand_sound [IsCharP F p] (pos : 0 < p) (k : Nat) (P : Part)
   have ⟨value, picks⟩ := Classical.skolem.1 (get_identity (F := F) (index := net.index v) positive
     ((List.nodup_range.filter _).filter _))
   have unmasked x j : masked fixed v (unit (value x)) j = (unit (value x) j : F) :=
-    ite_eq_left_iff.2 fun outside => (if_neg fun e : j = value x => outside (e ▸ (List.mem_filter.1 (picks x).1).2)).symm
+    ite_eq_left_iff.2 fun outside => (if_neg fun e : j = value x =>
+      outside (e ▸ (List.mem_filter.1 (picks x).1).2)).symm
   cases rows v <;> refine ⟨fun a b σ τ same => congrArg _ (same _ List.mem_cons_self),
     .of_comp (unit <| value ·) (unit <| value ·) fun x y σ => ?_⟩
   · exact (congrFun (congrFun (congrFun Part.get_transpose x) y) σ).trans (((picks y).2 x σ).trans (unmasked ..).symm)
@@ -89,7 +74,8 @@ private theorem operand_sound [IsCharP F p] (pos : 0 < p) (k : Nat) (P : Part)
 private theorem product_leaves (a b : Nat → Nat → F) (σ : Assignment) :
     let input (a : Nat → Nat → F) v := masked fixed v (a (net.indices.size + v))
     (product (net.indices.size + net.variables.size) fun k => net.leaf rows fixed (net.liveAt fixed) k (a k) (b k) σ) =
-      net.weight σ * product net.variables.size fun v => (if rows v then input a v else input b v) (σ (net.index v)) := by
+      net.weight σ * product net.variables.size fun v => (if rows v then input a v else input b v) (σ (net.index v)) :=
+        by
   intro input
   have variables v : net.leaf rows fixed (net.liveAt fixed) (net.indices.size + v) (a (net.indices.size + v))
       (b (net.indices.size + v)) σ = (if rows v then input a v else input b v) (σ (net.index v)) := by
@@ -121,7 +107,7 @@ def blocks (rows : Nat → Bool) (evidence : Blocks) (input : Nat → Nat := id)
   pure <| closed.times (exponent := 1) <| rankOf p P.rows P.columns fun x y =>
     addUp P.blocks.entries fun e => if e.1 = [] then e.2.getD (x * P.columns + y) 0 else 0
 
-private theorem blocks_modulo {evidence : Blocks} [IsCharP F evidence.modulus] {input : Nat → Nat} {bound : Powers}
+theorem blocks_modulo {evidence : Blocks} [IsCharP F evidence.modulus] {input : Nat → Nat} {bound : Powers}
     (h : net.blocks rows evidence input = .ok bound) : RankGE (split rows (net.output (F := F))) bound.value := by
   unfold blocks at h; accepted h
   obtain ⟨prime, -, -, recipe, -, leaves, sums, ⟨parts, closed⟩, ran, h⟩ := h

@@ -126,7 +126,7 @@ private def tensorCapacity (version : Nat) (json : Json) : Check Decoded := do
   discard (parameter json "against_depth" (nat 1 1))
   let (rows, stronger) ← shallowFields version network.variables.size json weights.isSome []
   let upper := anyWidthUpper version .decomposition .matrix (tensorRankUpper network.tensors.size)
-    (TensorWidthUpper.terms <$> fixedIndices network.sizes.size ·)
+    (tensorWidthUpper network.sizes.size)
   return .tensors digest {
     network, weights, rows
     lower := ← evidence json "lower" (tensorLower network weights.isSome)
@@ -165,8 +165,9 @@ def certificate (json : Json) : Check Decoded := do
     | kind => unknown s!"the kind {kind.quote}"
   let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
     read version json
-  let rule := (json.field "evidence" (·.field "lower" (·.field "rule" string))).toOption
-  require (3 ≤ version ∨ rule ≠ some "blocks") "the rule blocks needs version 3"
+  for key in ["lower", "upper"] do
+    if let .ok rule := evidence json key (·.field "rule" string) then
+      require (3 ≤ version ∨ rule ∉ ["blocks", "live-cut", "live-terms"]) s!"the rule {rule} needs version 3"
   -- Version 1 is final, so what is unknown there is wrong.
   if let (1, .error (.notCovered reason)) := (version, decoded) then refuse reason else decoded
 

@@ -89,7 +89,8 @@ private def part : Reader PartNotes := fun json => do
   let of ← json.field "of" (array nat)
   require (0 < of.size) "of: expected at least one operand"
   let (probes, closes) := (json.has "rows" || json.has "columns", json.has "close")
-  json.only (["of", "rows", "columns"] ++ (if probes then ["seed"] else []) ++ (if closes then ["close", "factor"] else []) ++
+  json.only (["of", "rows", "columns"] ++ (if probes then ["seed"] else []) ++
+    (if closes then ["close", "factor"] else []) ++
     if json.has "split" then ["split", "orders"] else if 1 < of.size then ["order"] else [])
   let seed ← if probes then json.field "seed" nat else pure 0
   return {
@@ -129,15 +130,26 @@ def lower (given : Bool) : Reader Lower := fun json => do
   | "blocks" => .blocks <$> blocks json
   | rule => unknown s!"the rule {rule.quote}"
 
+/-- `row_tensors` and `matrices`. -/
+def liveCut : Reader (Array Nat × Array Nat) := fun json => do
+  json.only ["rule", "row_tensors", "matrices"]
+  return (← json.field "row_tensors" (increasing (2 ^ 53)), ← json.field "matrices" (increasing (2 ^ 53)))
+
+def liveTerms : Reader (Array Nat) := fun json => json.only ["rule", "indices"] *> json.field "indices"
+  (increasing (2 ^ 53))
+
 def rankUpper : Reader RankUpper := fun json => do
   match ← json.field "rule" string with
   | "cut" => json.only ["rule", "steps"]; return .cut (← json.field "steps" (array (step #[["side"], ["side"]])))
   | "evaluation" => json.only ["rule"]; return .evaluation
+  | "live-cut" => let (rowTensors, matrices) ← liveCut json; return .liveCut rowTensors matrices
   | rule => unknown s!"the rule {rule.quote}"
 
 def widthUpper : Reader WidthUpper := fun json => do
+  let rule ← json.field "rule" string
+  if rule = "live-terms" then return .liveTerms (← liveTerms json)
   json.only ["rule"]
-  match ← json.field "rule" string with
+  match rule with
   | "terms" => return .terms
   | "entries" => return .entries
   | "evaluation" => return .evaluation

@@ -46,11 +46,13 @@ def tensorRankUpper (tensors : Nat) : Reader TensorRankUpper := fun json => do
   match ← json.field "rule" string with
   | "cut" => json.only ["rule", "row_tensors"]; return .cut (← json.field "row_tensors" (increasing tensors))
   | "contraction" => json.only ["rule"]; return .contraction
+  | "live-cut" => let (rowTensors, matrices) ← liveCut json; return .liveCut rowTensors matrices
   | rule => unknown s!"the rule {rule.quote}"
 
-def fixedIndices (indices : Nat) : Reader (Array Nat) := fun json => do
+def tensorWidthUpper (indices : Nat) : Reader TensorWidthUpper := fun json => do
   match ← json.field "rule" string with
-  | "terms" => json.only ["rule", "indices"]; json.field "indices" (increasing indices)
+  | "terms" => json.only ["rule", "indices"]; .terms <$> json.field "indices" (increasing indices)
+  | "live-terms" => .liveTerms <$> liveTerms json
   | rule => unknown s!"the rule {rule.quote}"
 
 end Cac.Decode

@@ -70,12 +70,15 @@ private def appendNonzeros (text : ByteArray) (row : Numerators) : ByteArray :=
     | .sparse _ nonzeros => nonzeros
   (text ++ (" ".intercalate (nonzeros.map fun (column, x) => s!"{column}:{x}")).toUTF8).push b%'\n'
 
-private def digest (version : Nat) (matrices : Array Given) : String :=
-  let sizes := matrices.flatMap (·.rows.map (·.size))
-  let append := if version ≥ 3 ∧ sizes.sum > 2 ^ 26 then appendNonzeros
-    else appendInFull (Nat.repeat (·.push b%'0' |>.push b%' ') (sizes.foldl max 0) .empty)
+/-- Inlined, this would make `append` anew for each row. -/
+@[noinline] private def digestBy (append : ByteArray → Numerators → ByteArray) (matrices : Array Given) : String :=
   sha256 <| matrices.foldl (init := .empty) fun text matrix =>
     matrix.rows.foldl append (text ++ s!"/{matrix.denominator}\n".toUTF8)
+
+private def digest (version : Nat) (matrices : Array Given) : String :=
+  let sizes := matrices.flatMap (·.rows.map (·.size))
+  if version ≥ 3 ∧ sizes.sum > 2 ^ 26 then digestBy appendNonzeros matrices
+  else digestBy (appendInFull (Nat.repeat (·.push b%'0' |>.push b%' ') (sizes.foldl max 0) .empty)) matrices
 
 /-- The matrices, and their digest. -/
 def weights (version : Nat) : Reader (Array Given × String) := fun json => do

@@ -42,7 +42,8 @@ private def width : Tree → Nat
 /-- Both lists at once, in linear time. -/
 private def layOut : Tree → Option Nat → Array Convolution × Array (Option Nat) → Array Convolution × Array (Option Nat)
   | input _ _, above, (found, ends) => (found, ends.push above)
-  | conv _ notes a, above, (found, ends) => a.layOut found.size (found.push ⟨above, found.size, a.width, notes.matrix⟩, ends)
+  | conv _ notes a, above, (found, ends) => a.layOut found.size
+    (found.push ⟨above, found.size, a.width, notes.matrix⟩, ends)
   | pool _ a b, above, done => b.layOut above (a.layOut above done)
 
 private theorem layOut_eq (t : Tree) (above : Option Nat) (found : Array Convolution) (ends : Array (Option Nat)) :

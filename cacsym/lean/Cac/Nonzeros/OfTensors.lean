@@ -24,7 +24,8 @@ private def width (m : Given) : Nat := (m.rows.getD 0 (.full #[0])).size
 
 private theorem getD_flat {m : Given} (pos : 0 < width m) (same : ∀ row ∈ m.rows, row.size = width m) (n : Nat) :
     m.flat.getD n 0 = (m.rows.getD (n / width m) (.full #[])).toArray.getD (n % width m) 0 := by
-  have ⟨length, entry⟩ := flatMap_rows (l := m.rows.toList) (n := width m) (f := (·.toArray.toList)) (by simpa using same)
+  have ⟨length, entry⟩ := flatMap_rows (l := m.rows.toList) (n := width m) (f := (·.toArray.toList))
+    (by simpa using same)
   rw [Array.getD_eq_getD_getElem?, ← Array.getElem?_toList, Given.flat, Array.toList_flatMap]
   by_cases lt : n / width m < m.rows.size
   · have := entry _ lt _ (Nat.mod_lt n pos)
@@ -38,7 +39,8 @@ def sparse : Option (Array Given) → Check SparseNetwork
   | none => refuse "this rule needs given weights"
   | some matrices => do
     require (net.sizes.all (0 < ·)) "an index has no value"
-    require (∀ m ∈ matrices, m.denominator ≠ 0 ∧ 0 < width m ∧ ∀ row ∈ m.rows, row.size = width m) "a matrix has no shape"
+    require (∀ m ∈ matrices, m.denominator ≠ 0 ∧ 0 < width m ∧ ∀ row ∈ m.rows, row.size = width m)
+      "a matrix has no shape"
     pure { net with
       indices := net.tensors
       entries t :=

@@ -11,30 +11,32 @@ attribute [local instance] Ring.intCast
 variable {F ρ : Type} [Field F] {p : Nat}
 
 /-- `found` plus the number of pivots in the first `n` columns. `leads n row` tells whether entry `n` is
-not zero, and `clear n top row` makes it zero. -/
-@[specialize] def eliminate (leads : Nat → ρ → Bool) (clear : Nat → ρ → ρ → ρ) (found : Nat) : Nat → List ρ → Nat
+not zero, and `clear n (prepare n top) row` makes it zero. -/
+@[specialize] def eliminate {τ : Type} (leads : Nat → ρ → Bool) (prepare : Nat → ρ → τ) (clear : Nat → τ → ρ → ρ)
+    (found : Nat) : Nat → List ρ → Nat
   | 0, _ => found
   | n + 1, rows =>
     match rows.filter (leads n) with
-    | [] => eliminate leads clear found n rows
+    | [] => eliminate leads prepare clear found n rows
     | top :: others =>
-      eliminate leads clear (found + 1) n ((others ++ rows.filter (!leads n ·)).map (clear n top))
+      eliminate leads prepare clear (found + 1) n ((others ++ rows.filter (!leads n ·)).map (clear n (prepare n top)))
 
 open Classical in
 /-- The first `n` columns of these rows. -/
 noncomputable def matrixOf (entry : ρ → Nat → F) (n : Nat) (rows : List ρ) (row : ρ) (j : Nat) : F :=
   if row ∈ rows ∧ j < n then entry row j else 0
 
-theorem eliminate_sound {leads : Nat → ρ → Bool} {clear : Nat → ρ → ρ → ρ} (entry : ρ → Nat → F)
-    (leads_iff : ∀ n row, leads n row ↔ entry row n ≠ 0)
+theorem eliminate_sound {τ : Type} {leads : Nat → ρ → Bool} {prepare : Nat → ρ → τ} {clear : Nat → τ → ρ → ρ}
+    (entry : ρ → Nat → F) (leads_iff : ∀ n row, leads n row ↔ entry row n ≠ 0)
     (clears : ∀ n top row, entry top n ≠ 0 →
-      ∃ s : F, s ≠ 0 ∧ ∀ j < n, s * entry (clear n top row) j = reduce entry top n row j)
-    (n : Nat) (rows : List ρ) : HasRank (matrixOf entry n rows) (eliminate leads clear 0 n rows) := by
-  suffices ∀ found, ∃ R, eliminate leads clear found n rows = found + R ∧ HasRank (matrixOf entry n rows) R from
+      ∃ s : F, s ≠ 0 ∧ ∀ j < n, s * entry (clear n (prepare n top) row) j = reduce entry top n row j)
+    (n : Nat) (rows : List ρ) : HasRank (matrixOf entry n rows) (eliminate leads prepare clear 0 n rows) := by
+  suffices ∀ found, ∃ R, eliminate leads prepare clear found n rows = found + R ∧
+      HasRank (matrixOf entry n rows) R from
     let ⟨R, e, h⟩ := this 0
     by rwa [e, Nat.zero_add]
   intro found
-  fun_induction eliminate leads clear found n rows with
+  fun_induction eliminate leads prepare clear found n rows with
   | case1 => exact ⟨0, rfl, hasRank_zero (by simp [matrixOf])⟩
   | case2 found n rows none ih =>
     have zero : ∀ row ∈ rows, entry row n = 0 := by simpa [leads_iff] using none
@@ -48,7 +50,7 @@ theorem eliminate_sound {leads : Nat → ρ → Bool} {clear : Nat → ρ → ρ
     generalize others ++ rows.filter (!leads n ·) = rest at *
     have inside : top ∈ rows := (mem top).2 (.inl rfl)
     have cleared row (h : row ∈ rest) : ∃ s : F, s ≠ 0 ∧ ∀ j, reduce (matrixOf entry (n + 1) rows) top n row j =
-        s * matrixOf entry n (rest.map (clear n top)) (clear n top row) j := by
+        s * matrixOf entry n (rest.map (clear n (prepare n top))) (clear n (prepare n top) row) j := by
       have ⟨s, ne, e⟩ := clears n top row pivot
       refine ⟨s, ne, fun j => ?_⟩
       have e := e j
@@ -56,7 +58,7 @@ theorem eliminate_sound {leads : Nat → ρ → Bool} {clear : Nat → ρ → ρ
       clear ih clears leads_iff mem rank count some; grind
     refine ⟨R + 1, by omega, .of_reduce (a := top) (b := n) (by simpa [matrixOf, inside]) ?_⟩
     refine rank.of_below (.of_rows fun new => ?_) (.of_rows fun row => ?_)
-    · by_cases h : new ∈ rest.map (clear n top)
+    · by_cases h : new ∈ rest.map (clear n (prepare n top))
       · obtain ⟨row, old, rfl⟩ := List.mem_map.1 h
         have ⟨s, ne, e⟩ := cleared row old
         exact ⟨s⁻¹, row, fun j => by
@@ -95,30 +97,66 @@ theorem getElem?_tabulate {α : Type} [Inhabited α] {n j : Nat} (f : Nat → α
     (tabulate n f)[j]? = some (f j) := by
   simp [tabulate, h]
 
-/-! ## Modulo a prime -/
+/-! ## Modulo a prime
 
-def clearModulo (p n : Nat) (top row : Array Nat) : Array Nat :=
-  let a := top.getD n 0
-  let b := (p - 1) * row.getD n 0 % p
-  if row.getD n 0 = 0 then row else tabulate n fun j => (a * row.getD j 0 + b * top.getD j 0) % p
+Only the pivot's row is reduced. The others gain less than `p ^ 2` at each step, so their entries stay small. -/
+
+/-- The inverse of `x` modulo a prime below 2^24, by Fermat's theorem. This is not proved. -/
+def inverseModulo (p x : Nat) : Nat := Id.run do
+  let mut power := 1
+  for k in [0:24] do power := power * power % p * (if (p - 2).testBit (23 - k) then x else 1) % p
+  return power
+
+/-- The inverse, if it passes the test. -/
+private def scaleFor (p x : Nat) : Nat := let inverse := inverseModulo p x; if inverse * x % p = 1 then inverse else 1
+
+/-- The pivot's row, scaled: its pivot, which is 1 if `p` is prime, and the negatives of its other entries. -/
+def prepareModulo (p n : Nat) (top : Array Nat) : Nat × Array Nat :=
+  let pivot := top.getD n 0 % p
+  let scale := scaleFor p pivot
+  (scale * pivot % p, tabulate n fun j => (p - 1) * scale % p * (top.getD j 0 % p) % p)
+
+def clearModulo (p n : Nat) (top : Nat × Array Nat) (row : Array Nat) : Array Nat :=
+  let (a, negated, b) := (top.1, top.2, row.getD n 0 % p)
+  if b = 0 then row else
+  let row := if a = 1 then row else row.map (a * · % p)
+  tabulate n fun j => row.getD j 0 + b * negated.getD j 0
 
 def rankModulo (p n : Nat) (rows : List (Array Nat)) : Nat :=
-  eliminate (fun n row => row.getD n 0 % p != 0) (clearModulo p) 0 n rows
+  eliminate (fun n row => row.getD n 0 % p != 0) (prepareModulo p) (clearModulo p) 0 n rows
 
 theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Array Nat)) :
     HasRank (matrixOf (fun row j => (((row.getD j 0 : Nat) : Int) : F)) n rows) (rankModulo p n rows) := by
+  have modulo (x : Nat) : (((x % p : Nat) : Int) : F) = ((x : Int) : F) := by rw [Int.natCast_emod, IsCharP.intCast_emod]
+  have times (x y : Nat) : (((x * y : Nat) : Int) : F) = ((x : Int) : F) * ((y : Int) : F) := by
+    rw [Int.natCast_mul, Ring.intCast_mul]
+  have one : (((1 : Nat) : Int) : F) = 1 := Ring.intCast_one
+  have zero : (((0 : Nat) : Int) : F) = 0 := Ring.intCast_zero
   refine eliminate_sound _ (fun n row => ?_) (fun n top row pivot => ?_) n rows
   · rw [Ne, IsCharP.intCast_eq_zero_iff p, ← Int.natCast_emod, Int.natCast_eq_zero, bne_iff_ne]
-  · simp only [clearModulo, reduce]
+  obtain ⟨scale, hs⟩ : ∃ scale, scaleFor p (top.getD n 0 % p) = scale := ⟨_, rfl⟩
+  rw [prepareModulo, hs]
+  simp only [clearModulo, reduce]
+  have nonzero : ((scale : Int) : F) ≠ 0 := by
+    subst hs; rw [scaleFor]; split
+    next e => have := congrArg (fun x : Nat => ((x : Int) : F)) e; simp only [modulo, times, one] at this; grind
+    · exact one ▸ Field.zero_ne_one.symm
+  by_cases e : row.getD n 0 % p = 0
+  · exact ⟨_, pivot, fun j _ => by rw [if_pos e, ← modulo (row.getD n 0), e, zero]; grind⟩
+  refine ⟨((scale : Int) : F)⁻¹, fun h => nonzero (Field.inv_eq_zero_iff.1 h), fun j hj => ?_⟩
+  have scaled (a : Nat) : ((((if a = 1 then row else row.map (a * · % p)).getD j 0 : Nat) : Int) : F) =
+      ((a : Int) : F) * ((row.getD j 0 : Nat) : Int) := by
     split
-    next zero => exact ⟨_, pivot, fun j _ => by rw [zero, Int.natCast_zero, Ring.intCast_zero]; grind⟩
-    refine ⟨1, Field.zero_ne_one.symm, fun j hj => ?_⟩
-    have : ((p : Int) : F) = 0 := (IsCharP.intCast_eq_zero_iff p _).2 Int.emod_self
-    rw [Array.getD_eq_getD_getElem? (xs := tabulate ..), getElem?_tabulate _ hj]
-    simp only [Option.getD_some, Int.natCast_emod, Int.natCast_add, Int.natCast_mul, Int.natCast_sub pos,
-      IsCharP.intCast_emod, Ring.intCast_add, Ring.intCast_mul, Ring.intCast_sub, this, Int.natCast_one,
-      Nat.succ_eq_add_one, Nat.zero_add, Ring.intCast_one]
-    clear this; grind
+    next e => rw [e, one, Lean.Grind.Semiring.one_mul]
+    · rw [← times, ← modulo (_ * _)]; congr 2; by_cases lt : j < row.size <;> simp [lt]
+  have negative : (((p - 1 : Nat) : Int) : F) = -1 := by
+    rw [Int.natCast_sub pos, Ring.intCast_sub, (IsCharP.intCast_eq_zero_iff p _).2 Int.emod_self, one]; grind
+  have entry (f : Nat → Nat) : (tabulate n f).getD j 0 = f j := by
+    rw [Array.getD_eq_getD_getElem?, getElem?_tabulate _ hj]; rfl
+  rw [if_neg e, entry, entry, Int.natCast_add, Ring.intCast_add, scaled]
+  simp only [modulo, times, negative]
+  generalize ((scale : Int) : F) = s at nonzero
+  clear modulo times one zero scaled negative entry hs e; grind
 
 /-! ## Exactly
 
@@ -133,7 +171,7 @@ def clearExactly (n : Nat) (top row : Int × Array Int) : Int × Array Int :=
   (a, if row.1 ≠ 0 ∧ divided.map (row.1 * ·) = cleared then divided else cleared)
 
 def rankExactly (n : Nat) (rows : List (Int × Array Int)) : Nat :=
-  eliminate (fun n row => row.2.getD n 0 != 0) clearExactly 0 n rows
+  eliminate (fun n row => row.2.getD n 0 != 0) (fun _ top => top) clearExactly 0 n rows
 
 theorem rankExactly_sound [IsCharP F 0] (n : Nat) (rows : List (Int × Array Int)) :
     HasRank (matrixOf (fun row j => ((row.2.getD j 0 : Int) : F)) n rows) (rankExactly n rows) := by

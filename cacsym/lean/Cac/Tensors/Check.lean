@@ -11,16 +11,6 @@ One rule bounds the rank from below. A cut and a count of terms hold at all weig
 namespace Cac
 open Lean.Grind (Field IsCharP)
 
-/-- The part of each index and of each tensor, once these indices are fixed: the variable that it is joined to,
-or else 0. This is not proved, since `FallsApart` tests the result. -/
-def TensorNetwork.parts (net : TensorNetwork) (fixed : Nat → Bool) : Array Nat × Array Nat :=
-  let n := net.sizes.size
-  let links := (List.range net.tensors.size).flatMap fun t => (net.indices t).filter (!fixed ·) |>.map (⟨·, t, 1⟩)
-  let block := Sparse.blocks n net.tensors.size links
-  let owner := Std.HashMap.ofList (net.variables.toList.zipIdx.map fun (i, v) => (block.getD i 0, v))
-  let part := block.map (owner.getD · 0)
-  (part.take n, part.drop n)
-
 def TensorLower.apply (net : TensorNetwork) (weights : Option (Array Given)) (rows : Nat → Bool) :
     TensorLower → Check Powers
   | .flow paths => do
@@ -55,6 +45,7 @@ def TensorRankUpper.apply (net : TensorNetwork) (weights : Option (Array Given))
   | .contraction => do
     require (weights.isSome ∧ lower.lossless) "upper: only a whole, exact contraction of given weights is lossless"
     pure least
+  | .liveCut rowTensors matrices => do (← net.sparse weights).liveCut rows rowTensors matrices
 
 theorem TensorRankUpper.apply_sound {K : Type} [Field K] [IsCharP K 0] {net : TensorNetwork} {rows : Nat → Bool}
     {weights : Option (Array Given)} {lower : TensorLower} {least bound : Powers} {rule : TensorRankUpper}
@@ -63,6 +54,8 @@ theorem TensorRankUpper.apply_sound {K : Type} [Field K] [IsCharP K 0] {net : Te
   cases rule <;> rw [apply] at h <;> accepted h
   · exact (TensorLower.apply_sound found).mono fun A _ => h ▸ net.cut_bound _ _ A
   · exact (TensorLower.apply_sound found).mono fun _ holds => h.2 ▸ holds.2 h.1
+  · have ⟨S, same, cost⟩ := h
+    exact net.sparse_sound same fun _ _ _ e => rankBelow_of_multiple e _ (S.live_cut_bound cost)
 
 def TensorWidthUpper.apply (c : TensorCertificate) (least : Powers) : TensorWidthUpper → Check Powers
   | .terms indices => do
@@ -75,6 +68,9 @@ def TensorWidthUpper.apply (c : TensorCertificate) (least : Powers) : TensorWidt
   | .matrix rank => do
     (Source.tensors c.network c.weights).requireMatrix c.rows
     rank.apply c.network c.weights (c.rows.sides c.network.variables.size).isRow c.lower least
+  | .liveTerms indices => do
+    require (0 < c.network.variables.size) "expected at least one variable"
+    (← c.network.sparse c.weights).liveTerms c.network.variables.size indices
 
 def checkTensors (c : TensorCertificate) : Check Unit := do
   let net := c.network
@@ -107,11 +103,15 @@ theorem checkTensors_sound {c : TensorCertificate} (h : checkTensors c = .ok ())
     refine ⟨(Source.widthAtLeast_sound least (.inl rfl) rank).mono fun _ wide => ⟨_, requireNumber_sound stated, wide⟩,
       fun n mem => .mono (P := Expressible false 1 _ bound.value) ?_
         fun _ h => ⟨_, AtMost.require_sound stated' n mem, h⟩⟩
-    obtain ⟨_, _, _ | _ | _⟩ := most <;> simp only [TensorWidthUpper.apply, funext (rows.sides _).isRow_eq] at upper
+    obtain ⟨_, _, _ | _ | _ | _⟩ := most <;> simp only [TensorWidthUpper.apply, funext (rows.sides _).isRow_eq] at upper
     · accepted upper
       exact rank.mono fun A _ => upper.2 ▸ (net.shallow_from_indices upper.1.2 A).expressible upper.1.1
     · exact Source.decomposition_sound upper
     · have ⟨_, matrix, upper⟩ := bind_ok.1 upper
       exact Source.requireMatrix_sound matrix (TensorRankUpper.apply_sound found upper)
+    · accepted upper
+      have ⟨positive, S, same, count⟩ := upper
+      exact net.sparse_sound (K := K) (weights := weights) same fun _ s _ e =>
+        (((S.liveTerms_sound count).smul s).congr e).expressible positive
 
 end Cac

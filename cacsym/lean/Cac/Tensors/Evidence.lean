@@ -32,11 +32,13 @@ inductive TensorLower
 inductive TensorRankUpper
   | cut (rowTensors : Array Nat)
   | contraction
+  | liveCut (rowTensors matrices : Array Nat)
 
 inductive TensorWidthUpper
   | terms (fixed : Array Nat)
   | decomposition (evidence : Decomposition)
   | matrix (rank : TensorRankUpper)
+  | liveTerms (indices : Array Nat)
 
 inductive TensorKind
   | rank (atMost : AtMost TensorRankUpper)

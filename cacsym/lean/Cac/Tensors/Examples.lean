@@ -39,4 +39,20 @@ private def square (matrix : Given) (n : Nat) : TensorCertificate where
 #guard (List.range 4).filter (fun n => (checkTensors (square upper n)).isOk) = [2]
 #guard (List.range 4).filter (fun n => (checkTensors (square ⟨1, #[.full #[1, 1], .full #[-1, -1]]⟩ n)).isOk) = [0]
 
+/-- The same matrix twice, between its variables, has rank `n` by the rules `blocks` and `live-cut`. The first part is
+closed with this factor. -/
+private def byParts (matrix : Given) (factor n : Nat) : TensorCertificate where
+  network := ⟨#[2, 2, 2, 2], #[[0, 1], [2, 3]], #[0, 1, 2, 3], #[0, 0]⟩
+  weights := #[matrix]
+  rows := .blocks 1
+  atLeast := [(n, 1)]
+  lower := .blocks { modulus := 101, parts := #[
+    { of := #[0, 2, 3], orders := #[#[(0, 1), (2, 3)]], close := (true, factor) },
+    { of := #[1, 4, 5, 6], orders := #[#[(0, 1), (2, 4), (3, 5)]] }] }
+  kind := .rank ⟨[(n, 1)], true, .liveCut #[0, 1] #[0, 1]⟩
+
+#guard (List.range 6).filter (fun n => (checkTensors (byParts upper 2 n)).isOk) = [4]
+-- A singular matrix cannot be closed.
+#guard (List.range 6).all fun n => !(checkTensors (byParts ⟨1, #[.full #[1, 1], .full #[2, 2]]⟩ 2 n)).isOk
+
 end Cac

@@ -1,4 +1,5 @@
 import Cac.Network.Shallow
+import Cac.Sparse.Rank
 import Cac.Tensors.Cut
 /-!
 # `shallow_from_indices`
@@ -78,24 +79,41 @@ def FallsApart (fixed : Nat → Bool) (part tensorPart : Nat → Nat) : Prop :=
     tensorPart t < net.variables.size ∧ ∀ i ∈ net.indices t, fixed i || part i = tensorPart t
   deriving Decidable
 
-/-- At all weights, there is one rank-one term for each value of the fixed indices. -/
-theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
-    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) := by
+/-- The part of each index and of each tensor, once these indices are fixed: the variable that it is joined to,
+or else 0. This is not proved, since `FallsApart` tests the result. -/
+def parts (fixed : Nat → Bool) : Array Nat × Array Nat :=
+  let n := net.sizes.size
+  let links := (List.range net.tensors.size).flatMap fun t => (net.indices t).filter (!fixed ·) |>.map (⟨·, t, 1⟩)
+  let block := Sparse.blocks n net.tensors.size links
+  let owner := Std.HashMap.ofList (net.variables.toList.zipIdx.map fun (i, v) => (block.getD i 0, v))
+  let part := block.map (owner.getD · 0)
+  (part.take n, part.drop n)
+
+theorem parted {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (entry : Nat → Assignment → K)
+    (reads : ∀ t σ τ, (∀ i ∈ net.indices t, σ i = τ i) → entry t σ = entry t τ) :
+    Parted fixed part net.variables.size 1 fun σ x =>
+      product net.tensors.size (entry · σ) * product net.variables.size fun v => x v (σ (net.index v)) := by
   simp only [FallsApart, List.mem_range] at h
-  have ⟨indices, variables, tensors⟩ := h
-  let scale v σ := product net.tensors.size fun t => if tensorPart t = v then net.entry A t σ else 1
+  have ⟨_, variables, tensors⟩ := h
+  let scale v σ := product net.tensors.size fun t => if tensorPart t = v then entry t σ else 1
   let component v (σ : Assignment) := if v < net.variables.size then σ (net.index v) else 0
-  refine Parted.terms (count := []) indices ⟨fun _ v σ x => scale v σ * x (component v σ),
+  refine ⟨fun _ v σ x => scale v σ * x (component v σ),
     fun _ v σ => ⟨component v σ + 1, fun j => scale v σ * if j = component v σ then 1 else 0, fun x => ?_⟩,
     fun _ v σ τ same => ?_, fun σ x => ?_⟩
   · simp only [Semiring.mul_assoc, ← mul_sum, sum_pick (Nat.lt_succ_self _)]
-  · have scales : scale v σ = scale v τ := product_congr fun t ht => ite_congr rfl (fun own => by
-      simp only [entry, position_congr fun i hi => same i (own ▸ (tensors t ht).2 i (List.mem_reverse.1 hi))])
-      fun _ => rfl
+  · have scales : scale v σ = scale v τ := product_congr fun t ht => ite_congr rfl
+      (fun own => reads t σ τ fun i hi => same i (own ▸ (tensors t ht).2 i hi)) fun _ => rfl
     have components : component v σ = component v τ := ite_congr rfl (fun hv => same _ (variables v hv)) fun _ => rfl
     simp only [scales, components]
-  · simp only [Powers.value_nil, sum, Lean.Grind.AddCommMonoid.zero_add, product_mul]
+  · simp only [sum, Lean.Grind.AddCommMonoid.zero_add, product_mul]
     rw [product_parts _ fun t ht => (tensors t ht).1]
     exact congrArg _ (product_congr fun v hv => by simp only [component, if_pos hv])
+
+/-- At all weights, there is one rank-one term for each value of the fixed indices. -/
+theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
+    Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) :=
+  Parted.terms (count := []) (fun i lt => h.1 i (List.mem_range.2 lt)) <| net.parted h (net.entry A) fun t σ τ same =>
+    by
+    simp only [entry, position_congr fun i hi => same i (List.mem_reverse.1 hi)]
 
 end Cac.TensorNetwork
