@@ -14,7 +14,7 @@ from cacsym.network.exponentials import is_exponential
 
 _COVERED_RULES = frozenset(
     {"blocks", "contraction", "cut", "entries", "evaluation", "flow", "none", "positivity", "terms"}
-    | {"decomposition", "edges", "koszul", "matrix"}
+    | {"decomposition", "edges", "koszul", "live-cut", "live-terms", "matrix"}
 )
 
 

@@ -6,7 +6,7 @@ _CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weig
 _KINDS = "capacity", "rank", "precision", "tree-capacity"
 _ADDED = {"rows", "against", "against_depth", "decomposition_sha256", "bits", "loss"}
 _RULES = {"evaluation", "positivity", "flow", "contraction", "blocks", "none", "koszul"}
-_RULES |= {"cut", "terms", "entries", "decomposition", "matrix", "edges"}
+_RULES |= {"cut", "terms", "entries", "decomposition", "matrix", "live-cut", "live-terms", "edges"}
 
 
 def rules(evidence):

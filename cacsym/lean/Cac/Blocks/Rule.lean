@@ -74,8 +74,8 @@ private theorem operand_sound [IsCharP F p] (pos : 0 < p) (k : Nat) (P : Part)
 private theorem product_leaves (a b : Nat → Nat → F) (σ : Assignment) :
     let input (a : Nat → Nat → F) v := masked fixed v (a (net.indices.size + v))
     (product (net.indices.size + net.variables.size) fun k => net.leaf rows fixed (net.liveAt fixed) k (a k) (b k) σ) =
-      net.weight σ * product net.variables.size fun v => (if rows v then input a v else input b v) (σ (net.index v)) :=
-        by
+      net.weight σ * product net.variables.size fun v =>
+        (if rows v then input a v else input b v) (σ (net.index v)) := by
   intro input
   have variables v : net.leaf rows fixed (net.liveAt fixed) (net.indices.size + v) (a (net.indices.size + v))
       (b (net.indices.size + v)) σ = (if rows v then input a v else input b v) (σ (net.index v)) := by

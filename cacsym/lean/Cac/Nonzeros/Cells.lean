@@ -15,8 +15,8 @@ variable {F : Type} [Field F]
 /-- The tensor has the entry of the one place whose key it meets. -/
 theorem get_cells {rows : Array Numerators} {key : Nat → Nat → Option (List Nat)} {indices : List Nat}
     {σ : Assignment} (c j : Nat) (only : ∀ c' j', key c' j' = some (indices.map σ) ↔ c' = c ∧ j' = j) :
-    Nonzeros.get ⟨indices, cells rows key⟩ (fun z => (z : F)) σ = ((rows.getD c (.full #[])).toArray.getD j 0 : Int) :=
-      by
+    Nonzeros.get ⟨indices, cells rows key⟩ (fun z => (z : F)) σ =
+      ((rows.getD c (.full #[])).toArray.getD j 0 : Int) := by
   have row c' : (total ((rows.getD c' (.full #[])).pairs.filterMap fun (j, x) =>
       if x = 0 then none else (key c' j).map (·, x)) fun e => if e.1 = indices.map σ then (e.2 : F) else 0) =
       if c' = c then (((rows.getD c' (.full #[])).toArray.getD j 0 : Int) : F) else 0 := by

@@ -40,8 +40,8 @@ theorem product_mul (f g : Nat → K) : (product n fun i => f i * g i) = product
   | zero => exact (Semiring.mul_one _).symm
   | succ n ih => simp only [product, ih]; ac_rfl
 
-theorem product_add_factors (m : Nat) (f : Nat → K) : product (m + n) f = product m f * product n fun i => f (m + i) :=
-  by
+theorem product_add_factors (m : Nat) (f : Nat → K) :
+    product (m + n) f = product m f * product n fun i => f (m + i) := by
   induction n with
   | zero => exact (Semiring.mul_one _).symm
   | succ n ih => rw [← Nat.add_assoc, product, product, ih, Semiring.mul_assoc]

@@ -112,8 +112,8 @@ theorem parted {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorP
 /-- At all weights, there is one rank-one term for each value of the fixed indices. -/
 theorem shallow_from_indices {tensorPart : Nat → Nat} (h : net.FallsApart fixed part tensorPart) (A : Nat → Nat → K) :
     Terms (List.range net.variables.size) (cutCost net.size fixed fixed net.sizes.size []).value (net.output A) :=
-  Parted.terms (count := []) (fun i lt => h.1 i (List.mem_range.2 lt)) <| net.parted h (net.entry A) fun t σ τ same =>
-    by
-    simp only [entry, position_congr fun i hi => same i (List.mem_reverse.1 hi)]
+  Parted.terms (count := []) (fun i lt => h.1 i (List.mem_range.2 lt)) <|
+    net.parted h (net.entry A) fun t σ τ same => by
+      simp only [entry, position_congr fun i hi => same i (List.mem_reverse.1 hi)]
 
 end Cac.TensorNetwork
