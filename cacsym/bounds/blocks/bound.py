@@ -26,7 +26,7 @@ from cacsym.network import Network, TensorNetwork, as_tensor_network
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
-MAX_INPUTS = 2**16
+MAX_INPUTS = 2**14  # past this, the sweep and its check take minutes
 #: Blocks are made as large as keeps the checker's work near this, but no smaller than `_SHORT`.
 _WORK = 200_000_000
 _SHORT = 128
