@@ -133,7 +133,7 @@ def test_in_a_manifest(cli, data, tmp_path):
     )
     built = cli("build", tmp_path / "m.toml", "--jobs", 1)
     assert (built.code, "on [-1,1]^2" in built.out) == (0, True), built
-    assert "to be within 1/1000 of it there" in built.out
+    assert "on the segment: width >= 3 within 0.001" in built.out
     assert cli("build", tmp_path / "m.toml", "--check", "--jobs", 1).code == 0
     for file in tmp_path.glob("*.json"):
         assert "<svg" in cli("explain", file, "--format", "html").out
