@@ -163,6 +163,7 @@ WORKLOADS: list[Callable[..., None]] = [
     dense_minor,
     quad_tree,
     chain,
+    wide_chain,
     mnist_quad_tree,
     digest,
     sawtooth,
