@@ -1,4 +1,4 @@
-"""`python -m benchmarks.zoo FOLDER` prints the table of docs/trained-circuits.md.
+"""`python -m benchmarks.zoo FOLDER` prints the table of docs/performance.md.
 
 The folder holds `.psdd` files of the Circuit Model Zoo, which are no part of this project.
 """

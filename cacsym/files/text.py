@@ -1,6 +1,6 @@
 """A flat list of weights in a `.txt` or `.csv` file, as people and their programs save it.
 
-The layout alone decides what is a title, a header or an index; docs/weight-files.md has the rules.
+The layout alone decides what is a title, a header or an index; docs/circuits.md has the rules.
 The network's number of weights settles one thing only: whether a bare `3,5` is one number or two.
 """
 
