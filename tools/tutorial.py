@@ -34,12 +34,10 @@ def pictures() -> dict[Path, str]:
     page = (DOCS / "tutorial.md").read_text(encoding="utf-8")
     blocks = re.findall(r'^```json title="(.+?)\.json"\n(.*?)^```', page, re.MULTILINE | re.DOTALL)
     files = {name: json.loads(body) for name, body in blocks}
-    small: Any = cacsym.load_network("1,2,2", weights=files["small"])
     deep: Any = cacsym.load_network("2,3,2,2", weights=files["weights"])
     shallow: Any = cacsym.flatten(deep)
     inputs = files["inputs"]
     drawn = {
-        "two-inputs": evaluation("A circuit with two inputs", small.convnet(), files["two-inputs"]),
         "figure-2": evaluation("The deep circuit 2,3,2,2", deep.convnet(), inputs),
         "shallow": evaluation("An equal shallow network", shallow.convnet(), inputs),
         "witness": evaluation("The paper's witness", witness(deep.rs), inputs),
