@@ -1,4 +1,4 @@
-"""The checker's limits, as docs/certificates.md states them. None counts seconds."""
+"""The checker's limits, as docs/limits.md states them. None counts seconds."""
 
 # A file
 MAX_BYTES = 400_000_000

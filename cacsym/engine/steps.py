@@ -1,6 +1,6 @@
 """Steps: the network with notes at each place, which is what a proof's evidence consists of.
 
-docs/certificates.md gives the notes their meaning. Places with equal notes share one step.
+docs/rules.md gives the notes their meaning. Places with equal notes share one step.
 """
 
 from __future__ import annotations

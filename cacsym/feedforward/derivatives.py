@@ -1,4 +1,4 @@
-"""An expression's partial derivatives, by the formulas in docs/certificates.md.
+"""An expression's partial derivatives, by the formulas in docs/rules.md.
 
 SymPy would simplify them, and lose the divisions by zero that mark a kink or a jump.
 """

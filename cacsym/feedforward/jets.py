@@ -1,6 +1,6 @@
 """The prover's first-order enclosures of an expression on a box.
 
-docs/certificates.md gives the rules. The checker has its own code for them, so a covering that
+docs/rules.md gives the rules. The checker has its own code for them, so a covering that
 is good enough here, with a small margin, is good enough there.
 """
 

@@ -1,4 +1,4 @@
-"""The prover's enclosures of a network with one output, by the rules in docs/certificates.md."""
+"""The prover's enclosures of a network with one output, by the rules in docs/rules.md."""
 
 from collections.abc import Callable
 from typing import Any

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cacsym.check import check_text, limits
+from cacsym.bounds.matricization import MAX_BUDGET
+from cacsym.check import check_text, limits, prices
 from cacsym.check.arguments.evaluation import store
 from cacsym.check.feedforward.error_rules import ENCLOSURE_BITS
 from tests.support.builder import column, conv, model, named, pair, pool, row, seeded
@@ -166,45 +167,72 @@ def test_the_widest_matrix_is_not_transposed():
     assert found == past(LOWER, 2**23, "matrix entries at a time")
 
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "certificates.md").read_text("utf-8")
-#: How each row of the manual's table starts, and the constants that it states.
+def terms(allowance, arguments):
+    """An allowance's constant, and what it adds for each unit of each argument."""
+    constant = allowance(*[0] * arguments)
+    units = ([int(i == k) for i in range(arguments)] for k in range(arguments))
+    return [constant, *(allowance(*unit) - constant for unit in units)]
+
+
+DOCS = Path(__file__).parents[2] / "docs"
+#: How each row of the manual's table starts, and the numbers that it states, in order.
+#: A name is a constant of `limits`, and any other entry is computed from the code.
 STATED = {
-    "File": "MAX_BYTES MAX_WIDE_CHARACTERS MAX_VALUES",
-    "Inputs": "MAX_INPUTS MAX_WIDTH",
-    "Rows in a table": "MAX_TABLE MAX_PLACES",
-    "Digits": "MAX_DIGITS MAX_CHARACTERS MAX_FACTORS",
-    "Characters in all given": "MAX_WEIGHT_CHARACTERS",
-    "Entries in seeded": "MAX_WITNESS_ENTRIES",
-    "Matrix entries": "MAX_ENTRIES",
-    "Rows or columns": "MAX_INDEX",
-    "Nonzero rows": "MAX_LINES MAX_MINOR",
-    "Work": "MAX_WORK WORK_FOR_EACH_WEIGHT WORK_FOR_EACH_STEP",
-    "`bits`": "MAX_GRID_BITS",
+    "Inputs; width": ["MAX_INPUTS", "MAX_WIDTH"],
+    "Digits in a weight": ["MAX_DIGITS"],
+    "Exponentials": ["MAX_ROUNDED_EXPONENT", "MAX_PARENTS", "MAX_LOGISTIC_ROWS"],
+    "`--budget` of a rank; `--bits`": [MAX_BUDGET, "MAX_GRID_BITS"],
+    "A certificate": ["MAX_BYTES", "MAX_WIDE_CHARACTERS", "MAX_VALUES"],
+    "Characters in all": ["MAX_WEIGHT_CHARACTERS", "MAX_CHARACTERS", "MAX_FACTORS"],
+    "Rows in a table": ["MAX_TABLE", "MAX_TENSORS", "MAX_PLACES"],
+    "Seeded entries": ["MAX_WITNESS_ENTRIES"],
+    "Entries held": ["MAX_ENTRIES", "MAX_INDEX"],
+    "A rank:": ["MAX_LINES", "MAX_MINOR", "MAX_MINOR_BITS"],
+    "Work on an exact rule": ["MAX_WORK", "WORK_FOR_EACH_WEIGHT", "WORK_FOR_EACH_STEP"],
+    "Work on live values": terms(prices.live_allowance, 2),
+    "Work on `blocks`": [
+        "MAX_BLOCK_WORK",
+        terms(prices.block_allowance, 2)[1],
+        "WORK_FOR_EACH_VARIABLE",
+        "MAX_WORK_FOR_VARIABLES",
+    ],
+    "Work on `net-inputs`": ["MAX_WORK", "MAX_RELATION_WORK"],
+    "Work on `purity`": terms(prices.ball_allowance, 1),
+    "Work within an error": [*terms(prices.spectrum_allowance, 1), "MAX_BALL_WORK"],
+    "Work on distributions": terms(prices.distribution_allowance, 1),
+    "Writing out": ["MAX_WRITTEN_OUT", "MAX_DENOMINATOR_BITS", "MAX_WRITING_WORK"],
+    "Balls in one": ["MAX_BALLS", "MAX_FLOATS", "MAX_PAIRED_TENSORS", "MAX_BALL_BITS"],
+    "A spectrum": ["MAX_KEPT", "MAX_WIDTH", "MAX_BALLS", "MAX_BASIS_BITS"],
+    "Variables in the rows": ["MAX_EDGE_ROWS", "MAX_TABLE_VARIABLES", "MAX_FEATURES"],
+    "Another tree": ["MAX_RIVAL_VARIABLES", "MAX_EDGE_LINES", "MAX_PREFIX_BITS"],
+    "Its edges": ["MAX_EDGE_PLACES"],
+    "A feed-forward network": ["MAX_FEEDFORWARD_WEIGHTS", "MAX_COORDINATE"],
+    "`pieces`": ["MAX_PIECES_STEPS", "MAX_VALUE_BITS"],
+    "`approximation`": [
+        "MAX_APPROXIMATION_STEPS",
+        "MAX_HALVINGS",
+        "MAX_EXPRESSION",
+        "MAX_EXPONENT_DIGITS",
+    ],
 }
 
 
 @pytest.mark.parametrize("start", STATED)
 def test_the_limits_are_those_that_the_manual_states(start):
-    [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)\|$", MANUAL.partition("\n## Limits\n")[2])
+    table = (DOCS / "limits.md").read_text("utf-8")
+    [cell] = re.findall(rf"(?m)^\| {start}[^|]*\|([^|]*)\|", table)
     stated = [number(text.replace(",", "")) for text in re.findall(r"\d[\d,^]*", cell)]
-    assert stated == [getattr(limits, n) for n in STATED[start].split()]
+    assert stated == [getattr(limits, x) if isinstance(x, str) else x for x in STATED[start]]
 
 
-@pytest.mark.parametrize(
-    ("name", "what"),
-    [
-        ("MAX_FEEDFORWARD_WEIGHTS", "weights and biases"),
-        ("MAX_PIECES_STEPS", "steps. A span"),
-        ("MAX_VALUE_BITS", "bits in a value"),
-        ("MAX_APPROXIMATION_STEPS", "steps, counted"),
-        ("MAX_HALVINGS", "halvings"),
-        ("MAX_EXPRESSION", "characters in the expression"),
-        ("MAX_EXPONENT_DIGITS", "digits in the exponent"),
-    ],
-)
-def test_so_are_those_of_the_feed_forward_kinds(name, what):
-    assert f" {getattr(limits, name):,} {what}" in MANUAL
+def test_the_manual_leaves_no_limit_out():
+    """But for a part of one allowance, a threshold between two prices, and a rule's own range."""
+    stated = {name for row in STATED.values() for name in row}
+    left_out = set(filter(str.isupper, vars(limits))) - stated
+    assert left_out == {"MAX_SPECTRUM_WORK", "MAX_SHORT_BITS", "MAX_SLICES"}
 
 
-def test_and_so_is_the_precision():
-    assert f" {ENCLOSURE_BITS} bits. Each operation" in MANUAL
+def test_the_rules_state_the_precision_and_the_slices():
+    rules = " ".join((DOCS / "rules.md").read_text("utf-8").split())
+    assert f" {ENCLOSURE_BITS} bits. Each operation" in rules
+    assert f"[2q + 1, m, n] with q from 1 to {limits.MAX_SLICES // 2}." in rules

@@ -1,4 +1,4 @@
-"""Certificates about circuits, written from docs/certificates.md without the prover.
+"""Certificates about circuits, written from docs/rules.md without the prover.
 
 A tree is made of `row`, `column`, `conv` and `pool`, whose keywords are the notes of the steps.
 """

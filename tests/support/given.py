@@ -1,4 +1,4 @@
-"""Certificates by live values and by writing out, from docs/tensor-rules.md without the prover."""
+"""Certificates by live values and by writing out, from docs/rules.md without the prover."""
 
 from tests.support import spectra
 from tests.support.builder import column, conv, pool, rank_draft, row

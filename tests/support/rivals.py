@@ -1,4 +1,4 @@
-"""Certificates against another tree, written from docs/architectures.md without the prover."""
+"""Certificates against another tree, written from docs/rules.md without the prover."""
 
 from tests.support.builder import column, conv, pair, pool, rank, row
 from tests.support.forgery import envelope, with_lemmas

@@ -1,4 +1,4 @@
-"""Certificates about tensor networks, written from docs/tensor-rules.md without the prover."""
+"""Certificates about tensor networks, written from docs/rules.md without the prover."""
 
 from tests.support.builder import digest
 from tests.support.forgery import envelope

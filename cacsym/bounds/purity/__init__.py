@@ -1,1 +1,1 @@
-"""The purity bound on a tree: rank M >= 1 / P. docs/tensor-rules.md has the terms."""
+"""The purity bound on a tree: rank M >= 1 / P. docs/rules.md has the terms."""
