@@ -75,6 +75,14 @@ def python(module: str, *arguments: object, timeout: float) -> Run:
     return run(sys.executable, "-m", module, *arguments, timeout=timeout)
 
 
+def call(name: str, *arguments: object, timeout: float, python: object = sys.executable) -> Run:
+    """A function of this package, such as `inputs.chain`, in a process of its own."""
+    module, _, function = name.rpartition(".")
+    plain = tuple(str(each) if isinstance(each, Path) else each for each in arguments)
+    code = f"from benchmarks.{module} import {function}; {function}(*{plain!r})"
+    return run(python, "-c", code, timeout=timeout, capped=python == sys.executable)
+
+
 def _cap_memory() -> None:
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))

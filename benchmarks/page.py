@@ -4,44 +4,24 @@ import os
 import platform
 import re
 import shutil
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from benchmarks import measure
 from benchmarks.comparison import LADDERS, TITLES, Results
-from benchmarks.targets import Row
-
-_VERDICTS = {True: "met", False: "**missed**", None: "not measured"}
 
 
-def comparison(results: Results, timeout: float) -> str:
-    parts = [machine()]
-    for job, by_tool in results.items():
-        rows = [
-            [case, *(str(runs.get(case, "")) for runs in by_tool.values())] for case in LADDERS[job]
-        ]
-        finished = ([c for c, run in runs.items() if not run.failure] for runs in by_tool.values())
-        largest = (f"**{cases[-1]}**" if cases else "none" for cases in finished)
-        rows.append([f"**Largest in {timeout:g} s**", *largest])
-        parts += [f"### {TITLES[job]}", _table(["Case", *by_tool], rows)]
-    return "\n\n".join(parts)
+def comparison(results: Results) -> str:
+    """The largest case that each tool finishes in each job."""
 
+    def largest(runs: Mapping[str, measure.Run]) -> str:
+        finished = [f"`{case}`: {run.time}" for case, run in runs.items() if not run.failure]
+        return finished[-1] if finished else ""
 
-def headlines(tables: Mapping[str, Sequence[Row]]) -> str:
-    figures = (row.headline for rows in tables.values() for row in rows if row.headline)
-    return _table(["Job", "cacsym", "Its peer"], figures)
-
-
-def targets(tables: Mapping[str, Sequence[Row]]) -> str:
-    counts = Counter(_VERDICTS[row.met] for rows in tables.values() for row in rows)
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.items())
-    parts = [f"{machine()} In all: {tally}."]
-    for title, rows in tables.items():
-        cells = ([row.job, row.target, row.measured, _VERDICTS[row.met]] for row in rows)
-        parts += [f"### {title}", _table(["Job", "Target", "Measured", "Result"], cells)]
-    return "\n\n".join(parts)
+    jobs = "derive", "prove"
+    rows = ([t, *(largest(results[job].get(t, {})) for job in jobs)] for t in results["derive"])
+    return table(["Tool", *(TITLES[job] for job in jobs)], rows)
 
 
 def machine() -> str:
@@ -93,6 +73,6 @@ def plot(results: Results, timeout: float, path: Path) -> None:
     figure.savefig(path, dpi=100)
 
 
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)

@@ -27,7 +27,7 @@ settings.load_profile("seeded")
 providers._get_local_constants = lambda: providers._local_constants
 
 # These import `resource`, which Windows lacks.
-collect_ignore = ["test_fuzz.py", "poly/test_benchmarks.py"] if sys.platform == "win32" else []
+collect_ignore = ["test_fuzz.py", "test_benchmarks.py"] if sys.platform == "win32" else []
 collect_ignore.append("interop")  # it runs only when named, as `make test-interop` does
 
 

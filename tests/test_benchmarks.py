@@ -1,5 +1,6 @@
 """The rivals solve the same problem as cacsym, and the harness reports what happened."""
 
+import re
 import shutil
 import sys
 
@@ -7,8 +8,9 @@ import pytest
 
 from benchmarks import baseline, comparison, measure, page
 from benchmarks.cases import witness_weights
+from benchmarks.figures import TABLES
+from benchmarks.figures.bench import Bench, Proof
 from benchmarks.measure import Run
-from benchmarks.targets.rows import Headline, Proof, Row
 from cacsym import polynomial
 from cacsym.network import extract_weights, witness
 from tests.poly.reference import model
@@ -39,26 +41,39 @@ def test_failures_are_named():
         comparison.require_agreement("1,2,2", Run(1, 1, "4"), Run(1, 1, "5"))
 
 
-def test_a_target_is_missed_by_time_memory_or_claim():
-    proof = Proof(Run(0.5, 50, ""), Run(2, 300, ""), {"units": "7"}, 100)
-    assert proof.row("job", 3, 400, units="7").met
-    assert not proof.row("job", 1).met
-    assert not proof.row("job", 3, 200).met
-    assert not proof.row("job", 3, units="8").met
+@pytest.mark.parametrize(
+    ("least", "most", "shown"),
+    [
+        ("64^392", "64^392", "64^392"),
+        ("27", "29", "27 to 29"),
+        ("3^40", "3^41", "2^63.3 to 2^65"),
+        ("2/3", "7/9", "0.666 to 0.778"),
+        ("3^40", None, "at least 2^63.3"),
+        (None, None, "nothing"),
+    ],
+)
+def test_bounds_are_rounded_outwards(least, most, shown):
+    claim = {"rank_at_least": least, "rank_at_most": most}
+    assert Proof(Run(1, 1, ""), Run(1, 1, ""), claim).bounds("rank") == shown
+
+
+def test_a_row_comes_from_the_certificate_of_a_seeded_network(tmp_path):
+    bench = Bench(tmp_path, 10)
+    proof = bench.prove("certify", bench.write("chain.json", "chain", 2, 3, 5), formally=False)
+    assert (proof.bounds("width"), proof.verified.failure) == ("3", None)
 
 
 def test_only_the_marked_section_is_rewritten(tmp_path):
     path = tmp_path / "page.md"
-    path.write_text("a\n<!-- targets -->\nold\n<!-- /targets -->\nb\n")
-    page.rewrite(path, "targets", "new")
-    assert path.read_text() == "a\n<!-- targets -->\nnew\n<!-- /targets -->\nb\n"
+    path.write_text("a\n<!-- zoo -->\nold\n<!-- /zoo -->\nb\n")
+    page.rewrite(path, "zoo", "new")
+    assert path.read_text() == "a\n<!-- zoo -->\nnew\n<!-- /zoo -->\nb\n"
     with pytest.raises(SystemExit, match="lacks the markers"):
         page.rewrite(path, "comparison", "new")
 
 
-def test_the_page_has_each_headline_and_counts_every_target():
-    headline = Headline("a job", "1 s", "its peer: 2 s")
-    tables = {"A": [Row("a", "", "", True, headline), Row("b", "", "", False)]}
-    tables["B"] = [Row("c", "", "", True)]
-    assert page.headlines(tables).splitlines()[2:] == ["| a job | 1 s | its peer: 2 s |"]
-    assert "In all: 2 met, 1 **missed**." in page.targets(tables)
+def test_the_page_has_a_place_for_every_table():
+    text = (measure.ROOT / "docs" / "performance.md").read_text("utf-8")
+    assert sorted(re.findall(r"<!-- /(\w+) -->", text)) == sorted(
+        ["machine", "comparison", *TABLES]
+    )
