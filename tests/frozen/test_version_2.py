@@ -1,8 +1,5 @@
 """Files of release 1.1.0 must open for good. Add to them, but never edit or regenerate one."""
 
-import hashlib
-import json
-import shutil
 from fractions import Fraction
 from pathlib import Path
 
@@ -10,8 +7,7 @@ import pytest
 
 import cacsym
 from cacsym.check.core.lemmas import read_toml
-from tests.support.forgery import paths
-from tests.support.samples import SCHEMA
+from tests.support import frozen
 
 FROZEN = Path(__file__).with_name("v2")
 CERTIFICATES = sorted((FROZEN / "certificates").iterdir())
@@ -36,32 +32,17 @@ WORDS = """
 
 
 def test_no_file_has_changed():
-    lines = [
-        f"{hashlib.sha256(file.read_bytes()).hexdigest()}  {file.relative_to(FROZEN).as_posix()}"
-        for file in FROZEN.glob("*/**/*.*")
-    ]
-    assert sorted(lines) == sorted((FROZEN / "SHA256SUMS").read_text().splitlines())
+    frozen.require_unchanged(FROZEN)
 
 
 @pytest.mark.parametrize("file", CERTIFICATES, ids=lambda file: file.stem)
 def test_a_certificate_opens_whole(file, tmp_path):
-    certificate = cacsym.Certificate.load(file)
-    assert certificate.data["version"] == 2
-    SCHEMA.validate(certificate.data)
-    assert certificate.statement in " ".join(cacsym.explain(certificate).split())
-    certificate.save(tmp_path / "again.json")
-    assert (tmp_path / "again.json").read_bytes() == file.read_bytes()
+    frozen.require_opening(file, 2, tmp_path)
 
 
 def test_the_certificates_have_every_kind_rule_field_and_lemma():
-    used = {
-        word
-        for file in CERTIFICATES
-        for path, value in paths(json.loads(file.read_text()))
-        for word in (path.rpartition(".")[2], value)
-        if isinstance(word, str)
-    }
-    assert {*WORDS.split(), *read_toml("version-2")["lemmas"]} - used == set()
+    words = {*WORDS.split(), *read_toml("version-2")["lemmas"]}
+    assert words - frozen.words_in(CERTIFICATES) == set()
 
 
 @pytest.mark.parametrize("suffix", ["json", "safetensors"])
@@ -91,7 +72,4 @@ def test_a_compact_file_with_every_type_of_matrix():
 
 
 def test_the_manifest_builds_and_keeps_its_file_names(tmp_path):
-    folder = shutil.copytree(FROZEN, tmp_path / "copy") / "manifest"
-    outcomes = cacsym.build(folder / "parameters.toml", jobs=1)
-    assert [each.path.name for each in outcomes] == (folder / "names.txt").read_text().split()
-    assert {each.status for each in outcomes} == {"built"}
+    frozen.require_building(FROZEN, tmp_path)
