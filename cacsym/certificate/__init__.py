@@ -13,6 +13,9 @@ from cacsym.certificate.feedforward import Approximation, Pieces
 from cacsym.certificate.sealed import Certificate, Plan, seal
 from cacsym.certificate.trees import ApproximateTreeCapacity, TreeCapacity
 
+#: The kinds whose lower bound is one of the rules in `evidence.Lower`.
+ExactDocument = Capacity | Rank | Precision | TreeCapacity
+
 __all__ = [
     "ApproximateCapacity",
     "ApproximateRank",
@@ -25,6 +28,7 @@ __all__ = [
     "Divergence",
     "Document",
     "Edges",
+    "ExactDocument",
     "MixtureCapacity",
     "MixtureRank",
     "Pieces",

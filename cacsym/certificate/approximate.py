@@ -13,6 +13,7 @@ from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Rank
 from cacsym.certificate.evidence import Cut, Rule, WrittenOut
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.plan import Order
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
 
@@ -51,7 +52,7 @@ class KeptLines(Part, frozen=True):
 class SpectrumEvidence(Part, frozen=True):
     rows: KeptLines
     columns: KeptLines
-    order: Sequence[tuple[int, int]]
+    order: Order
     basis: GivenMatrix
 
 
@@ -81,18 +82,14 @@ class ApproximateCapacityEvidence(Part, frozen=True, kw_only=True):
     lower: BySpectrum | ByPurity | ByEdge
     spectrum: SpectrumEvidence | None = None
     arithmetic: Float64 | Balls | None = None
-    shallow: Sequence[GivenMatrix] | None = None
+    shallow: Sequence[GivenMatrix] | None = None  #: a network of the width that suffices
     weights: Sequence[GivenMatrix]
-
-    @property
-    def upper(self) -> None:
-        """No rule counts the width that suffices: `shallow` is a network of that width."""
 
 
 class ApproximateRank(CircuitDocument, frozen=True, tag_field="kind", tag="approximate-rank"):
     parameters: ApproximateRankParameters
     claim: RankClaim
-    evidence: ApproximateRankEvidence  # type: ignore[assignment]
+    evidence: ApproximateRankEvidence
 
 
 class ApproximateCapacity(
@@ -100,4 +97,4 @@ class ApproximateCapacity(
 ):
     parameters: ApproximateCapacityParameters
     claim: ApproximateCapacityClaim
-    evidence: ApproximateCapacityEvidence  # type: ignore[assignment]
+    evidence: ApproximateCapacityEvidence

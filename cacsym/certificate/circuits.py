@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from msgspec import field
 
@@ -17,6 +17,7 @@ from cacsym.certificate.evidence import (
     PathRow,
     Positivity,
     Purity,
+    Rule,
     Stronger,
     Terms,
     Upper,
@@ -109,11 +110,20 @@ class PrecisionParameters(CapacityParameters, frozen=True, kw_only=True):
     loss: Fraction
 
 
-class CapacityClaim(Part, frozen=True, kw_only=True):
+class WidthClaim(Part, frozen=True, kw_only=True):
     scope: Scope = field(name="for")
     width_at_least: Powers
     width_at_most: Powers | None = None
     exact: bool | None = None
+
+    @classmethod
+    def between(cls, scope: Scope, least: Powers, most: Powers | None, **own_fields: Any) -> Self:
+        """Two bounds that are equal get one spelling, that of the lower."""
+        most, exact = (None, None) if most is None else (max(least, most), most <= least)
+        return cls(scope=scope, width_at_least=least, width_at_most=most, exact=exact, **own_fields)
+
+
+class CapacityClaim(WidthClaim, frozen=True, kw_only=True):
     paper_width_at_least: Powers | None = None
     rows: Partition | None = None  #: absent if a stronger bound passes their rank
 
@@ -123,6 +133,11 @@ class RankClaim(Part, frozen=True):
     rank_at_least: Powers
     rank_at_most: Powers
     exact: bool
+
+    @classmethod
+    def between(cls, scope: Scope, least: Powers, most: Powers) -> Self:
+        """Two bounds that are equal get one spelling, that of the lower."""
+        return cls(scope, least, max(least, most), exact=most <= least)
 
 
 class PrecisionClaim(Part, frozen=True):
@@ -169,12 +184,20 @@ class Marks(NamedTuple):
     indices: Sequence[int] | None = None
 
 
+class _HasWeights(Protocol):
+    @property
+    def weights(self) -> Sequence[GivenMatrix] | None: ...
+
+
 class CircuitDocument(Part, frozen=True, dict=True):
-    """Its properties give back the library's own objects. They take the evidence as verified."""
+    """A certificate about one circuit or tensor network. Each kind has its own type of evidence.
+
+    The properties give back the library's own objects. They take the evidence as verified.
+    """
 
     parameters: CircuitParameters
     claim: Part
-    evidence: CircuitEvidence
+    evidence: _HasWeights
 
     @cached_property
     def nodes(self) -> NodeTable:
@@ -220,8 +243,18 @@ class CircuitDocument(Part, frozen=True, dict=True):
         return getattr(self.evidence, "written_out", None) is not None
 
     @property
+    def lower_rule(self) -> Rule | None:
+        """The evidence for the lower bound, if this kind has one rule for it."""
+        return getattr(self.evidence, "lower", None)
+
+    @property
+    def upper_rule(self) -> Rule | None:
+        """The evidence for the upper bound, if there is a rule for it."""
+        return getattr(self.evidence, "upper", None)
+
+    @property
     def marks(self) -> Marks:
-        lower, upper = self.evidence.lower, self.evidence.upper
+        lower, upper = self.lower_rule, self.upper_rule
         if self.is_written_out:  # the evidence is about another network
             return Marks()
         return Marks(
@@ -233,14 +266,14 @@ class CircuitDocument(Part, frozen=True, dict=True):
     @cached_property
     def matrices(self) -> list[RationalMatrix | RepeatedRows | SeededMatrix]:
         """The given matrices, or else the witness's. A step's `matrix` counts in these."""
-        lower = self.evidence.lower
+        lower = self.lower_rule
         entries = self.evidence.weights or (isinstance(lower, Evaluation) and lower.matrices) or ()
         return [entry.matrix() for entry in entries]
 
     @cached_property
     def lower(self) -> Step:
         """The lower bound's steps, by their root. If it has none, they carry the partition."""
-        lower = self.evidence.lower
+        lower = self.lower_rule
         if isinstance(lower, Evaluation | Positivity | Purity) and lower.steps:
             return read_steps(lower.steps, self.nodes)[-1]
         return place(self.network, self.partition, with_weights=True)
@@ -248,7 +281,7 @@ class CircuitDocument(Part, frozen=True, dict=True):
     @cached_property
     def cut(self) -> Step | None:
         """The steps with each convolution's side, if the upper bound is a cut."""
-        upper = self.evidence.upper
+        upper = self.upper_rule
         return (
             read_steps(upper.steps, self.nodes)[-1]
             if isinstance(upper, Cut) and upper.steps
@@ -259,6 +292,7 @@ class CircuitDocument(Part, frozen=True, dict=True):
 class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):
     parameters: ExactCapacityParameters
     claim: CapacityClaim
+    evidence: CircuitEvidence
 
     @property
     def partition(self) -> Partition:
@@ -268,8 +302,10 @@ class Capacity(CircuitDocument, frozen=True, tag_field="kind", tag="capacity"):
 class Rank(CircuitDocument, frozen=True, tag_field="kind", tag="rank"):
     parameters: RankParameters
     claim: RankClaim
+    evidence: CircuitEvidence
 
 
 class Precision(CircuitDocument, frozen=True, tag_field="kind", tag="precision"):
     parameters: PrecisionParameters
     claim: PrecisionClaim
+    evidence: CircuitEvidence

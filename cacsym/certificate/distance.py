@@ -10,6 +10,7 @@ from cacsym.certificate.circuits import CircuitParameters
 from cacsym.certificate.evidence import WrittenOut
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.plan import Order
 from cacsym.powers import Powers
 
 
@@ -33,7 +34,7 @@ class DistanceEvidence(Part, frozen=True):
     other: OtherEvidence
     written_out: WrittenOut | None = None
     arithmetic: Float64 | Integers | None = None  #: without it, Arb's balls
-    orders: Sequence[Sequence[tuple[int, int]]] | None = None  #: without them, the checker plans
+    orders: Sequence[Order] | None = None  #: without them, the checker plans
 
 
 class Distance(Part, frozen=True, tag_field="kind", tag="distance"):

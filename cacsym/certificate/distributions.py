@@ -13,10 +13,9 @@ from cacsym.certificate.distance import OtherEvidence
 from cacsym.certificate.evidence import Rule
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.plan import Order
 from cacsym.network.partition import Partition
 from cacsym.powers import Powers
-
-Order = Sequence[tuple[int, int]]
 
 
 class MixtureCapacityParameters(CircuitParameters, frozen=True, kw_only=True):
@@ -70,21 +69,17 @@ class MixtureEvidence(Part, frozen=True):
     lower: ByMarginal | ByTables
     weights: Sequence[GivenMatrix]
 
-    @property
-    def upper(self) -> None:
-        """No rule says how many components suffice."""
-
 
 class MixtureCapacity(CircuitDocument, frozen=True, tag_field="kind", tag="mixture-capacity"):
     parameters: MixtureCapacityParameters
     claim: MixtureCapacityClaim
-    evidence: MixtureEvidence  # type: ignore[assignment]
+    evidence: MixtureEvidence
 
 
 class MixtureRank(CircuitDocument, frozen=True, tag_field="kind", tag="mixture-rank"):
     parameters: MixtureRankParameters
     claim: MixtureRankClaim
-    evidence: MixtureEvidence  # type: ignore[assignment]
+    evidence: MixtureEvidence
 
 
 class DivergenceParameters(CircuitParameters, frozen=True, kw_only=True):

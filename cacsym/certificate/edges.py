@@ -8,7 +8,7 @@ from fractions import Fraction
 from msgspec import field
 
 from cacsym.certificate.arithmetic import Balls, Float64, Integers, Residues
-from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Marks, Scope
+from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Scope
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.network.partition import Partition
@@ -42,8 +42,4 @@ class EdgesEvidence(Part, frozen=True):
 class Edges(CircuitDocument, frozen=True, tag_field="kind", tag="edges"):
     parameters: EdgesParameters
     claim: EdgesClaim
-    evidence: EdgesEvidence  # type: ignore[assignment]
-
-    @property
-    def marks(self) -> Marks:
-        return Marks()
+    evidence: EdgesEvidence

@@ -8,6 +8,7 @@ from typing import Self
 from cacsym.certificate.parts import Part
 from cacsym.certificate.tables import SIDES, Side, StepRow, WitnessMatrix
 from cacsym.certificate.weights import GivenMatrix
+from cacsym.engine.plan import Order
 from cacsym.powers import Powers
 
 
@@ -53,7 +54,7 @@ class Contraction(Rule, frozen=True, kw_only=True, tag="contraction"):
     sizes: Sequence[int] | None = None
     fixed: Sequence[tuple[int, int]] | None = None
     probes: Sequence[tuple[int, int]] | None = None
-    order: Sequence[tuple[int, int]]
+    order: Order
 
 
 class FilterRow(Part, frozen=True):
@@ -81,9 +82,9 @@ class PartRow(Part, frozen=True):
     """A product of tensors, variables and earlier parts, which are numbered in that order."""
 
     of: Sequence[int]
-    order: Sequence[tuple[int, int]] | None = None
+    order: Order | None = None
     split: int | None = None
-    orders: Sequence[Sequence[tuple[int, int]]] | None = None
+    orders: Sequence[Order] | None = None
     rows: int | None = None
     columns: int | None = None
     seed: int | None = None
@@ -162,7 +163,7 @@ class Decomposition(Rule, frozen=True, tag="decomposition"):
     """
 
     factors: Sequence[GivenMatrix]
-    orders: Sequence[Sequence[tuple[int, int]]]
+    orders: Sequence[Order]
 
 
 class MatrixRank(Rule, frozen=True, tag="matrix"):
@@ -193,7 +194,7 @@ class Koszul(Rule, frozen=True, tag="koszul"):
     seed: int
     groups: Sequence[int]
     shape: tuple[int, int, int]
-    order: Sequence[tuple[int, int]]
+    order: Order
 
 
 class Dimension(Rule, frozen=True, kw_only=True, tag="dimension"):
@@ -203,7 +204,7 @@ class Dimension(Rule, frozen=True, kw_only=True, tag="dimension"):
     seed: int
     sizes: Sequence[int] | None = None
     samples: int
-    order: Sequence[tuple[int, int]]
+    order: Order
 
 
 #: For a width above the matricization's rank.
@@ -213,4 +214,4 @@ Stronger = Koszul | Dimension
 class WrittenOut(Part, frozen=True):
     """The other evidence is about the whole tensor, which this `order` contracts."""
 
-    order: Sequence[tuple[int, int]]
+    order: Order

@@ -6,16 +6,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from msgspec import field
-
 from cacsym.certificate.approximate import ByPurity, BySpectrum, SpectrumEvidence
-from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, Scope
+from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, WidthClaim
 from cacsym.certificate.evidence import Lower, Rule, Upper
 from cacsym.certificate.parts import Part
 from cacsym.certificate.weights import GivenMatrix
 from cacsym.network.partition import Partition
 from cacsym.network.rival import Rival
-from cacsym.powers import Powers
 
 
 class RivalTable(Part, frozen=True):
@@ -33,11 +30,7 @@ class ApproximateTreeParameters(TreeParameters, frozen=True, kw_only=True):
     epsilon: Fraction
 
 
-class TreeClaim(Part, frozen=True, kw_only=True):
-    scope: Scope = field(name="for")
-    width_at_least: Powers
-    width_at_most: Powers | None = None
-    exact: bool | None = None
+class TreeClaim(WidthClaim, frozen=True, kw_only=True):
     rows: Partition
 
 
@@ -76,7 +69,7 @@ class ApproximateTreeEvidence(Part, frozen=True, kw_only=True):
 class TreeDocument(CircuitDocument, frozen=True):
     parameters: TreeParameters
     claim: TreeClaim
-    evidence: TreeEvidence | ApproximateTreeEvidence  # type: ignore[assignment]
+    evidence: TreeEvidence | ApproximateTreeEvidence
 
     @property
     def rival(self) -> Rival:

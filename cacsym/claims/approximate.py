@@ -10,34 +10,25 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-import numpy as np
-
 from cacsym.bounds.circuits.partitions import good_partitions
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.bounds.spectrum.choice import best_bound
-from cacsym.bounds.spectrum.compression import Compression
 from cacsym.bounds.spectrum.within import BoundWithin, Within
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.evidence import Cut
-from cacsym.certificate.weights import GivenMatrix, GivenWeights, in_full, store
+from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims import edges
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.claims.written_out import for_balls
-from cacsym.engine.floats import Array
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.network import Network
-from cacsym.network.matrices import RationalMatrix
-from cacsym.network.partition import COLUMN, ROW, Partition, Rows
+from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
 from cacsym.powers import Powers
-
-#: Frames and bases are rounded to multiples of 2 to minus this. Their rows have norms near 1 or
-#: above, so that keeps all the digits of floats.
-_FRAME_BITS = 60
 
 
 def plan_rank(
@@ -89,22 +80,21 @@ def _prove_rank(
         return seal(at_edge)
     [rows] = within.admitted([parameters.rows], budget)
     bound, cut = within.bound(rows, budget), within.cut(rows)
-    spectrum = spectrum_evidence(bound.compression) if bound.compression else None
 
     def document(least: Powers, enough: int | None) -> Document:
         upper: parts.BySpectrum | Cut
         if enough is not None and enough < cut.cost:
             most, upper = Powers.of(enough), parts.BySpectrum()
         else:
-            most, upper = max(least, cut.cost), Cut(row_tensors=cut.row_tensors)
+            most, upper = cut.cost, Cut(row_tensors=cut.row_tensors)
         evidence = parts.ApproximateRankEvidence(
             written_out=written_out,
-            lower=lower_rule(bound),
+            lower=bound.evidence(),
             upper=upper,
-            spectrum=None if bound.by_purity and upper.rule == "cut" else spectrum,
+            spectrum=bound.spectrum(for_upper_bound=isinstance(upper, parts.BySpectrum)),
             weights=weights.matrices or (),
         )
-        claim = RankClaim("given-weights", least, most, exact=least == most)
+        claim = RankClaim.between("given-weights", least, most)
         return parts.ApproximateRank(parameters, claim, evidence)
 
     return confirmed(document, within, bound)
@@ -127,7 +117,7 @@ def _at_an_edge(
         arithmetic=arithmetic,
         weights=weights.matrices or (),
     )
-    claim = RankClaim("given-weights", least, most, exact=least == most)
+    claim = RankClaim.between("given-weights", least, most)
     return parts.ApproximateRank(parameters, claim, evidence)
 
 
@@ -141,9 +131,7 @@ def _prove_capacity(
     within = Within(general, parameters.epsilon, budget if written_out else 0)
     suggested = good_partitions(network) if isinstance(network, Network) and not network.rs else []
     bound = best_bound(within, suggested, budget)
-    spectrum = (
-        None if bound.by_purity or not bound.compression else spectrum_evidence(bound.compression)
-    )
+    spectrum = bound.spectrum()
 
     def document(shallow: Network | None, least: Powers, _: int | None) -> Document:
         most = None if shallow is None else Powers.of(shallow.shape.children[0].output_size)
@@ -153,13 +141,13 @@ def _prove_capacity(
         evidence = parts.ApproximateCapacityEvidence(
             written_out=written_out,
             shallow=None if shallow is None else store(shallow.weights).matrices,
-            lower=lower_rule(bound),
+            lower=bound.evidence(),
             spectrum=spectrum,
             weights=weights.matrices or (),
         )
         return parts.ApproximateCapacity(parameters, claim, evidence)
 
-    if shallow := narrow_if_found(general, parameters.epsilon, bound.least):
+    if shallow := narrow_if_found(general, parameters.epsilon, bound.value):
         with suppress(CacsymError):  # the checker may not find it as close as floats do
             return confirmed(partial(document, shallow), within, bound)
     return confirmed(partial(document, None), within, bound)
@@ -174,7 +162,7 @@ def confirmed(
     """
     enough = bound.compression.basis.most if bound.compression else None
     try:
-        return seal(document(bound.least, enough))
+        return seal(document(bound.value, enough))
     except LimitError:
         raise
     except CacsymError:
@@ -186,34 +174,3 @@ def confirmed(
     else:
         least = within.rank_by_purity(Powers(inverse_purity.powers.items()).log2())
     return seal(document(least, enough))
-
-
-def lower_rule(bound: BoundWithin) -> parts.BySpectrum | parts.ByPurity:
-    return parts.ByPurity() if bound.by_purity else parts.BySpectrum()
-
-
-def spectrum_evidence(found: Compression) -> parts.SpectrumEvidence:
-    sides = []
-    for side, kept in zip((ROW, COLUMN), found.kept or (None, None), strict=True):
-        leaves = [
-            parts.FramedLeaf(
-                sorted(leaf.indices),
-                sorted(leaf.tensors),
-                None if frame is None else _stored(frame),
-            )
-            for leaf, frame in zip(found.leaves, found.frames, strict=True)
-            if leaf.side == side
-        ]
-        lines = None if kept is None else list(map(_picks, kept.tolist()))
-        sides.append(parts.KeptLines(leaves, lines))
-    return parts.SpectrumEvidence(sides[0], sides[1], found.order, _stored(found.basis.vectors))
-
-
-def _picks(line: list[int]) -> list[tuple[int, int]]:
-    """A certificate lists only the leaves at which a line does not pick vector 0."""
-    return [(leaf, vector) for leaf, vector in enumerate(line) if vector]
-
-
-def _stored(matrix: Array) -> GivenMatrix:
-    rounded = np.ldexp(np.round(np.ldexp(matrix, _FRAME_BITS)), -_FRAME_BITS)
-    return in_full(RationalMatrix.from_floats(rounded))

@@ -204,12 +204,11 @@ def _prove(
             if passing := gap.stronger():
                 least, stronger = passing.value, passing.evidence()
             width = known or gap.narrower() or width
-            most, upper = max(least, width.value), width.evidence()  # one spelling if equal
-        claim = CapacityClaim(
-            scope=parameters.scope,
-            width_at_least=least,
-            width_at_most=most,
-            exact=None if most is None else most == least,
+            most, upper = width.value, width.evidence()
+        claim = CapacityClaim.between(
+            parameters.scope,
+            least,
+            most,
             paper_width_at_least=fundamental.papers_bound(network, depth),
             rows=None if stronger else rows,
         )

@@ -89,8 +89,7 @@ def _prove(
 ) -> Certificate:
     def document(matricization: AnyMatricization, lower: Bound[Lower]) -> Rank:
         upper = matricization.upper(lower)
-        most = max(lower.value, upper.value)  # one spelling where the two are equal
-        claim = RankClaim(parameters.scope, lower.value, most, exact=most == lower.value)
+        claim = RankClaim.between(parameters.scope, lower.value, upper.value)
         evidence = CircuitEvidence(lower.evidence(), None, upper.evidence(), weights.matrices)
         return Rank(parameters, claim, evidence)
 

@@ -9,12 +9,13 @@ from cacsym.bounds.bound import Bound
 from cacsym.bounds.matricization import AnyMatricization
 from cacsym.bounds.rivals.edges import RivalEdges, TreeUpper
 from cacsym.bounds.rivals.within import highest_within, narrowed_to, truncation
+from cacsym.bounds.spectrum.evidence import spectrum_evidence
 from cacsym.bounds.spectrum.within import Within
 from cacsym.certificate import Certificate, Plan
 from cacsym.certificate import trees as parts
 from cacsym.certificate.evidence import Lower
 from cacsym.certificate.weights import GivenWeights, store
-from cacsym.claims.approximate import confirmed, lower_rule, spectrum_evidence
+from cacsym.claims.approximate import confirmed
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.rivals import read_rival
@@ -81,8 +82,8 @@ def _within(
     edges = RivalEdges(replace(network, weights=None), rival, budget)  # for their cuts
     within = Within(as_tensor_network(network), parameters.epsilon)
     edge, bound = highest_within(edges, within, budget)
-    compression, truncated = None if bound.by_purity else bound.compression, None
-    if found := truncation(edges, within, bound.least, budget):
+    spectrum, truncated = bound.spectrum(), None
+    if found := truncation(edges, within, bound.value, budget):
         width, narrowed = found
         rows = {
             at: parts.EdgeRow(width=narrowed_to(x, int(width)), spectrum=spectrum_evidence(x))
@@ -99,8 +100,8 @@ def _within(
     ) -> parts.ApproximateTreeCapacity:
         evidence = parts.ApproximateTreeEvidence(
             edge=edge,
-            lower=lower_rule(bound),
-            spectrum=spectrum_evidence(compression) if compression else None,
+            lower=bound.evidence(),
+            spectrum=spectrum,
             upper=upper.evidence() if upper else None,
             weights=weights.matrices or (),
         )
@@ -115,14 +116,8 @@ def _within(
 def _claim(
     parameters: parts.TreeParameters, rows: Partition, least: Powers, upper: TreeUpper | None
 ) -> parts.TreeClaim:
-    most = max(least, upper.value) if upper else None  # one spelling where the two are equal
-    return parts.TreeClaim(
-        scope=parameters.scope,
-        width_at_least=least,
-        width_at_most=most,
-        exact=None if most is None else most == least,
-        rows=rows,
-    )
+    most = upper.value if upper else None
+    return parts.TreeClaim.between(parameters.scope, least, most, rows=rows)
 
 
 def _first(

@@ -31,7 +31,7 @@ def seal_whole_rank(
     known = matricization.lower.value if matricization.found else -1
     for least, most, lower, upper, _ in whole_ranks(writing, is_row, matricization.budget):
         if least > known or (least == known and most < matricization.cut.value):
-            claim = RankClaim(parameters.scope, Powers.of(least), Powers.of(most), least == most)
+            claim = RankClaim.between(parameters.scope, Powers.of(least), Powers.of(most))
             written_out = WrittenOut(writing.plan.order)
             evidence = CircuitEvidence(lower, None, upper, weights.matrices, None, written_out)
             with suppress(CacsymError):  # a relation may hold only modulo the prime

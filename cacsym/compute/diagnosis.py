@@ -5,8 +5,8 @@ from contextlib import suppress
 from itertools import islice
 from operator import mul
 
-from cacsym.check import prices
 from cacsym.engine.linear import dense_rank
+from cacsym.engine.step_prices import words_of
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Convnet, Input, Network, Pool
 from cacsym.network.convnet import fold, is_pair, preorder
@@ -87,7 +87,7 @@ def _vanishing(net: Convnet, y: int) -> list[str]:
             meter.pay(k * k)
             return [k], [[int(a == c) for a in range(k)] for c in range(k)]
         (dims, left), (more, right) = below[0], below[-1]
-        longest = prices.words(max(x.bit_length() for row in (*left, *right) for x in row))
+        longest = words_of(max(abs(x) for row in (*left, *right) for x in row))
         meter.pay(longest**2 * k * len(left[0]) * len(left if isinstance(node, Conv) else right[0]))
         meter.pay(len(dims))
         if isinstance(node, Conv):

@@ -33,7 +33,7 @@ class ContractionMeter(Meter):
         def load(number: int) -> tuple[int, int]:
             (shape, bits), indices = arrays[number], set(plan.inputs[number])
             entries = prod(shape)
-            reading = entries * (1 + bits // 26)  # at most, in any of the ways to store it
+            reading = reading_price(entries, bits)
             self._pay(reading + prices.loading(*matrix_shape(shape), len(shape)), entries)
             if alone := {index for index in indices if holders[index] == 1}:
                 kept, terms = plan.entries(indices - alone), plan.entries(alone)
@@ -77,6 +77,11 @@ class ContractionMeter(Meter):
         self.pay(price)
 
 
+def reading_price(entries: int, bits: int) -> int:
+    """At most what decoding this many weights of this length costs, however they are stored."""
+    return entries * (1 + bits // 26)
+
+
 def exact_rank_price(block: Sequence[Sequence[int]], rank: int) -> int:
     """For a matrix of integers with this rank.
 
@@ -100,7 +105,7 @@ def live_meter(network: TensorNetwork) -> Meter:
         raise TooCostly(meter.refusal)
     for array, indices in network.tensors:
         matrix = (network.weights or ())[array]
-        reading = matrix.stored * (1 + matrix.largest.bit_length() // 26)
+        reading = reading_price(matrix.stored, matrix.largest.bit_length())
         meter.pay(8 * (reading + prices.sifting(matrix.stored, len(matrix), len(indices))))
     return meter
 
@@ -120,6 +125,11 @@ def relation_price(whole: TensorNetwork, lines: int, length: int) -> int:
     """For one line of this length, as a combination of this many others."""
     [array] = whole.weights or ()
     return prices.relating(lines, length, array.largest.bit_length())
+
+
+def net_input_price(vectors: int, length: int, bits: int) -> int:
+    """For adding one unit's couplings, of this many bits, to each of some vectors of net inputs."""
+    return prices.shifting(vectors, length, prices.words(bits))
 
 
 class Price(NamedTuple):

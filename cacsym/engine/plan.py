@@ -13,6 +13,8 @@ from operator import matmul
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 Indices: TypeAlias = tuple[int, ...]
+#: The pairs of tensors that a contraction multiplies, as a certificate lists them.
+Order: TypeAlias = Sequence[tuple[int, int]]
 #: A product of two stacks of matrices, as `numpy.matmul` is for floats and Python's integers.
 Multiply: TypeAlias = Callable[[Any, Any], Any]
 _Value = TypeVar("_Value")
@@ -57,8 +59,7 @@ class Contraction(NamedTuple):
     largest: int
 
     @property
-    def order(self) -> list[tuple[int, int]]:
-        """The pairs of tensors, as a certificate lists them."""
+    def order(self) -> Order:
         return [(step.left, step.right) for step in self.steps]
 
     @property

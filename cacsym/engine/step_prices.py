@@ -161,8 +161,13 @@ def of_product(left: RationalMatrix, right: RationalMatrix) -> int:
     return of_listing(right) + prices.matrix_product(rows, inner, columns, first * second)
 
 
+def of_prefixes(count: int, bits: int) -> int:
+    """The rule `prefixes` at one node, which has this many cuts with costs of this length."""
+    return count * prices.prefix_costs(bits)
+
+
 def words_of(number: int) -> int:
-    """How many small integers it counts for."""
+    """The length of an integer, in the words by which the checker prices its arithmetic."""
     return prices.words(number.bit_length())
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cacsym.check import limits, prices
+from cacsym.engine.exact_prices import reading_price
 from cacsym.engine.plan import Indices, Join, plan_contraction
 from cacsym.errors import CacsymError
 from cacsym.meter import Meter, TooCostly
@@ -104,7 +105,7 @@ class WritingOut:
         array, indices = self._given.tensors[number]
         matrix, long = self._weights[array], self.plan.inputs[number]
         bits = matrix.largest.bit_length()
-        reading = matrix.stored * (1 + bits // 26)  # at most, in any of the ways to store it
+        reading = reading_price(matrix.stored, bits)
         self.meter.pay(reading + prices.rearranging(matrix.stored, 3 * len(indices)))
         rows, columns, _ = matrix.nonzeros()
         offsets = rows * matrix.shape.columns + columns

@@ -21,7 +21,7 @@ def paragraphs(document: CircuitDocument) -> Iterator[str]:
             f"The checker wrote out all {entries} entries of the tensor, exactly, by multiplying "
             "the nonzero weights together. The other evidence is about that one tensor."
         )
-    match document.evidence.upper:
+    match document.upper_rule:
         case LiveCut(row_tensors=row_tensors, matrices=matrices):
             yield (
                 f"The certificate's cut puts {counted(len(row_tensors), 'tensor')} on the row "

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from cacsym.certificate import CircuitDocument
+from cacsym.certificate import CircuitDocument, ExactDocument
 from cacsym.certificate.evidence import (
     Blocks,
     Contraction,
@@ -59,7 +59,7 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
             "nothing joins any two variables, and the tensor is a product of vectors. So it is a "
             f"sum of {terms} such products, which is a shallow network of that width."
         )
-    elif isinstance(upper := document.evidence.upper, NetInputs):
+    elif isinstance(upper := document.upper_rule, NetInputs):
         blocks.append(
             f"The {upper.side or 'visible'} variables depend on the other units only through their "
             "net inputs: the sums of the couplings to the units that are on. States with equal net "
@@ -68,7 +68,7 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
     return Section("The network", blocks)
 
 
-def weights_section(document: CircuitDocument) -> Section:
+def weights_section(document: ExactDocument) -> Section:
     lower, given = document.evidence.lower, document.evidence.weights
     if isinstance(lower, Flow):
         return Section("The paths", list(_paths(lower.paths)))

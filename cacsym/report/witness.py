@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
-from cacsym.certificate import CircuitDocument
+from cacsym.certificate import CircuitDocument, ExactDocument
 from cacsym.certificate.evidence import Blocks, Evaluation, Lower, Positivity, Purity
 from cacsym.certificate.tables import WitnessMatrix
 from cacsym.engine.steps import Step, places, upwards
@@ -38,7 +38,7 @@ _NAMED = {
 }
 
 
-def weights_section(circuit: CircuitDocument) -> Section:
+def weights_section(circuit: ExactDocument) -> Section:
     if circuit.parameters.tensor_network or circuit.is_written_out:
         return tensors.weights_section(circuit)
     lower = circuit.evidence.lower
@@ -71,7 +71,7 @@ def _method(lower: Lower) -> str:
     return ""
 
 
-def _witness(circuit: CircuitDocument) -> Iterator[Block]:
+def _witness(circuit: ExactDocument) -> Iterator[Block]:
     lower = circuit.evidence.lower
     listed = (isinstance(lower, Evaluation) and lower.matrices) or ()
     counts = places(circuit.lower).items()

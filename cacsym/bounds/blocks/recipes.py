@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from cacsym.certificate.evidence import PartRow
 from cacsym.certificate.tables import SIDES
 from cacsym.engine.exact_prices import Price
+from cacsym.engine.plan import Order
 from cacsym.network.partition import ROW
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
-
-Order: TypeAlias = Sequence[tuple[int, int]]
 
 
 @dataclass(frozen=True, eq=False)

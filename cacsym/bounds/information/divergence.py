@@ -21,11 +21,11 @@ from cacsym.certificate.distributions import (
     BySameEnumeration,
     ByTilt,
     ByWeights,
-    Order,
 )
 from cacsym.engine.floats import Array
 from cacsym.engine.mass_prices import distribution_allowance, elementary_price
 from cacsym.engine.masses import Mass, PlanSweep
+from cacsym.engine.plan import Order
 from cacsym.meter import Meter
 from cacsym.network.matrices import RationalMatrix
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cacsym.bounds.circuits.cut import Excess, above_convolution, above_pool
-from cacsym.check import limits, prices
+from cacsym.check import limits
+from cacsym.engine import step_prices
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Conv, Convnet, Input, Network
 from cacsym.network.convnet import fold
@@ -48,7 +49,7 @@ def dearest_prefix(network: Network) -> int:
             ]
         if (bits := max(found).cost.bit_length()) > limits.MAX_PREFIX_BITS:
             raise TooCostly("the cuts are too dear to write out")
-        meter.pay(len(found) * prices.prefix_costs(bits))
+        meter.pay(step_prices.of_prefixes(len(found), bits))
         return [
             found[0],
             *{each.excess: each for each in sorted(found[1:-1], key=_merit)}.values(),

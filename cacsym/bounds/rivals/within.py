@@ -45,18 +45,18 @@ def highest_within(edges: RivalEdges, within: Within, budget: int) -> tuple[int,
             meter.charge(int(_FOR_EACH_UNIT * bound.compression.price))
             if most := bound.compression.basis.most:
                 ceilings[rows] = Powers.of(most)
-        return bound.least
+        return bound.value
 
     for lines, work in sorted({budget: _FINAL_WORK, min(budget, TRIAL_LINES): _TRIAL_WORK}.items()):
         meter = Meter(work)
         search = Search(network.inputs, partial(score, lines, meter))
         for rows in order:
-            if meter.left > 0 and all(bound.least < ceilings[rows] for bound in found):
+            if meter.left > 0 and all(bound.value < ceilings[rows] for bound in found):
                 with suppress(LimitError):
                     search.enter(rows)
         order = sorted(search.scores, key=search.scores.__getitem__, reverse=True) or order
     found = found or [within.bound(order[0], budget)]  # which names the limit
-    best = max(found, key=lambda bound: bound.least)
+    best = max(found, key=lambda bound: bound.value)
     return numbers[best.rows], best
 
 

@@ -5,6 +5,7 @@
    vector of each leaf of its side. The matrix of all lines has the singular values of M.
 3. `lines`, `compression`: keep all lines, or the heaviest. That matrix is the *compression*.
 4. `basis`: round its right singular vectors, by which the checker encloses its singular values.
+5. `evidence`: write the frames, the lines and the basis as a certificate holds them.
 
 `within` takes the better of this bound and the purity's, and `choice` picks the partition.
 """

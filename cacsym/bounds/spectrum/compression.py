@@ -18,7 +18,7 @@ from cacsym.engine.ball_prices import BallPrices, spectrum_allowance
 from cacsym.engine.elimination import plan_narrow
 from cacsym.engine.floats import Array
 from cacsym.engine.lines import LineContraction, Lines
-from cacsym.engine.plan import Planner, plan_contraction
+from cacsym.engine.plan import Order, Planner, plan_contraction
 from cacsym.errors import LimitError
 from cacsym.network.partition import COLUMN, ROW
 
@@ -40,7 +40,7 @@ class Compression(NamedTuple):
     leaves: Sequence[SpectrumLeaf]
     frames: Sequence[Array | None]  #: each leaf's `LeafFrame.combinations`
     kept: Lines | None  #: None if all lines are kept
-    order: Sequence[tuple[int, int]]
+    order: Order
     basis: SingularBasis
     price: float
     lines: int  #: how many rows and columns are kept

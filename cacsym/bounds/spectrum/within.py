@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, cached_property
 from math import inf, log2
-from typing import NamedTuple
 
+from cacsym.bounds.bound import Bound
 from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
 from cacsym.bounds.purity.filters import whole_rank
 from cacsym.bounds.spectrum.compression import Compression, Compressor, least_price
+from cacsym.bounds.spectrum.evidence import spectrum_evidence
 from cacsym.bounds.spectrum.leaves import Reduction, find_leaves
 from cacsym.bounds.spectrum.zero import require_nonzero
 from cacsym.bounds.tensors.flow import Flows, MinimumCut
+from cacsym.certificate.approximate import ByPurity, BySpectrum, SpectrumEvidence
 from cacsym.engine.ball_prices import BallPrices, ball_allowance, spectrum_allowance
 from cacsym.engine.floats import Array
 from cacsym.engine.scaling import Balanced, balanced, levelled
@@ -29,13 +32,21 @@ _MARGIN = 2.0**-30
 _ACCURACY = 80
 
 
-class BoundWithin(NamedTuple):
-    """What floats expect the checker to confirm, for one partition."""
+@dataclass(frozen=True, kw_only=True)
+class BoundWithin(Bound[BySpectrum | ByPurity]):
+    """A lower bound on the least rank within an error, for the partition with these `rows`.
 
+    A bound by the purity may have a `compression` too, which then serves an upper bound.
+    """
+
+    foreseen: bool = True
     rows: Partition
-    least: Powers
-    by_purity: bool
-    compression: Compression | None
+    compression: Compression | None = None
+
+    def spectrum(self, for_upper_bound: bool = False) -> SpectrumEvidence | None:
+        """The compression's evidence, if this bound or an upper bound rests on it."""
+        is_needed = for_upper_bound or isinstance(self.evidence(), BySpectrum)
+        return spectrum_evidence(self.compression) if self.compression and is_needed else None
 
 
 class Within:
@@ -62,10 +73,11 @@ class Within:
         return self._has_purity(rows) or self._has_compression(rows, budget)
 
     def bound(self, rows: Partition, budget: int) -> BoundWithin:
-        """A compression is not sought where the purity already passes all that it could show."""
+        """The higher of the two bounds. A compression shows at most `budget`, so none is sought
+        where the purity shows more."""
         estimate = self.log2_inverse_purity(rows)
-        purity = BoundWithin(rows, self.rank_by_purity(estimate), True, None)
-        if purity.least > budget:
+        purity = BoundWithin(self.rank_by_purity(estimate), ByPurity, rows=rows)
+        if purity.value > budget:
             return purity
         try:
             found = self.compression(rows, budget, float(self.epsilon))
@@ -73,10 +85,10 @@ class Within:
             if estimate == -inf:
                 raise
             return purity
-        if (least := Powers.of(found.basis.least)) >= purity.least:
-            return BoundWithin(rows, least, False, found)
+        if (least := Powers.of(found.basis.least)) >= purity.value:
+            return BoundWithin(least, BySpectrum, rows=rows, compression=found)
         both_fit = found.price + self._purity_price(rows) <= spectrum_allowance(self.network)
-        return purity._replace(compression=found) if both_fit else purity
+        return replace(purity, compression=found) if both_fit else purity
 
     def rank_by_purity(self, log2_inverse: float) -> Powers:
         """A matrix within epsilon has rank at least (1 - epsilon^2)^2 / P."""

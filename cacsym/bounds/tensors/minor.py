@@ -13,7 +13,7 @@ from flint import fmpz_mat
 from cacsym.bounds.tensors.parts import Part
 from cacsym.engine.exact_prices import ContractionMeter, exact_rank_price
 from cacsym.engine.linear import modular, rank_modulo
-from cacsym.engine.plan import multiply_modulo, plan_contraction
+from cacsym.engine.plan import Order, multiply_modulo, plan_contraction
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.matrices import SeededMatrix
 from cacsym.network.tensor_network import Factor, TensorNetwork, matrix_shape
@@ -43,7 +43,7 @@ class Minor:
         self.shape = tuple(map(self.plan.entries, groups))
 
     @property
-    def order(self) -> list[tuple[int, int]]:
+    def order(self) -> Order:
         return self.plan.order
 
     @property

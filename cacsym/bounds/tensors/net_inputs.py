@@ -10,7 +10,7 @@ from cacsym.bounds.bound import Bound
 from cacsym.bounds.matricization import Matricization
 from cacsym.certificate.evidence import Lower, NetInputs, Upper
 from cacsym.certificate.tables import SIDES
-from cacsym.check import prices
+from cacsym.engine.exact_prices import net_input_price
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.exponentials import common_denominator, exponentials
 from cacsym.network.tensor_network import TensorNetwork
@@ -41,11 +41,11 @@ def _count(network: TensorNetwork, units: Collection[int], work: int) -> int | N
     """How many vectors of net inputs these units get from the others, if the rule can tell."""
     if (steps := _steps(network, set(units))) is None:
         return None
-    words = prices.words(max((x.bit_length() for step in steps for x in step), default=0))
+    bits = max((x.bit_length() for step in steps for x in step), default=0)
     meter, vectors = Meter(work), {(0,) * len(steps[0]) if steps else ()}
     with suppress(TooCostly):
         for step in steps:
-            meter.pay(prices.shifting(len(vectors), len(step), words))
+            meter.pay(net_input_price(len(vectors), len(step), bits))
             vectors |= {tuple(map(add, vector, step)) for vector in vectors}
         return len(vectors)
     return None
