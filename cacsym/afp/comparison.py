@@ -17,6 +17,7 @@ from cacsym.check import Refusal, certificate_files
 from cacsym.errors import CacsymError
 from cacsym.folders import certificates_in
 from cacsym.powers import Powers
+from cacsym.words import counted
 
 
 def crosscheck(*paths: FilePath, afp: FilePath | None = None) -> Crosscheck:
@@ -76,7 +77,7 @@ def _judge(certificate: Certificate, faults: list[Finding], meaning: Meaning) ->
     if fault := (outcome and outcome.failure) or next(iter(faults), None):
         return fault.verdict, f"it rests on the entry; see {fault.subject}"
 
-    compared = f"compared its {len(cited)} AFP lemma{'s' * (len(cited) > 1)}"
+    compared = f"compared its {counted(len(cited), 'AFP lemma')}"
     if instance is None:
         compared += " and the definitions at its rs" if outcome and case and case.is_small else ""
         return "no-counterpart", f"{compared}; {what_is_beyond(certificate)}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cacsym import check
+from cacsym.words import printable
 
 #: Verdicts that say what could not be compared. They fail nothing.
 PARTIAL = ("too-large", "not-recorded", "no-counterpart")
@@ -20,7 +21,7 @@ class Finding(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return ": ".join(part if part.isprintable() else ascii(part) for part in self)
+        return ": ".join(map(printable, self))
 
 
 class Crosscheck(NamedTuple):

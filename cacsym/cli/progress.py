@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from threading import RLock
 
+from cacsym.words import printable
+
 DELAY = 2  #: seconds
 _BEGAN = time.time()
 _PROGRAM = os.path.join(os.path.dirname(__file__), "display.py")
@@ -80,9 +82,8 @@ def working(words: str) -> Iterator[None]:
 
 def doing(words: str, done: int = 0, total: int | None = None) -> None:
     """Name the stage, and how many of its parts are done if that is known."""
-    printable = words if words.isprintable() else ascii(words)[1:-1]
     with _lock:
-        _display.show(f"{json.dumps([printable, done, total])}\n".encode())
+        _display.show(f"{json.dumps([printable(words), done, total])}\n".encode())
 
 
 def say(message: str) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from cacsym.cli.options import write
+from cacsym.words import printable
 
 JUnit = Annotated[
     str | None, Option("--junit", metavar="FILE", help="Also write the results as JUnit XML.")
@@ -57,12 +58,12 @@ def junit_xml(title: str, results: Sequence[Result], note: str = "") -> str:
     root = Element("testsuites", totals)
     suite = SubElement(root, "testsuite", totals, skipped=str(count["skipped"]))
     for name, verdict, reason in results:
-        case = SubElement(suite, "testcase", classname=title, name=_printable(name))
+        case = SubElement(suite, "testcase", classname=title, name=printable(name))
         element = _element(verdict)
-        details = {} if verdict in _PASSED else {"type": verdict, "message": _printable(reason)}
-        SubElement(case, element, details).text = _printable(reason)
+        details = {} if verdict in _PASSED else {"type": verdict, "message": printable(reason)}
+        SubElement(case, element, details).text = printable(reason)
     if note:
-        SubElement(suite, "system-out").text = _printable(note)
+        SubElement(suite, "system-out").text = printable(note)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -86,12 +87,7 @@ def _element(verdict: str) -> str:
     return "system-out" if verdict in _PASSED else _ELEMENTS.get(verdict, "error")
 
 
-def _printable(text: str) -> str:
-    """Control characters and lone surrogates, which XML cannot hold, spelled as escapes."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-
-
 def _escape(text: str) -> str:
-    text = _printable(text)
+    text = printable(text)
     text = text if len(text) <= MAX_CELL else text[:MAX_CELL] + "..."
     return re.sub(r"[\\`*_\[\]<>|&~$#@]|:(?=\S)|(?<=www)\.", r"\\\g<0>", text)

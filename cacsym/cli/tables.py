@@ -11,14 +11,15 @@ from cacsym.atomic import write_atomically
 from cacsym.errors import InputError
 from cacsym.extensions import PICTURES, format_for
 from cacsym.kinds import ROUNDING
-from cacsym.kinds.numbers import DOWN, UP, exactly, log2
+from cacsym.kinds.numbers import DOWN, UP, exactly, power_of_2
 from cacsym.powers import Powers
-from cacsym.report.document import Table, count
+from cacsym.report.document import Table
 from cacsym.report.writers import render
 from cacsym.sweep import Outcome
 from cacsym.sweep.keys import READERS, Value, spell
 from cacsym.sweep.rivals import CAPTION, rival_table
 from cacsym.sweep.tradeoffs import Error, Tradeoff, tradeoffs
+from cacsym.words import count
 
 _SUBJECTS = ("expression", "network")
 _WORDS = {"y": "output", "weights": "weights file"}
@@ -160,7 +161,7 @@ def _entry(tradeoff: Tradeoff, outcome: Outcome) -> str:
 def _outwards(bound: Powers, rounding: str) -> str:
     """A bound as it is, or if that is long, as a power of 2 that is a bound too."""
     spelled = exactly(bound)
-    return spelled if len(spelled) <= 7 or bound.log2() > 1e6 else f"2^{log2(bound, rounding)}"
+    return spelled if len(spelled) <= 7 or bound.log2() > 1e6 else power_of_2(bound, rounding)
 
 
 def _table(caption: str, outcomes: Sequence[Outcome]) -> Table:

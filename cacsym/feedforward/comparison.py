@@ -6,12 +6,10 @@ Both run in double precision. Floats only guard the reading here. They decide no
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cacsym.errors import InputError, LimitError
+from cacsym.feedforward.floats import Floats, activated
 from cacsym.feedforward.network import FeedForward
-
-Floats = NDArray[np.float64]
 
 #: Small inputs get past saturated units, and large ones reach clipping and units that are off.
 _SCALES = (0, 2**-10, 2**-4, 1, 1, 2**2, 2**4, 2**8, 2**16)
@@ -55,22 +53,8 @@ def _outputs(network: FeedForward, points: Floats, random: np.random.Generator) 
         weights, biases = _floats(layer.weights).T, _floats([layer.biases])
         sums = values @ weights + biases
         sizes = abs(values[0]) @ abs(weights) + abs(biases)
-        values = _activated(sums + noise * sizes * random.normal(size=sums.shape), layer.activation)
+        values = activated(sums + noise * sizes * random.normal(size=sums.shape), layer.activation)
     return values
-
-
-def _activated(sums: Floats, activation: str) -> Floats:
-    match activation:
-        case "relu":
-            return np.maximum(sums, 0)
-        case "logistic":
-            return np.asarray(1 / (1 + np.exp(-sums)))
-        case "tanh":
-            return np.tanh(sums)
-        case "softmax":
-            powers: Floats = np.exp(sums - sums.max(axis=-1, keepdims=True))
-            return np.asarray(powers / powers.sum(axis=-1, keepdims=True))
-    return sums
 
 
 def _floats(rows: Sequence[Sequence[object]]) -> Floats:

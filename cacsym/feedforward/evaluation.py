@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from cacsym.check.precision import working_precision
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.arguments import flattened
-from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward, Layer, counted, read_vector
+from cacsym.feedforward.network import PIECEWISE_LINEAR, FeedForward, Layer, read_vector
+from cacsym.words import counted
 
 if TYPE_CHECKING:
     from flint import arb

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from cacsym.feedforward.fitting import Fit, Problem
-from cacsym.feedforward.samples import Floats
+from cacsym.feedforward.floats import Floats
 
 MAX_UNITS = 200
 _CANDIDATES = 400

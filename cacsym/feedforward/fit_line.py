@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from cacsym.feedforward.fitting import Fit, Problem
+from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.network import FeedForward, Layer
-from cacsym.feedforward.samples import Floats
 
 MAX_RELU_UNITS = 2048
 MAX_SIGMOID_UNITS = 400

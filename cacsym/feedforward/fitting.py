@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.network import FeedForward, Layer
-from cacsym.feedforward.samples import Floats, Samples
+from cacsym.feedforward.samples import Samples
 from cacsym.meter import Meter
 
 _REWEIGHTINGS = 4

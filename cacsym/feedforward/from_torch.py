@@ -16,7 +16,8 @@ import numpy as np
 
 from cacsym.errors import InputError
 from cacsym.feedforward.blame import blaming
-from cacsym.feedforward.comparison import Floats, compare
+from cacsym.feedforward.comparison import compare
+from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.lowering import Forms, Lowering, Numbers, Window
 from cacsym.feedforward.network import FeedForward
 from cacsym.files.numbers import to_integer

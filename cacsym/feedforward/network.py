@@ -10,6 +10,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer, to_rational
 from cacsym.files.places import unexpected
 from cacsym.meter import Meter
+from cacsym.words import counted
 
 ACTIVATIONS = ("relu", "logistic", "tanh", "linear", "softmax")
 PIECEWISE_LINEAR = ("relu", "linear")
@@ -153,10 +154,6 @@ def within_bits(numbers: Iterable[Fraction], place: str, meter: Meter | None) ->
         meter.pay(number.numerator.bit_length() + number.denominator.bit_length())
         kept.append(number)
     return tuple(kept)
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _entries(values: object, place: str, what: str) -> Sequence[object]:

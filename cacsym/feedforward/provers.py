@@ -14,12 +14,13 @@ from cacsym.check import limits
 from cacsym.errors import InputError, LimitError
 from cacsym.feedforward.arguments import read_box, read_tolerance
 from cacsym.feedforward.bends import bends
-from cacsym.feedforward.network import FeedForward, counted
+from cacsym.feedforward.network import FeedForward
 from cacsym.feedforward.segments import Piece, linear_pieces, read_segment
 from cacsym.feedforward.storage import load_feedforward
 from cacsym.files.numbers import to_integer
 from cacsym.files.places import unexpected
 from cacsym.powers import Powers
+from cacsym.words import counted
 
 if TYPE_CHECKING:
     from cacsym.feedforward.expression import Expression

@@ -5,17 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 from flint import arb
-from numpy.typing import NDArray
 
 from cacsym.check.precision import working_precision
 from cacsym.errors import LimitError
 from cacsym.feedforward.domain import compared
 from cacsym.feedforward.expression import VARIABLES, Expression, Operation
+from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.jets import enclose
 from cacsym.feedforward.spans import PRECISION, DomainError, to_ball
 from cacsym.meter import Meter
-
-Floats = NDArray[np.float64]
 
 MAX_MAGNITUDE = 1e100
 _GRID = {1: 1025, 2: 41, 3: 13}

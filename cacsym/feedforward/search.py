@@ -12,10 +12,11 @@ from cacsym.feedforward.expression import POWERS, Expression
 from cacsym.feedforward.fit_cube import greedy_descent
 from cacsym.feedforward.fit_line import relu_chords, sigmoid_ladder
 from cacsym.feedforward.fitting import Fit, Problem
-from cacsym.feedforward.network import FeedForward, Layer, counted
+from cacsym.feedforward.network import FeedForward, Layer
 from cacsym.feedforward.samples import Samples
 from cacsym.feedforward.spans import PRECISION
 from cacsym.meter import Meter
+from cacsym.words import counted
 
 # Shares of epsilon.
 _FITTED = 0.7  # the fit's goal, which leaves room for the enclosures' slack

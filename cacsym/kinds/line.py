@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from cacsym.kinds.numbers import DOWN, UP, log2, significant
+from cacsym.kinds.numbers import DOWN, LARGE, UP, log2, power_of_2, verbatim
 from cacsym.powers import Powers
 
 LONGEST = 100
-_LARGE = 10**6  #: from here on, a bound comes with its logarithm
 _LONGEST_NUMBER = 24
 
 Wordings = str | Sequence[str]
@@ -44,8 +43,8 @@ def counts(quantity: str, least: Powers, most: Powers | None = None) -> list[str
     low = str(least)
     high = None if most is None else low if most == least else str(most)
     exact = between(quantity, low, high)
-    above = None if most is None else _power_of_2(most, UP)
-    rounded = between(quantity, _power_of_2(least, DOWN), above)
+    above = None if most is None else _bound(most, UP)
+    rounded = between(quantity, _bound(least, DOWN), above)
     if max(len(low), len(high or "")) > _LONGEST_NUMBER:
         return [rounded]
     if exact == rounded:
@@ -53,31 +52,17 @@ def counts(quantity: str, least: Powers, most: Powers | None = None) -> list[str
     return [f"{exact} (log2 {_logarithms(least, most)})", rounded]
 
 
-def _power_of_2(number: Powers, rounding: str) -> str:
-    if number < _LARGE:
-        return str(number.fraction())
-    exponent = log2(number, rounding)
-    return f"2^({exponent})" if "e" in exponent else f"2^{exponent}"
+def _bound(number: Powers, rounding: str) -> str:
+    return str(number.fraction()) if number < LARGE else power_of_2(number, rounding)
 
 
 def _logarithms(least: Powers, most: Powers | None) -> str:
     if most is None:
         return f">= {log2(least, DOWN)}"
-    if least < _LARGE:
+    if least < LARGE:
         return f"<= {log2(most, UP)}"
     low, high = log2(least, DOWN), log2(most, UP)
     return f"= {low}" if low == high else f"{low} to {high}"
-
-
-def verbatim(number: Fraction) -> str | None:
-    """A number that a user asked for, which rounding would make another claim. None if it is long.
-
-    >>> [verbatim(Fraction(text)) for text in ("1/8", "1e-9", "1/3", "0.1234567891")]
-    ['0.125', '1e-9', '1/3', None]
-    """
-    if (decimal := significant(number, DOWN, 6)) == significant(number, UP, 6):
-        return decimal
-    return str(number) if max(number.as_integer_ratio()) < 10**4 else None
 
 
 def within(epsilon: Fraction) -> list[str]:

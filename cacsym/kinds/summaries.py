@@ -7,8 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cacsym.kinds.line import Wordings, between, counts, fitted, verbatim, within
-from cacsym.kinds.numbers import DOWN, UP, percent, significant
+from cacsym.kinds.line import Wordings, between, counts, fitted, within
+from cacsym.kinds.numbers import DOWN, UP, percent, significant, verbatim
 
 if TYPE_CHECKING:
     from cacsym.certificate import (

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from cacsym.certificate import CircuitDocument
 from cacsym.certificate.evidence import Blocks
 from cacsym.network.partition import COLUMN, ROW
-from cacsym.report.document import Block, Drawn, Figure, Table, count, counted
+from cacsym.report.document import Block, Drawn, Figure, Table
 from cacsym.report.pictures import CHARACTER, draw
+from cacsym.words import count, counted
 
 _WIDTH, _MOST_LINES, _MOST_MARKS = 640, 12, 12
 _PITCH, _LINE = 26, 44

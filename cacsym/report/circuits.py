@@ -8,10 +8,11 @@ from cacsym.engine.steps import places
 from cacsym.network import count_weights
 from cacsym.network.partition import Partition
 from cacsym.report import given, tensors
-from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
+from cacsym.report.document import Block, Drawn, Figure, Section, Table
 from cacsym.report.layer_names import circuit_layers
 from cacsym.report.layers import bands
 from cacsym.report.pictures.circuit import draw_circuit, fits
+from cacsym.words import count, counted
 
 #: The most steps for which a cut is searched, only to be drawn.
 MAX_CUT_STEPS = 20_000
@@ -48,6 +49,11 @@ _UNFOLDING = (
 def matricization(circuit: CircuitDocument) -> str:
     """What a matricization is, in the words of the model at hand."""
     return _UNFOLDING if circuit.parameters.tensor_network else _MATRICIZATION
+
+
+def edge_size(circuit: CircuitDocument) -> str:
+    """What the model at hand calls the size of an edge."""
+    return "bond dimension" if circuit.parameters.tensor_network else "width"
 
 
 def subject(circuit: CircuitDocument) -> str:

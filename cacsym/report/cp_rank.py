@@ -5,7 +5,8 @@ from math import comb
 
 from cacsym.certificate import Capacity
 from cacsym.certificate.evidence import Decomposition, Dimension, Koszul, MatrixRank
-from cacsym.report.document import Block, Section, Table, count, counted
+from cacsym.report.document import Block, Section, Table
+from cacsym.words import count, counted
 
 _LISTED_TERMS, _LONGEST_ROW = 16, 120
 

@@ -1,18 +1,17 @@
 """What the reports on mixtures have in common: the width against the loss, and the evidence."""
 
 from collections.abc import Iterator
-from decimal import ROUND_FLOOR
 from fractions import Fraction
 from math import log
 
 from cacsym.certificate import MixtureCapacity, MixtureRank
 from cacsym.certificate.distributions import ByMarginal
 from cacsym.claims.nats import components
-from cacsym.kinds.numbers import exactly, in_nats
+from cacsym.kinds.numbers import DOWN, exactly, in_nats, rounded
 from cacsym.powers import Powers
-from cacsym.report import circuits
-from cacsym.report.document import Drawn, Figure, Section, Table, counted, rounded
-from cacsym.report.errors import weights_section
+from cacsym.report import circuits, given
+from cacsym.report.document import Drawn, Figure, Section, Table
+from cacsym.words import counted
 
 Mixtures = MixtureCapacity | MixtureRank
 _LOSSES = [Fraction(loss) for loss in ("0", "0.1", "0.5", "1", "2", "5", "10", "20", "50", "100")]
@@ -42,19 +41,19 @@ def loss_section(document: Mixtures, noun: str, least: Powers) -> Section:
 
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures.losses import draw_losses
-        from cacsym.report.pictures.spectra import Answer
+        from cacsym.report.pictures.spectra import ClaimedRange
 
         caption = (
             "No distribution lies in the shaded region. The green dot is the claim, at its loss D."
         )
-        answer = Answer(least, None)
+        answer = ClaimedRange(least, None)
         yield Figure([draw_losses(noun, information, allowed, answer)], caption)
 
     losses = sorted({allowed, *(loss for loss in _LOSSES if loss < information)})
     rows = [[exactly(loss), exactly(components(information, loss))] for loss in losses]
     words = (
         f"The rows and the columns have a mutual information I of at least {in_nats(information)}, "
-        f"or {rounded(float(information) / log(2) * (1 - 1e-12), 4, ROUND_FLOOR)} bits. With Z "
+        f"or {rounded(float(information) / log(2) * (1 - 1e-12), 4, DOWN)} bits. With Z "
         "components, or nonnegative rank Z, the loss is at least I - log Z. So this one "
         "certificate gives a bound for every loss."
     )
@@ -84,4 +83,4 @@ def evidence_section(document: Mixtures) -> Section:
             "less the logarithm of the mean of f when rows and columns are drawn independently. "
             "The checker bounded both in ball arithmetic. The true information may be larger."
         )
-    return Section("The evidence", [*weights_section(document).blocks, method])
+    return Section("The evidence", [given.held(document), method])

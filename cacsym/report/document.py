@@ -7,7 +7,6 @@ the formats that can. Each template has a case for each kind of block.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -25,7 +24,6 @@ STATUSES = {
     "afp": "proved in general in the AFP entry Deep_Learning",
     "argued": "proved only on paper, in cacsym's docs/theory.md or a source cited there",
 }
-_LONGEST_NUMBER = 10**24
 
 
 class Illustration(NamedTuple):
@@ -111,40 +109,3 @@ class Report(NamedTuple):
     @property
     def sections(self) -> list[Section]:
         return [*self.details, self.proof, self.trust]
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    """
-    >>> counted(1, "input"), counted(65536, "matrix", "matrices"), counted(2**64, "input")
-    ('1 input', '65,536 matrices', '2^64 inputs')
-    """
-    return f"{count(number)} {noun if number == 1 else plural or noun + 's'}"
-
-
-def count(number: int) -> str:
-    if number < 10**12:
-        return f"{number:,}"
-    if number.bit_count() == 1:
-        return f"2^{number.bit_length() - 1}"
-    return f"about {rounded(number)}"
-
-
-def short(number: Fraction | int) -> str:
-    """The number itself, or `~` and its first digits if it is long.
-
-    >>> short(Fraction(-3, 8)), short(Fraction(10**5000, 3))
-    ('-3/8', '~3.33333e+4999')
-    """
-    if abs(number.numerator) * number.denominator < _LONGEST_NUMBER:
-        return str(number)
-    return f"~{rounded(number, 6)}"
-
-
-def rounded(number: Fraction | float, digits: int = 3, direction: str = ROUND_HALF_EVEN) -> str:
-    """A few digits of a number of any size. `direction` is a rounding mode of `decimal`."""
-    numerator, denominator = number.as_integer_ratio()
-    context = Context(digits, direction, MIN_EMIN, MAX_EMAX, traps=[])
-    value = context.divide(numerator, denominator)
-    if abs(value.adjusted()) < 300:
-        return f"{float(value):.{digits}g}"
-    return f"{value:.{digits - 1}e}"

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from fractions import Fraction
 
 from cacsym.certificate import CircuitDocument, Distance
-from cacsym.check import Errors, Interval, Spectrum
+from cacsym.check import Errors, Spectrum
+from cacsym.kinds.numbers import DOWN, outwards, rounded
 from cacsym.kinds.summaries import caution
 from cacsym.powers import Powers
 from cacsym.report import purity
-from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted, rounded
+from cacsym.report.document import Block, Drawn, Figure, Section, Table
+from cacsym.words import count
 
 _OF_COEFFICIENTS = (
     "The error is relative, in the Frobenius norm of the tensor of coefficients. That is the "
@@ -52,7 +53,7 @@ def error_section(
     def figures() -> Iterator[Figure]:
         from cacsym.report.pictures import spectra
 
-        answer = spectra.Answer(least, most)
+        answer = spectra.ClaimedRange(least, most)
         caption = (
             f"Proved bounds on the least relative error at each {noun}, around the answer, which "
             "is green."
@@ -74,21 +75,12 @@ def error_section(
         blocks.append(
             "The checker bounded the purity P of the matricization in ball arithmetic, without "
             f"writing the matrix out. {purity.DEFINITION}. Here 1 / P is at least 2 to the power "
-            f"{rounded(max(0, inverse - 2**-30) * (1 - 2**-40), 4, ROUND_FLOOR)}. At {noun} Z, the "
+            f"{rounded(max(0, inverse - 2**-30) * (1 - 2**-40), 4, DOWN)}. At {noun} Z, the "
             "squared error is at least 1 - sqrt(Z P)."
         )
     if spectrum:
         blocks += _enclosures(spectrum, noun, least.at_most(len(spectrum.relative)), of_rank)
     return Section(f"The error at each {noun}", blocks)
-
-
-def weights_section(document: CircuitDocument) -> Section:
-    noun = ("array", "") if document.parameters.tensor_network else ("matrix", "matrices")
-    words = (
-        f"The certificate holds {counted(len(document.evidence.weights or ()), *noun)}. The "
-        f"SHA-256 digest of the weights is `{document.parameters.weights_sha256}`."
-    )
-    return Section("The given weights", [words])
 
 
 def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Iterator[Block]:
@@ -109,12 +101,8 @@ def _enclosures(spectrum: Spectrum, noun: str, least: int, of_rank: bool) -> Ite
         "at most",
     ]
     rows = [
-        [count(z), *_outwards(spectrum.relative[z - 1]), *_outwards(spectrum.errors[z])]
+        [count(z), *outwards(*spectrum.relative[z - 1]), *outwards(*spectrum.errors[z])]
         for z in listed
     ]
     columns = len(head) if of_rank else len(head) - 1
     yield Table(head[:columns], [row[:columns] for row in rows])
-
-
-def _outwards(interval: Interval) -> tuple[str, str]:
-    return rounded(interval.low, 6, ROUND_FLOOR), rounded(interval.high, 6, ROUND_CEILING)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from cacsym.certificate import Capacity, Rank
-from cacsym.report.document import Section, counted
+from cacsym.report.document import Section
+from cacsym.words import counted
 
 _CARRIED = (
     "So there is a grid of real inputs on which the function's values make a tensor with the "

@@ -2,8 +2,9 @@
 
 from cacsym.certificate.feedforward import DenseNetwork
 from cacsym.feedforward import FeedForward, Layer
-from cacsym.report.document import Drawn, Figure, Section, count, counted
+from cacsym.report.document import Drawn, Figure, Section
 from cacsym.report.pictures import draw
+from cacsym.words import count, counted
 
 MAX_COLUMNS = 7  #: of the picture
 MAX_UNITS = 7  #: in a column

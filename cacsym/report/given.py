@@ -1,11 +1,12 @@
-"""The paragraphs on evidence that depends on the given weights: live values, and writing out."""
+"""What a report says of given weights, and of evidence that depends on their values."""
 
 from collections.abc import Iterator
 from math import prod
 
 from cacsym.certificate import CircuitDocument
 from cacsym.certificate.evidence import LiveCut, LiveTerms, Relations
-from cacsym.report.document import count, counted
+from cacsym.report.document import Block, Section
+from cacsym.words import count, counted
 
 _LIVE = (
     "A value of an index is live unless the zeros of the weights make every term with that value "
@@ -14,7 +15,21 @@ _LIVE = (
 )
 
 
+def held(document: CircuitDocument) -> str:
+    """How many arrays the certificate holds, and their digest."""
+    noun = ("array", "") if document.parameters.tensor_network else ("matrix", "matrices")
+    return (
+        f"The certificate holds {counted(len(document.evidence.weights or ()), *noun)}. The "
+        f"SHA-256 digest of the weights is `{document.parameters.weights_sha256}`."
+    )
+
+
+def section(document: CircuitDocument, *more: Block) -> Section:
+    return Section("The given weights", [held(document), *more])
+
+
 def paragraphs(document: CircuitDocument) -> Iterator[str]:
+    """On writing the tensor out, and on an upper bound from live values or relations."""
     if document.is_written_out:
         entries = count(prod(document.tensor_network.input_sizes))
         yield (

@@ -9,19 +9,11 @@ from cacsym.certificate import Certificate, kind_of
 from cacsym.check import Lemma
 from cacsym.kinds import KINDS, answer
 from cacsym.kinds.summaries import has_exponentials, rounds_exponentials
-from cacsym.report.document import (
-    STATUSES,
-    Bullets,
-    Drawn,
-    Figure,
-    Lemmas,
-    Report,
-    Section,
-    counted,
-)
+from cacsym.report.document import STATUSES, Bullets, Drawn, Figure, Lemmas, Report, Section
+from cacsym.report.kinds import ARB
 from cacsym.report.wording import definitions, plainly
+from cacsym.words import counted
 
-ARB = "Arb's ball arithmetic, in python-flint."
 FLINT = "FLINT's products of integer matrices, in python-flint."
 _PARAMETERS = "The certificate holds couplings and biases, and the arrays have their exponentials."
 _UNROUNDED = f"{_PARAMETERS} The claim is about those real numbers themselves: nothing was rounded."

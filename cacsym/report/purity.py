@@ -1,7 +1,7 @@
 """What a report says of the purity bound."""
 
 from cacsym.certificate.evidence import Purity
-from cacsym.report.document import counted
+from cacsym.words import counted
 
 DEFINITION = (
     "P is the sum of the fourth powers of the singular values, over the square of the sum of their "

@@ -2,7 +2,7 @@
 
 from cacsym.certificate import CircuitDocument
 from cacsym.report.circuits import matricization
-from cacsym.report.document import count
+from cacsym.words import count
 
 
 def width(depth: int) -> str:

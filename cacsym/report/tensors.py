@@ -16,11 +16,12 @@ from cacsym.certificate.evidence import (
 )
 from cacsym.network.tensor_network import TensorNetwork, weight_count
 from cacsym.powers import Powers
-from cacsym.report import purity
+from cacsym.report import given, purity
 from cacsym.report.blocks import explanation
-from cacsym.report.document import Block, Drawn, Figure, Section, Table, count, counted
+from cacsym.report.document import Block, Drawn, Figure, Section, Table
 from cacsym.report.kinds import WITNESS
 from cacsym.report.layer_names import has_tucker_layers
+from cacsym.words import count, counted
 
 _LISTED = 12
 _RESIDUE = (
@@ -69,20 +70,16 @@ def network_section(document: CircuitDocument, rows_in_words: str) -> Section:
 
 
 def weights_section(document: ExactDocument) -> Section:
-    lower, given = document.evidence.lower, document.evidence.weights
+    lower, weights = document.evidence.lower, document.evidence.weights
     if isinstance(lower, Flow):
         return Section("The paths", list(_paths(lower.paths)))
-    if given is None:
+    if weights is None:
         return Section("The witness", [WITNESS, *_method(lower)])
-    opening = (
-        f"The certificate holds {counted(len(given), 'array')}. The SHA-256 digest of the weights "
-        f"is `{document.parameters.weights_sha256}`."
-    )
-    residue = [_RESIDUE] * (given[0].is_exponential and not isinstance(lower, NoEvidence))
+    residue = [_RESIDUE] * (weights[0].is_exponential and not isinstance(lower, NoEvidence))
     method: Iterable[Block] = _method(lower)
     if isinstance(lower, Blocks) and not document.is_written_out:
         method = explanation(document, lower)
-    return Section("The given weights", [opening, *residue, *method])
+    return given.section(document, *residue, *method)
 
 
 def _method(lower: Lower) -> Iterator[str]:

@@ -8,7 +8,8 @@ from cacsym.bounds.matricization import DEFAULT_BUDGET
 from cacsym.bounds.rivals.edges import RivalEdges
 from cacsym.certificate.trees import EveryEdge, Prefixes, TreeDocument
 from cacsym.report import circuits
-from cacsym.report.document import Block, Drawn, Figure, Section, WordedClaim, counted
+from cacsym.report.document import Block, Drawn, Figure, Section, WordedClaim
+from cacsym.words import counted
 
 _MOST_DRAWN = 1024  #: variables
 _CHAIN = (
@@ -22,11 +23,6 @@ _NODES = (
     "the lower bound also holds for nodes that do less, and for weights that are shared or not "
     "negative."
 )
-
-
-def size(document: TreeDocument) -> str:
-    """The model's word for the size of an edge."""
-    return "bond dimension" if document.parameters.tensor_network else "width"
 
 
 def claim(document: TreeDocument, goal: str, closeness: str) -> WordedClaim:
@@ -50,7 +46,7 @@ def claim(document: TreeDocument, goal: str, closeness: str) -> WordedClaim:
     )
     bounds = proved.width_at_least, proved.width_at_most
     title = "The bond dimension on another tree" if document.parameters.tensor_network else ""
-    return WordedClaim(size(document), condition, meaning, *bounds, title=title)
+    return WordedClaim(circuits.edge_size(document), condition, meaning, *bounds, title=title)
 
 
 def rival_section(document: TreeDocument) -> Section:

@@ -11,20 +11,11 @@ from cacsym.engine.steps import Step, places, upwards
 from cacsym.network import Conv, Convnet, Pool, matricize, tensors_from_net
 from cacsym.network.matrices import Matrix, RationalMatrix
 from cacsym.network.partition import ROW
-from cacsym.report import blocks, purity, tensors
-from cacsym.report.document import (
-    Block,
-    Drawn,
-    Figure,
-    Illustration,
-    Section,
-    Table,
-    Verbatim,
-    count,
-    counted,
-)
+from cacsym.report import blocks, given, purity, tensors
+from cacsym.report.document import Block, Drawn, Figure, Illustration, Section, Table, Verbatim
 from cacsym.report.kinds import WITNESS
 from cacsym.report.pictures.circuit import fits, leaves
+from cacsym.words import count
 
 MAX_MATRICES = 8  #: that are listed or drawn
 MAX_MATRIX_SIDE = 16  #: of a weight matrix that is drawn, and of any whose entries are written
@@ -42,14 +33,11 @@ def weights_section(circuit: ExactDocument) -> Section:
     if circuit.parameters.tensor_network or circuit.is_written_out:
         return tensors.weights_section(circuit)
     lower = circuit.evidence.lower
-    given, method = circuit.evidence.weights, _method(lower)
-    if given is None:
+    method = _method(lower)
+    if circuit.evidence.weights is None:
         opening = f"{WITNESS} {method}"
         return Section("The witness", [opening, *_witness(circuit), *_matricization(circuit)])
-    opening = (
-        f"The certificate holds {counted(len(given), 'matrix', 'matrices')}. The SHA-256 digest of "
-        f"the weights is `{circuit.parameters.weights_sha256}`. {method}"
-    )
+    opening = f"{given.held(circuit)} {method}"
     found = blocks.explanation(circuit, lower) if isinstance(lower, Blocks) else ()
     return Section("The given weights", [opening.rstrip(), *found, *_matricization(circuit)])
 

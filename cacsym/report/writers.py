@@ -14,7 +14,8 @@ from markupsafe import Markup
 
 from cacsym.check import Lemma
 from cacsym.report import formulas, latex
-from cacsym.report.document import Block, Table, counted
+from cacsym.report.document import Block, Table
+from cacsym.words import aligned, counted
 
 _WIDTH = 88
 _NOTATION = re.compile(
@@ -117,8 +118,7 @@ def _wrapped(prose: str, prefix: str = "") -> str:
 
 def _aligned(table: Table) -> list[str]:
     rows = [[cell.replace("`", "") for cell in row] for row in (table.head, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return aligned(rows, 3)
 
 
 def _markdown(prose: str) -> str:

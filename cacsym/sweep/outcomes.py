@@ -12,6 +12,7 @@ from cacsym.kinds.summaries import Summary
 from cacsym.powers import Powers
 from cacsym.sweep.keys import READERS, spell
 from cacsym.sweep.rivals import CAPTION, rival_table
+from cacsym.words import aligned, printable
 
 _PRECEDENCE = (4, 1, 2, 3)
 #: Scripts count on the positions of these columns, so any other comes after them.
@@ -72,10 +73,8 @@ def table(outcomes: Sequence[Outcome]) -> str:
     """A line for each file, then the counts. Failures come last, where they stay in view."""
     ordered = sorted(outcomes, key=lambda outcome: outcome.exit_code != 0)
     rows = [("File", "Status", "Result")]
-    rows += [(_printable(o.path.name), o.status, o.summary.words or o.message) for o in ordered]
-    first, second = (max(len(row[column]) for row in rows) for column in (0, 1))
-    lines = [f"{name:{first}}  {status:{second}}  {_printable(why)}" for name, status, why in rows]
-    lines += _rivals(outcomes)
+    rows += [(o.path.name, o.status, o.summary.words or o.message) for o in ordered]
+    lines = [*_lines(rows), *_rivals(outcomes)]
     counts = Counter(outcome.status for outcome in ordered)
     return "\n".join([*lines, ", ".join(f"{n:,} {status}" for status, n in counts.items())]) + "\n"
 
@@ -85,10 +84,11 @@ def _rivals(outcomes: Sequence[Outcome]) -> list[str]:
     if not rivals:
         return []
     cells = [["Network", "For", *rivals], *([name, scope, *widths] for name, scope, widths in rows)]
-    cells = [list(map(_printable, row)) for row in cells]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
-    return ["", CAPTION, *lines, ""]
+    return ["", CAPTION, *_lines(cells), ""]
+
+
+def _lines(rows: Sequence[Sequence[str]]) -> list[str]:
+    return aligned([list(map(_one_line, row)) for row in rows])
 
 
 def as_csv(outcomes: Sequence[Outcome]) -> str:
@@ -112,10 +112,9 @@ def _cell(text: str) -> str:
     >>> _cell("-x^2"), _cell("x^2")
     ("'-x^2", 'x^2')
     """
-    text = _printable(text)
+    text = _one_line(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
-def _printable(text: str) -> str:
-    text = text.replace("\n", " ")
-    return text if text.isprintable() else ascii(text)[1:-1]
+def _one_line(text: str) -> str:
+    return printable(text.replace("\n", " "))

@@ -47,7 +47,7 @@ def test_each_plot_of_errors_marks_the_answer():
 def test_a_plot_ends_soon_after_the_answer_and_soon_below_epsilon(monkeypatch):
     monkeypatch.setattr(spectra, "finished", lambda axes, _: axes)
     errors = [Interval(*[Fraction(1, 10**z)] * 2) for z in range(200)]
-    answer = spectra.Answer(Powers.of(2), Powers.of(3))
+    answer = spectra.ClaimedRange(Powers.of(2), Powers.of(3))
     axes = spectra.draw_errors("rank", errors, errors, Fraction(1, 100), [], answer)
     assert 3 < axes.get_xlim()[1] < 8
     assert -4.5 < axes.get_ylim()[0] < -2

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from matplotlib.image import imread
 
-from cacsym import explain, load_network
+from cacsym import certify, explain, load_network
 from cacsym.bounds.circuits.cut import minimum_cut
 from cacsym.engine.placing import place
 from cacsym.network import Conv, Input, Network, pool
@@ -164,3 +164,9 @@ def test_matplotlib_is_loaded_only_to_draw(tmp_path):
 def test_the_manual_has_the_picture_that_its_command_makes():
     picture = Path(__file__).parents[2] / "docs/images/network.svg"
     assert picture.read_text() == network_svg([1, 2, 4, 4, 4], rows="even")
+
+
+def test_the_tree_of_a_zero_tensor_is_drawn():
+    certificate = certify(load_network("1,2,2,2", weights=[0] * 26), against="self")
+    assert certificate.claim["width_at_most"] == "0"
+    assert "The tree, with the bounds on each edge" in explain(certificate, "html")

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from cacsym.cli import options
 from cacsym.cli.progress import doing, working
+from cacsym.words import printable
 
 
 @options.takes_network
@@ -52,4 +53,4 @@ def distance(
 def _names(*paths: str) -> list[str]:
     """The files' names, or their paths if the names are the same, each on one line."""
     names = [basename(path) for path in paths]
-    return [n if n.isprintable() else ascii(n) for n in (paths if names[0] == names[1] else names)]
+    return list(map(printable, paths if names[0] == names[1] else names))

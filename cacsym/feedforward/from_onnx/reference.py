@@ -10,7 +10,7 @@ from onnx.reference import ReferenceEvaluator
 from onnx.reference.ops.op_pool_common import CommonPool
 
 from cacsym.feedforward.blame import blaming
-from cacsym.feedforward.comparison import Floats
+from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.from_onnx.graph import Graph
 
 

@@ -15,6 +15,7 @@ from cacsym.files.tensors.assembly import require_few_weights, tensor_array, wit
 from cacsym.files.text import Table
 from cacsym.files.weights import cut_flat, read_file
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
+from cacsym.words import counted
 
 
 def read_tensor_weights(weights: Any, network: TensorNetwork) -> TensorNetwork:
@@ -75,6 +76,6 @@ def unstack(array: Array, axes: int) -> list[Array]:
 
 def wrong_count(place: Place, expected: int, found: Sequence[Array]) -> InputError:
     return InputError(
-        f"{place}: expected {expected:,} array{'s' * (expected > 1)}, one for each tensor, "
+        f"{place}: expected {counted(expected, 'array')}, one for each tensor, "
         f"found {len(found):,}; numpy.savez(path, *arrays) writes them in order"
     )

@@ -10,3 +10,4 @@ WITNESS = (
     "The witness is one choice of weights at which the rank reaches the lower bound. A minor that "
     "is not 0 there is a nonzero polynomial in the weights, so almost no weights make it 0."
 )
+ARB = "Arb's ball arithmetic, in python-flint."

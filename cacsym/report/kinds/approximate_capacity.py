@@ -2,10 +2,10 @@
 
 from cacsym.certificate import ApproximateCapacity
 from cacsym.check import Errors
-from cacsym.report import circuits, rival
+from cacsym.report import circuits, given, rival
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import error_section, norm, weights_section
-from cacsym.report.outline import ARB
+from cacsym.report.errors import error_section, norm
+from cacsym.report.kinds import ARB
 
 TRUSTED = [ARB]
 
@@ -40,4 +40,4 @@ def findings(document: ApproximateCapacity, errors: Errors) -> Section:
 
 
 def sections(document: ApproximateCapacity) -> list[Section]:
-    return [circuits.network_section(document), weights_section(document)]
+    return [circuits.network_section(document), given.section(document)]

@@ -2,10 +2,10 @@
 
 from cacsym.certificate import ApproximateRank
 from cacsym.check import Errors
-from cacsym.report import circuits
+from cacsym.report import circuits, given
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.errors import error_section, norm, weights_section
-from cacsym.report.outline import ARB
+from cacsym.report.errors import error_section, norm
+from cacsym.report.kinds import ARB
 
 TRUSTED = [ARB]
 
@@ -29,4 +29,4 @@ def findings(document: ApproximateRank, errors: Errors) -> Section:
 
 
 def sections(document: ApproximateRank) -> list[Section]:
-    return [circuits.network_section(document), weights_section(document)]
+    return [circuits.network_section(document), given.section(document)]

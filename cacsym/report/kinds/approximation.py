@@ -4,18 +4,11 @@ from collections.abc import Iterator
 
 from cacsym.certificate import Approximation
 from cacsym.feedforward.expression import POWERS, parse
+from cacsym.kinds.numbers import rounded
 from cacsym.report import feedforward, formulas
-from cacsym.report.document import (
-    Block,
-    Drawn,
-    Figure,
-    Formula,
-    Section,
-    WordedClaim,
-    counted,
-    rounded,
-)
-from cacsym.report.outline import ARB
+from cacsym.report.document import Block, Drawn, Figure, Formula, Section, WordedClaim
+from cacsym.report.kinds import ARB
+from cacsym.words import counted
 
 #: A longer target is quoted and not typeset: it would not fit a line.
 MAX_OPERATIONS = 40

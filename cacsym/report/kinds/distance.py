@@ -1,9 +1,10 @@
 """The error of one network, relative to another."""
 
 from cacsym.certificate import Distance, Divergence
-from cacsym.report.document import Section, Table, WordedClaim, count
+from cacsym.report.document import Section, Table, WordedClaim
 from cacsym.report.errors import norm
-from cacsym.report.outline import ARB
+from cacsym.report.kinds import ARB
+from cacsym.words import count
 
 TRUSTED = [ARB]
 

@@ -2,8 +2,8 @@
 
 from cacsym.certificate import Divergence
 from cacsym.report.document import Section, WordedClaim
+from cacsym.report.kinds import ARB
 from cacsym.report.kinds.distance import networks_table
-from cacsym.report.outline import ARB
 
 TRUSTED = [ARB]
 _MEANINGS = {

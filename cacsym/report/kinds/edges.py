@@ -1,27 +1,18 @@
 """The width of each edge of a network's own tree, exactly or within an error."""
 
 from collections.abc import Iterator, Sequence
-from decimal import ROUND_CEILING, ROUND_FLOOR
 from itertools import groupby
 
 from cacsym.certificate import Edges
-from cacsym.check import Errors, Interval
+from cacsym.check import Errors
 from cacsym.compute.entropy import entropy
 from cacsym.engine.edges import with_edges
-from cacsym.report import circuits
-from cacsym.report.document import (
-    Block,
-    Drawn,
-    Figure,
-    Section,
-    Table,
-    WordedClaim,
-    count,
-    counted,
-    rounded,
-)
-from cacsym.report.errors import norm, weights_section
+from cacsym.kinds.numbers import outwards
+from cacsym.report import circuits, given
+from cacsym.report.document import Block, Drawn, Figure, Section, Table, WordedClaim
+from cacsym.report.errors import norm
 from cacsym.report.kinds import EXACTLY
+from cacsym.words import count, counted
 
 _LISTED = 200
 _RUNS = 6
@@ -38,10 +29,6 @@ _SHRINKS = "A bond between two tensors then shrinks to that size."
 _SPLITS = "Each matrix of the circuit then becomes two thin ones."
 
 
-def _size(document: Edges) -> str:
-    return "bond dimension" if document.parameters.tensor_network else "width"
-
-
 def claim(document: Edges) -> WordedClaim:
     proved, epsilon = document.claim, document.parameters.epsilon
     scope, explanation = circuits.SCOPES[proved.scope]
@@ -54,7 +41,7 @@ def claim(document: Edges) -> WordedClaim:
     has_bonds = document.parameters.tensor_network is not None
     meaning = [
         explanation,
-        _EDGE.format(_size(document)),
+        _EDGE.format(circuits.edge_size(document)),
         _TOGETHER.format(_SHRINKS if has_bonds else _SPLITS),
         EXACTLY if epsilon is None else norm(document),
     ]
@@ -72,7 +59,7 @@ def findings(document: Edges, errors: Errors) -> Section:
     rows, widths = [edge.rows for edge in edged.edges], list(map(edged.width, edged.edges))
     least = [int(edge.width_at_least) for edge in document.claim.edges]
     most = [int(edge.width_at_most) for edge in document.claim.edges]
-    size = _size(document)
+    size = circuits.edge_size(document)
     entropies = [entropy(spectrum.relative) for spectrum in errors.edges]
 
     def figures() -> Iterator[Figure]:
@@ -92,7 +79,7 @@ def findings(document: Edges, errors: Errors) -> Section:
         for number, each in enumerate(zip(widths[:_LISTED], least, most, strict=False))
     ]
     for line, interval in zip(lines, entropies, strict=False):
-        line += _outwards(interval)
+        line += outwards(*interval)
     head += ["Entropy from", "to"] if entropies else []
     words = (
         f"The tree has {counted(len(rows), 'edge')}. The table has each one's {size} in the "
@@ -110,11 +97,7 @@ def findings(document: Edges, errors: Errors) -> Section:
 
 
 def sections(document: Edges) -> list[Section]:
-    return [weights_section(document)] if document.evidence.weights else []
-
-
-def _outwards(interval: Interval) -> list[str]:
-    return [rounded(interval.low, 6, ROUND_FLOOR), rounded(interval.high, 6, ROUND_CEILING)]
+    return [given.section(document)] if document.evidence.weights else []
 
 
 def _in_runs(variables: Sequence[int]) -> str:

@@ -4,7 +4,7 @@ from cacsym.certificate import MixtureRank
 from cacsym.check import Errors
 from cacsym.report import circuits, distributions
 from cacsym.report.document import Section, WordedClaim
-from cacsym.report.outline import ARB
+from cacsym.report.kinds import ARB
 
 TRUSTED = [ARB]
 _NONNEGATIVE_RANK = (

@@ -9,17 +9,9 @@ from cacsym.certificate import Pieces
 from cacsym.certificate.feedforward import PiecesParameters
 from cacsym.errors import LimitError
 from cacsym.feedforward import FeedForward, Piece, linear_pieces
+from cacsym.kinds.numbers import short
 from cacsym.report import feedforward
-from cacsym.report.document import (
-    Block,
-    Drawn,
-    Figure,
-    Illustration,
-    Section,
-    Table,
-    WordedClaim,
-    short,
-)
+from cacsym.report.document import Block, Drawn, Figure, Illustration, Section, Table, WordedClaim
 from cacsym.report.kinds import EXACTLY
 
 MAX_PIECES = 8  #: that are listed

@@ -1,6 +1,6 @@
 """The target beside the network, and their difference, sampled in floating point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from math import inf
 
@@ -10,7 +10,8 @@ from markupsafe import Markup
 from cacsym.errors import LimitError
 from cacsym.feedforward import FeedForward
 from cacsym.feedforward.expression import Expression
-from cacsym.feedforward.samples import Floats, Samples
+from cacsym.feedforward.floats import Floats, activated
+from cacsym.feedforward.samples import Samples
 from cacsym.report.document import Figure
 from cacsym.report.pictures import BLUE, ORANGE, RED
 from cacsym.report.pictures.plots import Curve, draw_curves, draw_map
@@ -18,12 +19,6 @@ from cacsym.report.pictures.plots import Curve, draw_curves, draw_map
 MAX_UNITS = 20_000
 _GRID = 48  #: samples along each side of a map
 _BOX_ENDS = 2048  #: the most that a curve is sampled at
-_ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
-    "relu": lambda z: np.maximum(z, 0),
-    "linear": np.asarray,
-    "tanh": np.tanh,
-    "logistic": lambda z: (1 + np.tanh(z / 2)) / 2,
-}
 
 
 def approximation_figures(
@@ -72,7 +67,7 @@ def _outputs(network: FeedForward, points: Floats) -> Floats:
     with np.errstate(all="ignore"):
         for layer in network.layers:
             sums = points @ np.array(layer.weights, float).T + np.array(layer.biases, float)
-            points = _ACTIVATIONS[layer.activation](sums)
+            points = activated(sums, layer.activation)
     return points[:, 0]
 
 

@@ -17,10 +17,12 @@ from xml.etree.ElementTree import Element
 from markupsafe import Markup
 from matplotlib import rcParams
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
 
 from cacsym.report.pictures import INK, Plot, draw
 
@@ -48,6 +50,32 @@ def canvas(
     axes.tick_params(length=0, pad=5, labelsize=11, labelcolor=INK)
     axes.grid(False)
     return axes
+
+
+def plot_axes(across: str, up: str = "", width: int = 380) -> Axes:
+    """Axes for a plot of the usual height, with these labels and a grid."""
+    return label_axes(canvas(width, 268, (60, 42, width - 80, 194)), across, up)
+
+
+def label_axes(axes: Axes, across: str, up: str) -> Axes:
+    """Give a plot its labels and its grid."""
+    axes.set_xlabel(across, color=INK, fontsize=11)
+    axes.set_ylabel(up, color=INK, fontsize=11)
+    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
+    return axes
+
+
+def whole_marks(*sides: Axis) -> None:
+    """Mark these sides of a plot at round whole numbers."""
+    for side in sides:
+        side.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+
+
+def finished(axes: Axes, title: str) -> Plot:
+    """The plot as SVG, with its legend in one line above it."""
+    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
+    axes.legend(frameon=False, fontsize=12, labelcolor=INK, columnspacing=1.2, **place)
+    return svg(axes, title)
 
 
 def svg(axes: Axes, title: str) -> Plot:

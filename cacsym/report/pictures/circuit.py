@@ -12,9 +12,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cacsym.engine.steps import Step, postorder, upwards
-from cacsym.report.document import counted
 from cacsym.report.layers import bands, cut_readers
 from cacsym.report.pictures import CHARACTER, draw
+from cacsym.words import counted
 
 #: A network with more inputs, or more nodes above one another, is drawn by layer.
 MAX_INPUTS = 20

@@ -8,12 +8,10 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 
 from cacsym.check import Interval
 from cacsym.report.pictures import BLUE, GREY, INK, ORANGE
-from cacsym.report.pictures.canvas import canvas, svg
-from cacsym.report.pictures.spectra import finished, labelled_axes
+from cacsym.report.pictures.canvas import canvas, finished, plot_axes, svg, whole_marks
 from cacsym.report.pictures.tensors import Drawing
 
 _WIDTH, _MARGIN, _LEVEL = 720, 16, 46
@@ -60,7 +58,7 @@ def draw_tree(
     written = 0
     for edge in range(len(rows)):
         upper, lower = sorted((nodes[edge], nodes[parents[edge]]), key=lambda node: node.y)
-        thickness = 0.6 + min(4.0, pitch / 4) * most[edge] / max(most)
+        thickness = 0.6 + min(4.0, pitch / 4) * most[edge] / max(1, *most)
         xs, ys = (lower.x, lower.x, upper.x), (lower.y, upper.y, upper.y)
         axes.plot(xs[:2], ys[:2], color=BLUE, linewidth=thickness, solid_capstyle="butt")
         axes.plot(
@@ -155,7 +153,7 @@ def draw_widths(
     for values, name, colour, width in lines:
         _plot(axes, values, chain, color=colour, linewidth=width, markersize=width + 2, label=name)
     axes.set_ylim(0, 1.05 * max(widths))
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+    whole_marks(axes.yaxis)
     return finished(axes, f"The bounds on each edge's {size}")
 
 
@@ -169,7 +167,9 @@ def draw_entropies(entropies: Sequence[Interval], chain: bool) -> Markup:
 
 
 def _edge_axes(chain: bool, upwards: str) -> Axes:
-    return labelled_axes("edge, along the chain" if chain else "edge", upwards)
+    axes = plot_axes("edge, along the chain" if chain else "edge", upwards)
+    whole_marks(axes.xaxis)
+    return axes
 
 
 def _plot(axes: Axes, values: Sequence[float], chain: bool, **looks: Any) -> None:

@@ -6,16 +6,18 @@ from math import log
 from markupsafe import Markup
 from matplotlib.ticker import MaxNLocator
 
-from cacsym.report.pictures import BLUE, GREEN, INK, RED
-from cacsym.report.pictures.canvas import canvas, svg
-from cacsym.report.pictures.spectra import Answer
+from cacsym.report.pictures import BLUE, GREEN, RED
+from cacsym.report.pictures.canvas import finished, plot_axes
+from cacsym.report.pictures.spectra import ClaimedRange
 
 
-def draw_losses(noun: str, information: Fraction, allowed: Fraction, answer: Answer) -> Markup:
+def draw_losses(
+    noun: str, information: Fraction, allowed: Fraction, answer: ClaimedRange
+) -> Markup:
     """At a loss of D nats the width is at least exp(I - D), a straight line in logarithms."""
     nats = float(information)
     bits, end = nats / log(2), max(1.15 * nats, 0.01)
-    axes = canvas(420, 268, (60, 42, 340, 194))
+    axes = plot_axes("loss in nats", f"log₂ of the {noun}", 420)
     axes.fill_between([0, nats], [bits, 0], color=BLUE, alpha=0.15, linewidth=0)
     if allowed <= 4 * max(nats, 1):
         end = max(end, 1.15 * float(allowed))
@@ -26,17 +28,6 @@ def draw_losses(noun: str, information: Fraction, allowed: Fraction, answer: Ans
         axes.plot(float(allowed), answer.least.log2(), "o", color=GREEN, markersize=7)
     axes.text(end, top, f"answer: {answer} ", color=GREEN, fontsize=12, ha="right", va="center")
     axes.set(xlim=(-end / 40, end), ylim=(-top / 30, 1.05 * top))
-    axes.set_xlabel("loss in nats", color=INK, fontsize=11)
-    axes.set_ylabel(f"log₂ of the {noun}", color=INK, fontsize=11)
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
-    axes.legend(
-        frameon=False,
-        fontsize=12,
-        labelcolor=INK,
-        loc="lower center",
-        bbox_to_anchor=(0.5, 1),
-        ncols=2,
-    )
-    return svg(axes, f"The {noun} against the loss")
+    return finished(axes, f"The {noun} against the loss")

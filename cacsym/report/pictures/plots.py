@@ -9,10 +9,10 @@ from markupsafe import Markup
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
+from cacsym.kinds.numbers import rounded, short
 from cacsym.network.matrices import Matrix
-from cacsym.report.document import rounded, short
 from cacsym.report.pictures import BLUE, INK, ORANGE
-from cacsym.report.pictures.canvas import canvas, svg
+from cacsym.report.pictures.canvas import canvas, finished, plot_axes, svg
 
 Real = Fraction | float
 
@@ -47,7 +47,7 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
     across, across_note = _scale("Horizontal", [x for curve in curves for x in curve.x])
     up, up_note = _scale("Vertical", [y for curve in curves for y in curve.y])
     note = (across_note + up_note).strip()
-    axes = canvas(380, 268, (60, 42, 300, 194))
+    axes = plot_axes(note)
     for name, x, y, colour, width, style in curves:
         points = list(map(across, x)), list(map(up, y))
         axes.plot(*points, style, color=colour, linewidth=width, markersize=4, label=name)
@@ -55,15 +55,8 @@ def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
     for axis in axes.xaxis, axes.yaxis:
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(lambda mark, _: f"{mark:.7g}".replace("-", "−"))
-    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
-    axes.set_xlabel(note, color=INK, fontsize=min(11, 540 / max(1, len(note))))
-    place: dict[str, Any] = {
-        "loc": "lower center",
-        "bbox_to_anchor": (0.5, 1),
-        "ncols": len(curves),
-    }
-    axes.legend(frameon=False, fontsize=12, labelcolor=INK, **place)
-    return svg(axes, title)
+    axes.xaxis.label.set_fontsize(min(11, 540 / max(1, len(note))))
+    return finished(axes, title)
 
 
 def draw_map(

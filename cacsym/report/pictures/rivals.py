@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from markupsafe import Markup
-from matplotlib.ticker import MaxNLocator
 
 from cacsym.network.rival import Rival
 from cacsym.powers import Powers
 from cacsym.report.pictures import BLUE, GREY, INK, ORANGE, RED
-from cacsym.report.pictures.canvas import canvas, svg
+from cacsym.report.pictures.canvas import canvas, finished, plot_axes, svg, whole_marks
 
 #: Up to this many variables, each is named, and each edge has its bound beside it.
 _LABELLED = 24
@@ -64,7 +63,7 @@ def _middle(places: list[Any]) -> float:
 
 def draw_chain(edge: int, least: Powers, cuts: Mapping[int, Powers]) -> Markup:
     """Edge k has the first k + 1 variables on its left."""
-    axes = canvas(560, 268, (48, 42, 500, 194))
+    axes = plot_axes("variables before the edge", width=560)
     points = [(at + 1, cost.log2()) for at, cost in sorted(cuts.items())]
     style = "o-" if len(points) <= 64 else "-"
     axes.plot(
@@ -73,10 +72,5 @@ def draw_chain(edge: int, least: Powers, cuts: Mapping[int, Powers]) -> Markup:
     if least:
         axes.plot(edge + 1, least.log2(), "D", color=BLUE, label="log₂ of the width needed")
     axes.set_ylim(0, 1.08 * max(1, *(height for _, height in points)))
-    axes.set_xlabel("variables before the edge", color=INK, fontsize=11)
-    for axis in axes.xaxis, axes.yaxis:
-        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
-    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
-    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2}
-    axes.legend(frameon=False, fontsize=12, labelcolor=INK, **place)
-    return svg(axes, "The bounds along the chain")
+    whole_marks(axes.xaxis, axes.yaxis)
+    return finished(axes, "The bounds along the chain")

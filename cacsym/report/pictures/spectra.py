@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from cacsym.check import Interval
-from cacsym.kinds.numbers import DOWN, UP, log2
+from cacsym.kinds.numbers import DOWN, LARGE, UP, power_of_2
 from cacsym.powers import Powers
-from cacsym.report.pictures import BLUE, GREEN, INK, ORANGE, RED
-from cacsym.report.pictures.canvas import canvas, svg
+from cacsym.report.pictures import BLUE, GREEN, ORANGE, RED
+from cacsym.report.pictures.canvas import finished, plot_axes, whole_marks
 
 Reached = Sequence[tuple[Powers, Fraction]]
 #: Up to this many points, each has a marker.
@@ -22,7 +22,7 @@ _MARKED = 32
 _DECADES = 2
 
 
-class Answer(NamedTuple):
+class ClaimedRange(NamedTuple):
     """The claim's bounds on the rank or the width."""
 
     least: Powers
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 
 def _number(number: Powers, rounding: str) -> str:
-    return f"{int(number):,}" if number < 10**6 else f"2^{log2(number, rounding)}"
+    return f"{int(number):,}" if number < LARGE else power_of_2(number, rounding)
 
 
 def draw_errors(
@@ -53,10 +53,10 @@ def draw_errors(
     upper: Sequence[Interval],
     epsilon: Fraction,
     reached: Reached,
-    answer: Answer,
+    answer: ClaimedRange,
 ) -> Markup:
     """Plot bounds on the error at ranks 0, 1, ... to past the answer, and the widths reached."""
-    axes = labelled_axes(noun, "relative error")
+    axes = plot_axes(noun, "relative error")
     last, bottom = answer.last_shown(len(lower) - 1), _bottom(epsilon)
     lows, highs = [each.low for each in lower], [each.high for each in upper]
     _bounds(axes, lows[: last + 1], highs[: last + 1], 0, bottom)
@@ -67,8 +67,10 @@ def draw_errors(
     return finished(axes, f"The relative error against the {noun}")
 
 
-def draw_singular_values(values: Sequence[Interval], epsilon: Fraction, answer: Answer) -> Markup:
-    axes = labelled_axes("singular value, from the largest", "share of the norm")
+def draw_singular_values(
+    values: Sequence[Interval], epsilon: Fraction, answer: ClaimedRange
+) -> Markup:
+    axes = plot_axes("singular value, from the largest", "share of the norm")
     last = answer.last_shown(len(values))
     lows, highs = [each.low for each in values[:last]], [each.high for each in values[:last]]
     _bounds(axes, lows, highs, 1, _bottom(epsilon))
@@ -78,10 +80,10 @@ def draw_singular_values(values: Sequence[Interval], epsilon: Fraction, answer: 
 
 
 def draw_purity(
-    noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached, answer: Answer
+    noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached, answer: ClaimedRange
 ) -> Markup:
     """At rank Z the error is at least sqrt(1 - sqrt(Z P)), which falls within a few bits."""
-    axes, end = labelled_axes(f"log₂ of the {noun}", "relative error"), max(log2_inverse, 1e-9)
+    axes, end = plot_axes(f"log₂ of the {noun}", "relative error"), max(log2_inverse, 1e-9)
     least, most = answer.least.log2(), inf if answer.most is None else answer.most.log2()
     start = max(0.0, min(end - 8, least - 2))
     bits = [end - (end - start) * (step / 64) ** 2 for step in reversed(range(65))]
@@ -95,15 +97,6 @@ def draw_purity(
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.xaxis.set_major_formatter(lambda mark, _: f"{mark:.7g}")
     return finished(axes, f"The relative error against the {noun}")
-
-
-def labelled_axes(across: str, up: str) -> Axes:
-    axes = canvas(380, 268, (60, 42, 300, 194))
-    axes.set_xlabel(across, color=INK, fontsize=11)
-    axes.set_ylabel(up, color=INK, fontsize=11)
-    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
-    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
-    return axes
 
 
 def _bottom(epsilon: Fraction) -> int:
@@ -127,7 +120,8 @@ def _bounds(
             axes.plot(below[0], bottom, "v", color=colour, markersize=width + 4)
 
 
-def _mark_ranks(axes: Axes, answer: Answer, last: int) -> None:
+def _mark_ranks(axes: Axes, answer: ClaimedRange, last: int) -> None:
+    whole_marks(axes.xaxis)
     most = inf if answer.most is None else answer.most.at_most(2 * last)
     _mark(axes, str(answer), (answer.least.at_most(2 * last), most), (0, last))
 
@@ -163,9 +157,3 @@ def _powers_of_ten(axes: Axes) -> None:
     axes.set_yticks(
         marks, [f"{10.0**mark:g}".replace("e-0", "e-").replace("-", "−") for mark in marks]
     )
-
-
-def finished(axes: Axes, title: str) -> Markup:
-    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 3}
-    axes.legend(frameon=False, fontsize=12, labelcolor=INK, columnspacing=1.2, **place)
-    return svg(axes, title)

@@ -13,9 +13,9 @@ from cacsym.certificate.evidence import PathRow
 from cacsym.network.partition import COLUMN, ROW, Partition
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
-from cacsym.report.document import count, counted
 from cacsym.report.pictures import draw
 from cacsym.report.pictures.placement import Placement, place
+from cacsym.words import count, counted
 
 _WIDTH, _HEIGHT = 720, 720
 _LONGEST_BOND, _LONGEST_PITCH = 92, 52

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, NullLocator
+from matplotlib.ticker import NullLocator
 
+from cacsym.kinds.numbers import rounded
 from cacsym.powers import Powers
-from cacsym.report.document import rounded
 from cacsym.report.pictures import BLUE, GREY, INK, ORANGE, PATH_COLOURS, RED
-from cacsym.report.pictures.canvas import canvas
+from cacsym.report.pictures.canvas import canvas, label_axes, whole_marks
 
 _COLOURS = (BLUE, ORANGE, *PATH_COLOURS, RED, GREY)
 _MARKERS = "osD^vP*"  #: one fewer than the colours, so that 56 models look different
@@ -71,11 +71,9 @@ def _draw(axes: Axes, panel: Panel) -> None:
         axes.yaxis.set_major_formatter(lambda mark, _: f"{mark:,.10g}")
         axes.yaxis.set_minor_locator(NullLocator())
     else:
-        axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+        whole_marks(axes.yaxis)
         axes.set_ylim(bottom=0)
-    axes.set_xlabel(panel.across, color=INK, fontsize=11)
-    axes.set_ylabel(panel.up if is_plain else f"log₂ of the {panel.up}", color=INK, fontsize=11)
-    axes.grid(True, color="#888", alpha=0.3, linewidth=0.8)
+    label_axes(axes, panel.across, panel.up if is_plain else f"log₂ of the {panel.up}")
     place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.2)}
     columns = 2 if max(map(len, names)) <= 20 else 1
     legend = axes.legend(
