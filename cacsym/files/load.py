@@ -189,6 +189,19 @@ def is_spelled_out(text: str) -> bool:
     return is_einsum(text) or text.startswith(_BOLTZMANN)
 
 
+def is_quad_graph(source: object) -> bool:
+    """Whether this is the file of a region graph in which some region has several partitions.
+
+    The file must be one that `load_network` has read. A pipe cannot be read again, and is not one.
+    """
+    if not isinstance(source, str | os.PathLike) or not os.path.isfile(source):
+        return False
+    data, name = read_bytes(source), os.fspath(source)
+    document = {} if is_safetensors(data) else parse_json(decode(data, name), name)
+    regions = [str(partition["output"]) for partition in document.get("graph", ())]
+    return len(set(regions)) < len(regions)
+
+
 def _flag(value: object, name: str) -> bool:
     if str(value) not in ("True", "False") or isinstance(value, str):  # NumPy has its own bool
         raise unexpected(name, "true or false", value)

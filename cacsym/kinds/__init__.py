@@ -12,8 +12,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cacsym.kinds import planners, summaries
+from cacsym.kinds.line import fitted
 from cacsym.kinds.planners import ANY_WEIGHTS, SHAPE
-from cacsym.kinds.summaries import Summary, caution, rounds_exponentials
+from cacsym.kinds.summaries import UNTIED, Summary, caution, rounds_exponentials
 
 if TYPE_CHECKING:
     from cacsym.certificate import Document, Plan
@@ -47,23 +48,39 @@ def _shape(about: CircuitParameters) -> Network | TensorNetwork:
     return Network(root, bool(about.shared_weights))
 
 
-def answer(document: Document, **known: Any) -> Summary:
+def answer(
+    document: Document, source: object = None, generic: bool = False, **known: Any
+) -> Summary:
     """The kind's summary of a verified document.
 
-    `known` is what only a command knows: the `names` of two networks, or the `result` that it made.
+    The other arguments are what only a command knows: the network's `source` and `generic`, as
+    `load_network` takes them; the `names` of two networks; or the `result` that it made.
     """
     from cacsym.certificate import kind_of
 
     summary = KINDS[kind_of(document)].summary(document, **known)
     if rounds_exponentials(document):
-        caption = f"{summary.caption}{ROUNDING}"
-        summary = summary._replace(caption=caption)
+        summary = summary._replace(caption=f"{summary.caption}{ROUNDING}", is_rounded=True)
+    if _unties(document, source, generic):
+        scope, colon, bounds = summary.words.partition(":")
+        words = fitted([f"{scope}, entries untied", "for almost all arrays"], colon + bounds)
+        return summary._replace(words=words, caution=UNTIED, is_untied=True)
     warning = caution(document)
     return summary._replace(caution=warning and f"{warning} {summary.caution}".strip())
 
 
-def summarize(document: Document) -> Summary:
-    """The answer of a verified document, with what that says of its network."""
+def _unties(document: Document, source: object, generic: bool) -> bool:
+    """Whether the claim's network may have free entries where the user's model has none."""
+    from cacsym.files.load import is_quad_graph
+
+    if document.claim.scope != "almost-all-weights":
+        return False
+    has_tensors = getattr(document.parameters, "tensor_network", None) is not None
+    return generic or (has_tensors and is_quad_graph(source))
+
+
+def summarize(document: Document, source: object = None, generic: bool = False) -> Summary:
+    """As `answer`, with the fields that tables need: `weight_count`, `defaults` and `error`."""
     from cacsym.certificate import Approximation, Pieces
     from cacsym.network.tensor_network import weight_count
 
@@ -80,7 +97,8 @@ def summarize(document: Document) -> Summary:
     known = {key: value for key, value in defaults.items() if value is not None}
     asked = document.parameters
     error = getattr(asked, "epsilon", None) or getattr(asked, "nats", None) or Fraction(0)
-    return answer(document)._replace(weight_count=count, defaults=known, error=error)
+    summary = answer(document, source, generic)
+    return summary._replace(weight_count=count, defaults=known, error=error)
 
 
 KINDS = {

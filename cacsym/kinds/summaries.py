@@ -36,6 +36,12 @@ _TO_LOSE = (
     "to lose at most that many nats of log-likelihood against each network's distribution, for "
     "given weights"
 )
+#: What a claim for almost all weights does not say about the user's own model.
+UNTIED = (
+    "Almost all weights leave every entry of every array free. If the model ties entries together "
+    "or holds some at zero, as a quad graph, a belief network or a PSDD does, then an upper bound "
+    "holds for it, but a lower bound may not."
+)
 #: For each norm: the error in short, and in full.
 _ERRORS = {
     None: ("largest error", "largest error"),
@@ -55,6 +61,8 @@ class Summary(NamedTuple):
     defaults: Mapping[str, bool | int | str] = {}  #: keys that a set may leave to cacsym or a file
     caution: str = ""  #: against reading more into the claim than it says
     error: Fraction = Fraction(0)  #: the epsilon or the nats that the claim allows
+    is_rounded: bool = False  #: whether it is about rounded exponentials
+    is_untied: bool = False  #: whether it frees entries that the user's model may tie together
 
 
 def has_exponentials(document: Document) -> bool:

@@ -27,7 +27,9 @@ SCOPES = {
     "almost-all-weights": (
         "for almost all weights",
         "Almost all means all real weights outside a set of measure zero. One particular network, "
-        "such as a trained one, may lie in that set.",
+        "such as a trained one, may lie in that set. So may a whole model that ties the entries of "
+        "an array together or holds some at zero, as a quad graph, a belief network or a PSDD "
+        "does: an upper bound holds for it, but a lower bound may not.",
     ),
     "given-weights": (
         "for the given weights",

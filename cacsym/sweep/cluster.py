@@ -20,7 +20,7 @@ CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
 _PART_BYTES = 8_000_000  # Dask warns about a task of over 10 MB
 
-#: A Dask worker may run several threads, and `perform` catches the warnings of the whole process.
+#: A Dask worker may run several threads. They would share one core, and each need a set's memory.
 _ONE_AT_A_TIME = Lock()
 
 

@@ -17,7 +17,7 @@ _FAILURES = {1: "no-proof", 2: "error", 3: "over-limit", 4: "fault"}
 
 @dataclass(frozen=True)
 class Job:
-    """`present` is the text of the file that is there now, if any."""
+    """One set to judge or prove. `present` is the text of its file, if there is one."""
 
     kind: str
     options: Options
@@ -27,7 +27,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Answer:
-    """`text` is a verified certificate that is yet to be written."""
+    """What became of a job. `text` is a verified certificate that is yet to be written."""
 
     status: str
     exit_code: int
@@ -51,17 +51,18 @@ def perform(job: Job) -> Answer:
     """Judge the present file, and prove the set unless that file is up to date."""
     try:
         parameters, prove = KINDS[job.kind].plan(job.options)
-        answer = _judge(job.present, job.kind, parameters, bool(job.options.get("formal")))
+        answer = _judge(job, parameters)
         if answer.exit_code and not job.check_only:
             certificate = prove()
-            answer = _success("built", certificate, certificate.text)
+            answer = _success(job, "built", certificate, certificate.text)
     except Exception as error:
         answer = failure(error)
     return answer
 
 
-def _judge(text: str | None, kind: str, parameters: Part, formal: bool) -> Answer:
-    if text is None:
+def _judge(job: Job, parameters: Part) -> Answer:
+    """Whether the present file is a verified certificate with these parameters, or why not."""
+    if (text := job.present) is None:
         return Answer("missing", 1, "build without --check to write it")
     try:
         certificate = Certificate(text, check.check_text(text).statement)
@@ -69,14 +70,15 @@ def _judge(text: str | None, kind: str, parameters: Part, formal: bool) -> Answe
         return refusal(reason)
     if type(certificate.document.parameters) is not type(parameters):  # `against` changes the kind
         found = kind_of(certificate.document)
-        return Answer("stale", 1, f"its kind is {found}, and the manifest's is {kind}")
+        return Answer("stale", 1, f"its kind is {found}, and the manifest's is {job.kind}")
     if differing := differences(certificate.document.parameters, parameters):
         return Answer("stale", 1, f"differs from the manifest in {', '.join(differing)}")
-    if formal and (rule := uncovered_rule(certificate.document)):
+    if job.options.get("formal") and (rule := uncovered_rule(certificate.document)):
         return Answer("stale", 1, f"the formal checker does not cover its rule {rule}")
-    return _success("up-to-date", certificate)
+    return _success(job, "up-to-date", certificate)
 
 
-def _success(status: str, certificate: Certificate, text: str | None = None) -> Answer:
-    summary = summarize(certificate.document)
+def _success(job: Job, status: str, certificate: Certificate, text: str | None = None) -> Answer:
+    source, generic = job.options.get("network"), bool(job.options.get("generic"))
+    summary = summarize(certificate.document, source, generic)
     return Answer(status, 0, certificate.statement, certificate.claim, summary, text)

@@ -1,7 +1,8 @@
 """The keys of a parameter set, and the type of each. The provers judge the values."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
 from pathlib import Path
@@ -157,3 +158,10 @@ def spell(value: Value) -> str:
     if isinstance(value, Path):
         return value.as_posix()
     return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def short_names(sets: Iterable[Mapping[str, Value]]) -> dict[Path, str]:
+    """Each input file's name, or its whole path if the name could be another's, or a keyword."""
+    files = {value for each in sets for value in each.values() if isinstance(value, Path)}
+    uses = Counter(file.name for file in files)
+    return {f: f.name if uses[f.name] == 1 and f.suffix else spell(f) for f in files}

@@ -58,6 +58,11 @@ class Outcome:
             numbers["weight_count"] = str(self.weight_count)
         return {name: Powers.parse(number).log2() for name, number in numbers.items()}
 
+    def bounds(self, quantity: str) -> tuple[Powers, Powers | None]:
+        """A verified set's lower bound on its width or rank, and the upper one if it has one."""
+        least, most = self.claim[f"{quantity}_at_least"], self.claim.get(f"{quantity}_at_most")
+        return Powers.parse(least), None if most is None else Powers.parse(most)
+
 
 def gravest(codes: Iterable[int]) -> int:
     """The exit code of a whole sweep.

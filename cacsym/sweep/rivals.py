@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.kinds.numbers import exactly
-from cacsym.powers import Powers
-from cacsym.sweep.keys import Value, spell
+from cacsym.sweep.keys import Value, short_names, spell
 
 if TYPE_CHECKING:
     from cacsym.sweep.outcomes import Outcome
@@ -29,12 +27,10 @@ class RivalRow(NamedTuple):
 def rival_table(outcomes: Sequence[Outcome]) -> tuple[list[str], list[RivalRow]]:
     """The rivals' names and the rows. There are none unless the sets have several rivals."""
     sets = [outcome for outcome in outcomes if "against" in outcome.options]
-    files = {value for each in sets for value in each.options.values() if isinstance(value, Path)}
-    names = Counter(file.name for file in files)
+    names = short_names(each.options for each in sets)
 
     def shown(value: Value) -> str:
-        is_unique = isinstance(value, Path) and names[value.name] == 1 and bool(value.suffix)
-        return Path(spell(value)).name if is_unique else spell(value)
+        return names[value] if isinstance(value, Path) else spell(value)
 
     rows: dict[str, dict[str, Outcome]] = {}
     for each in sets:
@@ -58,15 +54,14 @@ def rival_table(outcomes: Sequence[Outcome]) -> tuple[list[str], list[RivalRow]]
 
 
 def _scope(outcome: Outcome) -> str:
-    rounded = ", exponentials rounded" * ("exponentials rounded" in outcome.message)
+    rounded = ", exponentials rounded" * outcome.summary.is_rounded
     return f"{outcome.claim['for'].replace('-', ' ')}{rounded}"
 
 
 def _width(outcome: Outcome) -> str:
     if not outcome.claim:
         return outcome.status
-    least = Powers.parse(outcome.claim["width_at_least"])
-    if "width_at_most" not in outcome.claim:
+    least, most = outcome.bounds("width")
+    if most is None:
         return f">= {exactly(least)}"
-    most = Powers.parse(outcome.claim["width_at_most"])
     return exactly(least) if least == most else f"{exactly(least)} to {exactly(most)}"

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from cacsym.powers import Powers
 from cacsym.sweep.outcomes import Outcome
 
 #: The kinds of a manifest that bound a width or a rank at an error, each with its exact kind.
@@ -38,12 +37,6 @@ class Tradeoff(NamedTuple):
     @property
     def outcomes(self) -> list[Outcome]:
         return [outcome for row in self.rows for outcome in row.values()]
-
-    def bounds(self, outcome: Outcome) -> tuple[Powers, Powers | None]:
-        """The lower bound of a verified set, and its upper bound if it has one."""
-        most = outcome.claim.get(f"{self.quantity}_at_most")
-        least = Powers.parse(outcome.claim[f"{self.quantity}_at_least"])
-        return least, None if most is None else Powers.parse(most)
 
 
 def measure_of(kind: str, options: Mapping[str, Any]) -> str | None:

@@ -67,8 +67,9 @@ def test_the_line_fits_with_the_longest_numbers(name):
         if getattr(document.parameters, key, None)
     }
     claim, parameters = replace(document.claim, **bounds), replace(document.parameters, **asked)
-    line = answer(replace(document, claim=claim, parameters=parameters)).words
-    assert len(line) <= 100
+    document = replace(document, claim=claim, parameters=parameters)
+    line = answer(document).words
+    assert max(len(line), len(answer(document, generic=True).words)) <= 100
     assert "2^(4.57e19)" in line
     assert not re.search(r"%|\d nat", line)  # a rounded error would make another claim
 

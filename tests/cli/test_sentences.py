@@ -3,8 +3,8 @@
 import re
 
 import cacsym
-from cacsym.cli.tables import as_latex
 from cacsym.network import tensors_from_net
+from cacsym.sweep.latex import as_latex
 from cacsym.sweep.outcomes import as_csv
 from tests.report.samples import words
 

@@ -65,6 +65,25 @@ def test_generic_gives_the_certificate_of_the_bare_architecture(cli, tmp_path):
     assert generic.path.read_text() == bare
 
 
+def test_answers_say_when_entries_that_a_model_ties_are_free(cli, data, tmp_path):
+    cacsym.save_network(cacsym.belief_network([[[1], [2]], [[3]]]), belief := tmp_path / "b.json")
+    quad, tree = (data / f"region-graphs/quad-{name}-4x4.json" for name in ("graph", "tree"))
+    for arguments, is_untied in (
+        ([belief, "--generic"], True),
+        ([belief], False),
+        ([quad, "--width", "2"], True),
+        ([tree, "--width", "2", "--layer", "tucker"], False),
+    ):
+        out = cli("rank", *arguments, "--rows", "0").out
+        assert out.startswith("for almost all weights, entries untied: matricization") == is_untied
+        assert ("a lower bound may not" in out) == is_untied
+    (manifest := tmp_path / "sweep.toml").write_text(
+        f"[[set]]\nkind='rank'\nnetwork='{quad.as_posix()}'\nwidth=2\nrows=[0]"
+    )
+    assert "entries untied" in cli("build", manifest, "--latex", tmp_path / "t.tex").out
+    assert "a lower bound may not" in (tmp_path / "t.tex").read_text()
+
+
 def test_a_quad_graph_has_a_full_tensor_for_each_four_quadrants(data):
     path = data / "region-graphs/quad-graph-4x4.json"
     network = load_network(path, width=3, input_size=2)

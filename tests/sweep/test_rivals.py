@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 
 from cacsym import build
-from cacsym.cli.tables import as_latex
+from cacsym.sweep.latex import as_latex
 from cacsym.sweep.outcomes import as_csv, table
 
 GRAPHS = Path(__file__).parents[1] / "data/region-graphs"

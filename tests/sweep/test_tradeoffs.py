@@ -6,10 +6,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from cacsym.cli.tables import as_latex
 from cacsym.kinds.summaries import Summary
 from cacsym.powers import Powers
 from cacsym.sweep import Outcome
+from cacsym.sweep.latex import as_latex
 from tests.report.tex import paper, typeset
 
 pytestmark = pytest.mark.usefixtures("in_process")

@@ -119,14 +119,14 @@ def _save_csv(outcomes: Sequence["Outcome"], path: str) -> None:
 
 def _save_plot(outcomes: Sequence["Outcome"], path: str) -> None:
     with working("Drawing the plot"):
-        from cacsym.cli.tables import save_curves
+        from cacsym.sweep.curves import save_curves
 
         save_curves(outcomes, path)
 
 
 def _save_latex(outcomes: Sequence["Outcome"], path: str) -> None:
     with working("Writing the tables"):
-        from cacsym.cli.tables import as_latex
+        from cacsym.sweep.latex import as_latex
 
         text = as_latex(outcomes)
     options.write(text, path)

@@ -59,4 +59,4 @@ def certify(
             is_shallow and epsilon is None and nats is None and isinstance(network, cacsym.Network)
         )
         reasons = cacsym.diagnose(network) if diagnosable else []
-    options.announce(certificate, output, *reasons)
+    options.announce(certificate, output, *reasons, source=named["source"], generic=generic)

@@ -51,4 +51,4 @@ def rank(
         reasons = []
         if epsilon is None and nats is None and isinstance(network, cacsym.Network):
             reasons = cacsym.diagnose(network)
-    options.announce(certificate, output, *reasons)
+    options.announce(certificate, output, *reasons, source=named["source"], generic=generic)
