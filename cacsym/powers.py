@@ -127,7 +127,10 @@ def _coprime(number: Powers) -> Powers:
 
 
 def _sign_of_logarithm(number: Powers) -> int:
-    """Ball arithmetic at ever higher precision, which ends unless the number is 1."""
+    """-1, 0 or 1, as the number is below, equal to or above 1.
+
+    Balls of ever higher precision decide it. That ends, since 1 has no coprime factors.
+    """
     from flint import arb
 
     factors, bits = _coprime(number).factors, 128

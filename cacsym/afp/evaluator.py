@@ -196,7 +196,7 @@ class Evaluator:
         return self._function(Function(clauses), declared.scope, frozenset())({})
 
     def _remembered(self, declared: Declaration, run: Callable[..., Value]) -> Callable[..., Value]:
-        """Calls on the very same objects run once, which keeps 2^64 inputs small."""
+        """`run`, cached by its arguments' identity, so that 2^64 inputs take little work."""
         results: dict[object, tuple[Value, object]] = {}
 
         def remembered(*arguments: Value) -> Value:

@@ -118,7 +118,7 @@ def _verified(sources: Iterable[Exportable]) -> Iterator[tuple[str, Certificate,
 
 
 def _name(case: Case) -> str:
-    """Distinct for distinct parameters, so that one session holds any number of them."""
+    """The theory's name. Distinct parameters get distinct names, so one session holds them all."""
     rs = "_".join(map(str, case.rs))
     if len(rs) > 40:
         rs = f"depth_{len(case.rs) - 2}_{sha256(rs.encode()).hexdigest()[:8]}"

@@ -84,7 +84,7 @@ def _listed(root: Path) -> list[str]:
 
 
 def _root(theories: list[str]) -> str:
-    """The session is named after its theories, so that several folders can be built together."""
+    """The text of `ROOT`. It names the session after its theories, so folders do not clash."""
     lines = "".join(f"    {name}\n" for name in theories)
     digest = sha256(lines.encode()).hexdigest()[:8]
     session = theories[0] if len(theories) == 1 else f"Capacities_{digest}"
@@ -92,7 +92,7 @@ def _root(theories: list[str]) -> str:
 
 
 def _text(path: Path) -> str:
-    """One character for each byte. Only ASCII is looked for."""
+    """The file as Latin-1, which never fails to decode. Only ASCII is looked for in it."""
     try:
         return path.read_text("latin-1")
     except OSError as error:

@@ -53,7 +53,7 @@ INPUTS: dict[str, Callable[[Any], Iterable[str | Path]]] = {
 
 
 class Guarded(TyperCommand):
-    """The class of every command."""
+    """A command that first tests its output files: each must be writable, and no input."""
 
     def invoke(self, ctx: Any) -> Any:
         outputs, inputs = {}, []

@@ -14,7 +14,7 @@ from typing import Any, TextIO
 
 
 class _Forgiving(io.FileIO):
-    """Drops what nobody reads. Unless it is `quiet`, it raises other errors, but only once."""
+    """A stream that drops what nobody reads. Unless `quiet`, it raises the first other error."""
 
     quiet = False
 

@@ -13,7 +13,7 @@ from cacsym.words import printable
 JUnit = Annotated[
     str | None, Option("--junit", metavar="FILE", help="Also write the results as JUnit XML.")
 ]
-Summary = Annotated[
+SummaryFile = Annotated[
     str | None, Option("--summary", metavar="FILE", help="Also write a summary in Markdown.")
 ]
 

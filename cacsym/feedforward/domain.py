@@ -32,7 +32,10 @@ def compared(expression: Expression, norm: str) -> list[Expression]:
 
 
 def require_in_space(expression: Expression, norm: str, budget: Meter) -> None:
-    """It must be bounded; continuous too unless the norm is a mean; and for C1, differentiable."""
+    """Raise unless the expression is in the norm's space.
+
+    It must be bounded; continuous too, unless the norm is a mean; and for C1, differentiable.
+    """
     if failure := _first_failure(expression, budget, jumps=norm in POWERS):
         error, where = failure
         if error.rule == JUMP:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cacsym.feedforward.fitting import Fit, Problem
+from cacsym.feedforward.fitting import Candidate, Problem
 from cacsym.feedforward.floats import Floats
 
 MAX_UNITS = 200
@@ -19,8 +19,8 @@ _GRID = 2**16  # hidden weights are rounded to short fractions
 _STEEPEST = 7  # a candidate's weights are at most 2 to this power
 
 
-def greedy_descent(problem: Problem) -> Iterator[Fit]:
-    """The widths go 1, 2, 3, ... and later grow by a quarter each round."""
+def greedy_descent(problem: Problem) -> Iterator[Candidate]:
+    """Ever wider fits. The widths go 1, 2, 3, ..., and later grow by a quarter each round."""
     hidden = np.empty((0, problem.samples.dimension + 1))
     top = problem.best_top(hidden)
     while len(hidden) < MAX_UNITS:

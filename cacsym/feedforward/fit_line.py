@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from cacsym.feedforward.fitting import Fit, Problem
+from cacsym.feedforward.fitting import Candidate, Problem
 from cacsym.feedforward.floats import Floats
 from cacsym.feedforward.network import FeedForward, Layer
 
@@ -17,7 +17,7 @@ _FINEST_CELL = 2.0**-48
 _STEEPNESS = 0.5  # gentler sigmoids suit smooth targets, and steeper ones kinks
 
 
-def sigmoid_ladder(problem: Problem) -> Iterator[Fit]:
+def sigmoid_ladder(problem: Problem) -> Iterator[Candidate]:
     """Halve the cells of [0, 1] that fit worst. Every cell ever made keeps a sigmoid as wide."""
     samples, edges = problem.samples, np.array([0.0, 1.0])
     starts, widths = np.array([0.0]), np.array([1.0])
@@ -35,7 +35,7 @@ def sigmoid_ladder(problem: Problem) -> Iterator[Fit]:
         edges = np.union1d(edges, starts)
 
 
-def relu_chords(problem: Problem) -> Iterator[Fit]:
+def relu_chords(problem: Problem) -> Iterator[Candidate]:
     """Interpolate, and put a new knot at the worst sample under each chord that strays."""
     samples = problem.samples
     knots = fresh = np.array([0.0, 1.0])
@@ -51,7 +51,7 @@ def relu_chords(problem: Problem) -> Iterator[Fit]:
         heights = samples.at(knots[:, None])
         exact = [Fraction(height) + samples.offset for height in heights]
         network = _interpolant(knots, exact, problem.rounding_step(len(knots)))
-        yield Fit(network, partial(residuals, knots, heights))
+        yield Candidate(network, partial(residuals, knots, heights))
         errors, places = _worst_in_cells(problem, knots, residuals(knots, heights))
         tolerated = max(0 if problem.power else problem.goal, errors.max() / 4)
         fresh = np.setdiff1d(places[errors > tolerated], knots)

@@ -16,7 +16,7 @@ _REWEIGHTINGS = 4
 _FLOAT_OPERATIONS_A_STEP = 10_000
 
 
-class Fit(NamedTuple):
+class Candidate(NamedTuple):
     """A network, and a way to get its errors on the samples, which keep growing."""
 
     network: FeedForward
@@ -70,9 +70,10 @@ class Problem(NamedTuple):
         return self.samples.values - self.features(hidden) @ top
 
     def best_top(self, hidden: Floats) -> Floats:
-        """Lawson's reweighting takes least squares towards the least largest error.
+        """The top layer's weights and bias that fit best, for this hidden layer.
 
-        A slight ridge keeps the weights small, and so the enclosures tight.
+        Lawson's reweighting takes least squares towards the least largest error. A slight ridge
+        keeps the weights small, and so the enclosures tight.
         """
         features, values = self.features(hidden), self.samples.values
         ridge = np.eye(len(hidden), len(hidden) + 1) * self.decay
@@ -89,14 +90,14 @@ class Problem(NamedTuple):
 
     @property
     def decay(self) -> float:
-        """A top weight of 100 times the target's spread counts as an error of `goal`."""
+        """The ridge's strength: a top weight of 100 times the target's spread counts as `goal`."""
         return self.goal / (100 * max(float(np.ptp(self.samples.values)), self.goal))
 
     def rounding_step(self, gain: float) -> Fraction:
         """A power of two that stays far below the goal when an error in it grows `gain` times."""
         return Fraction(2) ** floor(log2(self.goal / (64 * gain)))
 
-    def fit(self, hidden: Floats, top: Floats) -> Fit:
+    def fit(self, hidden: Floats, top: Floats) -> Candidate:
         """Round the top layer too finely to matter. The hidden layer is taken as it is."""
         step = self.rounding_step(len(top) * float(abs(self.features(hidden)).max()))
         exact = [*map(Fraction, top[:-1]), Fraction(top[-1]) + self.samples.offset]
@@ -105,4 +106,4 @@ class Problem(NamedTuple):
         if self.activation == "logistic":
             rows, outer, bias = 2 * hidden, [2 * v for v in outer], bias - sum(outer)
         layers = Layer(rows[:, :-1], rows[:, -1], self.activation), Layer([outer], [bias], "linear")
-        return Fit(FeedForward(layers), lambda: self.residuals(hidden, top))
+        return Candidate(FeedForward(layers), lambda: self.residuals(hidden, top))

@@ -136,7 +136,7 @@ def _apply(lowering: Lowering, name: str, layer: Any, x: Forms) -> Forms:
 
 
 def _weights(layer: Any, x: Forms) -> tuple[Numbers, Numbers | None]:
-    """Some hooks compute the weights before each call, so the layer first runs on no inputs."""
+    """The layer's weights and bias. It first runs on no inputs, since a hook may compute them."""
     torch = import_module("torch")
     layer(torch.zeros((0, *x.shape[1:]), dtype=torch.float64))
     return (
@@ -154,7 +154,7 @@ def _softmax_axis(layer: Any, x: Forms) -> int:
 
 
 def _window(layer: Any, kernel: Sequence[int]) -> Window:
-    """A pool without a stride steps by its kernel."""
+    """How the layer's kernel slides. A pool without a stride steps by its kernel."""
     axes = len(kernel)
     strides = _each(layer.stride, axes) if np.size(layer.stride) else kernel
     dilations = _each(getattr(layer, "dilation", 1), axes)
@@ -168,5 +168,5 @@ def _window(layer: Any, kernel: Sequence[int]) -> Window:
 
 
 def _each(sizes: Any, axes: int) -> list[int]:
-    """One size, alone or in a list, serves for every axis."""
+    """A size for each axis. One size, alone or in a list, serves for all."""
     return list(map(index, np.broadcast_to(sizes, axes)))

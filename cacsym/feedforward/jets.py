@@ -174,7 +174,10 @@ class Frame:
 
 
 def enclose(box: Box, *expressions: Expression) -> tuple[Frame, list[Jet]]:
-    """Anchor at the middle; failing that, on the domain's faces, as sqrt(x - x^2) needs."""
+    """Each expression's jet on the box, with the frame that they share.
+
+    The anchor is the box's middle or, if that fails, on the domain's faces, as sqrt(x - x^2) needs.
+    """
 
     def about(anchor: Point) -> tuple[Frame, list[Jet]]:
         frame = Frame(box, anchor)

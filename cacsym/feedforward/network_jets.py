@@ -15,10 +15,10 @@ Balls = NDArray[np.object_]
 
 
 class NetworkJets:
-    """A stack of arrays goes through the layers. The last axis is that of the units.
+    """Encloses a network with one output on a box, by passing a stack of arrays through it.
 
-    Its rows are the values at the anchor and the gradient on the box. For a smooth network the
-    gradient at the anchor and the Hessian on the box follow.
+    The last axis is that of the units. The rows are the values at the anchor and the gradient on
+    the box. For a smooth network, the gradient at the anchor and the Hessian on the box follow.
     """
 
     def __init__(self, network: FeedForward) -> None:

@@ -184,7 +184,7 @@ def plan_pieces(
     epsilon: object = None,
     found: Sequence[Piece] | None = None,
 ) -> Plan:
-    """`found` is for a caller that has the pieces already. The checker counts them again."""
+    """As `pieces`, but it proves nothing yet. `found` has the pieces, if the caller knows them."""
     given = load_feedforward(network)
     first, last = read_segment(given, y, start, end)
     plain = [*first, *last] == [0, 1]
@@ -204,7 +204,7 @@ def plan_pieces(
 
 
 def _in_certificate(network: FeedForward) -> parts.DenseNetwork:
-    """The network itself is a parameter, so a changed weight makes a certificate stale."""
+    """The network as a certificate holds it. Raises if it has too many weights for that."""
     weights = sum(len(layer.biases) * (len(layer.weights[0]) + 1) for layer in network.layers)
     if weights > limits.MAX_FEEDFORWARD_WEIGHTS:
         raise LimitError(

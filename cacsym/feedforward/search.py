@@ -11,7 +11,7 @@ from cacsym.feedforward.domain import require_in_space
 from cacsym.feedforward.expression import POWERS, Expression
 from cacsym.feedforward.fit_cube import greedy_descent
 from cacsym.feedforward.fit_line import relu_chords, sigmoid_ladder
-from cacsym.feedforward.fitting import Fit, Problem
+from cacsym.feedforward.fitting import Candidate, Problem
 from cacsym.feedforward.network import FeedForward, Layer
 from cacsym.feedforward.samples import Samples
 from cacsym.feedforward.spans import PRECISION
@@ -55,9 +55,9 @@ def search(
 
 def _fit_and_cover(
     problem: Problem, tolerance: float, norm: str
-) -> tuple[Covering | None, list[Fit]]:
+) -> tuple[Covering | None, list[Candidate]]:
     """The first covering that finds no bad point, finished or not, and the fits that failed."""
-    failed: list[Fit] = []
+    failed: list[Candidate] = []
     target = problem.samples.expression
     on_a_line = relu_chords if problem.activation == "relu" else sigmoid_ladder
     for fit in on_a_line(problem) if problem.samples.dimension == 1 else greedy_descent(problem):

@@ -115,7 +115,7 @@ def _knots(network: FeedForward, start: Point, end: Point) -> list[Knot]:
 
 
 def _has_short_denominators(network: FeedForward, point: Point) -> bool:
-    """FLINT's matrix product takes a common denominator first, and cannot be stopped."""
+    """Whether FLINT's matrix product is quick. It takes a common denominator, unmetered."""
     rows = (point, *(row for layer in network.layers for row in (layer.biases, *layer.weights)))
     common = 1
     for denominator in {number.denominator for row in rows for number in row}:
@@ -146,7 +146,7 @@ def _with_crossings(knots: Sequence[Knot], meter: Meter, price: int) -> list[Kno
 
 
 def _paid_for(number: fmpq, meter: Meter) -> fmpq:
-    """A long number costs more steps than the one that made it."""
+    """The number, once the meter has been paid for its length."""
     if (bits := number.height_bits()) >= _BITS_A_STEP:
         if bits > MAX_BITS:
             raise LimitError(_past(MAX_BITS, "bits in a value"))

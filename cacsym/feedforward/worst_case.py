@@ -30,7 +30,10 @@ class WorstCase(NamedTuple):
 def worst_case(
     expression: Expression, network: FeedForward, norm: str, epsilon: Fraction | None, steps: int
 ) -> WorstCase:
-    """With an epsilon, stop as soon as that is proved or refuted."""
+    """Bounds on the network's error against the expression, with the covering that proves them.
+
+    With an epsilon, it stops as soon as that is proved or refuted.
+    """
     budget = Meter(steps)
     with working_precision(PRECISION):
         require_in_space(expression, norm, budget)

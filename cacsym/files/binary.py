@@ -58,7 +58,7 @@ def read_binary(data: bytes, name: str) -> object:
 
 @contextmanager
 def _reporting_damage(place: Place) -> Iterator[None]:
-    """NumPy, zipfile and safetensors promise no particular exceptions for a damaged file."""
+    """Turn any exception into an `InputError`: the libraries name none for a damaged file."""
     try:
         yield
     except (CacsymError, ImportError, MemoryError):

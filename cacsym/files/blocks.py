@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cacsym.errors import InputError
 from cacsym.files.names import match_names, natural_order
 from cacsym.files.places import describe, listed
-from cacsym.files.text import Heading, Table
+from cacsym.files.text import Heading, WeightTable
 from cacsym.network.circuit import Network
 from cacsym.network.tensor_network import TensorNetwork
 
@@ -21,13 +21,13 @@ _LAYER_COLUMN = re.compile("(?:W|(?i:layer|fc|conv))[ _]?[0-9]+")  # w0 is only 
 _Run = tuple[str, list[int]]  #: a heading's text, and the rows under it
 
 
-class Block(NamedTuple):
+class HeadedRows(NamedTuple):
     name: str
     rows: list[int]
     size: int  #: the number of its weights
 
 
-def circuit_blocks(table: Table, network: Network) -> Table | dict[str, Table]:
+def circuit_blocks(table: WeightTable, network: Network) -> WeightTable | dict[str, WeightTable]:
     """A block for each layer, by its name; or else the table as one flat list."""
     _refuse_columns(table, _LAYER_COLUMN.fullmatch)
     layers = network.layers or ()
@@ -54,7 +54,7 @@ def _layers_in_label(label: str) -> list[str]:
     return _LAYER.findall(label) or _FIRST_NUMBER.findall(label)
 
 
-def tensor_blocks(table: Table, network: TensorNetwork) -> Table:
+def tensor_blocks(table: WeightTable, network: TensorNetwork) -> WeightTable:
     """The table as one flat list, with the arrays in the network's order."""
     known = {name.casefold() for name in network.array_names if name}
     _refuse_columns(table, lambda cell: cell.casefold() in known)
@@ -76,7 +76,7 @@ def tensor_blocks(table: Table, network: TensorNetwork) -> Table:
     return table.take([row for block in blocks for row in block.rows])
 
 
-def shaped(block: Table, name: str, shape: tuple[int, int, int]) -> Table:
+def shaped(block: WeightTable, name: str, shape: tuple[int, int, int]) -> WeightTable:
     """A layer's block as an array of (positions, rows, columns), unless it is transposed."""
     _require_size(block, name, len(block.entries), prod(shape))
     positions, rows, columns = shape
@@ -85,7 +85,7 @@ def shaped(block: Table, name: str, shape: tuple[int, int, int]) -> Table:
     return replace(block, shape=shape)
 
 
-def _refuse_columns(table: Table, is_name: Callable[[str], object]) -> None:
+def _refuse_columns(table: WeightTable, is_name: Callable[[str], object]) -> None:
     named = list(filter(is_name, table.layout.header))
     if len(table.layout.rows) > 1 and len(named) > 1:
         raise InputError(
@@ -94,7 +94,7 @@ def _refuse_columns(table: Table, is_name: Callable[[str], object]) -> None:
         )
 
 
-def _require_size(table: Table, name: str, found: int, size: int) -> None:
+def _require_size(table: WeightTable, name: str, found: int, size: int) -> None:
     if found != size:
         raise InputError(
             f"{table.place}: expected {size:,} weights in the block headed {describe(name)}, "
@@ -102,7 +102,7 @@ def _require_size(table: Table, name: str, found: int, size: int) -> None:
         )
 
 
-def _blocks(table: Table, names_in: Callable[[str], list[str]]) -> list[Block]:
+def _blocks(table: WeightTable, names_in: Callable[[str], list[str]]) -> list[HeadedRows]:
     """A block for each heading or label. If several name places, a block for each place."""
     rows, labels = table.layout.rows, table.layout.labels
     headings = [Heading(label, 0) for label in labels] or table.headings
@@ -114,7 +114,7 @@ def _blocks(table: Table, names_in: Callable[[str], list[str]]) -> list[Block]:
         runs = _by_place(names, runs, every_run_counts=bool(labels))
     else:
         runs = [(name or text, run) for name, (text, run) in zip(names, runs, strict=True)]
-    return [Block(name, run, sum(len(rows[row].cells) for row in run)) for name, run in runs]
+    return [HeadedRows(name, run, sum(len(rows[row].cells) for row in run)) for name, run in runs]
 
 
 def _by_place(names: Sequence[str], runs: Sequence[_Run], every_run_counts: bool) -> list[_Run]:
@@ -132,8 +132,10 @@ def _by_place(names: Sequence[str], runs: Sequence[_Run], every_run_counts: bool
     return joined
 
 
-def _flat(table: Table, blocks: Sequence[Block], wanted: Sequence[str] = ()) -> Table:
-    """An index must give an order. Comments need not, but must not give another than the file's."""
+def _flat(
+    table: WeightTable, blocks: Sequence[HeadedRows], wanted: Sequence[str] = ()
+) -> WeightTable:
+    """The table in the order of its index, if it has one. Raises if its comments give another."""
     if len(labels := table.layout.labels) > 1:
         return table.take(match_names(labels, wanted, f"{table.place}, in the index"))
     names = [block.name for block in blocks]

@@ -1,6 +1,5 @@
 """A user's own decomposition, as `--decomposition` gives it."""
 
-import os
 from collections.abc import Mapping, Sequence
 from string import ascii_letters
 from typing import Any
@@ -11,7 +10,7 @@ from cacsym.files.names import match_names
 from cacsym.files.places import Place
 from cacsym.files.tensors.assembly import tensor_array
 from cacsym.files.tensors.weights import unstack
-from cacsym.files.weights import read_file
+from cacsym.files.weights import opened
 from cacsym.network.matrices import RationalMatrix, Shape
 
 
@@ -27,9 +26,7 @@ def read_factors(
     >>> read_factors([[[1], [2]], [[3], [4], [5]]], [2, 3])
     (RationalMatrix(((1,),), 1), RationalMatrix(((1, 2),), 1), RationalMatrix(((3, 4, 5),), 1))
     """
-    place = Place("decomposition")
-    if isinstance(source, str | os.PathLike):
-        place, source = Place(os.fspath(source)), read_file(source, 0)
+    source, place = opened(source, "decomposition")
     vectors, arrays = _arrays(source, place, len(sizes), names)
     shapes = [array.shape for array in arrays]
     width, by_columns = _width(shapes, sizes, place)

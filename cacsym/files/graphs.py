@@ -131,7 +131,4 @@ def _add(builder: Builder, attributes: dict[str, Any], children: int, place: Pla
             if tuple(shape) != found:
                 raise InputError(f"{place}: its shape is {shape!r:.40}, but its matrix has {found}")
     else:
-        size, variable = to_integer(attributes.get("size"), place / "size", least=1), None
-        if "variable" in attributes:
-            variable = to_integer(attributes["variable"], place / "variable", least=0)
-        builder.input(size, variable, place)
+        builder.read_input(attributes, "size", place)

@@ -23,7 +23,7 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-class Layout(NamedTuple):
+class CellLayout(NamedTuple):
     rows: list[Row]  #: with only the cells that hold weights, in the order of their numbers
     columns: list[int]  #: the file's columns that these come from
     notes: list[str]  #: what was left out, which may explain a wrong number of weights
@@ -39,14 +39,16 @@ def counts_up(cells: Sequence[str], starts: Sequence[int] = (0, 1)) -> bool:
     )
 
 
-def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name: str) -> Layout:
+def find_layout(
+    lines: list[Row], title: Row | None, delimiter: str | None, name: str
+) -> CellLayout:
     """Leave out the header, the index and the padding. Any other empty cell is an error.
 
     `title` is the last line of text above the `lines`, as one cell.
     """
     rows = [row for row in lines if any(row.cells) or row.cells == [""]]  # "" is a missing value
     if not rows:
-        return Layout([], [], [])
+        return CellLayout([], [], [])
     notes, header = [], []
     width, last = max(len(row.cells) for row in rows), rows[-1].line
     if title:
@@ -72,15 +74,17 @@ def find_layout(lines: list[Row], title: Row | None, delimiter: str | None, name
         gaps = [n for n, cells in lines[numbered:] if not (cells and all(cells)) and n <= last]
         notes[:0] = [f"line {line} has an empty cell" for line in gaps[:1]]
         _refuse_holes(rows, columns, name, ragged=not (numbered or index))
-    return _in_order(Layout(rows, columns, notes, header, labels), name)
+    return _in_order(CellLayout(rows, columns, notes, header, labels), name)
 
 
-def _in_order(layout: Layout, name: str) -> Layout:
+def _in_order(layout: CellLayout, name: str) -> CellLayout:
     """The rows and columns by their numbers. Labels that say more than a number are kept."""
     rows, columns, notes, header, labels = layout
     if len(rows) == 1 and any(map(_TWO_NUMBERS.search, header)):  # each weight has its own label
         [(line, cells)] = rows
-        return Layout([Row(line, [cell]) for cell in cells], [0], notes, (), header[: len(cells)])
+        return CellLayout(
+            [Row(line, [cell]) for cell in cells], [0], notes, (), header[: len(cells)]
+        )
     if (across := natural_order(header) or []) != sorted(across):
         _refuse_holes(rows, columns, name, ragged=False)
         rows = [Row(line, [cells[c] for c in across]) for line, cells in rows]
@@ -90,7 +94,7 @@ def _in_order(layout: Layout, name: str) -> Layout:
         if labels and not counts_up(labels):
             rows = [rows[i] for i in match_names(labels, (), f"{name}, in the index")]
         labels = ()
-    return Layout(rows, columns, notes, header, labels)
+    return CellLayout(rows, columns, notes, header, labels)
 
 
 def _header(title: str, delimiter: str | None, rows: list[Row], width: int) -> list[str]:

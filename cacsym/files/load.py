@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 from cacsym.atomic import FilePath, write_atomically
 from cacsym.errors import InputError
@@ -126,7 +126,7 @@ def load_network(
         input_size = to_integer(input_size, "--input-size", least=1)
     options = _Options(count, width, input_size, sizes, layer)
     network: Network | TensorNetwork
-    if isinstance(source, str) and is_einsum(source) and not os.path.exists(source):
+    if _is_einsum(source):
         options.refuse("an einsum string", "width", "input_size", "sizes")
         network = read_einsum(source, width, input_size, sizes, shared, weights)
         network, weights = replace(network, lettered=True), None
@@ -163,7 +163,7 @@ def as_any_network(network: Any, generic: bool = False) -> Network | TensorNetwo
 
 def load_shape(source: object) -> Network | TensorNetwork:
     """For a job that needs no sizes: a region graph or an einsum string gets any."""
-    if isinstance(source, str) and is_einsum(source) and not os.path.exists(source):
+    if _is_einsum(source):
         return load_network(source, width=2)
     try:
         return load_network(source)
@@ -200,6 +200,11 @@ def is_quad_graph(source: object) -> bool:
     document = {} if is_safetensors(data) else parse_json(decode(data, name), name)
     regions = [str(partition["output"]) for partition in document.get("graph", ())]
     return len(set(regions)) < len(regions)
+
+
+def _is_einsum(source: object) -> TypeGuard[str]:
+    """Whether it is an einsum string. A file of that name comes first."""
+    return isinstance(source, str) and is_einsum(source) and not os.path.exists(source)
 
 
 def _flag(value: object, name: str) -> bool:

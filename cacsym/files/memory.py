@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Large trees hold no cycles, and searching them for some doubles the time to build them."""
+    """Turn off the garbage collector, which would double the time to build a large tree."""
     if running := gc.isenabled():  # only the thread that stops it starts it again
         gc.disable()
     try:

@@ -9,7 +9,6 @@ from cacsym.errors import InputError
 from cacsym.files.arrays import MatrixReader, is_list
 from cacsym.files.memory import collector_paused
 from cacsym.files.nonzeros import NonzerosReader
-from cacsym.files.numbers import to_integer
 from cacsym.files.places import Place, describe, unexpected
 from cacsym.files.tree import Builder, written_nodes
 from cacsym.network.circuit import Network
@@ -30,10 +29,7 @@ def read_network(document: Any, name: str, y: int) -> Network:
         fields, place = stack.pop()
         stack += reversed(children := _children(fields, place))
         if "input" in fields:
-            size, variable = to_integer(fields["input"], place / "input", least=1), None
-            if "variable" in fields:
-                variable = to_integer(fields["variable"], place / "variable", least=0)
-            builder.input(size, variable, place)
+            builder.read_input(fields, "input", place)
         elif isinstance(fields.get("conv"), Mapping):
             builder.conv(nonzeros.read_object(fields["conv"], place / "conv"), place)
         elif "conv" in fields:

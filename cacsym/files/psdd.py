@@ -126,7 +126,7 @@ def _matrix(rows: list[_Row], columns: int) -> RationalMatrix:
 
 
 def _reached(nodes: list[_Node]) -> list[_Node]:
-    """Those that the last one uses. Learners also write literals that nothing reads."""
+    """The nodes that the last one uses. Learners also write literals that nothing reads."""
     used = {nodes[-1]}
     for node in reversed(nodes):
         if node in used:

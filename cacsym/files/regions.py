@@ -27,7 +27,9 @@ def read_region_graph(
     y: int,
     layer: str | None,
 ) -> Network | TensorNetwork:
-    """A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
+    """The network of a region graph, with K = `width`, M = `input_size` and no weights.
+
+    A leaf becomes `Conv(K×M) Input`, an inner region `Conv(K×K) Pool`; the root has one row.
 
     A leaf with several variables, such as a pixel's colours, pools one of those for each.
 
@@ -164,7 +166,10 @@ def _as_tree(
 def _preorder(
     root: str, children: Mapping[str, list[str]], scopes: Mapping[str, object], place: Place
 ) -> list[str]:
-    """Not NetworkX's: importing it takes 0.33 s, and all of a small `certify` 0.46 s."""
+    """The regions from the root down. Raises unless they form one tree.
+
+    Importing NetworkX for this would take most of the time of a small `certify`.
+    """
     reached: dict[str, None] = {}
     stack = [root]
     while stack:
@@ -187,7 +192,7 @@ def _check_scopes(
     scopes: Mapping[str, list[int]],
     place: Place,
 ) -> None:
-    """The leaves below a region are consecutive, so a scope is compared with a slice of them."""
+    """Raise unless each inner region's scope, if it has one, is that of the leaves below it."""
     leaves: list[int] = []  # right to left
     start: dict[str, int] = {}
     for region in reversed(order):

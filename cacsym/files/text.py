@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from cacsym.errors import InputError
 from cacsym.files.arrays import Array
-from cacsym.files.layout import Layout, Row, find_layout
+from cacsym.files.layout import CellLayout, Row, find_layout
 from cacsym.files.numbers import to_ratio
 from cacsym.files.places import Place, describe
 
@@ -38,20 +38,20 @@ class Heading(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table(Array):
+class WeightTable(Array):
     """The weights of a text file, not yet read as numbers."""
 
-    layout: Layout
+    layout: CellLayout
     starts: list[int]  #: for each row and for the end, how many weights come before it
     headings: Sequence[Heading] = ()  #: the one that each row stands under, if there are any
 
     @classmethod
-    def of(cls, layout: Layout, place: Place) -> "Table":
+    def of(cls, layout: CellLayout, place: Place) -> "WeightTable":
         entries = [cell for row in layout.rows for cell in row.cells]
         starts = accumulate((len(row.cells) for row in layout.rows), initial=0)
         return cls((len(entries),), entries, place, layout, list(starts))
 
-    def take(self, rows: Sequence[int]) -> "Table":
+    def take(self, rows: Sequence[int]) -> "WeightTable":
         """The table of these rows alone."""
         starts, lines = self.starts, self.layout.rows
         taken = [Row(lines[r].line, self.entries[starts[r] : starts[r + 1]]) for r in rows]
@@ -64,7 +64,7 @@ class Table(Array):
         return Place(f"{self.place}, line {self.layout.rows[row].line}{column}, weight {index}")
 
 
-def read_table(text: str, name: str, count: int) -> Table:
+def read_table(text: str, name: str, count: int) -> WeightTable:
     """The weights in some text, for a network that has `count` of them.
 
     >>> read_table(";first;second\\n0;0,5;1/3\\n", "w.csv", 2).entries
@@ -122,7 +122,7 @@ def _first_data_line(lines: Sequence[str]) -> int:
     return next(rows, len(lines))
 
 
-def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) -> Table:
+def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) -> WeightTable:
     """Commas separate cells, unless each one could be a decimal sign."""
     words = " ".join(lines[first:]).split()
     commas = [word for word in words if "," in word]
@@ -139,12 +139,12 @@ def _table_with_commas(lines: Sequence[str], first: int, name: str, count: int) 
     return apart
 
 
-def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> Table:
+def _table(lines: Sequence[str], first: int, delimiter: str | None, name: str) -> WeightTable:
     """The table whose cells are separated by `delimiter`, and by white space."""
     delimiter = delimiter or _blank_delimiter(lines, first)
     titles = (Row(i + 1, [lines[i]]) for i in reversed(range(first)) if _TOKEN.search(lines[i]))
     layout = find_layout(_rows(lines, first, delimiter, name), next(titles, None), delimiter, name)
-    return Table.of(layout, Place(name))
+    return WeightTable.of(layout, Place(name))
 
 
 def _blank_delimiter(lines: Sequence[str], first: int) -> str | None:
@@ -180,7 +180,7 @@ def _rows(lines: Sequence[str], first: int, delimiter: str | None, name: str) ->
         raise InputError(f"{name}, line {first + reader.line_num}: not CSV: {error}") from None
 
 
-def _replace_decimal_commas(table: Table, points_may_group: bool) -> None:
+def _replace_decimal_commas(table: WeightTable, points_may_group: bool) -> None:
     """Decimal commas become points, unless they or the points may be grouping thousands."""
     entries: list[str] = table.entries
     signed = [entry for entry in entries if "," in entry]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cacsym.errors import InputError, LimitError
@@ -30,6 +30,13 @@ class Builder:
     def input(self, size: int, variable: int | None, place: Place) -> None:
         self._variables.append((variable, place))
         self._add(Input(size), place)
+
+    def read_input(self, fields: Mapping[str, Any], size_key: str, place: Place) -> None:
+        """An input, from a user's fields with its size and perhaps its `variable`."""
+        size, variable = to_integer(fields.get(size_key), place / size_key, least=1), None
+        if "variable" in fields:
+            variable = to_integer(fields["variable"], place / "variable", least=0)
+        self.input(size, variable, place)
 
     def conv(self, shape_or_matrix: Any, place: Place) -> None:
         shape, matrix = self._read_conv(shape_or_matrix, place / "conv")

@@ -17,7 +17,7 @@ from cacsym.files.disk import decode, read_bytes
 from cacsym.files.jsonfile import parse_json
 from cacsym.files.names import match_names
 from cacsym.files.places import Place, listed
-from cacsym.files.text import Table, read_table
+from cacsym.files.text import WeightTable, read_table
 from cacsym.network.circuit import Layer, Network
 from cacsym.network.convnet import Conv, distinct_nodes, preorder
 from cacsym.network.matrices import RationalMatrix, Shape
@@ -29,24 +29,31 @@ def read_weights(weights: Any, network: Network) -> tuple[RationalMatrix, ...]:
     shapes = network.matrix_shapes()
     if not shapes:
         raise InputError("this network has no convolution, so it takes no weights")
-    place = Place("weights")
-    if isinstance(weights, str | os.PathLike):
-        place = Place(os.fspath(weights))
-        weights = read_file(weights, sum(map(prod, shapes)))
+    weights, place = opened(weights, "weights", sum(map(prod, shapes)))
     if isinstance(weights, Mapping) and len(weights) == 1:
         [(key, lone)] = weights.items()  # a lone array is the flat list, unless it is a layer's
         array = as_array(lone, place / str(key))
         if len(array.shape) == 1 or not re.fullmatch("W[0-9]+", str(key)):
             weights = array
-    if isinstance(weights, Table) and len(weights.entries) == sum(map(prod, shapes)):
+    if isinstance(weights, WeightTable) and len(weights.entries) == sum(map(prod, shapes)):
         weights = circuit_blocks(weights, network)
     if isinstance(weights, Mapping):
         return _from_named(weights, network, place)
     return _from_flat(as_array(weights, place), network, shapes)
 
 
-def read_file(path: FilePath, count: int) -> object:
-    """The content decides the format, so that pipes and misnamed files work too."""
+def opened(source: Any, name: str, count: int = 0) -> tuple[Any, Place]:
+    """A file's arrays or numbers if `source` is a path, or else `source`; and its place for errors.
+
+    `name` is that of the argument, and `count` the number of weights, where it is known.
+    """
+    if isinstance(source, str | os.PathLike):
+        return _read_file(source, count), Place(os.fspath(source))
+    return source, Place(name)
+
+
+def _read_file(path: FilePath, count: int) -> object:
+    """Its content, not its name, decides the format, so that pipes and misnamed files work too."""
     name, data = os.fspath(path), read_bytes(path)
     refuse_checkpoint(data, name)
     arrays = read_binary(data, name)
@@ -77,7 +84,7 @@ def cut_flat(array: Array, shapes: Sequence[Shape], *hints: str) -> tuple[Ration
     """Matrices of these shapes, one after another. `hints` may explain a wrong count."""
     *starts, count = accumulate(map(prod, shapes), initial=0)
     if (found := prod(array.shape)) != count:
-        notes = array.layout.notes if isinstance(array, Table) else []
+        notes = array.layout.notes if isinstance(array, WeightTable) else []
         fault = f"{array.place}: expected {count:,} weights, found {found:,}"
         raise InputError("; ".join([fault, *notes, *hints]))
     reader = MatrixReader()
@@ -104,7 +111,7 @@ def _from_named(
     reader, stacks = MatrixReader(), []
     for position, layer in zip(order, layers, strict=True):
         array = as_array(values[position], place / names[position])
-        if isinstance(array, Table):
+        if isinstance(array, WeightTable):
             shape = (1 if network.shared else layer.positions, *layer.shape)
             array = shaped(array, names[position], shape)
         stacks.append(_layer(array, layer, network.shared, reader))

@@ -24,7 +24,7 @@ def fitted(*parts: Wordings) -> str:
 
 
 def between(quantity: str, least: str | None, most: str | None) -> str:
-    """One of the two bounds may be missing."""
+    """`least <= quantity <= most`, or an equation. One of the two bounds may be None."""
     if most is None:
         return f"{quantity} >= {least}"
     if least is None:

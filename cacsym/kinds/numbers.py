@@ -133,7 +133,10 @@ def _context(rounding: str, digits: int = 60) -> Context:
 
 
 def _decimal(number: Powers | Fraction | int, rounding: str) -> Decimal:
-    """By repeated squaring. No factor is negative, so every step errs in the one direction."""
+    """The number to 60 digits, rounded in that direction.
+
+    It squares repeatedly. No factor is negative, so every step errs in the same direction.
+    """
     context, value = _context(rounding), Decimal(1)
     for base, exponent in (number if isinstance(number, Powers) else Powers.of(number)).factors:
         factor = context.plus(base) if exponent > 0 else context.divide(1, base)

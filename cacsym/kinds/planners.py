@@ -16,7 +16,7 @@ ANY_WEIGHTS = (*SHAPE, "weights", "generic")
 
 
 def _circuit(options: dict[str, Any]) -> Network | TensorNetwork:
-    """Takes the keys that describe the network out of `options`."""
+    """The network that these options describe. Its keys are removed from `options`."""
     from cacsym.files import load_network
 
     return load_network(**_described(options))

@@ -73,7 +73,7 @@ def has_exponentials(document: Document) -> bool:
 
 
 def rounds_exponentials(document: Document) -> bool:
-    """Only the exact ranks and widths are about the exponentials themselves."""
+    """Whether the claim is about rounded exponentials, as all but exact ranks and widths are."""
     from cacsym.certificate import Capacity, Rank, TreeCapacity
 
     return has_exponentials(document) and not isinstance(document, Capacity | Rank | TreeCapacity)
@@ -100,7 +100,7 @@ def caution(document: Document | CircuitDocument) -> str:
 
 
 def _given(document: Document) -> list[str]:
-    """Which weights a line is about. That they are the given ones can go without saying."""
+    """The wordings of the given weights, for a first line. The last is the shortest."""
     if rounds_exponentials(document):
         return ["with exponentials rounded, ", "exp rounded, "]
     return ["for given weights, ", ""]
@@ -120,7 +120,10 @@ def _scope(scope: str) -> str:
 def _against(
     document: CircuitDocument, condition: Wordings, purpose: str, low: Powers, high: Powers | None
 ) -> Summary:
-    """A lower bound holds whether the rival shares its weights or not, an upper one only if not."""
+    """The summary of bounds `low` and `high` on the width of a shallower network.
+
+    A lower bound holds whether that shares its weights or not, an upper one only if it does not.
+    """
     if (depth := getattr(document.parameters, "against_depth", 1)) > 1:
         block = f"{2 ** (depth - 1):,}" if depth <= 10 else f"2^{depth - 1}"
         rival = f"depth-{depth} network that pools consecutive variables in blocks of {block}"
@@ -211,7 +214,7 @@ def _shares(measures: Sequence[str], least: Powers, most: Powers | None) -> list
 
 
 def of_distance(document: Distance, names: Sequence[str] = (), result: str = "") -> Summary:
-    """`result` describes the second network, if cacsym made it."""
+    """`names` are the two files'. `result` describes the second network, if cacsym made it."""
     claim, scope = document.claim, _scope(document.claim.scope)
     measures = ["relative Frobenius error", "Frobenius error"]
     bounds = _shares(measures, claim.distance_at_least, claim.distance_at_most)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from cacsym.check import Lemma
     from cacsym.powers import Powers
-    from cacsym.report.formulas import Term
+    from cacsym.report.formulas import Typeset
 
 #: What each status of a lemma means.
 STATUSES = {
@@ -56,7 +56,7 @@ class Lemmas(NamedTuple):
 class Formula(NamedTuple):
     """Typeset in HTML and LaTeX, where a line may break between its parts."""
 
-    parts: Sequence[Term]
+    parts: Sequence[Typeset]
     instead: Sequence[Block]  #: for text and Markdown
 
 

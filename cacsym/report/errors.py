@@ -41,10 +41,11 @@ def error_section(
     noun: str = "",
     reached: Sequence[tuple[Powers, Fraction]] = (),
 ) -> Section:
-    """`least` and `most` are the claim's bounds, and `noun` the model's word for what they bound.
-    `reached` has widths with errors that are proved for them, beside those of the spectrum.
+    """The section on the least error at each rank or width, with its plots and its table.
 
-    The spectrum bounds the error at a rank from both sides, and that at a width only from below.
+    `least` and `most` are the claim's bounds, and `noun` the model's word for what they bound.
+    `reached` has widths with errors that are proved for them, beside those of the spectrum. The
+    spectrum bounds the error at a rank from both sides, and that at a width only from below.
     """
     noun = noun or ("rank" if of_rank else "width")
     spectrum, bound = errors.spectrum, errors.inverse_purity

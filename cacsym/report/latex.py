@@ -118,7 +118,7 @@ def columns(table: Table) -> Markup:
 
 
 def _formula(run: str) -> str:
-    """A bracket that the formula does not close, or did not open, belongs to the sentence."""
+    """A run of prose as inline mathematics. An unmatched bracket at either end stays outside."""
     if run[0] == "(" and run.count("(") > run.count(")"):
         return f"({_formula(run[1:])}"
     if run[-1] == ")" and run.count(")") > run.count("("):
@@ -132,7 +132,8 @@ def _formula(run: str) -> str:
 
 
 def _shortened(formula: str) -> str:
-    """
+    """The formula, with each long number that is a power of 2 written as one.
+
     >>> _shortened(f"3^{2**63} / {2**64}")
     '3^(2^63) / 2^64'
     """
@@ -146,7 +147,7 @@ def _shortened(formula: str) -> str:
 
 
 def _ascii(text: str) -> str:
-    """Whatever else there is, a control character too, as an escape."""
+    """The text with an escape for each character that is not printable ASCII."""
     return re.sub("[^ -~]", lambda found: ascii(found[0])[1:-1], text)
 
 

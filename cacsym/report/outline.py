@@ -35,7 +35,7 @@ _TRUSTED = {
 
 
 def outline(certificate: Certificate) -> Report:
-    """The sentences are those that the checker derives, whatever the object or its file says."""
+    """The certificate's report, with the sentences that the checker derives, not the file's."""
     proof, document = certificate.proof, certificate.document
     name = kind_of(document)
     kind = import_module(f"cacsym.report.kinds.{name.replace('-', '_')}")

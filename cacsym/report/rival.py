@@ -10,7 +10,7 @@ def width(depth: int) -> str:
 
 
 def shallow_width(document: CircuitDocument, has_upper_bound: bool) -> str:
-    """An upper bound holds only for a rival that does not share its weights."""
+    """The name of the quantity. An upper bound holds only for a rival with unshared weights."""
     if document.parameters.tensor_network:
         return "CP rank"
     return "unshared shallow width" if has_upper_bound else "shallow width"

@@ -26,7 +26,7 @@ _NODES = (
 
 
 def claim(document: TreeDocument, goal: str, closeness: str) -> WordedClaim:
-    """`goal` is what the rival must do, and `closeness` a paragraph on what that means."""
+    """The claim in words. `goal` is what the rival must do, and `closeness` explains that."""
     proved, is_chain = document.claim, document.parameters.against == "chain"
     scope, explanation = circuits.SCOPES[proved.scope]
     meaning = [

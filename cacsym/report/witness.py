@@ -140,7 +140,7 @@ def _is_small(circuit: CircuitDocument) -> bool:
 
 
 def small_matricization(circuit: CircuitDocument) -> Matrix:
-    """Literally as the AFP defines it, with the inputs from left to right as modes."""
+    """The matricization as the AFP defines it, with the inputs from left to right as modes."""
     matrices = list(map(RationalMatrix.of, circuit.network.weights or map(list, circuit.matrices)))
 
     def insert(step: Step, below: list[Convnet]) -> Convnet:

@@ -20,7 +20,7 @@ def plainly(lemma: Lemma) -> str:
 
 
 def definitions(statements: Iterable[str]) -> list[str]:
-    """Of the terms that these statements use."""
+    """The definitions of the technical terms that these statements use."""
     text = " ".join(statements)
     return [words for pattern, words in _table()["terms"].items() if re.search(pattern, text)]
 

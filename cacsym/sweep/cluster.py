@@ -14,7 +14,7 @@ from typing import Any, cast
 
 from cacsym.errors import CacsymError, InputError
 from cacsym.files.disk import read_bytes
-from cacsym.sweep.job import Answer, Job, perform
+from cacsym.sweep.job import Job, JobResult, perform
 
 CONNECT_SECONDS = 10
 _POLL_SECONDS = 0.5
@@ -54,8 +54,8 @@ class Cluster:
         self._files: dict[Path, Any] = {}
         self._sending, self._retrying = Lock(), Lock()
 
-    def run(self, job: Job) -> Answer:
-        """Dask fails all jobs of a worker that keeps dying, so each is tried again by itself."""
+    def run(self, job: Job) -> JobResult:
+        """The job's result. Dask fails all jobs of a dying worker, so each is retried alone."""
         try:
             return self._attempt(job)
         except (self._dask.KilledWorker, TypeError):
@@ -69,8 +69,8 @@ class Cluster:
     def stop(self) -> None:
         self._client.close()
 
-    def _attempt(self, job: Job) -> Answer:
-        """A future may never end once the scheduler is gone, so the connection is watched too."""
+    def _attempt(self, job: Job) -> JobResult:
+        """Submit the job, and wait for its result or for the scheduler to go away."""
         if self._connected():
             paths = {key: path for key, path in job.options.items() if isinstance(path, Path)}
             files = {key: self._send(path) for key, path in paths.items()}
@@ -83,14 +83,14 @@ class Cluster:
             if succeeded or (future.done() and self._connected()):
                 if isinstance(result := future.result(), str):
                     raise InputError(f"a worker that joined late: {result}")
-                return cast(Answer, result)
+                return cast(JobResult, result)
         raise InputError("the scheduler went away; build again to resume")
 
     def _connected(self) -> bool:
         return bool(self._client.status == "running")
 
     def _send(self, path: Path) -> Any:
-        """Each file travels once. As a task's result, it outlasts the worker that holds it."""
+        """A future of the file's bytes. Each file travels once, and outlasts any one worker."""
         with self._sending:
             if path not in self._files:
                 data, submit = read_bytes(path), partial(self._client.submit, pure=False)
@@ -119,7 +119,7 @@ def _task_for(release: str) -> Callable[..., object]:
     return task
 
 
-def perform_with(job: Job, files: dict[str, bytes]) -> Answer:
+def perform_with(job: Job, files: dict[str, bytes]) -> JobResult:
     """On a worker: put copies of the input files in a scratch folder, and do the job on those."""
     names = {key: str(job.options[key]) for key in files}
     with _ONE_AT_A_TIME, TemporaryDirectory(prefix="cacsym-") as scratch:

@@ -88,7 +88,7 @@ def left_over(folder: Path, sets: Mapping[str, ParameterSet], inputs: set[str]) 
 
 
 def require_only_manifest(manifest: Path) -> None:
-    """Pruning would delete the certificates of another manifest in the same folder."""
+    """Raise if the folder has another manifest, whose certificates pruning would delete."""
     for path in _files(manifest.parent, ".toml"):
         try:
             is_manifest = "set" in read_toml(path)

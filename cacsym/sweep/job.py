@@ -26,7 +26,7 @@ class Job:
 
 
 @dataclass(frozen=True)
-class Answer:
+class JobResult:
     """What became of a job. `text` is a verified certificate that is yet to be written."""
 
     status: str
@@ -37,17 +37,17 @@ class Answer:
     text: str | None = None
 
 
-def failure(error: Exception) -> Answer:
+def failure(error: Exception) -> JobResult:
     known = as_cacsym_error(error, "lower --jobs or the set's budget")
-    return Answer(_FAILURES[known.exit_code], known.exit_code, str(known))
+    return JobResult(_FAILURES[known.exit_code], known.exit_code, str(known))
 
 
-def refusal(reason: check.Refusal) -> Answer:
+def refusal(reason: check.Refusal) -> JobResult:
     code = check.exit_code([check.Verdict("", reason.verdict, "")])
-    return Answer(reason.verdict, code, str(reason))
+    return JobResult(reason.verdict, code, str(reason))
 
 
-def perform(job: Job) -> Answer:
+def perform(job: Job) -> JobResult:
     """Judge the present file, and prove the set unless that file is up to date."""
     try:
         parameters, prove = KINDS[job.kind].plan(job.options)
@@ -60,25 +60,25 @@ def perform(job: Job) -> Answer:
     return answer
 
 
-def _judge(job: Job, parameters: Part) -> Answer:
+def _judge(job: Job, parameters: Part) -> JobResult:
     """Whether the present file is a verified certificate with these parameters, or why not."""
     if (text := job.present) is None:
-        return Answer("missing", 1, "build without --check to write it")
+        return JobResult("missing", 1, "build without --check to write it")
     try:
         certificate = Certificate(text, check.check_text(text).statement)
     except check.Refusal as reason:
         return refusal(reason)
     if type(certificate.document.parameters) is not type(parameters):  # `against` changes the kind
         found = kind_of(certificate.document)
-        return Answer("stale", 1, f"its kind is {found}, and the manifest's is {job.kind}")
+        return JobResult("stale", 1, f"its kind is {found}, and the manifest's is {job.kind}")
     if differing := differences(certificate.document.parameters, parameters):
-        return Answer("stale", 1, f"differs from the manifest in {', '.join(differing)}")
+        return JobResult("stale", 1, f"differs from the manifest in {', '.join(differing)}")
     if job.options.get("formal") and (rule := uncovered_rule(certificate.document)):
-        return Answer("stale", 1, f"the formal checker does not cover its rule {rule}")
+        return JobResult("stale", 1, f"the formal checker does not cover its rule {rule}")
     return _success(job, "up-to-date", certificate)
 
 
-def _success(job: Job, status: str, certificate: Certificate, text: str | None = None) -> Answer:
+def _success(job: Job, status: str, certificate: Certificate, text: str | None = None) -> JobResult:
     source, generic = job.options.get("network"), bool(job.options.get("generic"))
     summary = summarize(certificate.document, source, generic)
-    return Answer(status, 0, certificate.statement, certificate.claim, summary, text)
+    return JobResult(status, 0, certificate.statement, certificate.claim, summary, text)

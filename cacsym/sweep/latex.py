@@ -24,7 +24,7 @@ _ACROSS = 80  #: characters of a line that fit a page
 
 
 def as_latex(outcomes: Sequence[Outcome]) -> str:
-    """Sets that failed are listed last, so that none goes missing unseen."""
+    """The tables, to be input into a paper. A last one lists the sets that failed."""
     rivals, rows = rival_table(outcomes)
     by_error = [
         each

@@ -57,7 +57,7 @@ def read_manifest(path: Path) -> dict[str, ParameterSet]:
 
 
 def read_toml(path: Path) -> TomlTable:
-    """Decimals stay exact: 0.1 is 1/10."""
+    """The file's tables, with decimals kept exact: 0.1 is 1/10."""
     data = read_bytes(path)
     if len(data) > MAX_MANIFEST_BYTES:
         raise LimitError(

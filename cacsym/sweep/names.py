@@ -43,7 +43,10 @@ def own_name(name: object, place: str) -> str:
 
 
 def file_names(sets: Sequence[ParameterSet]) -> dict[str, ParameterSet]:
-    """Equal sets share a file. A generated name that is long or not unique ends in a digest."""
+    """Each set under the name of its file. Equal sets share one.
+
+    A generated name that is long or not unique ends in a digest.
+    """
     stems = [(_stem(each), _digest(each)) for each in sets]
     digests = defaultdict(set)
     for stem, digest in stems:

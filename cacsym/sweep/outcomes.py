@@ -97,7 +97,7 @@ def _lines(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def as_csv(outcomes: Sequence[Outcome]) -> str:
-    """The same columns whatever the manifest holds, so that scripts can rely on them."""
+    """A row for each file. The columns are the same for every manifest, for scripts' sake."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _COLUMNS)
     writer.writeheader()
@@ -112,7 +112,7 @@ def as_csv(outcomes: Sequence[Outcome]) -> str:
 
 
 def _cell(text: str) -> str:
-    """Spreadsheets run a cell that begins like a formula, unless an apostrophe comes first.
+    """The text, behind an apostrophe if a spreadsheet would take it for a formula.
 
     >>> _cell("-x^2"), _cell("x^2")
     ("'-x^2", 'x^2')

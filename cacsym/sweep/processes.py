@@ -17,7 +17,7 @@ from loky import cpu_count
 from loky.backend import get_context
 
 from cacsym.errors import CacsymError
-from cacsym.sweep.job import Answer, Job, perform
+from cacsym.sweep.job import Job, JobResult, perform
 
 _ATTEMPTS = 2
 #: The exit code of a worker that has no room for a job or its answer.
@@ -34,8 +34,8 @@ class Processes:
         # Nothing is ever sent on it. The workers see it close if this process is killed.
         self._lifeline, self._our_end = Pipe(duplex=False)
 
-    def run(self, job: Job) -> Answer:
-        """A job whose worker dies is tried again, in case the cause lay elsewhere."""
+    def run(self, job: Job) -> JobResult:
+        """The job's result. It is retried if its worker dies, as the cause may lie elsewhere."""
         for _ in range(_ATTEMPTS):
             worker, answer = self._worker(), None
             try:
@@ -90,12 +90,12 @@ class _Worker:
             )
             self._process.start()
 
-    def ask(self, job: Job) -> Answer | None:
+    def ask(self, job: Job) -> JobResult | None:
         """The job's answer, or None if the process died."""
         try:
             self._pipe.send(job)
             ready = wait([self._pipe, self._process.sentinel])
-            return cast(Answer, self._pipe.recv()) if self._pipe in ready else None
+            return cast(JobResult, self._pipe.recv()) if self._pipe in ready else None
         except (EOFError, OSError):
             return None
 
@@ -109,7 +109,7 @@ class _Worker:
         return int(self._process.exitcode)
 
 
-def _serve(work: Callable[[Job], Answer], pipe: Connection, lifeline: Connection) -> None:
+def _serve(work: Callable[[Job], JobResult], pipe: Connection, lifeline: Connection) -> None:
     """In a worker: answer jobs, keep off the terminal, and do not outlive the parent."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
     # FLINT prints its last words on standard output.

@@ -11,7 +11,7 @@ from cacsym.errors import InputError, LimitError
 from cacsym.files.numbers import to_integer
 from cacsym.sweep.cluster import Cluster
 from cacsym.sweep.folder import input_files, left_over, require_only_manifest, require_replaceable
-from cacsym.sweep.job import Answer, Job, failure, refusal
+from cacsym.sweep.job import Job, JobResult, failure, refusal
 from cacsym.sweep.manifest import read_manifest
 from cacsym.sweep.names import ParameterSet
 from cacsym.sweep.outcomes import Outcome
@@ -73,7 +73,7 @@ def build(
 
 
 def _settle(
-    path: Path, each: ParameterSet, run: Callable[[Job], Answer], check: bool, force: bool
+    path: Path, each: ParameterSet, run: Callable[[Job], JobResult], check: bool, force: bool
 ) -> Outcome:
     """Have one set judged or proved, and write its file. A failure is an outcome too."""
     options = {k: path.parent / v if isinstance(v, Path) else v for k, v in each.options.items()}

@@ -46,7 +46,7 @@ def measure_of(kind: str, options: Mapping[str, Any]) -> str | None:
 
 
 def tradeoffs(outcomes: Sequence[Outcome]) -> list[Tradeoff]:
-    """One for each kind, measure and rival that has a verified set.
+    """The sets at an error, grouped by kind, measure and rival. Each group has a verified set.
 
     An exact set joins the row whose other keys it has.
     """

@@ -13,7 +13,7 @@ import pytest
 
 import cacsym
 from cacsym.sweep import processes
-from cacsym.sweep.job import Answer
+from cacsym.sweep.job import JobResult
 from tests.sweep.folders import contents, frozen_copy, statuses
 
 SETS = (
@@ -80,7 +80,7 @@ def test_a_worker_that_dies_while_it_answers(manifest, monkeypatch):
 
         if job.options["network"] == "1,2,2":
             Connection.send = send_half
-        return Answer("missing", 1, "")
+        return JobResult("missing", 1, "")
 
     if os.name != "posix":
         pytest.skip("needs a pipe of bytes")
@@ -95,7 +95,7 @@ def test_ctrl_c_is_blocked_from_a_workers_birth_but_not_in_the_caller(manifest, 
     def blocked():
         return signal.SIGINT in signal.pthread_sigmask(signal.SIG_BLOCK, [])
 
-    monkeypatch.setattr(processes, "perform", lambda job: Answer("missing", 1, str(blocked())))
+    monkeypatch.setattr(processes, "perform", lambda job: JobResult("missing", 1, str(blocked())))
     (outcome,) = cacsym.build(manifest(SETS[0]))
     assert (outcome.message, blocked()) == ("True", False)
 

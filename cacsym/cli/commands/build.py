@@ -100,6 +100,7 @@ def build(
 
 
 def _require_errors(manifest: str) -> None:
+    """Refuse --plot before any work, if no set would give it a point."""
     from cacsym.sweep.manifest import read_manifest
     from cacsym.sweep.tradeoffs import measure_of
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from cacsym.cli.progress import working
-from cacsym.cli.summaries import JUnit, Summary, write_summaries
+from cacsym.cli.summaries import JUnit, SummaryFile, write_summaries
 
 
 def crosscheck(
@@ -19,7 +19,7 @@ def crosscheck(
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print every finding as JSON.")] = False,
     junit: JUnit = None,
-    summary: Summary = None,
+    summary: SummaryFile = None,
 ) -> None:
     """Hold certificates and definitions against the AFP entry.
 

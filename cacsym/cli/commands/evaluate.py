@@ -81,7 +81,7 @@ def _feedforward(path: str, on: str) -> Sequence[Value]:
 
 
 def _exact(value: "Fraction") -> str:
-    """FLINT prints what Python will not: more than 4,300 digits."""
+    """The rational as text. FLINT prints it, since Python stops at 4,300 digits."""
     from flint import fmpq
 
     return str(fmpq(value.numerator, value.denominator))

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from cacsym.cli.progress import doing, say, working
-from cacsym.cli.summaries import JUnit, Summary, write_summaries
+from cacsym.cli.summaries import JUnit, SummaryFile, write_summaries
 from cacsym.errors import InputError
 
 
@@ -24,7 +24,7 @@ def verify(
         Option("--allow-uncovered", help="With --formal, accept claims that it lacks."),
     ] = False,
     junit: JUnit = None,
-    summary: Summary = None,
+    summary: SummaryFile = None,
 ) -> None:
     """Check certificates with the independent checker.
 

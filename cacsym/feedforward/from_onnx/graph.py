@@ -28,7 +28,7 @@ from cacsym.feedforward.from_onnx.operators import (
     CONSTANT_OPERATORS,
     OPERATORS,
     RESHAPES,
-    Step,
+    Call,
     attributes,
 )
 from cacsym.feedforward.lowering import Lowering, Numbers
@@ -40,7 +40,7 @@ _POOLS = ("MaxPool", "AveragePool")
 _NODE_PRICE, _POOL_PRICE = 2**11, 2**6
 
 
-class Tensor(NamedTuple):
+class TensorType(NamedTuple):
     element: int
     shape: tuple[int, ...]
     batch_axis: int | None = None  #: along which the inputs of a batch lie in equal blocks
@@ -58,12 +58,12 @@ class Graph:
         self.batch, self._meter = size, entry_meter()
         shape = (size, *model.shape[1:]) if size > 1 else model.shape
         self._meter.pay(prod(shape))
-        self.tensors = {self.input: Tensor(model.element, shape, 0 if size > 1 else None)}
+        self.tensors = {self.input: TensorType(model.element, shape, 0 if size > 1 else None)}
         self.constants: dict[str, Numbers] = {}
         for weights in model.weights:
             with blaming(f"the tensor {weights.name!r:.60}"):
                 self.constants[weights.name] = numpy_helper.to_array(weights)
-            self.tensors[weights.name] = Tensor(weights.data_type, tuple(weights.dims))
+            self.tensors[weights.name] = TensorType(weights.data_type, tuple(weights.dims))
         for node in model.nodes:
             with blaming(describe(node)):
                 self._add(node)
@@ -87,14 +87,14 @@ class Graph:
         layers, depths = {self.input: lowering.inputs}, {self.input: 0}
         for node in self.nodes:
             shape = self._shape_for_one(result := node.output[0])
-            step = Step(lowering, attributes(node), shape, self.tensors[node.input[0]].element)
+            call = Call(lowering, attributes(node), shape, self.tensors[node.input[0]].element)
             values = {name: self.widened(name) for name in node.input if name in self.constants}
             operands = [values.get(name, layers.get(name)) for name in node.input]
             with blaming(describe(node)):
                 if any(depths[n] != len(lowering.layers) for n in node.input if n in depths):
                     raise InputError("it reads past an activation; only a chain of layers is read")
                 before = lowering.products.spent
-                forms = np.asarray(OPERATORS[node.op_type].apply(step, *operands))
+                forms = np.asarray(OPERATORS[node.op_type].apply(call, *operands))
                 if node.op_type in ("Conv", *_POOLS):  # onnx will list the whole batch's windows
                     self._meter.pay((self.batch - 1) * (lowering.products.spent - before))
                 if forms.shape != shape:
@@ -133,10 +133,10 @@ class Graph:
         if is_constant:
             require_type("its result", element)
             self.constants[node.output[0]] = self._constant(node, shape)
-            self.tensors[node.output[0]] = Tensor(element, shape)
+            self.tensors[node.output[0]] = TensorType(element, shape)
         else:
             require_type("its result", element, FLOATS)
-            self.tensors[node.output[0]] = Tensor(element, shape, self._batch_axis(node, shape))
+            self.tensors[node.output[0]] = TensorType(element, shape, self._batch_axis(node, shape))
 
     def _infer(self, node: NodeProto, named: bool) -> tuple[int, Sequence[int | str | None]]:
         """The element type and the sides of a node's result. `named` gives the batch its name."""
@@ -188,7 +188,10 @@ class Graph:
         return None if self._works_along(node, axis - len(shape), len(shape)) else axis
 
     def _works_along(self, node: NodeProto, axis: int, axes: int) -> bool:
-        """For operators whose shapes do not tell. `axis` is negative: it counts from the end."""
+        """Whether the node mixes or treats unequally the entries along an axis.
+
+        `axis` is negative: it counts from the end.
+        """
         given = attributes(node)
         match node.op_type:
             case "Softmax":

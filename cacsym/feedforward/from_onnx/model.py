@@ -107,7 +107,7 @@ def describe(node: NodeProto) -> str:
 
 
 def _converted(model: onnx.ModelProto) -> onnx.ModelProto:
-    """onnx gives an old Pad a value of type float, whatever it pads. A 0 can be left out."""
+    """The model in `OLDEST_OPSET`. A Pad's 0 is left out, as onnx may give it the wrong type."""
     old_pads = (node for node in model.graph.node if node.op_type == "Pad" and len(node.input) == 1)
     with_zeros = {node.output[0] for node in old_pads if not attributes(node).get("value")}
     converted = onnx.version_converter.convert_version(model, OLDEST_OPSET)
@@ -118,7 +118,7 @@ def _converted(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def _input(graph: onnx.GraphProto) -> onnx.ValueInfoProto:
-    """Old files list their weights among the inputs."""
+    """The graph's one input that is no weight: old files list their weights as inputs too."""
     weights = {tensor.name for tensor in graph.initializer}
     inputs: list[onnx.ValueInfoProto] = [
         entry for entry in graph.input if entry.name not in weights
@@ -148,7 +148,7 @@ def _output(graph: onnx.GraphProto) -> str:
 
 
 def _opsets(model: onnx.ModelProto) -> dict[str, int]:
-    """Of several versions of a domain, the highest counts. Scaler has only one."""
+    """The version of each domain. Where the model names several, the highest counts."""
     versions = [entry.version for entry in model.opset_import if entry.domain in ("", "ai.onnx")]
     if not versions and any(not node.domain for node in model.graph.node):
         raise InputError("the model does not say which opset it uses")

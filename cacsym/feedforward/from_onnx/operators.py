@@ -10,7 +10,7 @@ from cacsym.errors import InputError
 from cacsym.feedforward.lowering import Forms, Lowering, Numbers, Window, constant
 
 
-class Step(NamedTuple):
+class Call(NamedTuple):
     """What an operator needs beside its operands."""
 
     lowering: Lowering
@@ -45,52 +45,52 @@ def _layer_and_weights(a: Any, b: Any) -> tuple[Forms, Numbers]:
     return x, weights
 
 
-def _add(step: Step, a: Any, b: Any) -> Forms:
+def _add(call: Call, a: Any, b: Any) -> Forms:
     x, shift = _layer_and_weights(a, b)
-    return step.lowering.affine(x, 1, shift)
+    return call.lowering.affine(x, 1, shift)
 
 
-def _subtract(step: Step, a: Any, b: Any) -> Forms:
+def _subtract(call: Call, a: Any, b: Any) -> Forms:
     x, c = _layer_and_weights(a, b)
-    return step.lowering.affine(x, 1, -c) if x is a else step.lowering.affine(x, -1, c)
+    return call.lowering.affine(x, 1, -c) if x is a else call.lowering.affine(x, -1, c)
 
 
-def _multiply(step: Step, a: Any, b: Any) -> Forms:
-    return step.lowering.affine(*_layer_and_weights(a, b))
+def _multiply(call: Call, a: Any, b: Any) -> Forms:
+    return call.lowering.affine(*_layer_and_weights(a, b))
 
 
-def _divide(step: Step, x: Forms, divisor: Numbers) -> Forms:
+def _divide(call: Call, x: Forms, divisor: Numbers) -> Forms:
     _require_fixed(divisor)
-    return step.lowering.divided(x, divisor)
+    return call.lowering.divided(x, divisor)
 
 
-def _scaler(step: Step, x: Forms) -> Forms:
-    shifted = step.lowering.affine(x, 1, np.negative(step.attributes.get("offset", 0)))
-    return step.lowering.affine(shifted, step.attributes.get("scale", 1))
+def _scaler(call: Call, x: Forms) -> Forms:
+    shifted = call.lowering.affine(x, 1, np.negative(call.attributes.get("offset", 0)))
+    return call.lowering.affine(shifted, call.attributes.get("scale", 1))
 
 
-def _matmul(step: Step, a: Any, b: Any) -> Forms:
+def _matmul(call: Call, a: Any, b: Any) -> Forms:
     """A vector is a row on the left, and a column on the right. More axes make stacks."""
     _layer_and_weights(a, b)
     left, right = np.atleast_2d(a), b if b.ndim > 1 else b[:, None]
     if _varies(a):
-        return step.lowering.dense(left, right).reshape(step.shape)
-    transposed = step.lowering.dense(right.swapaxes(-1, -2), left.swapaxes(-1, -2))
-    return transposed.swapaxes(-1, -2).reshape(step.shape)
+        return call.lowering.dense(left, right).reshape(call.shape)
+    transposed = call.lowering.dense(right.swapaxes(-1, -2), left.swapaxes(-1, -2))
+    return transposed.swapaxes(-1, -2).reshape(call.shape)
 
 
-def _gemm(step: Step, a: Any, b: Any, bias: Numbers | None = None) -> Forms:
+def _gemm(call: Call, a: Any, b: Any, bias: Numbers | None = None) -> Forms:
     _require_fixed(bias)
-    get, lowering = step.attributes.get, step.lowering
+    get, lowering = call.attributes.get, call.lowering
     left = a.swapaxes(-1, -2) if get("transA") and a.ndim > 1 else a
-    product = _matmul(step, left, b.T if get("transB") else b)
+    product = _matmul(call, left, b.T if get("transB") else b)
     if bias is None or not get("beta", 1):
         return lowering.affine(product, get("alpha", 1))
     return lowering.affine(product, get("alpha", 1), lowering.scaled(bias, get("beta", 1)))
 
 
-def _window(step: Step, x: Forms, kernel: Sequence[int]) -> Window:
-    get, axes = step.attributes.get, len(kernel)
+def _window(call: Call, x: Forms, kernel: Sequence[int]) -> Window:
+    get, axes = call.attributes.get, len(kernel)
     strides, dilations = get("strides", [1] * axes), get("dilations", [1] * axes)
     pads, mode = get("pads", [0] * 2 * axes), get("auto_pad", b"NOTSET")
     if get("ceil_mode"):
@@ -105,60 +105,60 @@ def _window(step: Step, x: Forms, kernel: Sequence[int]) -> Window:
     return Window(kernel, strides, list(zip(pads[:axes], pads[axes:], strict=True)), dilations)
 
 
-def _conv(step: Step, x: Forms, kernels: Numbers, bias: Numbers | None = None) -> Forms:
+def _conv(call: Call, x: Forms, kernels: Numbers, bias: Numbers | None = None) -> Forms:
     _require_fixed(kernels, bias)
-    window = _window(step, x, kernels.shape[2:])
-    if tuple(step.attributes.get("kernel_shape", window.kernel)) != window.kernel:
+    window = _window(call, x, kernels.shape[2:])
+    if tuple(call.attributes.get("kernel_shape", window.kernel)) != window.kernel:
         raise InputError(f"its kernel_shape is not that of its weights, {window.kernel}")
-    return step.lowering.convolution(x, kernels, bias, window, step.attributes.get("group", 1))
+    return call.lowering.convolution(x, kernels, bias, window, call.attributes.get("group", 1))
 
 
-def _max_pool(step: Step, x: Forms) -> Forms:
-    return step.lowering.max_pool(x, _window(step, x, step.attributes["kernel_shape"]))
+def _max_pool(call: Call, x: Forms) -> Forms:
+    return call.lowering.max_pool(x, _window(call, x, call.attributes["kernel_shape"]))
 
 
-def _average_pool(step: Step, x: Forms) -> Forms:
-    window = _window(step, x, step.attributes["kernel_shape"])
-    return step.lowering.average_pool(x, window, step.attributes.get("count_include_pad", False))
+def _average_pool(call: Call, x: Forms) -> Forms:
+    window = _window(call, x, call.attributes["kernel_shape"])
+    return call.lowering.average_pool(x, window, call.attributes.get("count_include_pad", False))
 
 
-def _mean(step: Step, x: Forms, axes: Numbers | None = None) -> Forms:
+def _mean(call: Call, x: Forms, axes: Numbers | None = None) -> Forms:
     listed = [] if axes is None else axes.ravel().tolist()
-    if not listed and step.attributes.get("noop_with_empty_axes"):
+    if not listed and call.attributes.get("noop_with_empty_axes"):
         return x
-    return step.lowering.mean(x, listed or range(x.ndim)).reshape(step.shape)
+    return call.lowering.mean(x, listed or range(x.ndim)).reshape(call.shape)
 
 
-def _global_mean(step: Step, x: Forms) -> Forms:
-    return step.lowering.mean(x, range(2, x.ndim)).reshape(step.shape)
+def _global_mean(call: Call, x: Forms) -> Forms:
+    return call.lowering.mean(x, range(2, x.ndim)).reshape(call.shape)
 
 
-def _pad(step: Step, x: Forms, pads: Numbers, value: Any = None, axes: Any = None) -> Forms:
+def _pad(call: Call, x: Forms, pads: Numbers, value: Any = None, axes: Any = None) -> Forms:
     _require_fixed(value)
-    if step.attributes.get("mode", b"constant") != b"constant":
+    if call.attributes.get("mode", b"constant") != b"constant":
         raise InputError("it is read only with mode = constant")
     pairs, filling = np.zeros((x.ndim, 2), int), constant(0 if value is None else value)
     pairs[slice(None) if axes is None else axes] = pads.reshape(2, -1).T
-    return step.lowering.padded(x, [(before, after) for before, after in pairs.tolist()], filling)
+    return call.lowering.padded(x, [(before, after) for before, after in pairs.tolist()], filling)
 
 
-def _reshape(step: Step, x: Forms, _: Numbers | None = None) -> Forms:
-    return x.reshape(step.shape)
+def _reshape(call: Call, x: Forms, _: Numbers | None = None) -> Forms:
+    return x.reshape(call.shape)
 
 
-def _concat(step: Step, *parts: Forms) -> Forms:
+def _concat(call: Call, *parts: Forms) -> Forms:
     if not all(map(_varies, parts)):
         raise InputError("it is not read where it joins a layer to constants")
-    return np.concatenate(parts, step.attributes["axis"])
+    return np.concatenate(parts, call.attributes["axis"])
 
 
-def _cast(step: Step, x: Forms) -> Forms:
-    if step.attributes["to"] not in (TensorProto.FLOAT, TensorProto.DOUBLE, step.element):
+def _cast(call: Call, x: Forms) -> Forms:
+    if call.attributes["to"] not in (TensorProto.FLOAT, TensorProto.DOUBLE, call.element):
         raise InputError("a layer is cast only to float or double")
     return x
 
 
-def _dropout(step: Step, x: Forms, ratio: Any = None, training: Any = None) -> Forms:
+def _dropout(call: Call, x: Forms, ratio: Any = None, training: Any = None) -> Forms:
     _require_fixed(ratio, training)
     if np.any(training):
         raise InputError("it is random in training mode; export the model after eval()")
@@ -166,7 +166,7 @@ def _dropout(step: Step, x: Forms, ratio: Any = None, training: Any = None) -> F
 
 
 def _activation(name: str) -> Operator:
-    return Operator(lambda step, x: step.lowering.activation(x, name))
+    return Operator(lambda call, x: call.lowering.activation(x, name))
 
 
 _WINDOW = "auto_pad dilations kernel_shape pads strides"
@@ -184,9 +184,9 @@ _ON_ANYTHING = {
     "Sub": Operator(_subtract, "broadcast"),
     "Mul": Operator(_multiply, "broadcast"),
     "Div": Operator(_divide, "broadcast"),
-    "Neg": Operator(lambda step, x: step.lowering.affine(x, -1)),
-    "Transpose": Operator(lambda step, x: x.transpose(step.attributes.get("perm")), "perm"),
-    "Gather": Operator(lambda step, x, i: x.take(i, step.attributes.get("axis", 0)), "axis"),
+    "Neg": Operator(lambda call, x: call.lowering.affine(x, -1)),
+    "Transpose": Operator(lambda call, x: x.transpose(call.attributes.get("perm")), "perm"),
+    "Gather": Operator(lambda call, x, i: x.take(i, call.attributes.get("axis", 0)), "axis"),
     "Concat": Operator(_concat, "axis"),
     "Cast": Operator(_cast, "to saturate round_mode"),  # the last two are for types of 8 bits
     "Identity": Operator(_reshape),
@@ -207,7 +207,7 @@ OPERATORS = {
     "Sigmoid": _activation("logistic"),
     "Tanh": _activation("tanh"),
     "Softmax": Operator(
-        lambda step, x: step.lowering.softmax(x, step.attributes.get("axis", -1)), "axis"
+        lambda call, x: call.lowering.softmax(x, call.attributes.get("axis", -1)), "axis"
     ),
     "Dropout": Operator(_dropout, "ratio seed is_test"),
 }

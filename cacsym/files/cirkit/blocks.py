@@ -18,21 +18,21 @@ from cacsym.errors import InputError
 from cacsym.files.cirkit.layers import Node, Variable
 
 #: An array, and the index on each of its axes. The first is that of its output.
-Piece = tuple[Array, tuple[int, ...]]
+IndexedArray = tuple[Array, tuple[int, ...]]
 
 
-class Block(NamedTuple):
+class SumBlock(NamedTuple):
     """The sum of its branches. Each is a tree of pieces from the output down, parents first."""
 
     output: int
     inputs: tuple[int, ...]
-    branches: Sequence[Sequence[Piece]]
+    branches: Sequence[Sequence[IndexedArray]]
 
 
-class Blocks(NamedTuple):
+class BlockTree(NamedTuple):
     """Parents come first, and index 0 is the output. Vectors with one index are multiplied."""
 
-    blocks: Sequence[Block]
+    blocks: Sequence[SumBlock]
     sizes: Sequence[int]
     variables: Sequence[int]
 
@@ -48,7 +48,7 @@ def readers(root: Node) -> Counter[Node]:
     return counts
 
 
-def as_blocks(root: Node, variables: Sequence[Variable]) -> Blocks:
+def as_blocks(root: Node, variables: Sequence[Variable]) -> BlockTree:
     walk = _Walk(root)
     blocks, indices = [], {}
     stack = [(root, walk.new_index(root))]
@@ -66,12 +66,12 @@ def as_blocks(root: Node, variables: Sequence[Variable]) -> Blocks:
             branches, below = (
                 walk.mixture(node, index) if len(node.children) > 1 else walk.single(node, index)
             )
-            blocks.append(Block(index, tuple(each for _, each in below), branches))
+            blocks.append(SumBlock(index, tuple(each for _, each in below), branches))
             stack += reversed(below)
-    return Blocks(blocks, walk.sizes, [indices[variable.node] for variable in variables])
+    return BlockTree(blocks, walk.sizes, [indices[variable.node] for variable in variables])
 
 
-_Branches = tuple[list[list[Piece]], list[tuple[Node, int]]]
+_Branches = tuple[list[list[IndexedArray]], list[tuple[Node, int]]]
 
 
 class _Walk:
@@ -105,8 +105,8 @@ class _Walk:
 
     def _branch(
         self, top: Node, first: tuple[Array, Sequence[Node], int], shared: dict[Node, int]
-    ) -> tuple[list[Piece], Counter[Node]]:
-        pieces: list[Piece] = []
+    ) -> tuple[list[IndexedArray], Counter[Node]]:
+        pieces: list[IndexedArray] = []
         read: Counter[Node] = Counter()
         waiting: list[tuple[Node, int]] = []
 

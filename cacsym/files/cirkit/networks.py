@@ -10,7 +10,7 @@ from math import lcm, prod
 import numpy as np
 
 from cacsym.engine.floats import Array, einsum
-from cacsym.files.cirkit.blocks import Block, Blocks, as_blocks, readers
+from cacsym.files.cirkit.blocks import BlockTree, SumBlock, as_blocks, readers
 from cacsym.files.cirkit.layers import Node, Variable
 from cacsym.files.places import Place
 from cacsym.files.tensors.assembly import require_few_weights
@@ -28,7 +28,7 @@ _Tensor = tuple[RationalMatrix, tuple[int, ...]]
 
 def as_network(
     root: Node, variables: Sequence[Variable], y: int
-) -> tuple[Network | TensorNetwork, Blocks]:
+) -> tuple[Network | TensorNetwork, BlockTree]:
     """A convnet if the circuit is one, else a tensor network; and the blocks that it computes."""
     blocks = as_blocks(root, variables)
     is_convnet = all(node.kind == "hadamard" or len(node.children) < 2 for node in readers(root))
@@ -51,7 +51,7 @@ def _convnet(root: Node, variables: Sequence[Variable], y: int) -> Network:
     return builder.network(y)
 
 
-def _tensor_network(blocks: Blocks, y: int) -> TensorNetwork:
+def _tensor_network(blocks: BlockTree, y: int) -> TensorNetwork:
     sizes = list(blocks.sizes)
     mixing = [block for block in blocks.blocks if len(block.branches) > 1]
     entries = sum(prod(sizes[i] for i in (block.output, *block.inputs)) for block in mixing)
@@ -77,7 +77,7 @@ def _exact(array: Array) -> RationalMatrix:
     return RationalMatrix.from_floats(array.reshape(matrix_shape(array.shape)))
 
 
-def _core(block: Block) -> _Tensor:
+def _core(block: SumBlock) -> _Tensor:
     """The block as one tensor, contracted over the integers. Rounding it would raise its ranks."""
     indices, terms = (block.output, *block.inputs), []
     for branch in block.branches:
@@ -93,7 +93,7 @@ def _core(block: Block) -> _Tensor:
     return RationalMatrix(tuple(map(tuple, rows)), common), indices
 
 
-def _switched(block: Block, switch: int) -> Iterator[_Tensor]:
+def _switched(block: SumBlock, switch: int) -> Iterator[_Tensor]:
     """The block's pieces, each with one more index, which says whose turn it is in the sum.
 
     Out of its turn, a piece is 1 where its indices inside the block are 0, and otherwise 0. The
@@ -111,7 +111,7 @@ def _switched(block: Block, switch: int) -> Iterator[_Tensor]:
 def _with_gaussians(
     network: Network | TensorNetwork, variables: Sequence[Variable]
 ) -> Network | TensorNetwork:
-    """Beside discrete inputs, a Gaussian one stays any vector with an entry for each unit."""
+    """The network with its Gaussians as features, if all its inputs have them."""
     if any(variable.means is None for variable in variables):
         return network
 

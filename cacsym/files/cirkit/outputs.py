@@ -17,7 +17,7 @@ import numpy as np
 
 from cacsym.engine.floats import Array
 from cacsym.errors import InputError
-from cacsym.files.cirkit.blocks import Blocks, Piece
+from cacsym.files.cirkit.blocks import BlockTree, IndexedArray
 from cacsym.files.cirkit.layers import Variable
 
 _SAMPLES = 16
@@ -25,7 +25,7 @@ _SAMPLES = 16
 _ROUNDINGS, _CANCELLATION = 16, 64
 
 
-def compare(circuit: Any, blocks: Blocks, variables: Sequence[Variable], y: int) -> None:
+def compare(circuit: Any, blocks: BlockTree, variables: Sequence[Variable], y: int) -> None:
     """Raise unless the blocks give the circuit's output y, up to the circuit's own rounding."""
     random = np.random.default_rng(0)
     data = np.zeros((_SAMPLES, variables[-1].column + 1))
@@ -66,7 +66,7 @@ def _input_logarithms(variable: Variable, values: Array) -> Array:
     return densities
 
 
-def _our_logarithms(blocks: Blocks, inputs: Sequence[Array]) -> Array:
+def _our_logarithms(blocks: BlockTree, inputs: Sequence[Array]) -> Array:
     """For each sample and each output."""
     vectors: dict[int, Array] = {}
 
@@ -87,7 +87,7 @@ def _our_logarithms(blocks: Blocks, inputs: Sequence[Array]) -> Array:
     return vectors[0]
 
 
-def _apply(piece: Piece, vectors: dict[int, Array]) -> Array:
+def _apply(piece: IndexedArray, vectors: dict[int, Array]) -> Array:
     array, (_, *inputs) = piece
     (last, scale), *others = (_exponentials(vectors[index], axis=1) for index in reversed(inputs))
     total = np.tensordot(last, array, (1, -1))

@@ -51,7 +51,7 @@ def assemble(
 def _exponential_network(
     tensors: Sequence[Written], variables: Sequence[str], sizes: Mapping[str, int], place: Place
 ) -> TensorNetwork:
-    """Every index is a binary unit."""
+    """The network of tensors that hold exponentials, in which every index is a binary unit."""
     arrays = []
     for number, tensor in enumerate(tensors):
         here = Place(f"{place}: {_label(number, tensor)}")

@@ -16,7 +16,7 @@ MAX_TABLE_ROWS = 2**19
 
 
 def exponential(form: Form, parameters: Sequence[Fraction], what: object) -> ExponentialMatrix:
-    """`what` names the exponent, for the message if some state takes it past the limit."""
+    """The array of this form. Raises, naming `what`, if an exponent can pass the limit."""
     matrix = ExponentialMatrix.with_parameters(form, parameters)
     first, *weights = matrix.numerators
     high, low = first + sum(w for w in weights if w > 0), first + sum(w for w in weights if w < 0)
@@ -26,7 +26,7 @@ def exponential(form: Form, parameters: Sequence[Fraction], what: object) -> Exp
 
 
 def require_few_rows(rows: int) -> None:
-    """Of all a network's logistic tables."""
+    """Raise if a network's logistic tables have too many rows in all."""
     if rows > MAX_TABLE_ROWS:
         raise LimitError(
             "a directed unit with n parents has a table of 2^n rows, and the limit for all tables "

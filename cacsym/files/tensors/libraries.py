@@ -53,7 +53,7 @@ def _train(tensor: Any, place: Place, closed: bool = False) -> TensorNetwork:
 
 
 def _quimb(network: Any, place: Place) -> TensorNetwork:
-    """The variables are the outer indices: site by site, and then the others, by any numbers."""
+    """Its variables are the outer indices: first site by site, then the others by their numbers."""
     tensors = [Written(list(map(str, tensor.inds)), tensor.data) for tensor in network.tensors]
     if network.exponent:  # quimb keeps a factor 10^exponent beside the tensors
         factor = Context(prec=17, traps=[]).power(10, Decimal(float(network.exponent)))

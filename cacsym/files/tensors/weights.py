@@ -1,6 +1,5 @@
 """The arrays of a tensor network, as `--weights` gives them."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import prod
@@ -12,8 +11,8 @@ from cacsym.files.blocks import tensor_blocks
 from cacsym.files.names import match_names
 from cacsym.files.places import Place
 from cacsym.files.tensors.assembly import require_few_weights, tensor_array, with_arrays
-from cacsym.files.text import Table
-from cacsym.files.weights import cut_flat, read_file
+from cacsym.files.text import WeightTable
+from cacsym.files.weights import cut_flat, opened
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 from cacsym.words import counted
 
@@ -23,7 +22,7 @@ def read_tensor_weights(weights: Any, network: TensorNetwork) -> TensorNetwork:
     require_few_weights(network)
     axes = [len(tensor.indices) for tensor in network.tensors], list(map(len, network.shapes))
     given, place = read_arrays(weights, axes, network.weight_space_dim, network.array_names)
-    if isinstance(given, Table) and len(given.entries) == network.weight_space_dim:
+    if isinstance(given, WeightTable) and len(given.entries) == network.weight_space_dim:
         given = tensor_blocks(given, network)
     if isinstance(given, Array):
         if len(given.shape) == 1:
@@ -44,10 +43,7 @@ def read_arrays(
     `axes` has the number of axes of each array: if every tensor gets one, and if those that share
     get one together. `count` is the number of weights, and `names` the arrays' names, where known.
     """
-    place = Place("weights")
-    if isinstance(weights, str | os.PathLike):
-        place = Place(os.fspath(weights))
-        weights = read_file(weights, count)
+    weights, place = opened(weights, "weights", count)
     if isinstance(weights, Mapping):
         arrays = [tensor_array(value, place / str(key)) for key, value in weights.items()]
         if len(arrays) == 1 and arrays[0].shape:

@@ -101,7 +101,8 @@ def sections(document: Edges) -> list[Section]:
 
 
 def _in_runs(variables: Sequence[int]) -> str:
-    """
+    """The variables as ranges, of which only the first few are listed.
+
     >>> _in_runs([0, 1, 2, 5, 7, 8])
     '0-2, 5, 7-8'
     """

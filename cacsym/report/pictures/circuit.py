@@ -22,13 +22,13 @@ MAX_HEIGHT = 24
 _INPUTS_UNDER_LAYERS = 12
 
 
-class _Node(NamedTuple):
+class _PlacedStep(NamedTuple):
     """A step at one of its places in the picture. Nested pools are one node."""
 
     step: Step
     x: float
     y: float
-    below: Sequence[_Node]
+    below: Sequence[_PlacedStep]
     words: str
 
 
@@ -82,23 +82,23 @@ def _shape(step: Step) -> str:
     return f"{step.width}x{step.of[0].width}" if len(step.of) == 1 else ""
 
 
-def _layout(root: Step, variables: Sequence[int]) -> tuple[float, list[_Node]]:
+def _layout(root: Step, variables: Sequence[int]) -> tuple[float, list[_PlacedStep]]:
     """The picture's width, and its nodes, children first. Each is centred over its children."""
     heights, inputs = _heights(root), root.node.inputs
     widest = CHARACTER * max(len(_shape(step)) for step in heights)
     pitch = max(widest + 20, 44, min(76, 480 // inputs))
     width = max(260, pitch * inputs + 16)
     positions = iter(range(inputs))
-    nodes: list[_Node] = []
+    nodes: list[_PlacedStep] = []
 
-    def visit(step: Step) -> _Node:
+    def visit(step: Step) -> _PlacedStep:
         below = list(map(visit, _operands(step) if len(step.of) == 2 else step.of))
         if below:
             x, words = (below[0].x + below[-1].x) / 2, _shape(step)
         else:
             position = next(positions)
             x, words = width / 2 + pitch * (position - (inputs - 1) / 2), str(variables[position])
-        nodes.append(_Node(step, x, 54 + 43 * (heights[root] - heights[step]), below, words))
+        nodes.append(_PlacedStep(step, x, 54 + 43 * (heights[root] - heights[step]), below, words))
         return nodes[-1]
 
     visit(root)

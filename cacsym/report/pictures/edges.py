@@ -22,7 +22,7 @@ _MOST_LEVELS = 40
 _CHAIN_ROW = 12
 
 
-class _Node(NamedTuple):
+class _Vertex(NamedTuple):
     x: float
     y: float
     variables: Sequence[int]  #: those that no edge below it splits off
@@ -37,9 +37,10 @@ def is_chain(rows: Sequence[Sequence[int]]) -> bool:
 def draw_tree(
     rows: Sequence[Sequence[int]], inputs: int, least: Sequence[int], most: Sequence[int], size: str
 ) -> Drawing | None:
-    """`rows` are in a certificate's order, and `size` is the model's word for an edge's width.
+    """The tree with the bounds `least` and `most` on each edge, or None if it is too large.
 
-    None if the tree is too large to draw.
+    `rows` has each edge's variables, in a certificate's order. `size` is the model's word for an
+    edge's width.
     """
     if len(rows) > _MOST_EDGES:
         return None
@@ -108,17 +109,17 @@ def _nesting(rows: Sequence[Sequence[int]], inputs: int) -> tuple[list[int], lis
     return parents, own
 
 
-def _in_lines(own: Sequence[Sequence[int]]) -> list[_Node]:
+def _in_lines(own: Sequence[Sequence[int]]) -> list[_Vertex]:
     """A chain, which turns at the end of each line."""
     nodes, pitch = [], (_WIDTH - 5 * _MARGIN) / (_CHAIN_ROW - 1)
     for number, variables in enumerate(own):
         line, place = divmod(number, _CHAIN_ROW)
         place = _CHAIN_ROW - 1 - place if line % 2 else place
-        nodes.append(_Node(place * pitch, line * 1.4 * _LEVEL, variables))
+        nodes.append(_Vertex(place * pitch, line * 1.4 * _LEVEL, variables))
     return nodes
 
 
-def _in_levels(parents: Sequence[int], own: Sequence[Sequence[int]]) -> tuple[list[_Node], float]:
+def _in_levels(parents: Sequence[int], own: Sequence[Sequence[int]]) -> tuple[list[_Vertex], float]:
     """A tree that hangs from its centre, and the distance between its leaves."""
     import networkx as nx
 
@@ -137,7 +138,7 @@ def _in_levels(parents: Sequence[int], own: Sequence[Sequence[int]]) -> tuple[li
     for node in order:
         if below := [xs[child] for child in tree[node]]:
             xs[node] = (min(below) + max(below)) / 2
-    nodes = [_Node(xs[n], depths[n] * _LEVEL, own[n], not tree[n]) for n in range(len(own))]
+    nodes = [_Vertex(xs[n], depths[n] * _LEVEL, own[n], not tree[n]) for n in range(len(own))]
     return nodes, pitch
 
 

@@ -14,7 +14,7 @@ from cacsym.report.pictures.spectra import ClaimedRange
 def draw_losses(
     noun: str, information: Fraction, allowed: Fraction, answer: ClaimedRange
 ) -> Markup:
-    """At a loss of D nats the width is at least exp(I - D), a straight line in logarithms."""
+    """A plot of the bound exp(I - D) on the width against the loss D, in logarithms."""
     nats = float(information)
     bits, end = nats / log(2), max(1.15 * nats, 0.01)
     axes = plot_axes("loss in nats", f"log₂ of the {noun}", 420)

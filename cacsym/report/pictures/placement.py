@@ -35,7 +35,7 @@ class Placement(NamedTuple):
 
 
 def place(network: TensorNetwork) -> Placement | None:
-    """None if the network is too large to draw."""
+    """A point for each tensor and each index, or None if the network is too large to draw."""
     return _in_layers(network) or _by_distance(network)
 
 

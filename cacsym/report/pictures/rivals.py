@@ -15,7 +15,10 @@ _LABELLED = 24
 
 
 def draw_rival(rival: Rival, edge: int, least: Powers, cuts: Mapping[int, Powers]) -> Markup:
-    """The variables are at the foot, with the rows of `edge` in blue."""
+    """The rival's tree, with the bound `least` at `edge`, and the `cuts` at the other edges.
+
+    The variables are at the foot, with the rows of `edge` in blue.
+    """
     root, count = len(rival.parents), len(rival.variables)
     first = [count] * (root + 1)
     for variable, node in enumerate(rival.variables):
@@ -62,7 +65,7 @@ def _middle(places: list[Any]) -> float:
 
 
 def draw_chain(edge: int, least: Powers, cuts: Mapping[int, Powers]) -> Markup:
-    """Edge k has the first k + 1 variables on its left."""
+    """A plot of the `cuts` along a chain, and of `least` at `edge`. Edge k follows variable k."""
     axes = plot_axes("variables before the edge", width=560)
     points = [(at + 1, cost.log2()) for at, cost in sorted(cuts.items())]
     style = "o-" if len(points) <= 64 else "-"

@@ -82,7 +82,7 @@ def draw_singular_values(
 def draw_purity(
     noun: str, log2_inverse: float, epsilon: Fraction, reached: Reached, answer: ClaimedRange
 ) -> Markup:
-    """At rank Z the error is at least sqrt(1 - sqrt(Z P)), which falls within a few bits."""
+    """A plot of the bound sqrt(1 - sqrt(Z P)) on the error at rank Z, where it falls to 0."""
     axes, end = plot_axes(f"log₂ of the {noun}", "relative error"), max(log2_inverse, 1e-9)
     least, most = answer.least.log2(), inf if answer.most is None else answer.most.log2()
     start = max(0.0, min(end - 8, least - 2))
@@ -106,9 +106,10 @@ def _bottom(epsilon: Fraction) -> int:
 def _bounds(
     axes: Axes, lows: Sequence[Fraction], highs: Sequence[Fraction], first: int, bottom: int
 ) -> None:
-    """The upper bounds are drawn wider and first, so that both show where they agree.
+    """Plot the bounds on a logarithmic scale, from rank `first` on.
 
-    An arrow marks the first bound below 10^`bottom`.
+    The upper ones are drawn wider and first, so that both show where they agree. An arrow marks the
+    first bound below 10^`bottom`.
     """
     for ends, name, colour, width in (highs, "at most", ORANGE, 3.2), (lows, "at least", BLUE, 1.4):
         heights = {z: _log(end) if end else -inf for z, end in enumerate(ends, first)}

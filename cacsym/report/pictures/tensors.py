@@ -71,7 +71,10 @@ def draw_tensors(
     row_tensors: Collection[int] | None = None,
     paths: Sequence[PathRow] = (),
 ) -> Drawing:
-    """A partition is shown with the cut that has these `row_tensors`, or else with a cheapest."""
+    """The network's graph, with the partition `rows` and the `paths`, if those are given.
+
+    A partition is shown with the cut that has these `row_tensors`, or else with a cheapest one.
+    """
     title = f"{counted(len(network.tensors), 'tensor')} and {counted(network.inputs, 'variable')}"
     placement = place(network)
     if placement is None:
@@ -167,7 +170,7 @@ def _tick(placement: Placement, bond: int, mark: float) -> str:
 
 
 def _tensors(network: TensorNetwork, placement: Placement, marking: _Marking) -> Iterator[_Mark]:
-    """Each is labelled with its name. Otherwise T3 is tensor 3, and A3 uses the shared array 3."""
+    """A mark for each tensor, with its name. Without one, T3 is tensor 3, and A3 uses array 3."""
     for number, (at, (array, _)) in enumerate(zip(placement.tensors, network.tensors, strict=True)):
         side = marking.tensors[number]
         name = network.array_name(array) or f"{'A' if network.shared else 'T'}{array}"
