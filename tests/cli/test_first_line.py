@@ -111,7 +111,7 @@ def test_the_line_is_that_of_the_table_of_build(cli, tmp_path):
     [
         ("full.json", "half.json", "half.json against full.json"),
         ("a/m.json", "b/m.json", "b/m.json against a/m.json"),
-        ("full.json", "two\nlines.json", r"'two\nlines.json' against full.json"),
+        ("full.json", "two\nlines.json", r"two\nlines.json against full.json"),
         ("f" * 28 + ".json", "h" * 28 + ".json", f"{'h' * 28} against {'f' * 28}"),
         ("f" * 60 + ".json", "half.json", "for given weights, B against A"),
     ],
