@@ -35,8 +35,7 @@ class _LiveNetwork(NamedTuple):
 
     def matrix(self, tensor: int) -> RationalMatrix:
         """A tensor with two axes, at the live values."""
-        array, indices = self.network.tensors[tensor]
-        matrix = (self.network.weights or ())[array]
+        matrix, indices = self.network.tensor_weights[tensor], self.network.tensors[tensor].indices
         if matrix.shape == tuple(self.sizes[index] for index in indices):
             return matrix
         return matrix.select(*(np.flatnonzero(self.live[index]) for index in indices))

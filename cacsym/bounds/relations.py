@@ -14,11 +14,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cacsym.bounds.tensors.minor import Minor
-from cacsym.bounds.tensors.parts import Part
+from cacsym.bounds.tensors.restrictions import Restriction
 from cacsym.certificate.evidence import Contraction, Relations
 from cacsym.certificate.tables import SIDES
 from cacsym.engine.exact_prices import relation_meter, relation_price
-from cacsym.engine.linear import PRIMES, modular
+from cacsym.engine.floats import unfolded
+from cacsym.engine.linear import PRIMES, echelon
 from cacsym.engine.writing_out import WritingOut
 from cacsym.network.partition import COLUMN, ROW
 
@@ -39,11 +40,10 @@ def whole_ranks(writing: WritingOut, is_row: Sequence[bool], budget: int) -> Ite
         return
     whole = writing.network
     [array] = whole.weights or ()
-    if not Minor(whole, is_row, Part(whole.sizes)).affordable:
+    if not Minor(whole, is_row, Restriction(whole.sizes)).affordable:
         return
     for prime in PRIMES:
-        tensor = array.residues(prime).reshape(whole.sizes)
-        matrix = np.moveaxis(tensor, rows, range(len(rows))).reshape(height, -1)
+        matrix = unfolded(array.residues(prime).reshape(whole.sizes), rows)
         sides = (ROW, matrix.T), (COLUMN, matrix)
         found = (_by_relations(writing, side, lines, prime) for side, lines in sides)
         yield min(found, key=lambda each: (each.most, each.work))
@@ -52,12 +52,12 @@ def whole_ranks(writing: WritingOut, is_row: Sequence[bool], budget: int) -> Ite
 def _by_relations(
     writing: WritingOut, side: int, lines: NDArray[np.int64], prime: int
 ) -> WholeRank:
-    """`lines` has this side's as its columns. The shortest relations are kept, while they fit."""
+    """The bounds from the relations between the lines of one side, the columns of `lines`.
+
+    The shortest relations are kept, for as long as the checker can afford them.
+    """
     (length, count), meter = lines.shape, relation_meter(writing.network, writing.bits)
-    echelon, rank = modular(lines.tolist(), prime).rref()
-    is_used = np.array([int(x) for x in echelon.entries()[: rank * count]], bool).reshape(
-        rank, count
-    )
+    is_used = echelon(lines, prime) != 0
     pivots = is_used.argmax(axis=1)
     dependent = np.setdiff1d(np.arange(count), pivots).tolist()
     relations = [(line, pivots[np.flatnonzero(is_used[:, line])].tolist()) for line in dependent]
@@ -67,8 +67,6 @@ def _by_relations(
             break
         meter.pay(price)
         kept.append((line, earlier))
-    lower, upper = (
-        Contraction(modulus=prime, order=()),
-        Relations(SIDES[side], sorted(kept) or None),
-    )
-    return WholeRank(rank, count - len(kept), lower, upper, meter.spent)
+    lower = Contraction(modulus=prime, order=())
+    upper = Relations(SIDES[side], sorted(kept) or None)
+    return WholeRank(len(pivots), count - len(kept), lower, upper, meter.spent)

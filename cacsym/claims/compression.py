@@ -49,10 +49,11 @@ def compress_within(
 ) -> tuple[Network | TensorNetwork, Certificate | None]:
     """The smaller network, and the certificate of its distance; or the network itself, and None."""
     from cacsym.bounds.spectrum.zero import require_nonzero
+    from cacsym.claims.distance_arithmetic import affordable_plans
 
     error = read_epsilon(network := as_any_network(network), epsilon)
     general = require_edges(network, _WAY_ROUND).network
-    distance.affordable_plans(general, general)
+    affordable_plans(general, general)
     require_nonzero(general)
     found = list(_smaller(network, error))
     if not found:
@@ -77,7 +78,8 @@ def _smaller(
     """
     import numpy as np
 
-    from cacsym.compute.truncation import rebuilt, squared_error, truncate
+    from cacsym.compute.rebuilding import rebuilt
+    from cacsym.compute.truncation import squared_error, truncate
     from cacsym.engine.scaling import balanced
 
     given = balanced(as_tensor_network(network))

@@ -4,7 +4,7 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from cacsym.bounds.bound import Bound
-from cacsym.bounds.cp.terms import Terms
+from cacsym.bounds.cp.terms import ProductSum
 from cacsym.certificate.evidence import Upper
 from cacsym.check import limits
 from cacsym.errors import InputError, LimitError, NoProofError
@@ -17,7 +17,7 @@ _WAY_ROUND = "cacsym distance bounds the difference between two networks instead
 _ROUNDED = "; floats are read exactly, so write a third as 1/3, in a JSON file"
 
 
-def read_decomposition(subject: Network | TensorNetwork, source: object, depth: int) -> Terms:
+def read_decomposition(subject: Network | TensorNetwork, source: object, depth: int) -> ProductSum:
     """The factors, if they have the right shapes and can be checked within the limits."""
     if subject.weights is None:
         raise InputError("a decomposition is that of one tensor, so the network needs weights")
@@ -28,7 +28,7 @@ def read_decomposition(subject: Network | TensorNetwork, source: object, depth: 
     require_room_for_zeros(subject, "a decomposition", _WAY_ROUND)
     network = as_tensor_network(subject)
     names = [network.index_names[index] for index in network.variables if network.index_names]
-    terms = Terms(network, read_factors(source, network.input_sizes, names))
+    terms = ProductSum(network, read_factors(source, network.input_sizes, names))
     if terms.width > limits.MAX_WIDTH:
         raise LimitError(f"the limit is {limits.MAX_WIDTH:,} terms, found {terms.width:,}")
     terms.require_affordable(
@@ -37,7 +37,7 @@ def read_decomposition(subject: Network | TensorNetwork, source: object, depth: 
     return terms
 
 
-def users_bound(terms: Terms) -> Bound[Upper]:
+def users_bound(terms: ProductSum) -> Bound[Upper]:
     """Raise `NoProofError`, with an entry, unless the terms add up to the tensor."""
     if (difference := terms.difference()) is not None:
         entry, ours, theirs = difference

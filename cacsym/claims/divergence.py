@@ -6,7 +6,7 @@ Floats find the evidence. The claim is what the checker's balls make of it, roun
 from __future__ import annotations
 
 from cacsym.bounds.information.distribution import Distribution
-from cacsym.bounds.information.divergence import Lower, Upper, candidates
+from cacsym.bounds.information.divergence import DivergenceLower, DivergenceUpper, candidates
 from cacsym.certificate import Certificate, Plan, seal
 from cacsym.certificate import distributions as parts
 from cacsym.certificate.circuits import CircuitParameters
@@ -36,7 +36,10 @@ def plan(network: Network | TensorNetwork, other: Network | TensorNetwork, norm:
     parameters = parts.DivergenceParameters.about(network, ours.digest, other=named, norm=norm)
 
     def document(
-        lower: Lower, upper: Upper | None, least: Powers | None, most: Powers | None
+        lower: DivergenceLower,
+        upper: DivergenceUpper | None,
+        least: Powers | None,
+        most: Powers | None,
     ) -> parts.Divergence:
         claim = parts.DivergenceClaim("given-weights", least, most, True if least is None else None)
         evidence = parts.DivergenceEvidence(

@@ -9,9 +9,10 @@ from cacsym.bounds.contest import finalists, sufficient_width
 from cacsym.bounds.cp.gap import Gap, is_small
 from cacsym.bounds.matricization import DEFAULT_BUDGET
 from cacsym.certificate.evidence import Decomposition, LiveTerms, NoEvidence, Terms
-from cacsym.compute.flatten import flatten, shallow_network
+from cacsym.compute.flatten import flatten
 from cacsym.errors import CacsymError, InputError, LimitError
 from cacsym.network import Network, TensorNetwork
+from cacsym.network.circuit import shallow_network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import require_room_for_zeros
 from cacsym.powers import Powers
@@ -40,7 +41,7 @@ def narrowest(network: Network | TensorNetwork) -> Network:
 
 
 def _of_tensors(network: TensorNetwork) -> Network:
-    from cacsym.bounds.cp.terms import Terms as Candidate
+    from cacsym.bounds.cp.terms import ProductSum
     from cacsym.compute.flatten_tensors import multiplied_out
 
     if network.weights is None:
@@ -55,7 +56,7 @@ def _of_tensors(network: TensorNetwork) -> Network:
         return found
     evidence = counted.evidence()
     fixed = evidence.indices if isinstance(evidence, Terms | LiveTerms) else None
-    terms = Candidate(network, multiplied_out(network, fixed or ()))
+    terms = ProductSum(network, multiplied_out(network, fixed or ()))
     if terms.difference() is not None:
         raise CacsymError("a fault in cacsym, please report it: the flattened network differs")
     return _shallow(network, terms.factors)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import isqrt
 
 from cacsym.bounds.information.distribution import Distribution
-from cacsym.bounds.information.mutual import Found, best_information
+from cacsym.bounds.information.mutual import InformationBound, best_information
 from cacsym.bounds.matricization import DEFAULT_BUDGET, read_budget
 from cacsym.certificate import Certificate, Document, Plan, seal
 from cacsym.certificate import distributions as parts
@@ -42,7 +42,7 @@ def plan_capacity(
     loss, weights = _read_nats(network, nats, features, epsilon), store(network.weights)
     parameters = parts.MixtureCapacityParameters.about(network, weights.digest, nats=loss)
 
-    def document(found: Found, information: Fraction) -> Document:
+    def document(found: InformationBound, information: Fraction) -> Document:
         least = components(information, loss)
         claim = parts.MixtureCapacityClaim("given-weights", least, information, found.rows)
         evidence = parts.MixtureEvidence(found.evidence, weights.matrices or ())
@@ -66,7 +66,7 @@ def plan_rank(
         network, weights.digest, rows=partition, nats=loss
     )
 
-    def document(found: Found, information: Fraction) -> Document:
+    def document(found: InformationBound, information: Fraction) -> Document:
         claim = parts.MixtureRankClaim("given-weights", components(information, loss), information)
         evidence = parts.MixtureEvidence(found.evidence, weights.matrices or ())
         return parts.MixtureRank(parameters, claim, evidence)
@@ -115,7 +115,7 @@ def _prove(
     network: Network | TensorNetwork,
     rows: Partition | None,
     budget: int,
-    document: Callable[[Found, Fraction], Document],
+    document: Callable[[InformationBound, Fraction], Document],
 ) -> Certificate:
     """Floats propose the information. Where they may have lost digits, the checker measures it."""
     distribution = Distribution(as_tensor_network(network))

@@ -8,7 +8,7 @@ from math import ceil, log2
 from typing import TYPE_CHECKING
 
 from cacsym.certificate import Certificate
-from cacsym.claims.distance import distance, require_measurable
+from cacsym.claims.distance import distance
 from cacsym.claims.narrowest import narrowest
 from cacsym.claims.relative import read_epsilon
 from cacsym.engine.trees import as_tree
@@ -112,6 +112,7 @@ def _fitter(network: TensorNetwork, epsilon: Fraction, steps: int) -> Fitter:
     """For a tree. This refuses at once if the checker could not afford even a width of 1."""
     from cacsym.bounds.cp.fit import Fitter
     from cacsym.bounds.cp.terms import shallow_shapes
+    from cacsym.claims.distance_arithmetic import require_measurable
     from cacsym.engine.scaling import balanced
 
     # The squared distance is a difference of terms that are about 1 / epsilon^2 times as large.

@@ -14,7 +14,7 @@ from cacsym.engine.floats import Array
 _BISECTIONS = 14
 
 
-class Cut(NamedTuple):
+class Narrowing(NamedTuple):
     """An index of a tensor, at which an edge can be narrowed."""
 
     edge: int
@@ -22,18 +22,23 @@ class Cut(NamedTuple):
     is_bond: bool  #: the index itself shrinks. Otherwise a matrix is split off the tensor
 
 
-class Layout:
-    """`shapes` has the size of each index of each tensor, and `cuts` each tensor's."""
+class WeightCounts:
+    """How many weights a network has, if its edges are narrowed to given ranks.
 
-    def __init__(self, shapes: Sequence[Mapping[int, int]], cuts: Mapping[int, list[Cut]]) -> None:
+    For each tensor, `shapes` has the size of each index, and `narrowings` the places to narrow it.
+    """
+
+    def __init__(
+        self, shapes: Sequence[Mapping[int, int]], narrowings: Mapping[int, list[Narrowing]]
+    ) -> None:
         self._shapes = shapes
-        self._cuts = [
-            sorted(cuts.get(t, ()), key=lambda x: not x.is_bond) for t in range(len(shapes))
+        self._narrowings = [
+            sorted(narrowings.get(t, ()), key=lambda x: not x.is_bond) for t in range(len(shapes))
         ]
         self._touched: dict[int, set[int]] = defaultdict(set)
-        for tensor, each in enumerate(self._cuts):
-            for cut in each:
-                self._touched[cut.edge].add(tensor)
+        for tensor, each in enumerate(self._narrowings):
+            for narrowing in each:
+                self._touched[narrowing.edge].add(tensor)
 
     def total(self, ranks: Sequence[int]) -> float:
         """The weights of the network at these ranks."""
@@ -42,19 +47,27 @@ class Layout:
     def around(self, edge: int, ranks: Sequence[int], most: int) -> Array:
         """The weights of the tensors at an edge, for each of its ranks from 1 to `most`."""
         tensors, choices = self._touched[edge], np.arange(1.0, most + 1)
-        tried = {cut.edge: ranks[cut.edge] for t in tensors for cut in self._cuts[t]}
+        tried = {
+            narrowing.edge: ranks[narrowing.edge]
+            for t in tensors
+            for narrowing in self._narrowings[t]
+        }
         return np.asarray(sum(self._narrowed(t, {**tried, edge: choices})[0] for t in tensors))
 
-    def worthwhile(self, tensor: int, ranks: Sequence[int]) -> list[Cut]:
-        """The cuts that save weights at these ranks."""
+    def worthwhile(self, tensor: int, ranks: Sequence[int]) -> list[Narrowing]:
+        """The narrowings that save weights at these ranks."""
         saves = self._narrowed(tensor, ranks)[1]
-        return [cut for cut, is_made in zip(self._cuts[tensor], saves, strict=True) if is_made]
+        return [
+            narrowing
+            for narrowing, is_made in zip(self._narrowings[tensor], saves, strict=True)
+            if is_made
+        ]
 
     def _narrowed(self, tensor: int, ranks: Any) -> tuple[Any, list[Any]]:
-        """A tensor's weights, and whether each cut is made. A rank may be an array of choices."""
+        """A tensor's weights, and which narrowings are made. A rank may be an array of choices."""
         shape = self._shapes[tensor]
         core, outer, made = float(prod(shape.values())), 0.0, []
-        for edge, index, is_bond in self._cuts[tensor]:
+        for edge, index, is_bond in self._narrowings[tensor]:
             rank, size = ranks[edge], shape[index]
             narrow, matrix = core / size * rank, 0 if is_bond else size * rank
             made.append(saves := narrow + matrix < core)
@@ -62,14 +75,14 @@ class Layout:
         return core + outer, made
 
 
-def allocate(layout: Layout, tails: Sequence[Array], budget: float) -> list[int]:
+def allocate(counts: WeightCounts, tails: Sequence[Array], budget: float) -> list[int]:
     """Ranks whose errors add up to at most the budget. `tails[e][r - 1]` is edge e's at rank r.
 
     They leave no more weights than an equal share of the budget for each edge does.
     """
     equal = [1 + int(np.argmax(tail <= budget / len(tails))) for tail in tails]
-    starts = equal, _at_one_price(layout, tails, budget, equal)
-    return min((_filled(layout, tails, budget, ranks) for ranks in starts), key=layout.total)
+    starts = equal, _at_one_price(counts, tails, budget, equal)
+    return min((_filled(counts, tails, budget, ranks) for ranks in starts), key=counts.total)
 
 
 def _spent(tails: Sequence[Array], ranks: Sequence[int]) -> float:
@@ -77,14 +90,14 @@ def _spent(tails: Sequence[Array], ranks: Sequence[int]) -> float:
 
 
 def _at_one_price(
-    layout: Layout, tails: Sequence[Array], budget: float, start: list[int]
+    counts: WeightCounts, tails: Sequence[Array], budget: float, start: list[int]
 ) -> list[int]:
     """Each edge trades error for weights at one rate: the lowest that keeps within the budget."""
-    best, low, high = start, 0.0, np.log2(2 * layout.total(start))
+    best, low, high = start, 0.0, np.log2(2 * counts.total(start))
     for _ in range(_BISECTIONS if budget > 1e-200 else 0):
         ranks, rate = list(best), (low + high) / 2
         for edge, tail in enumerate(tails):
-            weights = layout.around(edge, ranks, len(tail))
+            weights = counts.around(edge, ranks, len(tail))
             ranks[edge] = 1 + int(np.argmin(weights + 2**rate / budget * tail))
         if _spent(tails, ranks) <= budget:
             best, high = ranks, rate
@@ -93,17 +106,19 @@ def _at_one_price(
     return best
 
 
-def _filled(layout: Layout, tails: Sequence[Array], budget: float, start: list[int]) -> list[int]:
+def _filled(
+    counts: WeightCounts, tails: Sequence[Array], budget: float, start: list[int]
+) -> list[int]:
     """After taking back error that saves nothing, and spending what is left of the budget."""
     ranks = list(start)
     for edge, tail in enumerate(tails):
-        weights = layout.around(edge, ranks, len(tail))
+        weights = counts.around(edge, ranks, len(tail))
         ranks[edge] = 1 + int(np.flatnonzero(weights <= weights[ranks[edge] - 1])[-1])
     left, pending = budget - _spent(tails, ranks), list(range(len(tails)))
 
     def best_step(edge: int) -> tuple[float, int]:
         """The least error for each weight saved, and the rank that has it."""
-        weights, tail = layout.around(edge, ranks, ranks[edge]), tails[edge][: ranks[edge]]
+        weights, tail = counts.around(edge, ranks, ranks[edge]), tails[edge][: ranks[edge]]
         saved, added = weights[-1] - weights, tail - tail[-1]
         rates = np.where((saved > 0) & (added <= left), added / saved.clip(1), inf)
         return float(rates.min()), 1 + int(rates.argmin())

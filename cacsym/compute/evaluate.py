@@ -49,7 +49,7 @@ def evaluate(network: Network | TensorNetwork, inputs: object) -> list[Fraction]
         if network.weights is None:
             raise _no_weights(network, "evaluate")
         vectors = _read_inputs(inputs, network.inputs, enumerate(network.input_sizes))
-        value = _fraction(contracted(network, network.weights, vectors, MAX_STEPS))
+        value = _fraction(contracted(network, vectors, MAX_STEPS))
         return [AtRoundedExponentials(value) if network.is_exponential else value]
     network = as_network(network)
     net = weighted_convnet(network, "evaluate")

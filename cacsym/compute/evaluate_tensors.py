@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from cacsym.engine.plan import Contraction, plan_contraction
+from cacsym.engine.plan import ContractionPlan, plan_contraction
 from cacsym.errors import LimitError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
@@ -15,12 +15,7 @@ MAX_BITS = 2**32
 _STEPS_FOR_A_CALL = 64
 
 
-def contracted(
-    network: TensorNetwork,
-    weights: Sequence[RationalMatrix],
-    vectors: Sequence[RationalMatrix],
-    most_steps: int,
-) -> Any:
+def contracted(network: TensorNetwork, vectors: Sequence[RationalMatrix], most_steps: int) -> Any:
     """The network's value on one vector for each variable, as FLINT's rational number.
 
     A variable's index keeps only the values at which its vector is not 0. So a unit vector fixes
@@ -40,8 +35,8 @@ def contracted(
     if not all(kept.values()):
         return fmpq(0)
     operands: list[tuple[RationalMatrix, tuple[int, ...]]] = []
-    for array, indices in network.tensors:
-        operands.append((weights[array], indices))
+    for matrix, (_, indices) in zip(network.tensor_weights, network.tensors, strict=True):
+        operands.append((matrix, indices))
         operands += [(vector, (index,)) for index in indices for vector in unread.pop(index, ())]
     sizes = [len(kept[i]) if i in kept else size for i, size in enumerate(network.sizes)]
     plan = plan_contraction([indices for _, indices in operands], (), sizes)
@@ -67,7 +62,7 @@ def product_steps(first_bits: int, second_bits: int) -> int:
     return long * min(short, 256)
 
 
-def _check_cost(plan: Contraction, matrices: Sequence[RationalMatrix], most_steps: int) -> None:
+def _check_cost(plan: ContractionPlan, matrices: Sequence[RationalMatrix], most_steps: int) -> None:
     """Follow the plan with each tensor's length in bits in place of the tensor."""
     if plan.largest > MAX_ENTRIES:
         raise LimitError(

@@ -14,8 +14,8 @@ from cacsym.errors import CacsymError, LimitError
 from cacsym.files import tree
 from cacsym.files.memory import collector_paused
 from cacsym.network import circuit
-from cacsym.network.circuit import Network
-from cacsym.network.convnet import Conv, Convnet, Input, pool
+from cacsym.network.circuit import Network, shallow_network
+from cacsym.network.convnet import Convnet
 from cacsym.network.matrices import RationalMatrix
 
 
@@ -32,14 +32,6 @@ def flatten(network: Network) -> Network:
     if not same_function(network, shallow, symbols):
         raise CacsymError("a fault in cacsym, please report it: the flattened network differs")
     return shallow
-
-
-def shallow_network(top: RationalMatrix, *by_variable: RationalMatrix) -> Network:
-    """The unshared one with these matrices."""
-    width, sizes = top.shape.columns, [leaf.shape.columns for leaf in by_variable]
-    convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
-    shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
-    return Network(shape, weights=(top, *by_variable))
 
 
 def _positions(network: Network) -> Sequence[int]:

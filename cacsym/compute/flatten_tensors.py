@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import prod
 from typing import Any
 
 import networkx as nx
@@ -12,8 +11,9 @@ import numpy as np
 
 from cacsym.bounds.cp.probes import MOST_MULTIPLICATIONS
 from cacsym.bounds.cp.terms import as_factors
+from cacsym.engine.linear import multiply_exactly
 from cacsym.engine.live import Support
-from cacsym.engine.plan import multiply_exactly, plan_contraction
+from cacsym.engine.plan import plan_contraction
 from cacsym.engine.trees import incidence
 from cacsym.errors import LimitError
 from cacsym.network.matrices import RationalMatrix
@@ -38,12 +38,10 @@ def multiplied_out(network: TensorNetwork, fixed: Sequence[int]) -> tuple[Ration
     grid = np.indices([len(each) for each in choices]).reshape(len(fixed), int(width))
     values = {i: each[at] for i, each, at in zip(fixed, choices, grid, strict=True)}
     graph = incidence(network)
-    graph.add_nodes_from(~number for number in range(len(network.tensors)))
     graph.remove_nodes_from(fixed)
 
-    weights, read = network.weights or (), set(network.variables)
-    over = prod(weights[tensor.array].denominator for tensor in network.tensors)
-    coefficients = np.full(int(width), Fraction(1, over))
+    read = set(network.variables)
+    coefficients = np.full(int(width), Fraction(1, network.denominator))
     vectors = {i: np.identity(network.sizes[i], int)[values[i]] for i in read.intersection(fixed)}
     for part in nx.connected_components(graph):
         tensors, free = sorted(~node for node in part if node < 0), sorted(part & read)
@@ -66,6 +64,6 @@ def _contracted(
     plan = plan_contraction((tensor.indices for tensor in chosen), kept, network.sizes)
     if plan.multiplications > MOST_MULTIPLICATIONS or plan.largest > MAX_NUMBERS:
         raise LimitError(f"contracting this network is past flatten's limit on work; {_WAY_ROUND}")
-    arrays = [(network.weights or ())[tensor.array].integer_array() for tensor in chosen]
+    arrays = [network.tensor_weights[number].integer_array() for number in tensors]
     whole = plan.run(arrays, multiply_exactly).reshape(plan.shape(kept))
     return whole[tuple(values[index] for index in touched)]

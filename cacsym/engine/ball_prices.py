@@ -7,7 +7,7 @@ not fit the checker's memory. A price that is wrong costs time or a weaker bound
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from math import inf, log2, prod
 from typing import NamedTuple, TypeAlias
@@ -16,9 +16,10 @@ import numpy as np
 
 from cacsym.check import limits, prices
 from cacsym.engine.elimination import plan_elimination
-from cacsym.engine.floats import Array, Labels, Planning, plan_einsum, rescaled
+from cacsym.engine.floats import Array, Labels, plan_einsum, rescaled
+from cacsym.engine.inner_products import plan_inner_product, three_pairs
 from cacsym.engine.lines import LineContraction
-from cacsym.engine.plan import Contraction, Indices, Join
+from cacsym.engine.plan import ContractionPlan, Indices, Join
 from cacsym.network.tensor_network import TensorNetwork
 
 #: The precision at which the checker first tries. It doubles until the balls are small enough.
@@ -48,7 +49,7 @@ class BallPrices(NamedTuple):
         network: TensorNetwork,
         arrays: Callable[[], Sequence[Array]],
         accuracy: int,
-        plan: Contraction | None = None,
+        plan: ContractionPlan | None = None,
     ) -> BallPrices:
         """For the precisions that the checker will try, until its norm has this many right bits.
 
@@ -75,7 +76,7 @@ class BallPrices(NamedTuple):
         return self._planned(plan_einsum(tensors, keep, plan_elimination))
 
     def inner_product(
-        self, first: TensorNetwork, second: TensorNetwork, plan: Contraction | None = None
+        self, first: TensorNetwork, second: TensorNetwork, plan: ContractionPlan | None = None
     ) -> float:
         """By this plan, or else in the checker's own order."""
         if len(first.tensors) + len(second.tensors) > limits.MAX_PAIRED_TENSORS:
@@ -84,9 +85,9 @@ class BallPrices(NamedTuple):
         return self.loading(shapes) + self._planned(plan or plan_inner_product(first, second))
 
     def distance(
-        self, first: TensorNetwork, second: TensorNetwork, plans: Sequence[Contraction] = ()
+        self, first: TensorNetwork, second: TensorNetwork, plans: Sequence[ContractionPlan] = ()
     ) -> float:
-        pairs = (first, first), (first, second), (second, second)
+        pairs = three_pairs(first, second)
         if not plans:
             return sum(self.inner_product(*pair) for pair in pairs)
         each = zip(pairs, plans, strict=True)
@@ -130,7 +131,7 @@ class BallPrices(NamedTuple):
             return f"is past the checker's memory{bits}, of {self._room():,} balls in a tensor"
         return f"takes {price:,.0f} units of work{bits}, past the checker's limit of {allowance:,}"
 
-    def _planned(self, plan: Contraction) -> float:
+    def _planned(self, plan: ContractionPlan) -> float:
         if not self._fits(plan.largest):
             return inf
         fixed, passes, shapes = _operations(plan)
@@ -155,24 +156,10 @@ class BallPrices(NamedTuple):
         return prices.ball_room(entries, self.precisions[-1]) <= self._room()
 
 
-def plan_inner_product(
-    first: TensorNetwork, second: TensorNetwork, planning: Planning = plan_elimination
-) -> Contraction:
-    """The tensors of the first, those of the second, and unit matrices that tie variables."""
-    joined: dict[int, int] = {}  # for an index of the second, one of the first with its variable
-    ties = []
-    for ours, theirs in zip(first.variables, second.variables, strict=True):
-        if joined.setdefault(theirs, ours) != ours:
-            ties.append(((first.sizes[ours],) * 2, (ours, joined[theirs])))
-    tensors: list[tuple[Sequence[int], Sequence[Hashable]]]
-    tensors = [(first.shapes[array], indices) for array, indices in first.tensors]
-    for array, indices in second.tensors:
-        tensors.append((second.shapes[array], [joined.get(index, ~index) for index in indices]))
-    return plan_einsum(tensors + ties, (), planning)
-
-
 @lru_cache(64)
-def _operations(plan: Contraction) -> tuple[int, Counter[int], Counter[tuple[int, int, int, int]]]:
+def _operations(
+    plan: ContractionPlan,
+) -> tuple[int, Counter[int], Counter[tuple[int, int, int, int]]]:
     """The checker's work on a plan: that which no precision changes, the lengths of its passes over
     balls, and the shapes of its products of matrices."""
     fixed, passes = prices.planning(map(len, plan.inputs)), Counter[int]()
@@ -211,7 +198,7 @@ def _operations(plan: Contraction) -> tuple[int, Counter[int], Counter[tuple[int
     return fixed, passes, shapes
 
 
-def _bits_lost(plan: Contraction, arrays: Sequence[Array]) -> float:
+def _bits_lost(plan: ContractionPlan, arrays: Sequence[Array]) -> float:
     """log2 of how much the relative radius of balls grows in a contraction to a number.
 
     Along a chain with signed weights it grows by a few bits at each link. This follows the radii

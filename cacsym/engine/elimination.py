@@ -10,7 +10,7 @@ from functools import reduce
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 
-from cacsym.engine.plan import Contraction, Indices, Planner, plan_contraction
+from cacsym.engine.plan import ContractionPlan, Indices, Planner, plan_contraction
 
 #: An index with more neighbours than this comes last: no tensor with them all could be held.
 _MOST_NEIGHBOURS = 22
@@ -18,7 +18,7 @@ _MOST_NEIGHBOURS = 22
 
 def plan_elimination(
     inputs: Sequence[Indices], output: Indices, sizes: Sequence[int], alike_first: bool = False
-) -> Contraction:
+) -> ContractionPlan:
     """For each index that is summed, multiply the tensors that have it, from the smallest up.
 
     With `alike_first`, those with the same indices meet first, which the checker's rule lacks.
@@ -45,12 +45,14 @@ def plan_elimination(
 
 def plan_alike_first(
     inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]
-) -> Contraction:
+) -> ContractionPlan:
     """It joins the Gram matrices at a circuit's pool before the matrix above meets them."""
     return plan_elimination(inputs, output, sizes, alike_first=True)
 
 
-def plan_narrow(inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]) -> Contraction:
+def plan_narrow(
+    inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]
+) -> ContractionPlan:
     """A plan with small results. opt_einsum is asked only if elimination outgrows the operands."""
     plan = plan_elimination(inputs, output, sizes)
     if plan.largest <= max(map(plan.entries, (*inputs, output))):

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from cacsym.check import limits, prices
-from cacsym.engine.plan import Contraction, Join
+from cacsym.engine.plan import ContractionPlan, Join
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 
@@ -21,7 +21,7 @@ class ContractionMeter(Meter):
         self._held = 0  # entries that wait to be used
 
     def pay_for_contraction(
-        self, plan: Contraction, arrays: Sequence[tuple[Sequence[int], int]], exact: bool
+        self, plan: ContractionPlan, arrays: Sequence[tuple[Sequence[int], int]], exact: bool
     ) -> None:
         """`arrays` has the shape of each tensor's array, and the bits of its longest entry.
 
@@ -103,8 +103,7 @@ def live_meter(network: TensorNetwork) -> Meter:
     meter = Meter(prices.live_allowance(network.stored_weights, len(network.tensors)))
     if 2 * sum(network.sizes) > limits.MAX_ENTRIES:
         raise TooCostly(meter.refusal)
-    for array, indices in network.tensors:
-        matrix = (network.weights or ())[array]
+    for matrix, (_, indices) in zip(network.tensor_weights, network.tensors, strict=True):
         reading = reading_price(matrix.stored, matrix.largest.bit_length())
         meter.pay(8 * (reading + prices.sifting(matrix.stored, len(matrix), len(indices))))
     return meter
@@ -147,7 +146,7 @@ def block_allowance(network: TensorNetwork) -> int:
     return prices.block_allowance(0, network.inputs) * 9 // 10
 
 
-def price_of_part(plan: Contraction) -> Price:
+def price_of_part(plan: ContractionPlan) -> Price:
     """Multiplying operands modulo a prime, which are in memory or sparse."""
     result = plan.entries(plan.output)
     entries = sum(map(plan.entries, plan.inputs))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
-from math import log2
+from math import log2, prod
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cacsym.engine.plan import Contraction, Indices, plan_contraction
+from cacsym.engine.plan import ContractionPlan, Indices, plan_contraction
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Array: TypeAlias = "NDArray[Any]"
 Labels: TypeAlias = Sequence[Hashable]
 Labelled: TypeAlias = "tuple[Array, Labels]"
-Planning: TypeAlias = Callable[[Sequence[Indices], Indices, Sequence[int]], Contraction]
+Planning: TypeAlias = Callable[[Sequence[Indices], Indices, Sequence[int]], ContractionPlan]
 
 
 def einsum(*operands: Labelled, keep: Labels = ()) -> Array:
@@ -35,7 +35,7 @@ def plan_einsum(
     operands: Iterable[tuple[Sequence[int], Labels]],
     keep: Labels = (),
     planning: Planning = plan_contraction,
-) -> Contraction:
+) -> ContractionPlan:
     """The plan for arrays with these shapes and labels. Recent plans are remembered."""
     numbers: dict[Hashable, int] = {}
     sizes: dict[int, int] = {}
@@ -50,7 +50,7 @@ def plan_einsum(
 
 def _plan(
     planning: Planning, inputs: tuple[Indices, ...], output: Indices, sizes: tuple[int, ...]
-) -> Contraction:
+) -> ContractionPlan:
     return planning(inputs, output, sizes)
 
 
@@ -68,4 +68,32 @@ def reciprocals(values: Array) -> Array:
     import numpy as np
 
     result: Array = np.divide(1, values, np.zeros_like(values), where=values > 0)
+    return result
+
+
+def unfolded(array: Array, rows: Sequence[int]) -> Array:
+    """The matrix whose rows run over these axes, and whose columns run over the others."""
+    import numpy as np
+
+    height = prod(array.shape[axis] for axis in rows)
+    return np.moveaxis(array, rows, range(len(rows))).reshape(height, -1)
+
+
+def squared_tails(values: Array) -> Array:
+    """From falling singular values, the least squared error at each rank from 0 up to all.
+
+    >>> import numpy
+    >>> squared_tails(numpy.array([3.0, 2.0, 1.0])).tolist()
+    [14.0, 5.0, 1.0, 0.0]
+    """
+    import numpy as np
+
+    return np.append(np.cumsum(values[::-1] ** 2)[::-1], 0)
+
+
+def on_grid(array: Array, bits: int) -> Array:
+    """Each entry rounded to a multiple of 2^-bits."""
+    import numpy as np
+
+    result: Array = np.ldexp(np.round(np.ldexp(array, bits)), -bits)
     return result

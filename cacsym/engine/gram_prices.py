@@ -7,9 +7,10 @@ from collections.abc import Iterable, Sequence
 from math import inf, prod
 
 from cacsym.check import limits, prices
-from cacsym.engine.ball_prices import BallPrices, plan_inner_product
+from cacsym.engine.ball_prices import BallPrices
 from cacsym.engine.edges import EdgedTree
-from cacsym.engine.plan import Contraction, Join
+from cacsym.engine.inner_products import plan_inner_product, three_pairs
+from cacsym.engine.plan import ContractionPlan, Join
 from cacsym.network.tensor_network import TensorNetwork
 
 #: Rounding a Gram matrix between two bounds passes over it this often.
@@ -58,16 +59,16 @@ class ResiduePrices(BallPrices):
 
 
 def exact_distance_price(
-    first: TensorNetwork, second: TensorNetwork, plans: Sequence[Contraction] = ()
+    first: TensorNetwork, second: TensorNetwork, plans: Sequence[ContractionPlan] = ()
 ) -> float:
     """Of the three inner products over the integers, whose digits add up in each product."""
-    pairs = (first, first), (first, second), (second, second)
+    pairs = three_pairs(first, second)
     each = zip(pairs, plans or [plan_inner_product(*pair) for pair in pairs], strict=True)
     return sum(_exact_price(*pair, plan) for pair, plan in each)
 
 
-def _exact_price(first: TensorNetwork, second: TensorNetwork, plan: Contraction) -> float:
-    given = [(x.weights or ())[tensor.array] for x in (first, second) for tensor in x.tensors]
+def _exact_price(first: TensorNetwork, second: TensorNetwork, plan: ContractionPlan) -> float:
+    given = first.tensor_weights + second.tensor_weights
     price = 5.0 * sum(matrix.shape.entries for matrix in given)
 
     def join(step: Join, ours: int, theirs: int) -> int:

@@ -1,12 +1,13 @@
-"""Ranks of explicit matrices, by FLINT. A meter pays for each what it will cost the checker."""
+"""Exact products and ranks of explicit matrices. A meter pays what a rank will cost the checker."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cacsym.check import limits, prices
+from cacsym.engine.plan import Multiply
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.circuit import MAX_WEIGHTS
 from cacsym.network.matrices import RationalMatrix
@@ -19,25 +20,63 @@ if TYPE_CHECKING:
 #: The two largest primes that the checker takes. The second is for weights that the first divides.
 PRIMES = (2**24 - 3, 2**24 - 17)
 _PRODUCTS_AT_A_TIME = 2**20
+#: Sums of more products are taken in floats, which multiply fastest.
+_FEW_TERMS = 8
+#: Floats hold the sum of this many products of a residue below 2^24 and half of one exactly.
+_TERMS_AT_ONCE = 2**15
+#: With fewer rows, terms or columns, converting a matrix costs more than FLINT saves.
+_FEWEST_FOR_FLINT = 24
 
 #: A sparse matrix: its nonzero entries by (row, column).
 Entries = dict[tuple[int, int], int]
 Dense = Sequence[Sequence[int]]
 
 
-def rank_modulo(rows: Dense | RationalMatrix, prime: int = PRIMES[0]) -> int:
-    """At most the rank over the rationals. A wide matrix mostly has it in its first columns."""
+def multiply_modulo(prime: int) -> Multiply:
+    """For `ContractionPlan.run` on 64-bit residues. The prime must be below 2^24."""
 
+    def multiply(left: Any, right: Any) -> Any:
+        left, right = left % prime, right % prime
+        if right.shape[1] <= _FEW_TERMS:
+            return left @ right % prime
+        total = 0
+        for start in range(0, right.shape[1], _TERMS_AT_ONCE):
+            span = slice(start, start + _TERMS_AT_ONCE)
+            floats = right[:, span].astype(float)
+            high, low = ((half @ floats).astype("int64") for half in divmod(left[..., span], 2**12))
+            total = (total + high % prime * 2**12 + low) % prime
+        return total
+
+    return multiply
+
+
+def multiply_exactly(left: Any, right: Any) -> Any:
+    """For `ContractionPlan.run` on Python's integers. FLINT takes the large products."""
+    import numpy
+    from flint import fmpz_mat
+
+    if min(*left.shape[1:], right.shape[2]) < _FEWEST_FOR_FLINT:
+        return left @ right
+    products = (
+        fmpz_mat(a.tolist()) * fmpz_mat(b.tolist()) for a, b in zip(left, right, strict=True)
+    )
+    entries = [int(x) for product in products for x in product.entries()]
+    return numpy.array(entries, object).reshape(len(left), left.shape[1], -1)
+
+
+def rank_modulo(rows: Dense | RationalMatrix, prime: int = PRIMES[0]) -> int:
+    """The rank modulo the prime, which is at most that over the rationals.
+
+    A wide matrix mostly has a full rank in its first columns, so those are tried first.
+    """
     if isinstance(rows, RationalMatrix) and rows.is_mostly_zero:
         return _rank_by_blocks(rows, prime)
-    given = rows.residues(prime) if isinstance(rows, RationalMatrix) else None
+    given, dense = (rows.residues(prime), ()) if isinstance(rows, RationalMatrix) else (None, rows)
 
     def of_first(columns: int) -> int:
         if given is not None:
-            residues = given[:, :columns].tolist()
-        else:
-            residues = [[x % prime for x in row[:columns]] for row in rows]
-        return modular(residues, prime).rank()
+            return array_rank(given[:, :columns], prime)
+        return modular([[x % prime for x in row[:columns]] for row in dense], prime).rank()
 
     height, width = (len(rows), len(rows[0])) if given is None else given.shape
     return height if height < width and of_first(height) == height else of_first(width)
@@ -77,21 +116,35 @@ def sparse_product(
     return product.reshape(len(matrix), *array.shape[1:])
 
 
-def pivots(rows: Dense, prime: int) -> list[int]:
+def array_rank(matrix: NDArray[Any], prime: int) -> int:
+    """The rank of an array of integers, modulo the prime."""
+    return modular(matrix, prime).rank()
+
+
+def echelon(matrix: NDArray[Any], prime: int) -> NDArray[np.int64]:
+    """The nonzero rows of the reduced echelon form, modulo the prime."""
+    import numpy as np
+
+    (reduced, rank), columns = modular(matrix, prime).rref(), matrix.shape[1]
+    entries = [int(x) for x in reduced.entries()[: rank * columns]]
+    return np.array(entries, np.int64).reshape(rank, columns)
+
+
+def pivots(matrix: NDArray[Any], prime: int) -> list[int]:
     """The first columns that span the others, modulo the prime."""
-    reduced, rank = modular(rows, prime).rref()
+    reduced, rank = modular(matrix, prime).rref()
     found: list[int] = []
-    for column in range(len(rows[0])):
+    for column in range(matrix.shape[1]):
         if len(found) < rank and int(reduced[len(found), column]):
             found.append(column)
     return found
 
 
-def modular(rows: Dense, prime: int) -> nmod_mat:
-    """By way of integers, which python-flint converts several times as fast."""
+def modular(rows: Dense | NDArray[Any], prime: int) -> nmod_mat:
+    """As FLINT's matrix of residues. It converts several times as fast by way of `fmpz_mat`."""
     from flint import fmpz_mat, nmod_mat
 
-    return nmod_mat(fmpz_mat(rows), prime)
+    return nmod_mat(fmpz_mat(rows if isinstance(rows, Sequence) else rows.tolist()), prime)
 
 
 def sparse_rank(entries: Entries, modulus: int | None, meter: Meter) -> int:

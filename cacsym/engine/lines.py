@@ -15,7 +15,7 @@ import numpy as np
 
 from cacsym.check import prices
 from cacsym.engine.floats import Array, einsum, rescaled
-from cacsym.engine.plan import Contraction, Join
+from cacsym.engine.plan import ContractionPlan, Join
 from cacsym.network.partition import COLUMN, ROW
 
 #: For the rows and for the columns: an array that has, for each line, its vector of each leaf.
@@ -38,7 +38,7 @@ class Pairing(NamedTuple):
 class LineContraction:
     """A plan for these lines. The leaves of the rows come before those of the columns."""
 
-    def __init__(self, plan: Contraction, lines: Lines) -> None:
+    def __init__(self, plan: ContractionPlan, lines: Lines) -> None:
         self.plan, self.lines = plan, lines
         picks = [(side, column) for side in (ROW, COLUMN) for column in lines[side].T]
         self._first_leaf = len(plan.inputs) - len(picks)

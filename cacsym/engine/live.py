@@ -29,9 +29,9 @@ class Support:
             if matrix.nonzero_count == matrix.shape.entries:
                 self.places.append(None)
             else:
-                rows, columns, _ = matrix.nonzeros()
-                flat = rows * matrix.shape.columns + columns
-                self.places.append(np.unravel_index(flat, shape) if shape else ())
+                self.places.append(
+                    np.unravel_index(matrix.nonzero_offsets(), shape) if shape else ()
+                )
 
     def live(self) -> Live:
         """A value is dropped if some tensor is zero wherever the index has it and the others are
@@ -72,7 +72,7 @@ class Support:
     def residues(self, tensor: int, live: Live, prime: int) -> NDArray[np.int64]:
         """A tensor's numerators modulo the prime, at the live values alone."""
         array, indices = self.network.tensors[tensor]
-        matrix, places = (self.network.weights or ())[array], self.places[array]
+        matrix, places = self.network.tensor_weights[tensor], self.places[array]
         if not places or not matrix.is_mostly_zero:
             whole = matrix.residues(prime).reshape(self.network.shapes[array])
             return whole[np.ix_(*(live[index] for index in indices))] if indices else whole

@@ -10,7 +10,7 @@ from math import inf
 
 from cacsym.check import limits, prices
 from cacsym.engine.masses import Mass
-from cacsym.engine.plan import Contraction
+from cacsym.engine.plan import ContractionPlan
 from cacsym.network.tensor_network import TensorNetwork
 
 #: Decoding a weight, and making its ball.
@@ -26,7 +26,7 @@ def elementary_price(count: int) -> int:
     return prices.elementary(count)
 
 
-def contraction_price(plan: Contraction, weights: Sequence[Mass]) -> float:
+def contraction_price(plan: ContractionPlan, weights: Sequence[Mass]) -> float:
     """The plan's first operands are these weights. It is infinite where a tensor would not fit."""
     nonzeros = {number: each.array.nnz for number, each in enumerate(weights) if each.is_sparse}
     price = _LOADING * sum(each.array.size for each in weights)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cacsym.engine.floats import Array, einsum
-from cacsym.engine.plan import Contraction, Indices, Join
+from cacsym.engine.plan import ContractionPlan, Indices, Join
 from cacsym.engine.sweep import Sweep
 from cacsym.engine.trees import Branch
 
@@ -81,7 +81,7 @@ def _apply(matrix: Mass, other: Mass, summed: int, keep: Collection[int]) -> tup
     return (result, (new, *rest)) if new in keep else (np.asarray(result.sum(0)), tuple(rest))
 
 
-def contract(plan: Contraction, operands: Sequence[Mass]) -> Mass:
+def contract(plan: ContractionPlan, operands: Sequence[Mass]) -> Mass:
     return plan.fold(operands.__getitem__, lambda step, a, b: multiply(a, b, step.result))
 
 
@@ -91,7 +91,9 @@ class PlanSweep(Sweep[int, Mass]):
     Each place in that tree is a tensor of the plan. What no free operand enters is contracted once.
     """
 
-    def __init__(self, plan: Contraction, operands: Sequence[Mass], free: Collection[int]) -> None:
+    def __init__(
+        self, plan: ContractionPlan, operands: Sequence[Mass], free: Collection[int]
+    ) -> None:
         self._plan, self._fixed = plan, dict[int, Mass]()
         branches = []
 
@@ -115,6 +117,12 @@ class PlanSweep(Sweep[int, Mass]):
     def visit(self, update: Callable[[int, Mass], Mass | None]) -> None:
         """Show `update` each free operand's number and environment. It may return a new operand."""
         self.down(self._plan.last, lambda number, rest: update(number, rest) or self.sent[number])
+
+    def environments(self) -> list[Mass]:
+        """Those of the free operands, in the order of their numbers."""
+        found: dict[int, Mass] = {}
+        self.visit(found.__setitem__)
+        return [found[number] for number in sorted(found)]
 
     def through(self, branch: Branch, target: int, others: Mapping[int, Mass]) -> Mass:
         first, *rest = others.values()

@@ -20,12 +20,6 @@ Multiply: TypeAlias = Callable[[Any, Any], Any]
 _Value = TypeVar("_Value")
 #: opt_einsum's search weighs each pair of tensors that share some of their indices, but not all.
 _MOST_PAIRS_TO_SEARCH = 2**18
-#: Sums of more products are taken in floats, which multiply fastest.
-_FEW_TERMS = 8
-#: Floats hold the sum of this many products of a residue below 2^24 and half of one exactly.
-_TERMS_AT_ONCE = 2**15
-#: With fewer rows, terms or columns, converting a matrix costs more than FLINT saves.
-_FEWEST_FOR_FLINT = 24
 
 
 class Join(NamedTuple):
@@ -48,7 +42,7 @@ class Join(NamedTuple):
         return self.batch + self.rows + self.columns
 
 
-class Contraction(NamedTuple):
+class ContractionPlan(NamedTuple):
     """A plan. `largest` counts the entries of the largest result."""
 
     inputs: tuple[Indices, ...]
@@ -100,6 +94,7 @@ class Contraction(NamedTuple):
         >>> import numpy
         >>> plan = plan_contraction([(0, 1), (1,)], (0,), [2, 2])
         >>> arrays = [numpy.array([1, 2, 3, 4]), numpy.array([1, 10])]
+        >>> from cacsym.engine.linear import multiply_modulo
         >>> plan.run(arrays).tolist(), plan.run(arrays, multiply_modulo(5)).tolist()
         ([21, 43], [1, 3])
         """
@@ -172,38 +167,6 @@ class Contraction(NamedTuple):
         return array.reshape(list(map(self.entries, groups)))
 
 
-def multiply_modulo(prime: int) -> Multiply:
-    """For `Contraction.run` on 64-bit residues. The prime must be below 2^24."""
-
-    def multiply(left: Any, right: Any) -> Any:
-        left, right = left % prime, right % prime
-        if right.shape[1] <= _FEW_TERMS:
-            return left @ right % prime
-        total = 0
-        for start in range(0, right.shape[1], _TERMS_AT_ONCE):
-            span = slice(start, start + _TERMS_AT_ONCE)
-            floats = right[:, span].astype(float)
-            high, low = ((half @ floats).astype("int64") for half in divmod(left[..., span], 2**12))
-            total = (total + high % prime * 2**12 + low) % prime
-        return total
-
-    return multiply
-
-
-def multiply_exactly(left: Any, right: Any) -> Any:
-    """For `Contraction.run` on Python's integers. FLINT takes the large products."""
-    import numpy
-    from flint import fmpz_mat
-
-    if min(*left.shape[1:], right.shape[2]) < _FEWEST_FOR_FLINT:
-        return left @ right
-    products = (
-        fmpz_mat(a.tolist()) * fmpz_mat(b.tolist()) for a, b in zip(left, right, strict=True)
-    )
-    entries = [int(x) for product in products for x in product.entries()]
-    return numpy.array(entries, object).reshape(len(left), left.shape[1], -1)
-
-
 class Planner:
     """A plan in the making. It knows which indices each product must keep."""
 
@@ -241,13 +204,13 @@ class Planner:
         self._largest = max(self._largest, entries)
         return number
 
-    def finish(self, pairs: Iterable[tuple[int, int]] = ()) -> Contraction:
+    def finish(self, pairs: Iterable[tuple[int, int]] = ()) -> ContractionPlan:
         """The plan, after these further products. They must leave one tensor."""
         for left, right in pairs:
             self.join(left, right)
         inputs, output = tuple(map(self._long, self._inputs)), self._long(self._output)
         costs = self.multiplications, self._largest
-        return Contraction(inputs, output, self._sizes, tuple(self._steps), *costs)
+        return ContractionPlan(inputs, output, self._sizes, tuple(self._steps), *costs)
 
     def _long(self, indices: Iterable[int]) -> Indices:
         return tuple([index for index in indices if self._sizes[index] > 1])
@@ -255,7 +218,7 @@ class Planner:
 
 def plan_contraction(
     inputs: Iterable[Iterable[int]], output: Iterable[int], sizes: Sequence[int]
-) -> Contraction:
+) -> ContractionPlan:
     """The cheapest of three plans: two greedy ones by opt_einsum, and the tensors in their order.
 
     `inputs` has the indices of each tensor. `output` lists, once each, those that are not summed.

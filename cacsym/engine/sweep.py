@@ -100,12 +100,23 @@ class Sweep(ABC, Generic[Source, Message]):
         recurse(visit, root)
 
 
-class GramSweep(Sweep[Source, Array]):
+class ScaledSweep(Sweep[Source, Message]):
+    """A sweep in floats. `log2_scale` adds up what its messages have been divided by."""
+
+    log2_scale = 0.0
+
+    def scaled(self, array: Array) -> Array:
+        """Over its largest entry, so that no message overflows."""
+        array, exponent = rescaled(array)
+        self.log2_scale += exponent
+        return array
+
+
+class GramSweep(ScaledSweep[Source, Array]):
     """A message is a Gram matrix: the inner products of a subnetwork's channels, up to scale.
 
     `array` gives a branch's tensor with the axes (parent, *children). `diagonal` has indices that
-    a variable reads, where only the diagonal counts, and stands for the matrix. `log2_scale` adds
-    up what the messages have been divided by.
+    a variable reads, where only the diagonal counts, and stands for the matrix.
     """
 
     def __init__(
@@ -116,24 +127,19 @@ class GramSweep(Sweep[Source, Array]):
         diagonal: Collection[int] = (),
     ) -> None:
         super().__init__(branches, sources)
-        self._array, self._diagonal, self.log2_scale = array, diagonal, 0.0
+        self._array, self._diagonal = array, diagonal
 
     def through(self, branch: Branch, target: int, others: Mapping[int, Array]) -> Array:
         indices = branch.parent, *branch.children
-        return self._scaled(gram_at(target, self._array(branch), indices, others, self._diagonal))
+        return self.scaled(gram_at(target, self._array(branch), indices, others, self._diagonal))
 
     def times(self, first: Array, second: Array) -> Array:
-        return self._scaled(first * second)
+        return self.scaled(first * second)
 
     def one(self, index: int) -> Array:
         import numpy as np
 
         return np.ones(())
-
-    def _scaled(self, gram: Array) -> Array:
-        gram, exponent = rescaled(gram)
-        self.log2_scale += exponent
-        return gram
 
 
 def gram_at(

@@ -26,12 +26,20 @@ class Tree(NamedTuple):
     roots: tuple[int, ...]  #: one index of each connected part
     scalars: tuple[int, ...]  #: the tensors without indices
 
+    @property
+    def indices(self) -> list[int]:
+        """Each after all those below it."""
+        return [*(child for branch in self.branches for child in branch.children), *self.roots]
+
 
 def incidence(network: TensorNetwork) -> nx.Graph[int]:
     """The graph that joins index i, as node i, to each tensor t that has it, as node ~t."""
     import networkx as nx
 
-    return nx.from_edgelist((~t, i) for t, (_, axes) in enumerate(network.tensors) for i in axes)
+    edges = ((~t, i) for t, (_, axes) in enumerate(network.tensors) for i in axes)
+    graph: nx.Graph[int] = nx.from_edgelist(edges)
+    graph.add_nodes_from(~number for number in range(len(network.tensors)))
+    return graph
 
 
 def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
@@ -45,7 +53,6 @@ def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
     import networkx as nx
 
     graph = incidence(network)
-    graph.add_nodes_from(~number for number in range(len(network.tensors)))
     return _rooted(graph, (*roots, *range(len(network.sizes)))) if nx.is_forest(graph) else None
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import combinations
 
-from cacsym.engine.plan import Contraction, Planner
+from cacsym.engine.plan import ContractionPlan, Planner
 from cacsym.engine.trees import Tree, as_tree
 from cacsym.network.tensor_network import TensorNetwork
 
@@ -22,7 +22,7 @@ def plan_upwards(
     tree: Tree,
     copies: int = 1,
     tables: Mapping[int, Sequence[int]] | None = None,
-) -> Contraction:
+) -> ContractionPlan:
     """The planner's first operands are the tensors of each copy, whose indices follow each other.
 
     `tables` has the number of each operand that must wait for several variables, with their indices
@@ -67,8 +67,7 @@ def centred(network: TensorNetwork, tree: Tree, indices: Iterable[int]) -> Tree:
         for child in branch.children:
             below[branch.parent] *= below[child]
     states = max(below)
-    upwards = [*(child for branch in tree.branches for child in branch.children), *tree.roots]
-    return as_tree(network, [i for i in upwards if below[i] ** 2 > states][:1]) or tree
+    return as_tree(network, [i for i in tree.indices if below[i] ** 2 > states][:1]) or tree
 
 
 def _gather(planner: Planner, numbers: Iterable[int]) -> int:

@@ -22,7 +22,7 @@ from cacsym.errors import CacsymError
 from cacsym.meter import Meter, TooCostly
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import Factor, TensorNetwork, as_tensor_network, matrix_shape
+from cacsym.network.tensor_network import TensorNetwork, as_tensor_network, matrix_shape, one_tensor
 
 #: NumPy's arrays have at most 64 axes, and a network's inner product with itself has each twice.
 MAX_VARIABLES = 32
@@ -42,7 +42,7 @@ class _Pattern(NamedTuple):
         return prices.sparse_room(self.places, prices.words(self.bits))
 
 
-class _Sums(NamedTuple):
+class _Meetings(NamedTuple):
     """Entry k of a product sums `left[t] * right[t]`, for t from `starts[k]` to the next start."""
 
     left: _Numbers
@@ -54,13 +54,12 @@ class WritingOut:
     """The plan to write out a network with given weights. It raises `TooCostly` past a limit."""
 
     def __init__(self, network: TensorNetwork) -> None:
-        self._given, self._weights = network, network.weights or ()
+        self._given = network
         self.shape = network.input_sizes
         self.meter = Meter(prices.writing_allowance(network.stored_weights, len(network.tensors)))
-        self._held, self._taken, self._sums = 0, dict[int, _Numbers](), dict[int, _Sums]()
-        denominators = [self._weights[array].denominator for array, _ in network.tensors]
+        self._held, self._taken, self._sums = 0, dict[int, _Numbers](), dict[int, _Meetings]()
+        denominators = [matrix.denominator for matrix in network.tensor_weights]
         self._require(sum(map(int.bit_length, denominators)), limits.MAX_DENOMINATOR_BITS)
-        self._denominator = prod(denominators)
         read = dict.fromkeys(network.variables)
         self.plan = plan_contraction((t.indices for t in network.tensors), read, network.sizes)
         self._require(self.plan.largest, limits.MAX_INDEX)
@@ -88,13 +87,12 @@ class WritingOut:
     @cached_property
     def network(self) -> TensorNetwork:
         """One tensor, with an axis for each variable."""
-        shape, axes = self.shape, tuple(range(self._given.inputs))
         read = tuple(index for index in self._given.variables if index in self.plan.output)
-        entries = np.zeros(prod(shape), object)
+        entries = np.zeros(prod(self.shape), object)
         values = self.plan.fold(self._values, self._products)
         np.add.at(entries, self._offsets(self._whole, read), values)
-        matrix = RationalMatrix(entries.reshape(matrix_shape(shape)).tolist(), self._denominator)
-        return TensorNetwork(shape, axes, (Factor(0, axes),), (matrix,))
+        numerators = entries.reshape(matrix_shape(self.shape)).tolist()
+        return one_tensor(self.shape, RationalMatrix(numerators, self._given.denominator))
 
     @property
     def bits(self) -> int:
@@ -102,13 +100,12 @@ class WritingOut:
         return self._whole.bits
 
     def _load(self, number: int) -> _Pattern:
-        array, indices = self._given.tensors[number]
-        matrix, long = self._weights[array], self.plan.inputs[number]
+        indices = self._given.tensors[number].indices
+        matrix, long = self._given.tensor_weights[number], self.plan.inputs[number]
         bits = matrix.largest.bit_length()
         reading = reading_price(matrix.stored, bits)
         self.meter.pay(reading + prices.rearranging(matrix.stored, 3 * len(indices)))
-        rows, columns, _ = matrix.nonzeros()
-        offsets = rows * matrix.shape.columns + columns
+        offsets = matrix.nonzero_offsets()
         places = np.unravel_index(offsets, self.plan.shape(long)) if long else ()
         at, on_diagonal = dict(zip(long, places, strict=True)), np.ones(len(offsets), bool)
         for index, place in zip(long, places, strict=True):
@@ -133,7 +130,7 @@ class WritingOut:
         offsets += self._offsets(right, step.columns)[rights]
         by_offset = np.argsort(offsets, kind="stable")
         starts = np.flatnonzero(np.diff(offsets[by_offset], prepend=-1))
-        self._sums[step.number] = _Sums(lefts[by_offset], rights[by_offset], starts)
+        self._sums[step.number] = _Meetings(lefts[by_offset], rights[by_offset], starts)
 
         firsts = by_offset[starts]
         at = {index: left.at[index][lefts[firsts]] for index in step.batch + step.rows}
@@ -147,7 +144,7 @@ class WritingOut:
 
     def _values(self, number: int) -> NDArray[np.object_]:
         """The numerators of a given tensor, at its pattern's places."""
-        matrix = self._weights[self._given.tensors[number].array]
+        matrix = self._given.tensor_weights[number]
         numerators = [x for row in matrix.sparse_rows() for _, x in row]
         return np.array(numerators, object)[self._taken[number]]
 

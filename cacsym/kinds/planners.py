@@ -28,9 +28,9 @@ def _described(options: dict[str, Any]) -> dict[str, Any]:
 
 
 def for_distance(other: object = None, other_weights: object = None, **options: Any) -> Plan:
-    from cacsym.claims import distance
+    from cacsym.claims import distance, pairs
 
-    return distance.plan(*distance.load_pair(_described(options), other, other_weights), **options)
+    return distance.plan(*pairs.load_pair(_described(options), other, other_weights), **options)
 
 
 def for_capacity(**options: Any) -> Plan:

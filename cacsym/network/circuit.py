@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cacsym import notebook
 from cacsym.errors import InputError, LimitError
-from cacsym.network.convnet import Conv, Convnet, Input, fold, preorder, remove_weights
+from cacsym.network.convnet import Conv, Convnet, Input, fold, pool, preorder, remove_weights
 from cacsym.network.features import Gaussians
 from cacsym.network.matrices import RationalMatrix, Shape
 from cacsym.network.models import deep_model
@@ -184,3 +184,11 @@ def as_network(network: Network | Sequence[int]) -> Network:
 def without_weights(network: Network) -> Network:
     """The shape alone. Making a Network walks all its nodes, so one without weights is kept."""
     return network if network.weights is None else replace(network, weights=None)
+
+
+def shallow_network(top: RationalMatrix, *by_variable: RationalMatrix) -> Network:
+    """The unshared shallow network with this matrix on top, and one for each variable below."""
+    width, sizes = top.shape.columns, [leaf.shape.columns for leaf in by_variable]
+    convs = {size: Conv((width, size), Input(size)) for size in set(sizes)}
+    shape = Conv((len(top), width), pool(*(convs[size] for size in sizes)))
+    return Network(shape, weights=(top, *by_variable))

@@ -171,6 +171,11 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         values = RationalMatrix._holding(sparse.values, self.denominator)
         return Nonzeros(sparse.in_row, sparse.in_column, values)
 
+    def nonzero_offsets(self) -> NDArray[np.intp]:
+        """Where each of the `nonzeros` stands among all the entries, counted row by row."""
+        rows, columns, _ = self.nonzeros()
+        return rows * self.shape.columns + columns
+
     def sparse_rows(self) -> Iterator[SparseRow]:
         """Each row's nonzeros, as (column, numerator)."""
         return self._storage.sparse_rows()

@@ -158,6 +158,16 @@ class TensorNetwork:
                 holders[index].append(number)
         return tuple(map(tuple, holders))
 
+    @cached_property
+    def tensor_weights(self) -> tuple[RationalMatrix, ...]:
+        """The given array of each tensor, so a shared one repeats. Empty without weights."""
+        return tuple(self.weights[array] for array, _ in self.tensors) if self.weights else ()
+
+    @property
+    def denominator(self) -> int:
+        """What a contraction of the given arrays' numerators must be divided by."""
+        return prod(matrix.denominator for matrix in self.tensor_weights)
+
     @property
     def is_exponential(self) -> bool:
         """Whether the weights are those of a Boltzmann machine or a belief network."""
@@ -206,6 +216,12 @@ class TensorNetwork:
 
     def _repr_svg_(self) -> str:
         return notebook.VIEWS["network"](self)
+
+
+def one_tensor(shape: tuple[int, ...], array: RationalMatrix) -> TensorNetwork:
+    """The network that is just this array, with a variable on each axis."""
+    axes = tuple(range(len(shape)))
+    return TensorNetwork(shape, axes, (Factor(0, axes),), (array,))
 
 
 def weight_count(network: Network | TensorNetwork) -> int:
@@ -330,7 +346,7 @@ def dense_tensor(
         if network.weights is None:
             raise InputError("this network has shapes but no weights")
         require_room_for_zeros(network, "dense_tensor", "evaluate the circuit instead")
-        over = prod(network.weights[tensor.array].denominator for tensor in network.tensors)
+        over = network.denominator
         whole = dense_tensor(network, [flatten_matrix(m.integer_rows()) for m in network.weights])
         return Tensor(whole.dims, tuple(Fraction(entry, over) for entry in whole.vec))
     if max(prod(network.sizes), prod(network.input_sizes)) > MAX_TENSOR_ENTRIES:

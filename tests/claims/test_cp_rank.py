@@ -25,7 +25,7 @@ from cacsym import (
 from cacsym.bounds.cp import probes
 from cacsym.bounds.cp.dimension import jacobian
 from cacsym.bounds.cp.probes import Probed
-from cacsym.bounds.cp.terms import Terms, as_factors
+from cacsym.bounds.cp.terms import ProductSum, as_factors
 from cacsym.certificate.evidence import Relations
 from cacsym.check.arguments.dimension import rule
 from cacsym.check.core.fields import Field
@@ -228,7 +228,7 @@ def test_flatten_equals_any_tensor_network_and_a_changed_term_is_found(network, 
     shallow, expected = flatten(network), entries(network)
     assert entries(shallow) == expected
     assert shallow.shape.children[0].output_size <= max(1, bounds(certify(network))[1])
-    assert Terms(network, shallow.weights).is_equal()
+    assert ProductSum(network, shallow.weights).is_equal()
 
     at = tuple(seed % size for size in network.input_sizes)
     units = [
@@ -236,7 +236,7 @@ def test_flatten_equals_any_tensor_network_and_a_changed_term_is_found(network, 
     ]
     top, *matrices = shallow.weights
     terms = [(c, [matrix[z] for matrix in matrices]) for z, c in enumerate(top[0])]
-    wrong = Terms(network, as_factors([*terms, (Fraction(1, 7), units)]))
+    wrong = ProductSum(network, as_factors([*terms, (Fraction(1, 7), units)]))
     value = expected[np.ravel_multi_index(at, network.input_sizes)]
     assert wrong.difference() == (at, value, value + Fraction(1, 7))
     assert not wrong.is_equal()

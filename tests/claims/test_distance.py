@@ -91,7 +91,7 @@ def test_two_peps(data):
 
 @pytest.fixture
 def in_floats(monkeypatch):
-    monkeypatch.setattr("cacsym.claims.distance._QUICK", 0)
+    monkeypatch.setattr("cacsym.claims.distance_arithmetic._QUICK", 0)
 
 
 @settings(max_examples=25)
@@ -100,7 +100,7 @@ def test_floats_enclose_the_distance_side_by_side_too(shape, seed, scales):
     other = with_random_arrays(shape, seed + 1, scales)
     assume(any(entries(shape)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("cacsym.claims.distance._QUICK", 0)
+        patch.setattr("cacsym.claims.distance_arithmetic._QUICK", 0)
         patch.setattr("cacsym.check.arguments.distance.rule._BITS_THAT_FLOATS_KEEP", 99)
         patch.setattr("cacsym.check.measure.DIGITS", 13)
         claim = distance(shape, other).claim
@@ -279,7 +279,7 @@ def test_a_wide_circuit_gets_orders_that_join_its_pools_first(monkeypatch):
     monkeypatch.setattr("cacsym.claims.written_out._CHEAP_NORM", 10**12)
     first, second = (circuit("1,20,20,20", seed) for seed in (0, 1))
     expected = distance(first, second).claim.distance_at_most
-    monkeypatch.setattr("cacsym.claims.distance._QUICK", 0)
+    monkeypatch.setattr("cacsym.claims.distance_arithmetic._QUICK", 0)
     certificate = distance(first, second)
     assert len(certificate.data["evidence"]["orders"]) == 3
     assert float(certificate.claim.distance_at_most) == pytest.approx(float(expected))

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from cacsym import InputError, certify, distance, load_network, rank
-from cacsym.bounds.information import divergence, mutual
+from cacsym.bounds.information import mutual
 from cacsym.kinds import summarize
 from cacsym.network import Conv, Input, Network, Pool, as_tensor_network
 from cacsym.network.matrices import RationalMatrix
@@ -63,9 +63,8 @@ def joint(network):
 @pytest.fixture
 def as_if_large(monkeypatch):
     """Nothing is written out, as for a network with too many states."""
-    monkeypatch.setattr(mutual, "MOST_STATES", 1)
+    monkeypatch.setattr("cacsym.bounds.information.distribution.MOST_STATES", 1)
     monkeypatch.setattr(mutual, "_FEW_STATES", 1)
-    monkeypatch.setattr(divergence, "MOST_STATES", 1)
 
 
 each_network = pytest.mark.parametrize(
@@ -206,7 +205,7 @@ def test_a_long_chain_has_information_in_proportion():
 
 
 def test_a_network_with_cycles_gets_the_marginal_of_a_few_variables(monkeypatch):
-    monkeypatch.setattr(mutual, "MOST_STATES", 1)
+    monkeypatch.setattr("cacsym.bounds.information.distribution.MOST_STATES", 1)
     monkeypatch.setattr(mutual, "_FEW_STATES", 18)
     certificate = rank(drawn("ring", 0), "even", nats=0)
     assert 2 <= len(certificate.document.evidence.lower.variables) < 4

@@ -9,7 +9,8 @@ from hypothesis import assume, given
 
 from cacsym import certify, explain, rank
 from cacsym.bounds.purity import bound, filters
-from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
+from cacsym.bounds.purity.estimate import log2_inverse_purity
+from cacsym.bounds.purity.price import purity_price
 from cacsym.engine.ball_prices import BallPrices
 from cacsym.engine.scaling import balanced
 from cacsym.network import Network, deep_model

@@ -14,9 +14,9 @@ from cacsym import LimitError, NoProofError, certify, distance, flatten, load_ne
 from cacsym.bounds.cp import fit
 from cacsym.bounds.spectrum import choice, compression, frames, leaves
 from cacsym.bounds.tensors.minor import Minor
-from cacsym.bounds.tensors.parts import Part
+from cacsym.bounds.tensors.restrictions import Restriction
 from cacsym.check import limits
-from cacsym.engine import plan
+from cacsym.engine import linear
 from cacsym.engine.linear import PRIMES
 from cacsym.network.tensor_network import as_tensor_network, dense_tensor
 from tests.support.dense import Dense
@@ -50,7 +50,7 @@ TINY = [
     (choice, "TRIAL_LINES", 1),
     (fit, "MAX_WIDTH", 3),
     (fit, "_NARROW", 2),
-    (plan, "_TERMS_AT_ONCE", 2),
+    (linear, "_TERMS_AT_ONCE", 2),
     (limits, "MAX_BALLS", 12),
     (limits, "MAX_BALL_WORK", 0),
     (limits, "MAX_SPECTRUM_WORK", 8000),
@@ -156,7 +156,9 @@ def test_an_exact_rank_by_minors_or_the_purity(network, rows, budget, constants)
 def test_a_whole_minor_has_the_rank(network, rows, constants):
     expected = literal_tensor_rank(network, rows := {v % network.inputs for v in rows})
     with shrunk(constants):
-        minor = Minor(network, [v in rows for v in range(network.inputs)], Part(network.sizes))
+        minor = Minor(
+            network, [v in rows for v in range(network.inputs)], Restriction(network.sizes)
+        )
         assert max(map(minor.rank_modulo, PRIMES)) == expected
         assert minor.exact_rank() in (expected, None)
 

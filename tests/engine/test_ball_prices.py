@@ -6,7 +6,7 @@ import pytest
 
 from cacsym import distance, load_network, rank
 from cacsym.bounds.spectrum.within import Within
-from cacsym.claims.distance import require_measurable
+from cacsym.claims.distance_arithmetic import require_measurable
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import as_tensor_network
 from tests.support.strategies import tensor_train, with_random_arrays, with_trained_arrays

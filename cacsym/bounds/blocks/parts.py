@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from cacsym.bounds.blocks.recipes import Recipe
 from cacsym.bounds.blocks.sizing import PartSize
 from cacsym.engine.exact_prices import Price, price_of_closing, price_of_probes
-from cacsym.engine.linear import PRIMES, modular, pivots
-from cacsym.engine.plan import multiply_modulo
+from cacsym.engine.floats import unfolded
+from cacsym.engine.linear import PRIMES, array_rank, echelon, multiply_modulo, pivots
 from cacsym.meter import TooCostly
 from cacsym.network.matrices import SeededMatrix, Shape
 from cacsym.network.partition import COLUMN, ROW
@@ -52,7 +52,7 @@ class BlockPart:
 
     def independent(self, seed: int) -> BlockPart:
         """With only as many lines as are independent, and with its true number of channels."""
-        rows, columns, channels = (_rank(_flattened(self.array, axis)) for axis in range(3))
+        rows, columns, channels = (_rank(unfolded(self.array, [axis])) for axis in range(3))
         if not channels:
             raise TooCostly  # the tensor is zero, or has become so
         depth = rows if channels == 1 else min(self.size.depth, rows, columns)
@@ -81,10 +81,6 @@ class BlockPart:
         return self.closings[side]
 
 
-def _flattened(array: Residues, axis: int) -> Residues:
-    return np.moveaxis(array, axis, 0).reshape(array.shape[axis], -1)
-
-
 def _combined(array: Residues, side: int, count: int, seed: int) -> Residues:
     lines = np.moveaxis(array, side, 0)
     probes = SeededMatrix(Shape(count, len(lines)), seed).array()
@@ -96,30 +92,22 @@ def _closing(array: Residues) -> tuple[Residues, int]:
     """The reduced basis of the span U of the vectors T[x, j, ·], and the most columns j, from the
     first on, on which the rows x take all values in U. One column always does, in its own span."""
     rows, columns, _ = array.shape
-    basis = _basis(array.reshape(rows * columns, -1))
+    basis = echelon(_few(array.reshape(rows * columns, -1)), PRIME)
     if not len(basis):
         raise TooCostly
     if columns == 1:
         return basis, 1
     coordinates = array[:, :, (basis != 0).argmax(1)].reshape(rows, -1)
-    found = pivots(coordinates.tolist(), PRIME)
+    found = pivots(coordinates, PRIME)
     leading = sum(column == number for number, column in enumerate(found))
     return basis, max(1, leading // len(basis))
-
-
-def _basis(vectors: Residues) -> Residues:
-    """The rows of the reduced echelon form."""
-    reduced, rank = modular(_few(vectors).tolist(), PRIME).rref()
-    entries = np.array([int(x) for x in reduced.entries()[: rank * vectors.shape[1]]], np.int64)
-    return entries.reshape(rank, vectors.shape[1])
 
 
 def _rank(matrix: Residues) -> int:
     if min(matrix.shape) == 1:
         return int(matrix.any())
     tall = matrix if len(matrix) > matrix.shape[1] else matrix.T
-    rank: int = modular(_few(tall).tolist(), PRIME).rank()
-    return rank
+    return array_rank(_few(tall), PRIME)
 
 
 def _few(vectors: Residues) -> Residues:

@@ -16,7 +16,7 @@ from cacsym.bounds.blocks.sizing import PartSize
 from cacsym.engine.elimination import plan_elimination
 from cacsym.engine.exact_prices import Price, price_of_part
 from cacsym.engine.live import Live, Support
-from cacsym.engine.plan import Contraction, Indices, plan_contraction
+from cacsym.engine.plan import ContractionPlan, Indices, plan_contraction
 from cacsym.network.partition import COLUMN, ROW
 
 #: An index with at most this many live values, and at least this many tensors, may be split.
@@ -25,7 +25,7 @@ _FEW_VALUES, _MANY_HOLDERS = 8, 4
 
 class _Case(NamedTuple):
     live: Live
-    plan: Contraction
+    plan: ContractionPlan
     price: Price
 
 
@@ -97,6 +97,6 @@ class PartProduct:
 @lru_cache(maxsize=4096)
 def _planned(
     inputs: tuple[Indices, ...], output: Indices, sizes: tuple[int, ...]
-) -> tuple[Contraction, Price]:
+) -> tuple[ContractionPlan, Price]:
     plans = (planner(inputs, output, sizes) for planner in (plan_contraction, plan_elimination))
     return min(((plan, price_of_part(plan)) for plan in plans), key=lambda pair: pair[1])

@@ -103,7 +103,7 @@ def _with_spans(root: Step, network: Network) -> Step:
             with suppress(TooCostly):
                 matrix = leaves.product(chain, network, meter)
                 pay_for_independence(matrix, meter)
-                columns = pivots(matrix.residues(PRIMES[0]).tolist(), PRIMES[0])
+                columns = pivots(matrix.residues(PRIMES[0]), PRIMES[0])
                 if len(columns) == matrix.shape.columns:
                     return None
                 if dense_rank(matrix, None, meter) == len(columns):

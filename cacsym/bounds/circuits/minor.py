@@ -25,8 +25,7 @@ from cacsym.bounds.matricization import Matricization
 from cacsym.certificate.evidence import Lower
 from cacsym.check import limits
 from cacsym.engine import step_prices
-from cacsym.engine.linear import PRIMES, pay_for_block, pivots, sparse_product
-from cacsym.engine.plan import multiply_modulo
+from cacsym.engine.linear import PRIMES, multiply_modulo, pay_for_block, pivots, sparse_product
 from cacsym.engine.step_prices import Cost, Ledger, Size
 from cacsym.engine.steps import Step, given, places, postorder, upwards
 from cacsym.meter import Meter, TooCostly
@@ -83,24 +82,24 @@ def dense_minor(trimmed: Step, network: Network, largest: int, prime: int) -> Bo
     root = _own_copy(trimmed, network)
     ledger = Ledger(network, root)
     path = _path_to_centre(root, network, largest, ledger)
-    engine, centre, above = _Engine(network, prime, ledger), path[-1], set(path[:-1])
-    inside: dict[Step, _Value] = {}
+    evaluator, centre, above = _DenseEvaluator(network, prime, ledger), path[-1], set(path[:-1])
+    inside: dict[Step, _DenseValue] = {}
     for step in postorder(root):
         if step not in above:
-            inside[step] = engine.upwards(step, [inside[child] for child in step.of])
+            inside[step] = evaluator.upwards(step, [inside[child] for child in step.of])
             ledger.keep(step, inside[step].size)
 
-    outside = _Value.of(np.eye(1, root.width, network.y, np.int64).reshape(-1, 1, 1))
+    outside = _DenseValue.of(np.eye(1, root.width, network.y, np.int64).reshape(-1, 1, 1))
     for step, child in pairwise(path):
         if isinstance(step.node, Conv):
-            outside = engine.convolve(step, outside, downwards=True)
+            outside = evaluator.convolve(step, outside, downwards=True)
         else:
-            outside = engine.pool(outside, inside[_sibling(step, child)])
-        outside = engine.compress(outside, step)
+            outside = evaluator.pool(outside, inside[_sibling(step, child)])
+        outside = evaluator.compress(outside, step)
 
-    last = engine.contract(outside, inside[centre])
-    columns = engine.pivots(last)[:largest]
-    rows = engine.pivots(last[:, columns].T) if 0 < len(columns) < len(last) else []
+    last = evaluator.contract(outside, inside[centre])
+    columns = pivots(last, prime)[:largest]
+    rows = pivots(last[:, columns].T, prime) if 0 < len(columns) < len(last) else []
     pay_for_block(len(columns), len(columns), ledger)
     kept = columns if 0 < len(columns) < last.shape[1] else None
     evidence = partial(evaluation, root, network, prime, centre, rows or None, kept)
@@ -196,12 +195,12 @@ def _path_to_centre(root: Step, network: Network, largest: int, ledger: Ledger) 
     return path[: centre + 1]
 
 
-class _Value(NamedTuple):
+class _DenseValue(NamedTuple):
     channels: Residues
     size: Size
 
     @classmethod
-    def of(cls, channels: Residues) -> _Value:
+    def of(cls, channels: Residues) -> _DenseValue:
         k, m, n = channels.shape
         if np.count_nonzero(channels) == channels.size:
             return cls(channels, Size((m, n), [m * n] * k, m * n))
@@ -209,13 +208,13 @@ class _Value(NamedTuple):
         return cls(channels, Size((m, n), filled.sum((1, 2)).tolist(), int(filled.any(0).sum())))
 
 
-class _Engine:
+class _DenseEvaluator:
     """The operations of the rule `evaluation` on dense arrays. The ledger pays for each."""
 
     def __init__(self, network: Network, prime: int, ledger: Ledger) -> None:
         self.network, self.prime, self.ledger = network, prime, ledger
 
-    def upwards(self, step: Step, below: list[_Value]) -> _Value:
+    def upwards(self, step: Step, below: list[_DenseValue]) -> _DenseValue:
         match step.node:
             case Input():
                 self.ledger.admit(step_prices.of_input(step))
@@ -223,31 +222,33 @@ class _Engine:
                     vectors = np.identity(step.width, np.int64)
                 else:
                     vectors = step.probe_vectors().array() % self.prime
-                return _Value.of(vectors[:, :, None] if step.side == ROW else vectors[:, None, :])
+                return _DenseValue.of(
+                    vectors[:, :, None] if step.side == ROW else vectors[:, None, :]
+                )
             case Conv():
                 return self.compress(self.convolve(step, below[0]), step)
             case Pool():
                 return self.compress(self.pool(*below), step)
 
-    def convolve(self, step: Step, value: _Value, downwards: bool = False) -> _Value:
+    def convolve(self, step: Step, value: _DenseValue, downwards: bool = False) -> _DenseValue:
         matrix = _matrix(step, self.network)
         self.ledger.admit(step_prices.of_convolution(matrix, value.size, True, downwards))
         if isinstance(matrix, SeededMatrix):
             residues = matrix.array() % self.prime
         elif matrix.is_mostly_zero:
             sparse = matrix.transposed() if downwards else matrix
-            return _Value.of(sparse_product(sparse, value.channels, self.prime))
+            return _DenseValue.of(sparse_product(sparse, value.channels, self.prime))
         else:
             residues = matrix.residues(self.prime)
-        return _Value.of(self._combine(residues.T if downwards else residues, value.channels))
+        return _DenseValue.of(self._combine(residues.T if downwards else residues, value.channels))
 
-    def pool(self, left: _Value, right: _Value) -> _Value:
+    def pool(self, left: _DenseValue, right: _DenseValue) -> _DenseValue:
         cost = step_prices.of_pool(left.size, right.size)
         self.ledger.admit(cost)
         product = right.channels[:, :, None, :, None] * left.channels[:, None, :, None, :]
-        return _Value.of(product.reshape(-1, *cost.result.shape) % self.prime)
+        return _DenseValue.of(product.reshape(-1, *cost.result.shape) % self.prime)
 
-    def contract(self, outside: _Value, inside: _Value) -> Residues:
+    def contract(self, outside: _DenseValue, inside: _DenseValue) -> Residues:
         cost = step_prices.of_contraction(outside.size, inside.size, True)
         self.ledger.admit(cost)
         fibres = outside.channels.reshape(len(outside.channels), -1).T
@@ -256,23 +257,20 @@ class _Engine:
         )
         return blocks.transpose(2, 0, 3, 1).reshape(cost.result.shape)
 
-    def compress(self, value: _Value, step: Step) -> _Value:
+    def compress(self, value: _DenseValue, step: Step) -> _DenseValue:
         """Drop rows, or columns, where there are too many to be independent, and note the rest."""
         channels = value.channels
         k, m, n = channels.shape
         if m > k * n:
-            step.rows = self.pivots(channels.transpose(0, 2, 1).reshape(k * n, m)) or [0]
+            step.rows = pivots(channels.transpose(0, 2, 1).reshape(k * n, m), self.prime) or [0]
             channels = channels[:, step.rows, :]
         elif n > k * m:
-            step.columns = self.pivots(channels.reshape(k * m, n)) or [0]
+            step.columns = pivots(channels.reshape(k * m, n), self.prime) or [0]
             channels = channels[:, :, step.columns]
         else:
             return value
         self.ledger.pay(step_prices.of_selection(value.size))
-        return _Value.of(channels)
-
-    def pivots(self, matrix: Residues) -> list[int]:
-        return pivots(matrix.tolist(), self.prime)
+        return _DenseValue.of(channels)
 
     def _combine(self, matrix: Residues, channels: Residues) -> Residues:
         flat = channels.reshape(1, len(channels), -1)

@@ -31,13 +31,15 @@ _Row = Iterable[tuple[int, int]]
 _MAX_REMEMBERED = 4096
 
 
-class _Value(NamedTuple):
+class _SparseValue(NamedTuple):
     channels: list[Entries]
     size: Size
     closed_rank: int = 1  #: of the factor that this step moved into K
 
     @classmethod
-    def of(cls, shape: tuple[int, int], channels: list[Entries], closed_rank: int = 1) -> _Value:
+    def of(
+        cls, shape: tuple[int, int], channels: list[Entries], closed_rank: int = 1
+    ) -> _SparseValue:
         numbers = chain.from_iterable(map(dict.values, channels))
         words = step_prices.words_of(max(map(abs, numbers), default=0))
         size = Size(shape, list(map(len, channels)), len(set().union(*channels)), words)
@@ -51,8 +53,10 @@ def evaluate(
 
     Raises `TooCostly` if the checker would refuse their cost, or if `products` runs out.
     """
-    evaluator = _Evaluator(network, modulus, Ledger(network, root), products)
-    output = _Value.of((1, 1), [{(0, 0): 1} if c == network.y else {} for c in range(root.width)])
+    evaluator = _SparseEvaluator(network, modulus, Ledger(network, root), products)
+    output = _SparseValue.of(
+        (1, 1), [{(0, 0): 1} if c == network.y else {} for c in range(root.width)]
+    )
     centre, outside = (root, output) if network.weights is None else evaluator.descend(root, output)
     values = upwards(centre, evaluator.visit)
     last = evaluator.contract(outside, values[centre])
@@ -67,15 +71,15 @@ def evaluate(
     )
 
 
-class _Evaluator:
+class _SparseEvaluator:
     def __init__(
         self, network: Network, modulus: int | None, ledger: Ledger, products: Meter | None
     ) -> None:
         self.network, self.modulus, self.ledger, self.products = network, modulus, ledger, products
-        self.by_operation: dict[object, _Value] = {}
-        self.by_content: dict[object, _Value] = {}
+        self.by_operation: dict[object, _SparseValue] = {}
+        self.by_content: dict[object, _SparseValue] = {}
 
-    def descend(self, step: Step, outside: _Value) -> tuple[Step, _Value]:
+    def descend(self, step: Step, outside: _SparseValue) -> tuple[Step, _SparseValue]:
         """Carry the output down past convolutions and fixed subnetworks, while it is a vector."""
         fixed = upwards(step, lambda s, below: all(below) if below else s.probes == 1)
         while not step.basis and not step.span:
@@ -87,7 +91,10 @@ class _Evaluator:
                     )
                     self.ledger.admit(cost)
                     columns = matrix.transposed().sparse_rows()
-                    step, outside = step.of[0], _Value.of((1, 1), self._sums(columns, outside))
+                    step, outside = (
+                        step.of[0],
+                        _SparseValue.of((1, 1), self._sums(columns, outside)),
+                    )
                 case Pool() if fixed[step.of[0]] != fixed[step.of[1]]:
                     free, constant = sorted(step.of, key=fixed.__getitem__)
                     value = upwards(constant, self.visit)[constant]
@@ -96,17 +103,17 @@ class _Evaluator:
                     break
         return step, outside
 
-    def contract(self, outside: _Value, inside: _Value) -> Entries:
+    def contract(self, outside: _SparseValue, inside: _SparseValue) -> Entries:
         self.ledger.admit(step_prices.of_contraction(outside.size, inside.size, bool(self.modulus)))
         row = [(c, scalar[0, 0]) for c, scalar in enumerate(outside.channels) if scalar]
         return self._sums([row], inside)[0]
 
-    def visit(self, step: Step, below: list[_Value]) -> _Value:
+    def visit(self, step: Step, below: list[_SparseValue]) -> _SparseValue:
         value = (self._compute if self.network.weights else self._compute_once)(step, below)
         self.ledger.keep(step, value.size)
         return value
 
-    def _compute_once(self, step: Step, below: list[_Value]) -> _Value:
+    def _compute_once(self, step: Step, below: list[_SparseValue]) -> _SparseValue:
         """A witness repeats itself along a chain, so equal work on equal values is done once."""
         kept = step.rows and tuple(step.rows), step.columns and tuple(step.columns)
         key = (step.width, step.side, id(step.matrix), step.close, kept, *map(id, below))
@@ -119,7 +126,7 @@ class _Evaluator:
             self.by_operation[key] = value
         return self.by_operation[key]
 
-    def _compute(self, step: Step, below: list[_Value]) -> _Value:
+    def _compute(self, step: Step, below: list[_SparseValue]) -> _SparseValue:
         match step.node:
             case Input():
                 self.ledger.admit(step_prices.of_input(step))
@@ -133,7 +140,9 @@ class _Evaluator:
             case Pool():
                 return self._pool(step, *below)
 
-    def _witness_convolution(self, step: Step, matrix: RepeatedRows, below: _Value) -> _Value:
+    def _witness_convolution(
+        self, step: Step, matrix: RepeatedRows, below: _SparseValue
+    ) -> _SparseValue:
         self.ledger.admit(step_prices.of_sparse_convolution(matrix.distinct, below.size))
         shape, distinct, closed_rank = below.size.shape, self._sums(matrix.distinct, below), 1
         if step.close:
@@ -142,9 +151,9 @@ class _Evaluator:
             closed_rank = sparse_rank(factor, None, self.ledger)
         self.ledger.pay(step_prices.of_picking(step))
         channels = [distinct[i] for i in matrix.pick] + [{}] * (step.width - len(matrix.pick))
-        return _Value.of(shape, channels, closed_rank)
+        return _SparseValue.of(shape, channels, closed_rank)
 
-    def _given_convolution(self, step: Step, below: _Value) -> _Value:
+    def _given_convolution(self, step: Step, below: _SparseValue) -> _SparseValue:
         """Only a convolution of one whole input has `basis` or `span`."""
         matrix, side = given(step, self.network), ROW if below.size.shape[1] == 1 else COLUMN
         cost = step_prices.of_convolution(matrix, below.size, bool(self.modulus))
@@ -162,9 +171,9 @@ class _Evaluator:
             for vectors in (matrix.integer_rows(), kept):  # the checker compares these two ranks
                 sparse_rank(self._nonzero(nonzero_entries(vectors)), self.modulus, self.ledger)
             return self._vectors(kept, side)
-        return _Value.of(below.size.shape, self._sums(matrix.sparse_rows(), below))
+        return _SparseValue.of(below.size.shape, self._sums(matrix.sparse_rows(), below))
 
-    def _sums(self, rows: Iterable[_Row], below: _Value) -> list[Entries]:
+    def _sums(self, rows: Iterable[_Row], below: _SparseValue) -> list[Entries]:
         """For each row of coefficients, that linear combination of the channels."""
         sums = []
         for row in rows:
@@ -179,7 +188,7 @@ class _Evaluator:
             sums.append(self._nonzero(total))
         return sums
 
-    def _pool(self, step: Step, left: _Value, right: _Value) -> _Value:
+    def _pool(self, step: Step, left: _SparseValue, right: _SparseValue) -> _SparseValue:
         cost = step_prices.of_pool(left.size, right.size)
         self.ledger.admit(cost)
         if self.products:
@@ -200,14 +209,14 @@ class _Evaluator:
             if columns:
                 product = {(i, columns[j]): x for (i, j), x in product.items() if j in columns}
             channels.append(self._nonzero(product) if self.modulus else product)
-        return _Value.of((len(rows or ()) or height, len(columns or ()) or width), channels)
+        return _SparseValue.of((len(rows or ()) or height, len(columns or ()) or width), channels)
 
-    def _vectors(self, vectors: Sequence[Sequence[int]], side: int | None) -> _Value:
+    def _vectors(self, vectors: Sequence[Sequence[int]], side: int | None) -> _SparseValue:
         channels = [
             self._nonzero({_oriented(i, 0, side): x for i, x in enumerate(vector)})
             for vector in vectors
         ]
-        return _Value.of(_oriented(len(vectors[0]), 1, side), channels)
+        return _SparseValue.of(_oriented(len(vectors[0]), 1, side), channels)
 
     def _nonzero(self, entries: Entries) -> Entries:
         if self.modulus:
@@ -220,9 +229,9 @@ def _oriented(along: int, across: int, side: int | None) -> tuple[int, int]:
     return (along, across) if side == ROW else (across, along)
 
 
-def _units(length: int, side: int | None) -> _Value:
+def _units(length: int, side: int | None) -> _SparseValue:
     channels = [{_oriented(c, 0, side): 1} for c in range(length)]
-    return _Value(channels, Size(_oriented(length, 1, side), [1] * length, length))
+    return _SparseValue(channels, Size(_oriented(length, 1, side), [1] * length, length))
 
 
 def _kronecker(a: Entries, b: Entries, m: int, n: int) -> Entries:

@@ -13,8 +13,8 @@ from flint import fmpz_mat
 
 from cacsym.bounds.cp.probes import MOST_MULTIPLICATIONS, Probed
 from cacsym.bounds.cp.terms import Product, as_factors
-from cacsym.engine.linear import PRIMES, modular, rank_modulo
-from cacsym.engine.plan import multiply_exactly, plan_contraction
+from cacsym.engine.linear import PRIMES, array_rank, multiply_exactly, rank_modulo
+from cacsym.engine.plan import plan_contraction
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
@@ -67,8 +67,7 @@ def core_of(network: TensorNetwork, span: int, most: Powers) -> Core | None:
     if (entries := _selected(network, [pivots_of(basis) for basis in bases])) is None:
         return None
     common = gcd(*entries.flat) or 1
-    over = prod((network.weights or ())[tensor.array].denominator for tensor in network.tensors)
-    return Core(entries // common, bases, Fraction(common, over))
+    return Core(entries // common, bases, Fraction(common, network.denominator))
 
 
 def row_basis(matrix: Any) -> Any:
@@ -90,7 +89,7 @@ def _selected(network: TensorNetwork, values: Sequence[Sequence[int]]) -> Any:
     plan = plan_contraction(indices, range(first, first + len(shape)), [*network.sizes, *shape])
     if plan.multiplications > MOST_MULTIPLICATIONS or plan.largest > 16 * MOST_ENTRIES:
         return None
-    arrays = [(network.weights or ())[tensor.array].integer_array() for tensor in network.tensors]
+    arrays = [matrix.integer_array() for matrix in network.tensor_weights]
     for size, chosen in zip(network.input_sizes, values, strict=True):
         arrays.append(np.equal.outer(chosen, range(size)).astype(int).astype(object))
     return plan.run(arrays, multiply_exactly).reshape(shape)
@@ -107,7 +106,7 @@ def by_slices(entries: Any) -> tuple[int, Iterator[Product]]:
         return ((at, moved[at]) for at in np.ndindex(moved.shape[:-2]) if moved[at].any())
 
     def count(pair: tuple[int, int]) -> int:
-        return sum(modular(matrix.tolist(), PRIMES[0]).rank() for _, matrix in matrices(pair))
+        return sum(array_rank(matrix, PRIMES[0]) for _, matrix in matrices(pair))
 
     def terms(pair: tuple[int, int]) -> Iterator[Product]:
         others = [axis for axis in range(len(shape)) if axis not in pair]

@@ -9,7 +9,7 @@ from cacsym.bounds.bound import Bound
 from cacsym.bounds.cp.core import Core, by_slices, core_of
 from cacsym.bounds.cp.gap import Gap
 from cacsym.bounds.cp.pencil import by_pencils
-from cacsym.bounds.cp.terms import Terms
+from cacsym.bounds.cp.terms import ProductSum
 from cacsym.certificate.evidence import Upper
 from cacsym.meter import Meter, TooCostly
 from cacsym.network.matrices import RationalMatrix
@@ -21,18 +21,14 @@ _FIT_STEPS = 1_500_000
 
 
 def decomposition_bounds(gap: Gap) -> Iterator[Bound[Upper]]:
-    return (terms.bound() for terms in decompositions(gap))
-
-
-def decompositions(gap: Gap) -> Iterator[Terms]:
-    """Those below `gap.most`, which the caller lowers. Each is equal, and affordable."""
+    """Widths below `gap.most`, which the caller lowers. Each is confirmed, and affordable."""
     for factors in _candidates(gap):
-        terms = Terms(gap.network, factors)
+        terms = ProductSum(gap.network, factors)
         with suppress(TooCostly):
             if terms.width < gap.most:
                 terms.require_affordable()
                 if terms.is_equal():
-                    yield terms
+                    yield terms.bound()
 
 
 def _candidates(gap: Gap) -> Iterator[tuple[RationalMatrix, ...]]:

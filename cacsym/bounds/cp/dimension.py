@@ -12,9 +12,10 @@ from typing import Any, NamedTuple
 
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.cp.gap import Gap
-from cacsym.bounds.cp.probes import SEED, Probed
+from cacsym.bounds.cp.probes import Probed
 from cacsym.certificate.evidence import Dimension, Stronger
-from cacsym.engine.linear import PRIMES, modular
+from cacsym.engine.linear import PRIMES, array_rank
+from cacsym.engine.probing import SEED
 from cacsym.errors import InputError
 from cacsym.meter import TooCostly
 from cacsym.network.tensor_network import TensorNetwork
@@ -44,7 +45,7 @@ def dimension_bounds(gap: Gap) -> Iterator[Bound[Stronger]]:
         probed = Probed(network, [0] * network.inputs, [samples])
         if _is_affordable(probed, samples):
             tried.add(network.input_sizes)
-            rank = modular(jacobian(probed, PRIMES[0]).tolist(), PRIMES[0]).rank()
+            rank = array_rank(jacobian(probed, PRIMES[0]), PRIMES[0])
             if (width := -(-rank // in_a_term)) > gap.least:
                 sizes = None if network.sizes == gap.network.sizes else network.sizes
                 evidence = partial(
@@ -112,13 +113,13 @@ def _redundant(network: TensorNetwork) -> int:
 
 
 def _is_affordable(probed: Probed, samples: int) -> bool:
-    """Going back through the order costs the checker up to three more runs."""
     network = probed.network
     placed = sum(prod(network.shapes[tensor.array]) for tensor in network.tensors)
     if not probed.is_small or placed * samples > _MOST_ENTRIES:
         return False
     with suppress(TooCostly):
-        meter = probed.paid(runs=4)
+        meter = probed.paid()
+        meter.pay(3 * meter.spent)  # going back through the order costs up to three more runs
         meter.pay_for_blocks(3, placed, samples)
         meter.pay_for_ranks_modulo(1, network.weight_space_dim, samples)
         return sum(probed.plan.entries(step.result) for step in probed.plan.steps) <= _MOST_ENTRIES

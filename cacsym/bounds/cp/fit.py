@@ -14,11 +14,12 @@ import numpy as np
 from cacsym.bounds.cp.term_sweep import TermSweep, unit_rows
 from cacsym.bounds.cp.terms import shallow_shapes
 from cacsym.engine.ball_prices import BallPrices, ball_allowance
-from cacsym.engine.floats import Array
+from cacsym.engine.floats import Array, on_grid
 from cacsym.engine.scaling import Balanced
 from cacsym.errors import LimitError
 from cacsym.meter import Meter, TooCostly
-from cacsym.network import Conv, Input, Network, pool
+from cacsym.network import Network
+from cacsym.network.circuit import shallow_network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.powers import Powers
 
@@ -104,14 +105,10 @@ class Fitter:
             raise LimitError("the shallow network's weights would not fit floats; rescale this one")
 
         def rounded(unit: Array, exponent: int) -> RationalMatrix:
-            return RationalMatrix.from_floats(
-                np.ldexp(np.round(unit * 2**bits) + 0.0, exponent - bits)
-            )
+            return RationalMatrix.from_floats(np.ldexp(on_grid(unit, bits), exponent))
 
-        leaves = pool(*(Conv((self.best.width, m), Input(m)) for m in self.sizes))
         first = rounded(np.ldexp(top, -size), floor(rest) + size)
-        weights = first, *(rounded(vectors, each) for vectors in terms)
-        return Network(Conv((1, self.best.width), leaves), weights=weights)
+        return shallow_network(first, *(rounded(vectors, each) for vectors in terms))
 
     def _can_afford(self, width: int) -> bool:
         if self._prices is None:

@@ -11,10 +11,11 @@ from typing import Any
 
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.cp.gap import Gap
-from cacsym.bounds.cp.probes import SEED, Probed, dimensions, groupings
+from cacsym.bounds.cp.probes import Probed, dimensions, groupings
 from cacsym.certificate.evidence import Koszul, Stronger
 from cacsym.check import limits
-from cacsym.engine.linear import PRIMES, modular
+from cacsym.engine.linear import PRIMES, array_rank
+from cacsym.engine.probing import SEED
 from cacsym.meter import TooCostly
 from cacsym.powers import Powers
 
@@ -50,7 +51,7 @@ def _rank(probed: Probed, blocks: int) -> int:
         meter.pay_for_blocks(1, *sides)
         meter.pay_for_ranks_modulo(1, *sides)
         if probed.is_small:
-            return modular(flattening(probed.tensor(PRIMES[0])).tolist(), PRIMES[0]).rank()
+            return array_rank(flattening(probed.tensor(PRIMES[0])), PRIMES[0])
     return 0
 
 
@@ -68,7 +69,6 @@ def flattening(slices: Any) -> Any:
     blocks = np.zeros((len(smaller), rows, len(smaller), columns), slices.dtype)
     for k, members in enumerate(combinations(range(count), count // 2 + 1)):
         for place, i in enumerate(members):
-            blocks[smaller[members[:place] + members[place + 1 :]], :, k] = (-1) ** place * slices[
-                i
-            ]
+            others = members[:place] + members[place + 1 :]
+            blocks[smaller[others], :, k] = (-1) ** place * slices[i]
     return blocks.reshape(len(smaller) * rows, -1)

@@ -34,7 +34,7 @@ def by_pencils(
         probed = Probed(network, groups, (3, rank, rank))
         if not probed.is_small or probed.plan.multiplications > _MOST_MULTIPLICATIONS:
             return
-        first, *others = (modular(each.tolist(), PRIMES[0]) for each in probed.tensor(PRIMES[0]))
+        first, *others = (modular(each, PRIMES[0]) for each in probed.tensor(PRIMES[0]))
         if first.rank() == rank:
             a, b = (first.inv() * each for each in others)
             if a * b != b * a:  # then no r terms will do, however the variables are grouped
@@ -103,10 +103,10 @@ def _with_coefficients(
     probed: Probed, matrices: Sequence[RationalMatrix]
 ) -> Iterator[tuple[RationalMatrix, ...]]:
     """Those that make the terms agree with the network on the probes."""
-    network, pairs = probed.network, zip(probed.probes, matrices, strict=True)
+    pairs = zip(probed.probes, matrices, strict=True)
     seen: Any = prod(probe.astype(object) @ matrix.integer_array().T for probe, matrix in pairs)
     system = fmpz_mat(seen.tolist())
     if system.rank() == system.nrows():
         solved = fmpq_mat(system).solve(fmpq_mat(probed.tensor(None).reshape(-1, 1).tolist()))
-        over = prod((network.weights or ())[tensor.array].denominator for tensor in network.tensors)
+        over = probed.network.denominator
         yield RationalMatrix.of([[x / over for x in solved.entries()]]), *matrices

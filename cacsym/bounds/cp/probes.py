@@ -7,85 +7,40 @@ enough probes for each group it loses nothing. The tensor is never written out.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate, permutations
 from math import log2, prod
 from typing import Any
 
-from cacsym.engine.exact_prices import ContractionMeter
-from cacsym.engine.plan import Multiply, multiply_exactly, multiply_modulo, plan_contraction
-from cacsym.network.matrices import SeededMatrix
-from cacsym.network.tensor_network import TensorNetwork, matrix_shape
+from cacsym.engine.probing import ProbedContraction
+from cacsym.network.tensor_network import TensorNetwork
 
-SEED = 0
 #: The search's own limit on one contraction. The checker's is higher.
 MOST_MULTIPLICATIONS = 2**26
 
 
-class Probed:
-    """`groups` has each variable's group, and `shape` the number of probes for each group.
-
-    The weights are the given ones, or else seeded. A `prime` of None stands for the integers, where
-    each array is scaled to its numerators.
-    """
+class Probed(ProbedContraction):
+    """`groups` has each variable's group, and `shape` the number of probes for each group."""
 
     def __init__(self, network: TensorNetwork, groups: Sequence[int], shape: Sequence[int]) -> None:
-        self.network, self.groups, self.shape = network, tuple(groups), tuple(shape)
-        first, sizes = len(network.sizes), (*network.sizes, *shape)
+        self.shape, first, sizes = tuple(shape), len(network.sizes), (*network.sizes, *shape)
         probes = [(first + g, index) for g, index in zip(groups, network.variables, strict=True)]
-        self._shapes = [*network.shapes, *((sizes[new], sizes[old]) for new, old in probes)]
-        self._arrays = [tensor.array for tensor in network.tensors]
-        self._arrays += range(len(network.shapes), len(self._shapes))
-        indices = [*(tensor.indices for tensor in network.tensors), *probes]
-        self.plan = plan_contraction(indices, range(first, len(sizes)), sizes)
+        super().__init__(network, sizes, probes, range(first, len(sizes)))
 
     @property
     def is_small(self) -> bool:
         return self.plan.multiplications <= MOST_MULTIPLICATIONS and self.plan.largest <= 2**21
 
-    def paid(self, runs: int = 1) -> ContractionMeter:
-        """The checker's meter after this many contractions. It raises `TooCostly` at a limit."""
-        bits = dict(enumerate(given.largest.bit_length() for given in self.network.weights or ()))
-        arrays = [(self._shapes[array], bits.get(array, 24)) for array in self._arrays]
-        meter = ContractionMeter(self.network)
-        meter.pay_for_contraction(self.plan, arrays, exact=False)
-        meter.pay((runs - 1) * meter.spent)
-        return meter
-
     def tensor(self, prime: int | None) -> Any:
         """An array of this `shape`."""
-        entries = self.plan.run(*self._operands(prime)).reshape(self.shape)
-        return entries % prime if prime else entries
-
-    def gradients(self, prime: int | None) -> list[Any]:
-        """Those of the network's tensors, then of the probes. Only one group may have several."""
-        return self.plan.gradients(*self._operands(prime))
+        return self.entries(prime).reshape(self.shape)
 
     def slices(self, prime: int | None) -> list[Any]:
-        """For each variable, a row for each probe: the vector left by probing all the others."""
-        of_probes = self.plan.gradients(*self._operands(prime), first=len(self.network.tensors))
+        """For each variable, a row for each probe: the vector left by probing all the others.
+
+        Only one group may have several probes.
+        """
+        of_probes = self.gradients(prime, first=len(self.network.tensors))
         return [each.reshape(prod(self.shape), -1) for each in of_probes]
-
-    @property
-    def probes(self) -> list[Any]:
-        """For each variable, a matrix with its vector in each of its group's probes."""
-        return self._seeded[-self.network.inputs :]
-
-    @cached_property
-    def _seeded(self) -> list[Any]:
-        given = len(self.network.weights or ())
-        shapes = enumerate(self._shapes[given:], SEED + given)
-        return [SeededMatrix(matrix_shape(shape), seed).array() for seed, shape in shapes]
-
-    def _operands(self, prime: int | None) -> tuple[list[Any], Multiply]:
-        given = self.network.weights or ()
-        if prime:
-            arrays = [*(each.residues(prime) for each in given), *self._seeded]
-        else:
-            arrays = [each.integer_array() for each in given]
-            arrays += [each.astype(object) for each in self._seeded]
-        multiply = multiply_modulo(prime) if prime else multiply_exactly
-        return [arrays[array] for array in self._arrays], multiply
 
 
 def groupings(spans: Sequence[int], slices: int) -> Iterator[list[int]]:

@@ -21,7 +21,7 @@ from cacsym.engine.floats import Array
 from cacsym.engine.scaling import balanced
 from cacsym.meter import Meter
 from cacsym.network.matrices import RationalMatrix
-from cacsym.network.tensor_network import Factor, TensorNetwork
+from cacsym.network.tensor_network import one_tensor
 
 _SOLVED = 1e-11  #: the residual's norm, where the tensor's largest entry is 1
 _LARGEST = 1e3  #: past this, terms grow only to cancel
@@ -90,11 +90,8 @@ def by_rounding(entries: Any, width: int, meter: Meter) -> Iterator[list[Product
 
     This gives up after a few starts in a row that reach no solution in floats.
     """
-    axes = tuple(range(entries.ndim))
     matrix = RationalMatrix(entries.reshape(-1, entries.shape[-1]).tolist())
-    fitter = Fitter(
-        balanced(TensorNetwork(entries.shape, axes, (Factor(0, axes),), (matrix,))), 1e-3, meter
-    )
+    fitter = Fitter(balanced(one_tensor(entries.shape, matrix)), 1e-3, meter)
     system = _System(entries.astype(float) / float(abs(entries).max()), width, meter)
     failures = 0
     while failures < _STARTS:

@@ -1,4 +1,4 @@
-"""`Terms`: a sum of products of vectors in rationals, and its exact comparison with a network."""
+"""A sum of products of vectors in rationals, and its exact comparison with a network."""
 
 from __future__ import annotations
 
@@ -14,7 +14,9 @@ from cacsym.bounds.cp.probes import Probed
 from cacsym.certificate.evidence import Decomposition, Upper
 from cacsym.certificate.weights import store
 from cacsym.engine.exact_prices import ContractionMeter
-from cacsym.engine.plan import Contraction, multiply_exactly, plan_contraction
+from cacsym.engine.inner_products import plan_inner_product, three_pairs
+from cacsym.engine.linear import multiply_exactly
+from cacsym.engine.plan import ContractionPlan, plan_contraction
 from cacsym.files.numbers import TOO_LARGE
 from cacsym.meter import TooCostly
 from cacsym.network.matrices import RationalMatrix
@@ -67,7 +69,7 @@ class Difference(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Terms:
+class ProductSum:
     """A candidate decomposition of a network's tensor. `as_factors` lays out the `factors`."""
 
     network: TensorNetwork
@@ -131,10 +133,9 @@ class Terms:
             entry.append(low)
         return Difference(tuple(entry), *values())
 
-    def _value(self, plan: Contraction, vectors: Sequence[Any]) -> Fraction:
-        given = _placed(self.network)
+    def _value(self, plan: ContractionPlan, vectors: Sequence[Any]) -> Fraction:
         value = plan.run([*self._integers, *vectors], multiply_exactly).item()
-        return Fraction(value, prod(matrix.denominator for matrix in given))
+        return Fraction(value, self.network.denominator)
 
     def _value_of_terms(self, vectors: Sequence[Any]) -> Fraction:
         if not self.factors:
@@ -146,26 +147,16 @@ class Terms:
 
     @cached_property
     def _integers(self) -> list[Any]:
-        return [matrix.integer_array() for matrix in _placed(self.network)]
+        return [matrix.integer_array() for matrix in self.network.tensor_weights]
 
     @cached_property
-    def _inner_products(self) -> list[tuple[Contraction, list[RationalMatrix]]]:
+    def _inner_products(self) -> list[tuple[ContractionPlan, Sequence[RationalMatrix]]]:
         """<A, A>, <A, B> and <B, B>: each one's plan, and the matrix of each of its tensors."""
         network, pairs = self.network, [(self.network, self.network)]
         if self.factors:
             shallow = replace(shallow_shapes(network, self.width), weights=self.factors)
-            pairs += [(network, shallow), (shallow, shallow)]
-        return [(_plan_inner_product(a, b), _placed(a) + _placed(b)) for a, b in pairs]
-
-
-def _placed(network: TensorNetwork) -> list[RationalMatrix]:
-    return [(network.weights or ())[tensor.array] for tensor in network.tensors]
-
-
-def _plan_inner_product(first: TensorNetwork, second: TensorNetwork) -> Contraction:
-    indices = [len(first.sizes) + index for index in range(len(second.sizes))]
-    for ours, theirs in zip(first.variables, second.variables, strict=True):
-        indices[theirs] = ours
-    tensors = [tensor.indices for tensor in first.tensors]
-    tensors += [tuple(indices[index] for index in tensor.indices) for tensor in second.tensors]
-    return plan_contraction(tensors, (), first.sizes + second.sizes)
+            pairs = three_pairs(network, shallow)
+        return [
+            (plan_inner_product(a, b, plan_contraction), a.tensor_weights + b.tensor_weights)
+            for a, b in pairs
+        ]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from cacsym.engine.elimination import plan_elimination, plan_narrow
-from cacsym.engine.floats import Array, reciprocals
+from cacsym.engine.floats import Array, reciprocals, unfolded
 from cacsym.engine.mass_prices import contraction_price, distribution_allowance, elementary_price
 from cacsym.engine.masses import Mass, PlanSweep, contract, multiply
-from cacsym.engine.plan import Contraction, Indices, Join, Planner, plan_contraction
+from cacsym.engine.plan import ContractionPlan, Indices, Join, Planner, plan_contraction
 from cacsym.engine.scaling import Wide, levelled
 from cacsym.engine.trees import as_tree
 from cacsym.engine.upwards import centred, plan_upwards
@@ -32,7 +32,7 @@ class MarginalPlan(NamedTuple):
     """The contraction that leaves some variables, with what the checker spends on their entropy."""
 
     variables: tuple[int, ...]
-    plan: Contraction
+    plan: ContractionPlan
     axes: Indices  #: one for each variable
     ties: list[Indices]  #: unit matrices, for the variables that repeat an index
     price: float
@@ -106,14 +106,11 @@ class Distribution:
 
     def marginals(self, sweep: PlanSweep) -> list[Array]:
         """Each variable's distribution, with the vectors that the sweep has."""
-        found, first = dict[int, Array](), len(self.tensors)
-
-        def note(number: int, rest: Mass) -> None:
-            weights = self.along(number - first, rest) * sweep.sent[number].array
-            found[number] = normalized(weights)
-
-        sweep.visit(note)
-        return [found[number] for number in sorted(found)]
+        first = len(self.tensors)
+        return [
+            normalized(self.along(variable, rest) * sweep.sent[first + variable].array)
+            for variable, rest in enumerate(sweep.environments())
+        ]
 
     @cached_property
     def profiles(self) -> list[Array]:
@@ -148,6 +145,13 @@ class Distribution:
     def _repeated(self) -> set[int]:
         indices, counts = np.unique(self.network.variables, return_counts=True)
         return set(indices[counts > 1].tolist())
+
+    def plan_whole(self) -> MarginalPlan | None:
+        """The plan to write the distribution out. None if it has more than `MOST_STATES`."""
+        sizes = self.network.input_sizes
+        if sum(map(log, sizes)) > log(MOST_STATES + 0.5):
+            return None
+        return self.plan_marginal(variable for variable, size in enumerate(sizes) if size > 1)
 
     def plan_marginal(self, variables: Iterable[int]) -> MarginalPlan:
         network, chosen = self.network, tuple(sorted(variables))
@@ -187,8 +191,7 @@ def entropy(probabilities: Array) -> float:
 
 def information(joint: Array, rows: Sequence[int], whole: float | None = None) -> float:
     """Between these axes and the others, in nats. `whole` is the joint's entropy, if known."""
-    height = int(np.prod([joint.shape[axis] for axis in rows]))
-    matrix = np.moveaxis(joint, rows, range(len(rows))).reshape(height, -1)
+    matrix = unfolded(joint, rows)
     whole = entropy(joint) if whole is None else whole
     return entropy(matrix.sum(0)) + entropy(matrix.sum(1)) - whole
 
@@ -214,10 +217,10 @@ def _tensors(network: TensorNetwork, support: bool = False) -> list[Mass]:
 
 def _is_spread(network: TensorNetwork, tensors: Sequence[Mass]) -> bool:
     """Small weights multiply where tensors meet, so the more meet, the less each may spread."""
-    for tensor, (array, indices) in zip(tensors, network.tensors, strict=True):
-        meeting = max([4, *(len(network.holders[index]) for index in indices)])
+    for tensor, matrix in zip(tensors, network.tensor_weights, strict=True):
+        meeting = max([4, *(len(network.holders[index]) for index in tensor.indices)])
         large = (tensor.array >= 2.0 ** -(_SPREAD_BITS / meeting)).sum()
-        if large < (network.weights or ())[array].nonzero_count:
+        if large < matrix.nonzero_count:
             return True
     return False
 
@@ -244,7 +247,3 @@ def _floats(
     entries = scaled(values, [-1]) if len(rows) else np.zeros(0)
     sparse: Array = csr_array((entries, (rows, columns)), shape=tuple(shape))
     return sparse
-
-
-def log_states(network: TensorNetwork, variables: Iterable[int]) -> float:
-    return sum(log(network.sizes[network.variables[variable]]) for variable in variables)

@@ -9,9 +9,7 @@ from math import exp, log
 import numpy as np
 
 from cacsym.bounds.information.distribution import (
-    MOST_STATES,
     Distribution,
-    log_states,
     normalized,
     ratios,
 )
@@ -27,10 +25,9 @@ from cacsym.engine.mass_prices import distribution_allowance, elementary_price
 from cacsym.engine.masses import Mass, PlanSweep
 from cacsym.engine.plan import Order
 from cacsym.meter import Meter
-from cacsym.network.matrices import RationalMatrix
 
-Lower = ByEnumeration | ByEvent | ByTilt
-Upper = BySameEnumeration | ByWeights
+DivergenceLower = ByEnumeration | ByEvent | ByTilt
+DivergenceUpper = BySameEnumeration | ByWeights
 #: The unit of a tilt's logarithms.
 _UNIT = 2.0**-32
 _ROUNDS, _SAMPLES = 24, 4
@@ -41,24 +38,22 @@ _STEP, _SEARCH_WORK, _FEWEST_SUMS, _RESTARTS = 2**14, 2**30, 60, 8
 
 def candidates(
     first: Distribution, second: Distribution, norm: str
-) -> Iterator[tuple[Lower, Upper | None]]:
+) -> Iterator[tuple[DivergenceLower, DivergenceUpper | None]]:
     """Evidence from below and from above. All but the last may show that KL is infinite."""
     network = first.network
     allowance = distribution_allowance(network, second.network) * 3 // 4
-    if log_states(network, range(network.inputs)) < log(MOST_STATES + 0.5):
-        variables = [variable for variable, size in enumerate(network.input_sizes) if size > 1]
-        ours, theirs = first.plan_marginal(variables), second.plan_marginal(variables)
-        if ours.price + theirs.price <= allowance:
-            yield ByEnumeration(ours.plan.order, theirs.plan.order), BySameEnumeration()
-            return
-    pair = _Pair(first, second)
+    ours, theirs = first.plan_whole(), second.plan_whole()
+    if ours and theirs and ours.price + theirs.price <= allowance:
+        yield ByEnumeration(ours.plan.order, theirs.plan.order), BySameEnumeration()
+        return
+    pair = _Comparison(first, second)
     lost = pair.lost_weights() if norm == "kl" else {}
     if norm == "kl" and (lost or not pair.has_one_shape):
         yield from ((pair.event(states), None) for states in pair.impossible(lost))
     price = 4 * (first.price + second.price) + 4 * elementary_price(network.stored_weights)
     has_upper = pair.has_one_shape and not lost and price <= allowance
     p, q, states = max(pair.events(), key=lambda found: _by_event(norm, *found[:2]))
-    lower: Lower = pair.event(states)
+    lower: DivergenceLower = pair.event(states)
     if norm == "kl":
         nats, tilt = pair.tilt()
         lower = tilt if nats >= _by_event(norm, p, q) else lower
@@ -86,17 +81,14 @@ class _Weighted:
 
     def slopes(self, scaled: bool = True) -> list[Array]:
         """What each state of each variable would add to that mean, for a weight of 1."""
-        found, distribution = {}, self.distribution
-
-        def note(number: int, rest: Mass) -> None:
-            scale = exp(min(rest.log_scale - distribution.log_total, 700)) if scaled else 1
-            found[number] = distribution.along(number - self._first, rest) * scale
-
-        self.sweep.visit(note)
-        return [found[number] for number in sorted(found)]
+        along, total = self.distribution.along, self.distribution.log_total
+        return [
+            along(variable, rest) * (exp(min(rest.log_scale - total, 700)) if scaled else 1)
+            for variable, rest in enumerate(self.sweep.environments())
+        ]
 
 
-class _Pair:
+class _Comparison:
     def __init__(self, first: Distribution, second: Distribution) -> None:
         self.first, self.second = first, second
         self._both = _Weighted(first), _Weighted(second)
@@ -185,7 +177,7 @@ class _Pair:
         if not self.has_one_shape:
             return {}
         ours, theirs = (
-            [_support((network.weights or ())[tensor.array]) for tensor in network.tensors]
+            [matrix.nonzero_offsets() for matrix in network.tensor_weights]
             for network in (self.first.network, self.second.network)
         )
         lost = map(np.setdiff1d, ours, theirs)
@@ -231,9 +223,3 @@ class _Pair:
 
         PlanSweep(first.plan, operands, range(len(first.tensors), len(operands))).visit(draw)
         return vectors
-
-
-def _support(matrix: RationalMatrix) -> Array:
-    """The flat places of its nonzeros."""
-    rows, columns, _ = matrix.nonzeros()
-    return rows * matrix.shape.columns + columns

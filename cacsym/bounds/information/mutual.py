@@ -14,15 +14,13 @@ from typing import NamedTuple
 import numpy as np
 
 from cacsym.bounds.information.distribution import (
-    MOST_STATES,
     Distribution,
     MarginalPlan,
     entropy,
     information,
-    log_states,
 )
 from cacsym.bounds.information.groups import Binning, binned, neighbourhoods
-from cacsym.bounds.information.tables import Fit, Tables
+from cacsym.bounds.information.tables import TableFit, Tables
 from cacsym.bounds.search import Search
 from cacsym.certificate.distributions import ByMarginal, ByTables
 from cacsym.engine.floats import Array
@@ -41,7 +39,7 @@ _TRIAL_SWEEPS, _SWEEPS = 2, 12
 _ENTRIES_TO_SEARCH = 2**28
 
 
-class Found(NamedTuple):
+class InformationBound(NamedTuple):
     nats: float  #: as floats find them
     rows: Partition
     evidence: ByMarginal | ByTables
@@ -49,18 +47,15 @@ class Found(NamedTuple):
 
 def best_information(
     distribution: Distribution, rows: Partition | None, suggested: Sequence[Partition], budget: int
-) -> Found:
+) -> InformationBound:
     """For these rows; or else for the best partition that is found, starting from `suggested`."""
-    network = distribution.network
-    allowance = distribution_allowance(network) * 3 // 4
-    if log_states(network, range(network.inputs)) < log(MOST_STATES + 0.5):
-        whole = distribution.plan_marginal(v for v, n in enumerate(network.input_sizes) if n > 1)
-        if whole.price <= allowance:
-            return _of_marginal(distribution, whole, rows)
+    allowance = distribution_allowance(distribution.network) * 3 // 4
+    if (whole := distribution.plan_whole()) and whole.price <= allowance:
+        return _of_marginal(distribution, whole, rows)
     work, found = min(allowance, budget * _WORK + _SUMS * distribution.price), []
     if distribution.tree and (fit := _fit(distribution, distribution.tree, rows, suggested, work)):
         nats, evidence = fit.rounded()
-        found.append(Found(nats, fit.rows, evidence))
+        found.append(InformationBound(nats, fit.rows, evidence))
     if not found or found[0].nats < log(_FEW_STATES) / 2:  # no marginal gives more than that
         found.append(_of_marginal(distribution, _few(distribution, rows, work), rows))
     return max(found, key=lambda each: each.nats)
@@ -68,14 +63,16 @@ def best_information(
 
 def _of_marginal(
     distribution: Distribution, planned: MarginalPlan, rows: Partition | None
-) -> Found:
+) -> InformationBound:
     joint, variables = distribution.marginal(planned), planned.variables
     if rows is None:
         axes = _best_axes(joint, _ENTRIES_TO_SEARCH)
         rows = Partition.listing([variables[axis] for axis in axes] or [0])
     inputs = distribution.network.inputs
     axes = [axis for axis, variable in enumerate(variables) if rows.is_row(variable, inputs)]
-    return Found(information(joint, axes), rows, ByMarginal(variables, planned.plan.order))
+    return InformationBound(
+        information(joint, axes), rows, ByMarginal(variables, planned.plan.order)
+    )
 
 
 def _best_axes(joint: Array, entries: int) -> list[int]:
@@ -94,7 +91,7 @@ def _fit(
     rows: Partition | None,
     suggested: Sequence[Partition],
     work: float,
-) -> Fit | None:
+) -> TableFit | None:
     """Take ever larger groups while that gains, then try the suggested partitions on the best."""
     binnings, best = list(map(Binning, distribution.profiles)), None
     for most in _GROUP_SIZES:
@@ -108,7 +105,7 @@ def _fit(
     fits, tables = {best.rows: best}, best.tables
 
     def score(rows: Partition) -> float:
-        if rows not in fits and (fit := Fit(tables, rows)).price <= work:
+        if rows not in fits and (fit := TableFit(tables, rows)).price <= work:
             fits[rows] = fit
             fit.improve(_TRIAL_SWEEPS)
         return fits[rows].nats if rows in fits else -inf
@@ -126,7 +123,7 @@ def _affordable(
     rows: Partition | None,
     most: int,
     work: float,
-) -> Iterator[Fit]:
+) -> Iterator[TableFit]:
     """The fits with up to `most` variables in a table, from the largest tables down."""
     network, tried = distribution.network, None
     useful = [variable for variable, binning in enumerate(binnings) if binning.count > 1]
@@ -143,8 +140,8 @@ def _affordable(
             if tables.joint.price > work:
                 continue
             alternate = Partition.listing(v for group in groups for v in group.variables[::2])
-            if (fit := Fit(tables, rows or alternate)).price <= work:
-                chosen = fit if rows else Fit(tables, _locally_best(tables))
+            if (fit := TableFit(tables, rows or alternate)).price <= work:
+                chosen = fit if rows else TableFit(tables, _locally_best(tables))
                 yield chosen if chosen.price <= work else fit
 
 

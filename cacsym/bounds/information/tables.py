@@ -20,7 +20,7 @@ from cacsym.certificate.distributions import ByTables, LogTable
 from cacsym.engine.floats import Array
 from cacsym.engine.mass_prices import contraction_price
 from cacsym.engine.masses import Mass, PlanSweep, contract
-from cacsym.engine.plan import Contraction, Planner
+from cacsym.engine.plan import ContractionPlan, Planner
 from cacsym.engine.trees import Tree
 from cacsym.engine.upwards import plan_upwards
 from cacsym.network.partition import Partition
@@ -29,8 +29,8 @@ from cacsym.network.partition import Partition
 _UNITS = [Fraction(1, 4**power) for power in range(1, 8)] + [Fraction(1, 8)]
 
 
-class _Layout(NamedTuple):
-    plan: Contraction
+class _TablesOnNetwork(NamedTuple):
+    plan: ContractionPlan
     operands: list[Mass]  #: with tables of ones
     tables: list[int]  #: their numbers among the operands
     price: float
@@ -38,7 +38,7 @@ class _Layout(NamedTuple):
 
 def _layout(
     distribution: Distribution, tree: Tree, groups: Sequence[Group], sides: Sequence[bool] | None
-) -> _Layout:
+) -> _TablesOnNetwork:
     """The tables on the network; or with `sides` on two copies, of which the first has the rows."""
     network, copies = distribution.network, 1 if sides is None else 2
     shift, sizes = len(network.sizes), list(network.sizes) * copies
@@ -59,7 +59,9 @@ def _layout(
     planner = Planner([operand.indices for operand in operands], (), sizes)
     plan = plan_upwards(planner, network, tree, copies, tables)
     entries = sum(prod(group.shape) for group in groups)
-    return _Layout(plan, operands, list(tables), contraction_price(plan, weights) + 2 * entries)
+    return _TablesOnNetwork(
+        plan, operands, list(tables), contraction_price(plan, weights) + 2 * entries
+    )
 
 
 class Tables:
@@ -73,16 +75,11 @@ class Tables:
     def marginals(self) -> list[Array]:
         """The distribution of each group's bins."""
         plan, operands, tables, _ = self.joint
-        found = {}
-
-        def note(number: int, rest: Mass) -> None:
-            found[number] = normalized(rest.arranged(operands[number].indices))
-
-        PlanSweep(plan, operands, set(tables)).visit(note)
-        return [found[number] for number in tables]
+        pairs = zip(tables, PlanSweep(plan, operands, set(tables)).environments(), strict=True)
+        return [normalized(rest.arranged(operands[number].indices)) for number, rest in pairs]
 
 
-class Fit:
+class TableFit:
     """The tables for one partition. `price` is known before any float is computed."""
 
     def __init__(self, tables: Tables, rows: Partition) -> None:

@@ -1,4 +1,4 @@
-"""The purity P = tr((M M^T)^2) / tr(M M^T)^2 in floats, and the checker's price for it.
+"""The purity P = tr((M M^T)^2) / tr(M M^T)^2 in floats.
 
 A subnetwork has a matricization T_a for each value a of its index. One sweep up the tree carries
 G[a,b] = <T_a, T_b>, and another Q[a,b,c,d] = <T_a T_b^T, T_c T_d^T>.
@@ -6,7 +6,6 @@ G[a,b] = <T_a, T_b>, and another Q[a,b,c,d] = <T_a T_b^T, T_c T_d^T>.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from math import inf, log2
 from typing import TypeAlias
@@ -14,19 +13,17 @@ from typing import TypeAlias
 import numpy as np
 
 from cacsym.bounds.purity.sides import PurityLeaf, SidedTree
-from cacsym.engine.ball_prices import BallPrices
-from cacsym.engine.floats import Array, Labelled, einsum, rescaled
+from cacsym.engine.floats import Array, Labelled, einsum
 from cacsym.engine.scaling import Balanced
-from cacsym.engine.sweep import GramSweep, Sweep
-from cacsym.engine.trees import Branch, as_tree
+from cacsym.engine.sweep import GramSweep, ScaledSweep
+from cacsym.engine.trees import Branch
 from cacsym.network.partition import COLUMN, ROW
-from cacsym.network.tensor_network import TensorNetwork
 
 #: Q as a product of factors, each under the numbers of the axes of Q that it has.
 _Factors: TypeAlias = "dict[tuple[int, ...], Array]"
-_ALL_AXES = 0, 1, 2, 3
+ALL_AXES = 0, 1, 2, 3
 #: A leaf's Q is the product of two copies of its G, on these axes.
-_LEAF_AXES = {ROW: [(0, 2), (1, 3)], COLUMN: [(0, 1), (2, 3)]}
+LEAF_AXES = {ROW: [(0, 2), (1, 3)], COLUMN: [(0, 1), (2, 3)]}
 
 
 def log2_inverse_purity(floats: Balanced, rows: Iterable[int]) -> float:
@@ -63,7 +60,7 @@ def log2_inverse_purity_from(
     """log2(1 / P) where the leaves have these G. It is -inf if the floats make no sense of it."""
     g, q = GramSweep(sided.mixed, sided.leaves, floats.branch_array), _QSweep(floats, sided)
     g.up(grams, forget=True)
-    q.up({leaf: dict.fromkeys(_LEAF_AXES[leaf.side], grams[leaf]) for leaf in grams}, forget=True)
+    q.up({leaf: dict.fromkeys(LEAF_AXES[leaf.side], grams[leaf]) for leaf in grams}, forget=True)
     bits = 0.0
     for root in sided.tree.roots:
         square, fourth = float(g.at(root).sum()), float(einsum(*_labelled(root, q.at(root))))
@@ -73,82 +70,30 @@ def log2_inverse_purity_from(
     return bits + 2 * g.log2_scale - q.log2_scale
 
 
-class _QSweep(Sweep[PurityLeaf, _Factors]):
+class _QSweep(ScaledSweep[PurityLeaf, _Factors]):
     """Q stays a product of factors until the branch above it is contracted along with them."""
 
     def __init__(self, floats: Balanced, sided: SidedTree) -> None:
         super().__init__(sided.mixed, sided.leaves)
-        self._floats, self.log2_scale = floats, 0.0
+        self._floats = floats
 
     def through(self, branch: Branch, target: int, others: Mapping[int, _Factors]) -> _Factors:
         array, indices = self._floats.branch_array(branch), (branch.parent, *branch.children)
-        copies = [(array, [(index, k) for index in indices]) for k in _ALL_AXES]
+        copies = [(array, [(index, k) for index in indices]) for k in ALL_AXES]
         factors = [factor for index in others for factor in _labelled(index, others[index])]
-        q = einsum(*factors, *copies, keep=[(target, k) for k in _ALL_AXES])
-        return {_ALL_AXES: self._scaled(q)}
+        q = einsum(*factors, *copies, keep=[(target, k) for k in ALL_AXES])
+        return {ALL_AXES: self.scaled(q)}
 
     def times(self, first: _Factors, second: _Factors) -> _Factors:
         shared = {
-            axes: self._scaled(q * second[axes]) for axes, q in first.items() if axes in second
+            axes: self.scaled(q * second[axes]) for axes, q in first.items() if axes in second
         }
         return second | first | shared
 
     def one(self, index: int) -> _Factors:
         return {}
 
-    def _scaled(self, q: Array) -> Array:
-        q, exponent = rescaled(q)
-        self.log2_scale += exponent
-        return q
-
 
 def _labelled(index: int, factors: _Factors) -> list[Labelled]:
     """The label (index, k) is axis k of Q at that index."""
     return [(array, [(index, k) for k in axes]) for axes, array in factors.items()]
-
-
-def purity_price(
-    network: TensorNetwork,
-    rows: Iterable[int],
-    roots: Iterable[int],
-    norm_prices: BallPrices,
-) -> float:
-    """What the checker will spend on P. It is infinite on a cycle.
-
-    The checker takes Q at its first precision alone, and G at all those of `norm_prices`.
-    """
-    if (tree := as_tree(network, roots)) is None:
-        return inf
-    sided = SidedTree(network, tree, rows)
-    shapes = [network.shapes[tensor.array] for tensor in network.tensors]
-    total = norm_prices.loading(shapes) + BallPrices().loading(
-        shapes[b.tensor] for b in sided.mixed
-    )
-    mixed_at = Counter(branch.parent for branch in sided.mixed)
-
-    def price(
-        prices: BallPrices, tensors: list[list[tuple[int, int]]], at: int, axes: int
-    ) -> float:
-        shapes = [([network.sizes[index] for index, _ in labels], labels) for labels in tensors]
-        return prices.contraction(shapes, [(at, k) for k in range(axes)])
-
-    def factors_of_q(index: int) -> list[list[tuple[int, int]]]:
-        leaves = [side for side in (ROW, COLUMN) if PurityLeaf(index, side) in sided.leaves]
-        axes = [_ALL_AXES] * (index in mixed_at) + [x for s in leaves for x in _LEAF_AXES[s]]
-        return [[(index, k) for k in each] for each in axes]
-
-    for branch in tree.branches:
-        indices, children = (branch.parent, *branch.children), branch.children
-        read = sided.read.intersection(children)
-        copies = [[(index, 0 if index in read else k) for index in indices] for k in _ALL_AXES]
-        grams = [[(child, 0), (child, 1)] for child in children if child not in read]
-        total += price(norm_prices, copies[:2] + grams, branch.parent, 2)
-        if branch not in sided.one_sided:
-            factors = [factor for child in children for factor in factors_of_q(child)]
-            total += price(BallPrices(), factors + copies, branch.parent, 4)
-    for index, count in mixed_at.items():
-        if count > 1:  # their Q are multiplied entry by entry
-            total += price(BallPrices(), [[(index, k) for k in _ALL_AXES]] * count, index, 4)
-    for root in tree.roots:
-        total += price(BallPrices(), factors_of_q(root), root, 0)
-    return total

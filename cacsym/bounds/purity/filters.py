@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.bounds.purity.estimate import leaf_grams, log2_inverse_purity_from, purity_price
+from cacsym.bounds.purity.estimate import leaf_grams, log2_inverse_purity_from
+from cacsym.bounds.purity.price import purity_price
 from cacsym.bounds.purity.sides import PurityLeaf, SidedTree
 from cacsym.check import limits
 from cacsym.engine.ball_prices import BallPrices
@@ -48,8 +49,7 @@ def filtered_bound(network: TensorNetwork, rows: Collection[int]) -> PurityBound
         return None
     # With a root just above where the sides first meet, no one-sided subnetwork is split by it.
     sides = SidedTree(network, tree, rows).sides
-    upwards = [*(child for branch in tree.branches for child in branch.children), *tree.roots]
-    meeting = [index for index in upwards if len(sides[index]) == 2]
+    meeting = [index for index in tree.indices if len(sides[index]) == 2]
     if not meeting or purity_price(network, rows, meeting, BallPrices()) > limits.MAX_BALL_WORK:
         return None
     floats = balanced(network, meeting)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cacsym.engine.floats import Array, reciprocals
+from cacsym.engine.floats import Array, on_grid, reciprocals, squared_tails
 
 #: Singular values below this, in a matrix of norm 1, are rounding errors.
 _ROUNDING = 2.0**-49
@@ -36,10 +36,10 @@ def choose_basis(matrix: Array, lost: float, epsilon: float) -> SingularBasis:
     vectors = vectors[: max(1, int((values > _ROUNDING).sum()))]
 
     def rounded(bits: int) -> SingularBasis:
-        grid = np.round(vectors * 2.0**bits) / 2.0**bits
+        grid = on_grid(vectors, bits)
         lows = (_lower_bounds(matrix, grid) - _ROUNDING).clip(0)
-        least = max(1, int((_tails(lows) > epsilon).sum()))
-        errors = np.sqrt(lost + _tails(values) ** 2 + grid.shape[1] * 4.0**-bits) + _ROUNDING
+        least = max(1, int((np.sqrt(squared_tails(lows)) > epsilon).sum()))
+        errors = np.sqrt(lost + squared_tails(values) + grid.shape[1] * 4.0**-bits) + _ROUNDING
         most = next((rank for rank in range(1, len(grid) + 1) if errors[rank] <= epsilon), None)
         # To rule out rank `least - 1`, the values after it must be shown to pass epsilon together.
         needed = least + int((np.sqrt(np.cumsum(lows[least - 1 :] ** 2)) <= epsilon).sum())
@@ -50,11 +50,6 @@ def choose_basis(matrix: Array, lost: float, epsilon: float) -> SingularBasis:
     if fine.vectors.size <= _SPARE_ENTRIES:
         return fine
     return max(rounded(_COARSE_BITS), fine, key=lambda basis: basis.merit)
-
-
-def _tails(values: Array) -> Array:
-    """Entry z is the norm of all values but the first z: the least error at rank z."""
-    return np.append(np.sqrt(np.cumsum(values[::-1] ** 2))[::-1], 0)
 
 
 def _lower_bounds(matrix: Array, vectors: Array) -> Array:

@@ -15,7 +15,7 @@ import numpy as np
 from cacsym.bounds.search import Search
 from cacsym.bounds.spectrum.within import BoundWithin, Within
 from cacsym.bounds.tensors.partitions import plain_partitions
-from cacsym.engine.floats import Array, plan_einsum
+from cacsym.engine.floats import Array, plan_einsum, squared_tails, unfolded
 from cacsym.errors import LimitError
 from cacsym.network.partition import Partition
 
@@ -74,10 +74,7 @@ def _dense(within: Within) -> Array | None:
 
 def _rank_within(dense: Array, partition: Partition, within: Within) -> float:
     """The least rank within the error, plus a fraction that grows as the next one comes nearer."""
-    rows = partition.variables(dense.ndim)
-    height = prod(dense.shape[variable] for variable in rows)
-    matrix = np.moveaxis(dense, rows, range(len(rows))).reshape(height, -1)
-    squares = np.linalg.svd(matrix, compute_uv=False) ** 2
-    tails, allowed = np.cumsum(squares[::-1])[::-1], max(float(within.epsilon**2), 1e-28)
+    values = np.linalg.svd(unfolded(dense, partition.variables(dense.ndim)), compute_uv=False)
+    tails, allowed = squared_tails(values), max(float(within.epsilon**2), 1e-28)
     rank = max(1, int((tails > allowed).sum()))
-    return rank + (float(tails[rank]) / allowed / 2 if rank < len(tails) else 0)
+    return rank + float(tails[rank]) / allowed / 2

@@ -1,11 +1,9 @@
 """A compression as a certificate holds it."""
 
-import numpy as np
-
 from cacsym.bounds.spectrum.compression import Compression
 from cacsym.certificate.approximate import FramedLeaf, KeptLines, SpectrumEvidence
 from cacsym.certificate.weights import GivenMatrix, in_full
-from cacsym.engine.floats import Array
+from cacsym.engine.floats import Array, on_grid
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.partition import COLUMN, ROW
 
@@ -37,5 +35,4 @@ def _picks(line: list[int]) -> list[tuple[int, int]]:
 
 
 def _stored(matrix: Array) -> GivenMatrix:
-    rounded = np.ldexp(np.round(np.ldexp(matrix, _FRAME_BITS)), -_FRAME_BITS)
-    return in_full(RationalMatrix.from_floats(rounded))
+    return in_full(RationalMatrix.from_floats(on_grid(matrix, _FRAME_BITS)))

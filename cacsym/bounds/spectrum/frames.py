@@ -11,8 +11,8 @@ import numpy as np
 from cacsym.bounds.spectrum.leaves import MAX_CHANNELS, Reduction
 from cacsym.engine.elimination import plan_narrow
 from cacsym.engine.floats import Array, Labelled, einsum, reciprocals, rescaled
-from cacsym.engine.plan import Contraction, Join
-from cacsym.engine.sweep import Sweep
+from cacsym.engine.plan import ContractionPlan, Join
+from cacsym.engine.sweep import ScaledSweep
 from cacsym.engine.trees import Branch
 from cacsym.errors import LimitError
 
@@ -91,10 +91,12 @@ class Weighing(NamedTuple):
     weights: list[Array]  #: for each leaf, its squared singular values over the largest
 
 
-def weigh_leaves(plan: Contraction, core: Sequence[Array], frames: Sequence[LeafFrame]) -> Weighing:
+def weigh_leaves(
+    plan: ContractionPlan, core: Sequence[Array], frames: Sequence[LeafFrame]
+) -> Weighing:
     """`plan` contracts the core's tensors and the leaves to a number."""
     _require_room(plan.largest**2)
-    sweep, weighed = _PlanSweep(plan, core), dict[int, tuple[LeafFrame, Array]]()
+    sweep, weighed = _GramsAlongPlan(plan, core), dict[int, tuple[LeafFrame, Array]]()
     leaves = dict(enumerate(frames, len(core)))
     sweep.up({number: sweep.gram(number, frame.coordinates) for number, frame in leaves.items()})
     square = float(einsum(*sweep.at(plan.last)))
@@ -115,20 +117,20 @@ def weigh_leaves(plan: Contraction, core: Sequence[Array], frames: Sequence[Leaf
     return Weighing(log2_norm, [weighed[n][0] for n in leaves], [weighed[n][1] for n in leaves])
 
 
-class _PlanSweep(Sweep[int, list[Labelled]]):
+class _GramsAlongPlan(ScaledSweep[int, list[Labelled]]):
     """Gram matrices along a plan, which is a tree even if the network has cycles.
 
     Each step is a branch, with the core's tensors that it multiplies. The leaves are the sources.
     A message is a list of tensors whose product is the Gram matrix. Index i has the twin ~i.
     """
 
-    def __init__(self, plan: Contraction, core: Sequence[Array]) -> None:
+    def __init__(self, plan: ContractionPlan, core: Sequence[Array]) -> None:
         branches = [
             Branch(k, step.number, tuple(n for n in (step.left, step.right) if n >= len(core)))
             for k, step in enumerate(plan.steps)
         ]
         super().__init__(branches, {n: n for n in range(len(core), len(plan.inputs))})
-        self._plan, self._core, self.log2_scale = plan, core, 0.0
+        self._plan, self._core = plan, core
 
     def gram(self, number: int, array: Array) -> list[Labelled]:
         """That of a given operand. Any first axis beside its indices is summed."""
@@ -143,9 +145,7 @@ class _PlanSweep(Sweep[int, list[Labelled]]):
         core = [self.gram(n, self._core[n]) for n in (step.left, step.right) if n < len(self._core)]
         tensors = [tensor for each in (*others.values(), *core) for tensor in each]
         labels = (*indices, *(~index for index in indices))
-        gram, exponent = rescaled(einsum(*tensors, keep=labels))
-        self.log2_scale += exponent
-        return [(gram, labels)]
+        return [(self.scaled(einsum(*tensors, keep=labels)), labels)]
 
     def times(self, first: list[Labelled], second: list[Labelled]) -> list[Labelled]:
         return first + second

@@ -9,8 +9,9 @@ from functools import cache, cached_property
 from math import inf, log2
 
 from cacsym.bounds.bound import Bound
-from cacsym.bounds.purity.estimate import log2_inverse_purity, purity_price
+from cacsym.bounds.purity.estimate import log2_inverse_purity
 from cacsym.bounds.purity.filters import whole_rank
+from cacsym.bounds.purity.price import purity_price
 from cacsym.bounds.spectrum.compression import Compression, Compressor, least_price
 from cacsym.bounds.spectrum.evidence import spectrum_evidence
 from cacsym.bounds.spectrum.leaves import Reduction, find_leaves

@@ -1,7 +1,7 @@
 """No error is relative to a tensor that is zero."""
 
 from cacsym.bounds.tensors.minor import Minor
-from cacsym.bounds.tensors.parts import Part
+from cacsym.bounds.tensors.restrictions import Restriction
 from cacsym.engine.linear import PRIMES
 from cacsym.errors import InputError, LimitError
 from cacsym.network.tensor_network import TensorNetwork
@@ -15,7 +15,7 @@ def require_nonzero(network: TensorNetwork) -> None:
     No zero tensor passes. Another is refused about once in 2^24, over the number of variables.
     """
     probes = tuple((variable, 1) for variable in range(network.inputs))
-    point = Minor(network, [True] * network.inputs, Part(network.sizes, probes=probes))
+    point = Minor(network, [True] * network.inputs, Restriction(network.sizes, probes=probes))
     if point.plan.largest > _MOST_ENTRIES:
         raise LimitError(
             f"contracting this network at one input takes a tensor of {point.plan.largest:,} "

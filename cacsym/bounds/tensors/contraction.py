@@ -10,10 +10,11 @@ from itertools import chain, islice
 from cacsym.bounds.bound import Bound
 from cacsym.bounds.matricization import Matricization
 from cacsym.bounds.tensors.flow import cheapest_cut, widest_paths
-from cacsym.bounds.tensors.minor import SEED, Minor
-from cacsym.bounds.tensors.parts import Part, Parts
+from cacsym.bounds.tensors.minor import Minor
+from cacsym.bounds.tensors.restrictions import Restriction, Restrictions
 from cacsym.certificate.evidence import Contraction, LosslessContraction, Lower, NoEvidence
 from cacsym.engine.linear import PRIMES
+from cacsym.engine.probing import SEED
 from cacsym.network import exponentials
 from cacsym.network.tensor_network import TensorNetwork
 from cacsym.powers import Powers
@@ -56,24 +57,25 @@ def _minors(matricization: Matricization[TensorNetwork]) -> Iterator[Minor]:
     is_row = matricization.rows.sides(network.inputs)
     minor_of = cache(partial(Minor, network, is_row))
 
-    def first_affordable(parts: Iterable[Part]) -> Iterator[Minor]:
-        return islice((minor for minor in map(minor_of, parts) if minor.affordable), 1)
+    def first_affordable(restrictions: Iterable[Restriction]) -> Iterator[Minor]:
+        return islice((minor for minor in map(minor_of, restrictions) if minor.affordable), 1)
 
     def lines(side: bool) -> Powers:
         indices = {index for v, index in enumerate(network.variables) if is_row[v] == side}
         return Powers((network.sizes[index], 1) for index in indices)
 
     rows, columns = lines(True), lines(False)
-    whole = [Part(network.sizes)] if min(rows, columns) <= budget else []
+    whole = [Restriction(network.sizes)] if min(rows, columns) <= budget else []
     if rows * columns <= _SMALL:
         yield from first_affordable(whole)
     paths, cut = matricization.derived(widest_paths), matricization.derived(cheapest_cut)
-    parts, enough = Parts(network, is_row, paths, cut.indices, budget), cut.cost.at_most(budget)
-    if minor_of(parts.with_side(1)).affordable:
-        yield from first_affordable(map(parts.with_side, _halves(enough, 0)))
-        yield from first_affordable(chain(whole, map(parts.with_side, _halves(budget, enough))))
+    with_side = Restrictions(network, is_row, paths, cut.indices, budget).with_side
+    enough = cut.cost.at_most(budget)
+    if minor_of(with_side(1)).affordable:
+        yield from first_affordable(map(with_side, _halves(enough, 0)))
+        yield from first_affordable(chain(whole, map(with_side, _halves(budget, enough))))
     elif network.weights is None:
-        yield from first_affordable(parts.with_side(n, narrow=True) for n in _halves(enough, 0))
+        yield from first_affordable(with_side(n, narrow=True) for n in _halves(enough, 0))
 
 
 def _halves(largest: int, above: int) -> list[int]:
@@ -81,12 +83,12 @@ def _halves(largest: int, above: int) -> list[int]:
 
 
 def _evidence(minor: Minor, modulus: int | None) -> Contraction:
-    network, part = minor.network, minor.part
+    network, (sizes, fixed, probes) = minor.network, minor.restriction
     return Contraction(
         modulus=modulus,
-        seed=SEED if network.weights is None or part.probes else None,
-        sizes=None if part.sizes == network.sizes else part.sizes,
-        fixed=part.fixed or None,
-        probes=part.probes or None,
-        order=minor.order,
+        seed=SEED if network.weights is None or probes else None,
+        sizes=None if sizes == network.sizes else sizes,
+        fixed=fixed or None,
+        probes=probes or None,
+        order=minor.plan.order,
     )

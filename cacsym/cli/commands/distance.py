@@ -40,7 +40,7 @@ def distance(
       cacsym distance tests/data/models/trained-4x4.json small.json
     """
     import cacsym
-    from cacsym.claims.distance import load_pair
+    from cacsym.claims.pairs import load_pair
 
     with working("Reading the networks"):
         pair = load_pair(named, other, other_weights)

@@ -1,4 +1,4 @@
-"""Parts of a tensor network that are small enough to contract. None has a higher rank than it."""
+"""Restrictions that make a tensor network small enough to contract. None raises a rank."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from cacsym.engine.trees import incidence
 from cacsym.network.tensor_network import TensorNetwork
 
 
-class Part(NamedTuple):
+class Restriction(NamedTuple):
     """The fields of a certificate's `contraction` that say how the network is restricted."""
 
     sizes: tuple[int, ...]  #: a witness's may be smaller than the network's
@@ -23,7 +23,7 @@ class Part(NamedTuple):
     probes: tuple[tuple[int, int], ...] = ()  #: a variable, and how many seeded vectors it keeps
 
 
-class Parts:
+class Restrictions:
     """Chooses what to keep: first the ends of the shortest paths, then what is near the cut."""
 
     def __init__(
@@ -40,8 +40,8 @@ class Parts:
         reached = (v for v, index in enumerate(network.variables) if index in position)
         self._nearest = sorted(reached, key=lambda v: position[network.variables[v]])
 
-    def with_side(self, side: int, narrow: bool = False) -> Part:
-        """A part with about this many rows and columns, and at most the budget of each.
+    def with_side(self, side: int, narrow: bool = False) -> Restriction:
+        """The restriction to about this many rows and columns, and at most the budget of each.
 
         If it is `narrow`, each index that its paths can do without has size 1.
         """
@@ -67,7 +67,7 @@ class Parts:
         return _confined(network, sizes, kept)
 
 
-def _confined(network: TensorNetwork, sizes: tuple[int, ...], kept: Sequence[int]) -> Part:
+def _confined(network: TensorNetwork, sizes: tuple[int, ...], kept: Sequence[int]) -> Restriction:
     """Confine each variable to this many dimensions.
 
     Probes miss no entry, whereas a fixed value may meet only zeros. But they leave the index to be
@@ -84,7 +84,7 @@ def _confined(network: TensorNetwork, sizes: tuple[int, ...], kept: Sequence[int
         else:
             scattered = int.from_bytes(hashlib.sha256(b"%d" % index).digest()[:4])
             fixed.setdefault(index, (variable, scattered % sizes[index]))
-    return Part(sizes, tuple(fixed.values()), tuple(probes))
+    return Restriction(sizes, tuple(fixed.values()), tuple(probes))
 
 
 def _narrow_sizes(network: TensorNetwork, paths: Sequence[Path]) -> tuple[int, ...]:
