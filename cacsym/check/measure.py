@@ -60,11 +60,7 @@ def measure_distance(text: str) -> list[tuple[int, int]]:
     with working_precision(128):
         if square < NEGLIGIBLE**2:
             return [(0, -30), (2, -30)]
-        root = square.sqrt()
-        exponent = int(root.log_base(10).mid().floor().fmpz()) - DIGITS + 1
-        scaled = root / type(root)(10) ** exponent
-        low, high = (scaled - 1e-3).lower().floor(), (scaled + 1e-3).upper().ceil()
-        return [(int(low.fmpz()), exponent), (int(high.fmpz()), exponent)]
+        return [_rounded(square.sqrt(), direction) for direction in (-1, 1)]
 
 
 def measure_edge_ranks(text: str, allowance: int | None) -> tuple[Sequence[int], Sequence[int]]:
@@ -76,7 +72,7 @@ def measure_edge_ranks(text: str, allowance: int | None) -> tuple[Sequence[int],
 
 
 def measure_edge_spectra(text: str) -> list[Spectrum] | None:
-    """None if the certificate's arithmetic cannot tell the tensor from zero."""
+    """The enclosures at each edge, or None if the arithmetic cannot tell the tensor from zero."""
     (subject, edged, _, bits, place), budget = read_question(_draft(text))
     with metering(budget):
         try:

@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -22,6 +23,7 @@ WITH_ARB = (
         "measure.py",
         "engine/balls.py",
         "network/norms.py",
+        "engine/rounding.py",
         "engine/sparse.py",
         "engine/floats.py",
         "engine/long_integers.py",
@@ -87,6 +89,12 @@ def test_it_imports_only_itself_and_the_standard_library(name):
 def test_no_guard_is_an_assert():
     for name, tree in SOURCES.items():
         assert not any(isinstance(node, ast.Assert) for node in ast.walk(tree)), name
+
+
+def test_no_two_classes_have_one_name():
+    nodes = (node for tree in SOURCES.values() for node in ast.walk(tree))
+    names = Counter(node.name.lstrip("_") for node in nodes if isinstance(node, ast.ClassDef))
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_a_file_loads_only_the_arguments_that_it_names(tmp_path):

@@ -7,7 +7,8 @@ import pytest
 
 from cacsym.check import check_text, limits
 from cacsym.check.arguments.net_inputs import rule as net_inputs
-from cacsym.check.engine.tensors import Tensor
+from cacsym.check.engine.tensors import ProductAxes, Tensor
+from tests.support import edges, spectra
 from tests.support import tensor_builder as tensors
 from tests.support.builder import conv, pool, rank, row
 from tests.support.distributions import in_turn
@@ -160,6 +161,39 @@ def test_a_distribution_pays_for_many_axes_of_size_1():
     claim = {"for": "given-weights", "rank_at_least": "1", "information_at_least": "0"}
     certificate = envelope("mixture-rank", parameters | {"nats": "0", "rows": "0"}, claim, evidence)
     assert work(certificate) >= 300 * 300 * 3
+
+
+def spiky(kind, count):
+    """One tensor has many indices of size 1, and the order takes away one in each product."""
+    network = {"sizes": [1] * count, "variables": [0, 1], "arrays": [0] + [1] * count}
+    network["tensors"] = [list(range(count))] + [[index] for index in range(count)]
+    subject = network, [spectra.integers([[1]])] * 2
+    if kind != "spectrum":
+        orders = [in_turn(2 * count + 2)] * 3
+        most = int(kind == "float64")
+        return edges.distance_in({"numbers": kind}, subject, subject, 0, most, orders=orders)
+    rows, columns = ({"leaves": [{"indices": [index], "tensors": []}]} for index in (0, 1))
+    spectrum = {"rows": rows, "columns": columns, "order": in_turn(count + 3)}
+    spectrum["basis"] = spectra.integers([[1]])
+    evidence = {"lower": spectra.BY_SPECTRUM, "upper": spectra.BY_SPECTRUM, "spectrum": spectrum}
+    claim = {"rank_at_least": "1", "rank_at_most": "1", "exact": True}
+    parameters = {"rows": "0", "epsilon": "1/2"}
+    return spectra.draft("approximate-rank", *subject, parameters, claim, evidence)
+
+
+@pytest.mark.parametrize("kind", ["float64", "integers", "spectrum"])
+def test_axes_of_size_1_are_not_carried_through_a_given_order(monkeypatch, kind):
+    """No price counts them, so the time would grow as the square of the work."""
+    certificate, axes, as_matrices = with_lemmas(spiky(kind, 200)), [], ProductAxes.as_matrices
+
+    def watched(groups, left, right):
+        axes.append(sum(map(len, groups)))
+        return as_matrices(groups, left, right)
+
+    monkeypatch.setattr(ProductAxes, "as_matrices", watched)
+    assert verified(certificate)
+    assert len(axes) >= 200
+    assert sum(axes) <= 4 * len(axes)
 
 
 def test_a_jacobian_makes_no_pass_over_its_entries_for_an_axis_of_size_1(monkeypatch):

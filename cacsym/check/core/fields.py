@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import binascii
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -126,6 +127,11 @@ class Field(Place):
             self.expected("a positive number")
         return value
 
+    def proper_fraction(self) -> Fraction:
+        if not 0 < (value := self.rational()) < 1:
+            self.expected("a number between 0 and 1")
+        return value
+
     def natural(self, low: int) -> int:
         """A whole number in a string, because it can pass 2^53."""
         value = self.rational()
@@ -149,6 +155,16 @@ class Field(Place):
         if 0 in value.powers or not all(0 <= power <= 2**32 for power in value.powers.values()):
             self.expected("a whole number above 0, with exponents from 0 to 2^32")
         return value
+
+    def base64(self, length: int) -> bytes:
+        """This many bytes, in padded base64."""
+        try:
+            data = binascii.a2b_base64(self.text(), strict_mode=True)
+        except ValueError:
+            self.expected("base64")
+        if len(data) != length:
+            self.reject(f"expected {length} bytes, found {len(data)}")
+        return data
 
     def equals(self, value: object) -> None:
         """Require this value. A `Product` may have any spelling, but `true` is not `1`."""

@@ -7,15 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import product
-from math import isqrt, prod
+from math import isqrt
 from operator import mul
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 
 from cacsym.check import limits, prices
 from cacsym.check.core import meter
-from cacsym.check.core.products import Product
 from cacsym.check.engine.matrices import StoredMatrix
-from cacsym.check.engine.tensors import Axis, ProductAxes, Scalars, Tensor, volume
+from cacsym.check.engine.tensors import Axis, ProductAxes, Scalars, Tensor
 from cacsym.check.precision import precision, working_precision
 
 if TYPE_CHECKING:
@@ -38,8 +37,8 @@ class Enclosures(Scalars["arb"], Protocol):
     def bits(self) -> int:
         """About how many bits of one operation's result are right."""
 
-    def true_values(self, numerators: StoredMatrix, denominator: int) -> Sequence[arb]:
-        """The entries of a given matrix."""
+    def identity(self, first: Axis, second: Axis, size: int) -> Balls:
+        return Tensor({first: size, second: size}, self.diagonal(self.ones(size)), self)
 
     def ones(self, count: int) -> Sequence[arb]: ...
 
@@ -65,7 +64,7 @@ class Enclosures(Scalars["arb"], Protocol):
         """Narrow balls around any square F. With luck, F F^T is near this matrix."""
 
 
-class _BallArithmetic:
+class _BallArithmetic(Enclosures):
     """The `Enclosures` that are Arb's balls. Long ones take more room, and cost more."""
 
     @property
@@ -87,18 +86,15 @@ class _BallArithmetic:
         return [sum(entries[at + 1 : at + terms], entries[at]) for at in starts]
 
     def multiply(self, left: Balls, right: Balls, axes: ProductAxes) -> Balls:
-        """An axis that is on one tensor alone is summed before the product is taken."""
-        batch, rows, summed, columns = axes
-        shared = {x: size for x, size in summed.items() if x in left.sizes and x in right.sizes}
-        count, height, inner, width = map(volume, (batch, rows, shared, columns))
+        ours, theirs, (count, height, inner, width) = axes.as_matrices(left, right)
         self.require_room(count * height * width)
         meter.spend(prices.ball_contraction(count, height, inner, width, precision()))
-        ours = left.arranged(*batch, *rows, *shared).entries
-        theirs = right.arranged(*batch, *shared, *columns).entries
         return Tensor(axes.kept, _products(ours, theirs, height, inner, width), self)
 
-    def true_values(self, numerators: StoredMatrix, denominator: int) -> list[arb]:
-        return true_values(numerators, denominator)
+    def load(
+        self, array: StoredMatrix, axes: Sequence[Axis], shape: Sequence[int], denominator: int
+    ) -> Balls:
+        return Tensor.of(axes, shape, true_values(array, denominator), self)
 
     def ones(self, count: int) -> list[arb]:
         from flint import arb
@@ -124,7 +120,7 @@ class _BallArithmetic:
         return sum(others, first).entries()
 
     def dominating(self, gram: Mapping[Block, Balls]) -> dict[Block, list[arb]]:
-        """There must be only one block, since Arb's numbers need no scale of their own."""
+        """As `Enclosures` says, for a single block: Arb's numbers need no scale for each."""
         from flint import arb_mat
 
         [(at, block)] = gram.items()
@@ -177,18 +173,6 @@ def true_values(numerators: StoredMatrix, denominator: int) -> list[arb]:
     meter.spend(prices.ball_conversion(numerators.entries, precision()))
     over = arb(denominator)
     return [entry / over for row in numerators.dense() for entry in row]
-
-
-def power_of(number: Product, exponent: int = 1) -> arb:
-    """A ball around a power of the number."""
-    from flint import arb
-
-    factors = (arb(base) ** (exponent * power) for base, power in number.powers.items())
-    return prod(factors, start=arb(1))
-
-
-def identity(first: Axis, second: Axis, size: int, numbers: Enclosures = BALLS) -> Balls:
-    return Tensor({first: size, second: size}, numbers.diagonal(numbers.ones(size)), numbers)
 
 
 def enclosed(

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 
 from cacsym.check import limits, prices
 from cacsym.check.core import meter
-from cacsym.check.engine.balls import KNOWN_BITS, Balls, Block
+from cacsym.check.engine.balls import KNOWN_BITS, Balls, Block, Enclosures
 from cacsym.check.engine.matrices import StoredMatrix
-from cacsym.check.engine.tensors import ProductAxes, Strided, Tensor, volume
+from cacsym.check.engine.tensors import Axis, ProductAxes, Strided, Tensor, volume
 
 Array: TypeAlias = NDArray[Any]
 #: The relative error of one operation.
@@ -68,7 +68,7 @@ class FloatBalls(Strided[arb]):
         return self.midpoints.reshape(shape), self.radii.reshape(shape)
 
     def gathered(self, shape: Sequence[int], strides: Sequence[int], start: int) -> FloatBalls:
-        """NumPy's constructor refuses strides that would lead out of the buffer."""
+        """As `Strided` says. NumPy's constructor refuses strides that lead out of the buffer."""
         long = [(size, 8 * stride) for size, stride in zip(shape, strides, strict=True) if size > 1]
         sizes, steps = zip(*long, strict=True) if long else ((1,), (8,))
         midpoints, radii = (
@@ -99,10 +99,12 @@ def is_dominant(square: Balls) -> bool:
     return bool((midpoints.diagonal() >= rest.sum(1) * _SAFETY).all())
 
 
-class _FloatArithmetic:
+class _FloatArithmetic(Enclosures):
     """The `Enclosures` that are balls in float64."""
 
-    bits = 52
+    @property
+    def bits(self) -> int:
+        return 52
 
     def room(self, entries: Sequence[arb]) -> int:
         return prices.float_room(len(entries))
@@ -118,26 +120,16 @@ class _FloatArithmetic:
         return _products(in_floats(entries), ones, 1, len(entries) // terms, terms, 1)
 
     def multiply(self, left: Balls, right: Balls, axes: ProductAxes) -> Balls:
-        batch, rows, summed, columns = axes
-        shared = {x: size for x, size in summed.items() if x in left.sizes and x in right.sizes}
         self.require_room(volume(axes.kept))
-        ours = in_floats(left.arranged(*batch, *rows, *shared).entries)
-        theirs = in_floats(right.arranged(*batch, *shared, *columns).entries)
-        shape = map(volume, (batch, rows, shared, columns))
-        return Tensor(axes.kept, _products(ours, theirs, *shape), self)
+        ours, theirs, shape = axes.as_matrices(left, right)
+        return Tensor(axes.kept, _products(in_floats(ours), in_floats(theirs), *shape), self)
 
-    def true_values(self, numerators: StoredMatrix, denominator: int) -> FloatBalls:
-        self.require_room(numerators.entries)
-        self.pay_to_move(numerators.entries)
-        if numerators.binary is not None:
-            code, data, scale = numerators.binary()
-            if scale == denominator:
-                return FloatBalls.around(np.frombuffer(data, code).astype(np.float64))
-        entries = [x for row in numerators.dense() for x in row]
-        exponent = max(map(abs, entries)).bit_length() - denominator.bit_length()
-        up, over = max(0, -exponent), denominator << max(0, exponent)
-        midpoints = np.array([(x << up) / over for x in entries])  # Python rounds these correctly
-        return FloatBalls.around(midpoints, UNIT * np.abs(midpoints), exponent)
+    def load(
+        self, array: StoredMatrix, axes: Sequence[Axis], shape: Sequence[int], denominator: int
+    ) -> Balls:
+        self.require_room(array.entries)
+        self.pay_to_move(array.entries)
+        return Tensor.of(axes, shape, _true_values(array, denominator), self)
 
     def ones(self, count: int) -> FloatBalls:
         return FloatBalls.around(np.ones(count))
@@ -165,7 +157,7 @@ class _FloatArithmetic:
         return FloatBalls.around(midpoints, radii, top)
 
     def dominating(self, gram: Mapping[Block, Balls]) -> dict[Block, Sequence[arb]]:
-        """The scales are powers of two, so that scaling rounds nothing."""
+        """As `Enclosures` says. The scales are powers of two, so that scaling rounds nothing."""
         meter.spend(sum(3 * prices.float_pass(len(block.entries)) for block in gram.values()))
         balls = {at: in_floats(block.entries) for at, block in gram.items()}
         arrays = {at: x.shaped(*gram[at].sizes.values()) for at, x in balls.items()}
@@ -204,6 +196,19 @@ class _FloatArithmetic:
 
 
 FLOATS = _FloatArithmetic()
+
+
+def _true_values(numerators: StoredMatrix, denominator: int) -> FloatBalls:
+    """The entries of a given matrix, row by row."""
+    if numerators.binary is not None:
+        code, data, scale = numerators.binary()
+        if scale == denominator:
+            return FloatBalls.around(np.frombuffer(data, code).astype(np.float64))
+    entries = [x for row in numerators.dense() for x in row]
+    exponent = max(map(abs, entries)).bit_length() - denominator.bit_length()
+    up, over = max(0, -exponent), denominator << max(0, exponent)
+    midpoints = np.array([(x << up) / over for x in entries])  # Python rounds these correctly
+    return FloatBalls.around(midpoints, UNIT * np.abs(midpoints), exponent)
 
 
 def _half_exponents(midpoints: Array, radii: Array) -> Array:

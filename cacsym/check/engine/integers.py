@@ -1,29 +1,31 @@
 """Tensors of integers, or of residues modulo a small prime, and their ranks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import mul
+from types import MappingProxyType
 from typing import NamedTuple
 
 from cacsym.check import prices
 from cacsym.check.core import meter
 from cacsym.check.engine.linear import dense_rank, pack, unpack, words_of
 from cacsym.check.engine.matrices import StoredMatrix, with_zeros
-from cacsym.check.engine.tensors import ProductAxes, Sizes, Tensor, volume
+from cacsym.check.engine.tensors import Axis, ProductAxes, Sizes, Tensor, volume
 
 
 class Integers(NamedTuple):
     """The `Scalars` that are integers, or residues if there is a modulus."""
 
-    modulus: int | None
+    modulus: int | None = None
 
     def load(
         self,
         array: StoredMatrix,
-        axes: Sequence[int],
+        axes: Sequence[Axis],
         shape: Sequence[int],
-        fixed: Mapping[int, int],
+        denominator: int = 1,
+        fixed: Sizes = MappingProxyType({}),
     ) -> Tensor[int]:
-        """A given or a seeded array as a tensor, without its `fixed` axes and those of size 1."""
+        """The numerators of a given or a seeded array, without `fixed` axes and those of size 1."""
         meter.require_room(array.entries)
         meter.spend(prices.loading(*array.shape, len(axes)))
         entries = (x for row in array.distinct_rows() for x in with_zeros(row, array.shape[1]))
@@ -32,6 +34,13 @@ class Integers(NamedTuple):
         tensor = Tensor.of(axes, shape, self._reduced(entries), self, gone)
         meter.require_room(tensor.room)
         return tensor
+
+    def identity(self, first: Axis, second: Axis, size: int) -> Tensor[int]:
+        meter.require_room(size * size)
+        meter.spend(prices.copying(size * size))
+        entries = [0] * (size * size)
+        entries[:: size + 1] = [1] * size
+        return Tensor({first: size, second: size}, entries, self)
 
     def rank(self, tensor: Tensor[int], batch: Sizes, rows: Sizes, columns: Sizes) -> int:
         """The sum of the ranks of the tensor's matrices, one for each value of the batch."""
@@ -50,7 +59,7 @@ class Integers(NamedTuple):
         """The price of making the entries covers that."""
 
     def sums(self, entries: Sequence[int], terms: int) -> list[int]:
-        """This costs what a product with a row of ones does."""
+        """The sum of each run of `terms` entries, at the price of a product with a row of ones."""
         self._pay(1, 1, terms, len(entries) // terms, self._words(entries))
         return self._reduced(sum(entries[at : at + terms]) for at in range(0, len(entries), terms))
 

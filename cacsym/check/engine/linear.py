@@ -130,17 +130,17 @@ def reduced_basis(vectors: Iterable[Sequence[int]], prime: int) -> dict[int, lis
 
 
 def is_prime(number: int) -> bool:
-    """For a number from 2 on."""
+    """By trial division, for a number from 2 on."""
     return all(number % divisor for divisor in range(2, isqrt(number) + 1))
 
 
 def _large_primes() -> Iterator[int]:
-    """Those above 2^BITS_OF_A_PRIME. Their product has more than MAX_MINOR_BITS bits."""
+    """Primes above 2^BITS_OF_A_PRIME, whose product has more than MAX_MINOR_BITS bits."""
     return filter(is_prime, range(MODULUS_BELOW - 1, 2**prices.BITS_OF_A_PRIME, -2))
 
 
 def _distinct_nonzero(rows: Iterable[Iterable[int]]) -> list[tuple[int, ...]]:
-    """By sorting, since long integers could be made to collide in a set."""
+    """The distinct nonzero rows, by sorting: long integers could be made to collide in a set."""
     return [row for row, _ in groupby(sorted(map(tuple, rows))) if any(row)]
 
 
@@ -155,7 +155,10 @@ def independent(matrix: Listing) -> bool:
 
 
 def _block_is_independent(matrix: DenseRows, height: int, width: int) -> bool:
-    """A row without a zero makes the matrix one block, and then its first columns mostly decide."""
+    """`independent` for a matrix that has a row without a zero, and so is one block.
+
+    Its first columns mostly decide, so they are tried first.
+    """
     nonzero = sum(width if all(row) else width - row.count(0) for row in matrix.values)
     meter.spend(prices.splitting(nonzero, height + width) + prices.elimination(height, width))
     return (

@@ -8,29 +8,28 @@ from typing import Any
 
 from cacsym.check import prices
 from cacsym.check.core import meter
+from cacsym.check.engine.integers import Integers
 from cacsym.check.engine.matrices import StoredMatrix
-from cacsym.check.engine.tensors import Axis, ProductAxes, Scalars, Tensor, volume
+from cacsym.check.engine.tensors import Axis, ProductAxes, Tensor
 
 
 def longest(entries: Sequence[int]) -> int:
-    """The bits of the longest."""
+    """The number of bits in the longest entry."""
     return max(max(entries), -min(entries)).bit_length()
-
-
-def integer_identity(first: Axis, second: Axis, size: int, numbers: Scalars[int]) -> Tensor[int]:
-    meter.require_room(size * size)
-    meter.spend(prices.copying(size * size))
-    entries = [0] * (size * size)
-    entries[:: size + 1] = [1] * size
-    return Tensor({first: size, second: size}, entries, numbers)
 
 
 class _LongIntegers:
     """The `Scalars` that are Python's integers or FLINT's."""
 
-    def load(self, array: StoredMatrix) -> list[int]:
+    def load(
+        self, array: StoredMatrix, axes: Sequence[Axis], shape: Sequence[int], denominator: int
+    ) -> Tensor[int]:
         meter.require_room(array.entries)
-        return [x for row in array.dense() for x in row]
+        return Tensor.of(axes, shape, [x for row in array.dense() for x in row], self)
+
+    def identity(self, first: Axis, second: Axis, size: int) -> Tensor[int]:
+        unit = Integers().identity(first, second, size)
+        return Tensor(unit.sizes, unit.entries, self)
 
     def room(self, entries: Sequence[int]) -> int:
         return len(entries) * prices.words(longest(entries))
@@ -48,14 +47,10 @@ class _LongIntegers:
     def multiply(self, left: Tensor[int], right: Tensor[int], axes: ProductAxes) -> Tensor[int]:
         from flint import fmpz_mat
 
-        batch, rows, summed, columns = axes
-        shared = {x: size for x, size in summed.items() if x in left.sizes and x in right.sizes}
-        count, height, inner, width = map(volume, (batch, rows, shared, columns))
         bits = longest(left.entries), longest(right.entries)
+        ours, theirs, (count, height, inner, width) = axes.as_matrices(left, right)
         meter.require_room(count * height * width * prices.words(sum(bits)))
         meter.spend(prices.long_contraction(count, height, inner, width, *bits))
-        ours = list(left.arranged(*batch, *rows, *shared).entries)
-        theirs = list(right.arranged(*batch, *shared, *columns).entries)
         if height == inner == width == 1:
             return Tensor(axes.kept, list(map(mul, ours, theirs)), self)
         entries: list[Any] = []

@@ -4,6 +4,7 @@ import hashlib
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from math import trunc
 from typing import NamedTuple
@@ -140,6 +141,11 @@ def with_zeros(row: Row, width: int) -> list[int]:
     for j, x in row:
         entries[j] = x
     return entries
+
+
+def seeded_matrix(seed: int, rows: int, columns: int) -> StoredMatrix:
+    make_rows = partial(seeded_rows, seed, rows, columns)
+    return StoredMatrix((rows, columns), make_rows, range(rows), prices.copying(rows * columns))
 
 
 def seeded_rows(seed: int, rows: int, columns: int) -> Iterator[Row]:

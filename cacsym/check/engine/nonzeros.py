@@ -51,11 +51,8 @@ class SparseTensor(NamedTuple):
         meter.spend(prices.rearranging(len(self.entries), len(axes)))
         own, offsets = strides_of(self.sizes, self.sizes.values()), [0] * len(self.entries)
         for axis in axes:
-            stride, size, pairs = (
-                own[axis],
-                self.sizes[axis],
-                zip(offsets, self.entries, strict=True),
-            )
+            stride, size = own[axis], self.sizes[axis]
+            pairs = zip(offsets, self.entries, strict=True)
             offsets = [offset * size + at // stride % size for offset, at in pairs]
         return offsets
 

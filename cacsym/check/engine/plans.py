@@ -21,7 +21,7 @@ from cacsym.check.engine.tensors import Axis, Scalar, Scalars, Sizes, Tensor, co
 Order: TypeAlias = Sequence[tuple[int, int]]
 
 
-class _Operand(Protocol):
+class _HasAxes(Protocol):
     """A tensor, perhaps with more that a rule carries along."""
 
     @property
@@ -31,17 +31,19 @@ class _Operand(Protocol):
     def room(self) -> int: ...
 
 
-_Value = TypeVar("_Value", bound=_Operand)
+_Value = TypeVar("_Value", bound=_HasAxes)
+_Made = TypeVar("_Made", covariant=True)
 
 
-class Deferred(NamedTuple, Generic[Scalar]):
+class Deferred(NamedTuple, Generic[_Made]):
     """A tensor that is made when its turn comes, so that few are in memory at once."""
 
     sizes: Sizes
-    make: Callable[[], Tensor[Scalar]]
+    make: Callable[[], _Made]
 
 
 def read_order(field: Field, tensors: int) -> Order:
+    """An order that multiplies this many tensors."""
     order, used = [], set()
     for product, pair in enumerate(field.items(tensors - 1), tensors):
         left, right = (operand.integer(0, product - 1) for operand in pair.items(2))
@@ -83,21 +85,46 @@ def run(
 
 
 def contract_all(
-    operands: Sequence[Tensor[Scalar] | Deferred[Scalar]],
+    operands: Sequence[Tensor[Scalar] | Deferred[Tensor[Scalar]]],
     scalars: Scalars[Scalar],
     keep: Sequence[Axis] = (),
-    order: Order | None = None,
 ) -> Tensor[Scalar]:
-    """The product of one or more tensors, with the axes `keep`, and summed over all others."""
+    """The product of one or more tensors, with the axes `keep`. This plans the order."""
 
     def make(number: int) -> Tensor[Scalar]:
         operand = operands[number]
         return operand.make() if isinstance(operand, Deferred) else operand
 
     sizes = [operand.sizes for operand in operands]
-    if order is None:
-        order = _plan(sizes, set(keep), scalars.require_room)
+    order = _plan(sizes, set(keep), scalars.require_room)
     return run(order, sizes, make, contract, keep).arranged(*keep)
+
+
+def total_in_order(operands: Sequence[Deferred[Tensor[Scalar]]], order: Order) -> Scalar:
+    """The product of the tensors, summed over all axes, in the order that a file gives."""
+    sizes = [operand.sizes for operand in operands]
+    return run(order, sizes, lambda number: operands[number].make().squeezed(), contract).total
+
+
+def run_summing_early(
+    order: Order,
+    axes: Sequence[Iterable[Axis]],
+    make: Callable[[int], Tensor[int]],
+    multiply: Callable[[Tensor[int], Tensor[int], set[Axis]], Tensor[int]] = contract,
+    keep: Sequence[Axis] = (),
+) -> Tensor[int]:
+    """As `run`, but an axis that only one tensor has, and `keep` lacks, is summed as that is made.
+
+    This is for `Integers`, whose products would pay for every term of such a sum.
+    """
+    holders = Counter(chain(keep, *map(set, axes)))
+
+    def summed(number: int) -> Tensor[int]:
+        tensor = make(number)
+        shared = [axis for axis in tensor.sizes if holders[axis] > 1]
+        return tensor if len(shared) == len(tensor.sizes) else tensor.arranged(*shared)
+
+    return run(order, axes, summed, multiply, keep)
 
 
 class _Term(NamedTuple):
@@ -142,7 +169,7 @@ def _plan(operands: Sequence[Sizes], kept: set[Axis], require_room: Callable[[in
 
 
 def _depth_first(whole: _Term) -> Order:
-    """The part with more tensors comes first, so that few products wait at a time."""
+    """The order of a planned product. The part with more tensors comes first, so few wait."""
     order: list[tuple[int, int]] = []
     done: list[int] = []
     pending: list[_Term | None] = [whole]  # None stands for the product of the last two done

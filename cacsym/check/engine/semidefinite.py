@@ -18,14 +18,14 @@ if TYPE_CHECKING:
     from flint import arb
 
 #: Each block has the axes 0 and 1, in that order.
-Blocks: TypeAlias = Mapping[Block, Balls]
+BlockMatrix: TypeAlias = Mapping[Block, Balls]
 
 
 class Between(NamedTuple):
     """Balls around symmetric U and V, where the Gram matrix G has 2U - V <= G <= U."""
 
-    upper: Blocks
-    beyond: Blocks
+    upper: BlockMatrix
+    beyond: BlockMatrix
 
     @property
     def room(self) -> int:
@@ -42,7 +42,9 @@ class Between(NamedTuple):
         return near.union(2 * near - far)
 
 
-def carried(step: Callable[[Sequence[Blocks]], Blocks], given: Sequence[Between]) -> Between:
+def carried(
+    step: Callable[[Sequence[BlockMatrix]], BlockMatrix], given: Sequence[Between]
+) -> Between:
     """Bounds on the result of a step, from bounds on its arguments.
 
     The step must be linear in each, and give a positive semidefinite matrix whenever they all are.
@@ -54,7 +56,7 @@ def carried(step: Callable[[Sequence[Blocks]], Blocks], given: Sequence[Between]
     return Between(upper, dominating(moved))
 
 
-def dominating(gram: Blocks) -> Blocks:
+def dominating(gram: BlockMatrix) -> BlockMatrix:
     """From balls around a symmetric matrix A, narrow balls around a symmetric B with A <= B."""
     above = _arithmetic(gram[0, 0]).dominating(gram)
     return {at: _with(gram[at], entries) for at, entries in above.items()}
@@ -89,7 +91,7 @@ def _with(like: Balls, entries: Sequence[arb]) -> Balls:
 
 
 def _combined(*terms: tuple[float, Balls]) -> Balls:
-    """The tensors must have their axes in one order."""
+    """The sum of the tensors, each times its factor. They must have their axes in one order."""
     first = terms[0][1]
     return _with(first, _arithmetic(first).combination(*((c, x.entries) for c, x in terms)))
 

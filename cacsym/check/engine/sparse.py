@@ -5,21 +5,21 @@ Call these under `working_precision`.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cacsym.check import prices
 from cacsym.check.core import meter
 from cacsym.check.engine.balls import BALLS, Balls
-from cacsym.check.engine.plans import Order, run
+from cacsym.check.engine.plans import Deferred, Order, run
 from cacsym.check.engine.tensors import Axis, Sizes, Tensor, contract, volume
 
 if TYPE_CHECKING:
     from flint import arb
 
 
-class SparseMatrix(NamedTuple):
-    """A tensor with two axes. `nonzeros` has the values of the two, and the entry there."""
+class SparseBalls(NamedTuple):
+    """A matrix of balls. `nonzeros` has the row, the column and the ball of each nonzero."""
 
     sizes: Sizes
     nonzeros: Sequence[tuple[int, int, arb]]
@@ -29,37 +29,30 @@ class SparseMatrix(NamedTuple):
         return len(self.nonzeros)
 
 
-class Operand(NamedTuple):
-    """A tensor or a sparse matrix that is made when its turn comes."""
-
-    axes: Sequence[Axis]
-    make: Callable[[], _Made]
-
-
-_Made: TypeAlias = "Balls | SparseMatrix"
+Operand: TypeAlias = "Balls | SparseBalls"
 
 
 def contract_in_order(
-    operands: Sequence[Operand], order: Order, keep: Sequence[Axis] = ()
+    operands: Sequence[Deferred[Operand]], order: Order, keep: Sequence[Axis] = ()
 ) -> Balls:
     """The product of the operands, with the axes `keep`, and summed over all others."""
-    axes = [operand.axes for operand in operands]
+    axes = [operand.sizes for operand in operands]
     product = run(order, axes, lambda number: operands[number].make(), _multiply, keep)
     return in_full(product).arranged(*keep)
 
 
-def _multiply(left: _Made, right: _Made, keep: Container[Axis]) -> _Made:
+def _multiply(left: Operand, right: Operand, keep: Container[Axis]) -> Operand:
     """A sparse matrix stays so if it meets the other operand in one axis, which is summed."""
     meter.spend(prices.many_axes(len(left.sizes) + len(right.sizes)))
     for matrix, other in (left, right), (right, left):
-        if isinstance(matrix, SparseMatrix):
+        if isinstance(matrix, SparseBalls):
             shared = [axis for axis in matrix.sizes if axis in other.sizes]
             if len(shared) == 1 and shared[0] not in keep:
                 return _apply(matrix, in_full(other), shared[0], keep)
     return contract(in_full(left), in_full(right), keep)
 
 
-def _apply(matrix: SparseMatrix, tensor: Balls, summed: Axis, keep: Container[Axis]) -> Balls:
+def _apply(matrix: SparseBalls, tensor: Balls, summed: Axis, keep: Container[Axis]) -> Balls:
     """Each nonzero adds a multiple of one line of the tensor to one line of the result."""
     from flint import arb, arb_mat
 
@@ -85,10 +78,11 @@ def _apply(matrix: SparseMatrix, tensor: Balls, summed: Axis, keep: Container[Ax
     return Tensor({new: height, **rest}, sums, BALLS)
 
 
-def in_full(made: _Made) -> Balls:
+def in_full(made: Operand) -> Balls:
+    """The operand as a tensor that lists every entry."""
     from flint import arb
 
-    if not isinstance(made, SparseMatrix):
+    if not isinstance(made, SparseBalls):
         return made
     height, width = made.sizes.values()
     BALLS.require_room(height * width)

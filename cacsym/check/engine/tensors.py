@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from cacsym.check.core import meter
+from cacsym.check.engine.matrices import StoredMatrix
 
 #: The name of a tensor's axis. Axes with one name take one value together.
 Axis: TypeAlias = Hashable
@@ -19,6 +20,14 @@ Scalar = TypeVar("Scalar")
 
 class Scalars(Protocol[Scalar]):
     """The arithmetic on one type of entry, with its prices and limits."""
+
+    def load(
+        self, array: StoredMatrix, axes: Sequence[Axis], shape: Sequence[int], denominator: int
+    ) -> Tensor[Scalar]:
+        """The array as a tensor. Balls hold its true values, and integers only its numerators."""
+
+    def identity(self, first: Axis, second: Axis, size: int) -> Tensor[Scalar]:
+        """The unit matrix on these two axes."""
 
     def room(self, entries: Sequence[Scalar]) -> int:
         """The memory that these take, counted in short entries."""
@@ -57,6 +66,19 @@ class ProductAxes(NamedTuple):
     @property
     def kept(self) -> Sizes:
         return {**self.batch, **self.rows, **self.columns}
+
+    def as_matrices(
+        self, left: Tensor[Scalar], right: Tensor[Scalar]
+    ) -> tuple[Sequence[Scalar], Sequence[Scalar], list[int]]:
+        """Each tensor as a stack of matrices, and the products' count, height, depth and width.
+
+        An axis that is summed on one tensor alone is summed here, before any product is taken.
+        """
+        batch, rows, summed, columns = self
+        inner = {x: size for x, size in summed.items() if x in left.sizes and x in right.sizes}
+        ours = left.arranged(*batch, *rows, *inner).entries
+        theirs = right.arranged(*batch, *inner, *columns).entries
+        return ours, theirs, list(map(volume, (batch, rows, inner, columns)))
 
 
 @dataclass(eq=False, slots=True)
@@ -100,6 +122,11 @@ class Tensor(Generic[Scalar]):
 
     def renamed(self, *axes: Axis) -> Tensor[Scalar]:
         return Tensor.of(axes, list(self.sizes.values()), self.entries, self.scalars)
+
+    def squeezed(self) -> Tensor[Scalar]:
+        """Without its axes of size 1. Those add nothing to a product's price, but take time."""
+        sizes = {axis: size for axis, size in self.sizes.items() if size > 1}
+        return Tensor(sizes, self.entries, self.scalars, self._room)
 
     def arranged(self, *axes: Axis) -> Tensor[Scalar]:
         """With these axes in this order, and summed over the others."""

@@ -24,7 +24,7 @@ class Span(NamedTuple):
     lines: list[Line]  #: one for each unit
 
 
-class _Unit(NamedTuple):
+class _Affine(NamedTuple):
     weights: Sequence[Number]
     bias: Number
 
@@ -34,8 +34,8 @@ def spans_of(layers: Sequence[Layer], inputs: Sequence[Line]) -> list[Span]:
 
     A new span pays at once for the layers ahead, so that a hopeless network is refused early.
     """
-    own = [_Unit([slope], intercept) for slope, intercept in inputs]
-    exact = [own, *([_Unit(*unit) for unit in layer.units] for layer in layers)]
+    own = [_Affine([slope], intercept) for slope, intercept in inputs]
+    exact = [own, *([_Affine(*unit) for unit in layer.units] for layer in layers)]
     stack, scales = _in_integers(exact) or (exact, None)
     price = prices.span if scales is None else prices.integer_span
     costs = [price(len(units[0].weights), len(units)) for units in stack[1:]]
@@ -50,7 +50,7 @@ def spans_of(layers: Sequence[Layer], inputs: Sequence[Line]) -> list[Span]:
     return spans if scales is None else [_divided(span, scales) for span in spans]
 
 
-def _in_integers(layers: list[list[_Unit]]) -> tuple[list[list[_Unit]], list[int]] | None:
+def _in_integers(layers: list[list[_Affine]]) -> tuple[list[list[_Affine]], list[int]] | None:
     """Integer layers whose every unit is a positive multiple of this one's, and the top multiples.
 
     A ReLU keeps such a multiple. None if some number on the way could be long.
@@ -58,7 +58,7 @@ def _in_integers(layers: list[list[_Unit]]) -> tuple[list[list[_Unit]], list[int
     scaled, scales, sizes = [], [1], [1]  # no line of a unit has a coefficient above its size
     for units in layers:
         below, scales, largest, sizes = scales, [], sizes, []
-        scaled.append(layer := list[_Unit]())
+        scaled.append(layer := list[_Affine]())
         for weights, bias in units:
             row = [Fraction(w, s) if w else 0 for w, s in zip(weights, below, strict=True)]
             scale = 1
@@ -69,7 +69,7 @@ def _in_integers(layers: list[list[_Unit]]) -> tuple[list[list[_Unit]], list[int
             size = sum(map(mul, map(abs, whole), largest)) + abs(constant)
             if size.bit_length() > limits.MAX_SHORT_BITS:
                 return None
-            layer.append(_Unit(whole, constant))
+            layer.append(_Affine(whole, constant))
             scales.append(scale)
             sizes.append(size)
     return scaled, scales
@@ -82,12 +82,12 @@ def _divided(span: Span, scales: list[int]) -> Span:
     )
 
 
-def _affine(units: list[_Unit], lines: list[Line]) -> list[Line]:
+def _affine(units: list[_Affine], lines: list[Line]) -> list[Line]:
     slopes, intercepts = zip(*lines, strict=True)
     return [(sum(map(mul, w, slopes)), sum(map(mul, w, intercepts), bias)) for w, bias in units]
 
 
-def _long_affine(units: list[_Unit], lines: list[Line]) -> list[Line]:
+def _long_affine(units: list[_Affine], lines: list[Line]) -> list[Line]:
     """As `_affine`, where each partial sum may be long, and pays for its length."""
     result = []
     for weights, intercept in units:

@@ -1,8 +1,5 @@
 """Kind `distance`: the error of one network, relative to another."""
 
-from decimal import Context
-from fractions import Fraction
-from math import prod
 from typing import NamedTuple
 
 from cacsym.check import prices
@@ -13,6 +10,7 @@ from cacsym.check.core.meter import Budget
 from cacsym.check.core.products import Product
 from cacsym.check.core.table import Stages, Wording
 from cacsym.check.kinds.pairs import Compared, read_bound, read_pair
+from cacsym.check.kinds.phrases import scientific
 from cacsym.check.network.weights import count_given
 
 
@@ -21,7 +19,7 @@ class Distance(NamedTuple):
     second: Compared
     least: Product
     most: Product
-    pair: rule.Pair
+    pair: rule.Difference
     numbers: str | None  #: "float64" or "integers"; otherwise Arb's balls
 
 
@@ -50,7 +48,7 @@ def _derive(distance: Distance) -> Fact:
 
 def _word(distance: Distance, enclosed: Fact) -> Wording:
     first, second, least, most, _, numbers = distance
-    value = f"from {_scientific(least)} to {_scientific(most)}"
+    value = f"from {scientific(least)} to {scientific(most)}"
     sentences = [
         f"For the given weights, the relative error ||A - B|| / ||A|| in the Frobenius norm is "
         f"{'exactly 0: the two tensors are equal' if numbers == 'integers' else value}.",
@@ -59,15 +57,6 @@ def _word(distance: Distance, enclosed: Fact) -> Wording:
     claim = {"for": "given-weights", "distance_at_least": least, "distance_at_most": most}
     written = [each.form.valid for each in (first, second) if each.form.network is not each.subject]
     return Wording(sentences, [*written, enclosed], claim)
-
-
-def _scientific(number: Product) -> str:
-    """Exactly the number: as 1.25e-3 if it is a short decimal, and otherwise as it is."""
-    if 0 in number.powers or sum(abs(e) * b.bit_length() for b, e in number.powers.items()) > 999:
-        return str(number)
-    value = prod((Fraction(b) ** e for b, e in number.powers.items()), start=Fraction(1))
-    decimal = Context(20, traps=[]).divide(value.numerator, value.denominator)
-    return f"{decimal.normalize(Context(20)):e}" if decimal == value else str(number)
 
 
 DISTANCE = Stages(read_distance, _derive, _word)

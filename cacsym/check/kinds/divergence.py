@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from cacsym.check import prices
-from cacsym.check.arguments.divergence.pair import MEASURES, Pair
+from cacsym.check.arguments.divergence.pair import MEASURES, Distributions
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
@@ -18,7 +18,7 @@ from cacsym.check.network.weights import count_given
 class Divergence(NamedTuple):
     first: Compared
     second: Compared
-    pair: Pair
+    pair: Distributions
     lower: Argument
     upper: Argument | None
 
@@ -32,7 +32,7 @@ def read_divergence(certificate: Field) -> tuple[Divergence, Budget]:
     least = None if "infinite" in claim else read_bound(claim["distance_at_least"])
     most = read_bound(claim["distance_at_most"]) if "upper" in evidence else None
     norm = certificate["parameters"]["norm"].choice(*MEASURES)
-    pair = Pair(first.network, second.network, norm, least, most, claim)
+    pair = Distributions(first.network, second.network, norm, least, most, claim)
 
     def argument(role: Role, field: Field) -> Argument:
         rule = load_rule(role, TENSORS, field["rule"])
@@ -67,10 +67,8 @@ def _word(divergence: Divergence, bounds: tuple[AtLeast, AtMost | None]) -> Word
     claim: dict[str, object] = {"for": "given-weights"}
     unit = " nats" * (pair.norm == "kl")
     if pair.least is None:
-        claim["infinite"], value = (
-            True,
-            "infinite: B gives probability 0 to a state that A does not",
-        )
+        claim["infinite"] = True
+        value = "infinite: B gives probability 0 to a state that A does not"
     else:
         claim["distance_at_least"], value = pair.least, in_decimal(pair.least)
         if pair.most is None:

@@ -46,9 +46,8 @@ def read_question(certificate: Field) -> tuple[Question, Budget]:
             evidence["weights"].reject("exponentials are rounded here, which needs an epsilon")
         epsilon, arithmetic = None, rule.read_exact_arithmetic(field, edged)
     else:
-        epsilon, arithmetic = parameters["epsilon"].rational(), rule.read_rounded_arithmetic(field)
-        if not 0 < epsilon < 1:
-            parameters["epsilon"].expected("a number between 0 and 1")
+        epsilon = parameters["epsilon"].proper_fraction()
+        arithmetic = rule.read_rounded_arithmetic(field)
         if subject.weights is None:
             parameters.reject("a claim within an error needs given weights")
     budget = Budget(evidence, prices.spectrum_allowance(count_given(subject.weights)))
@@ -65,7 +64,7 @@ def _read(certificate: Field) -> tuple[Edges, Budget]:
     return Edges(question, least, most), budget
 
 
-def _derive(edges: Edges) -> tuple[rule.Widths, rule.Widths]:
+def _derive(edges: Edges) -> tuple[rule.EdgeWidths, rule.EdgeWidths]:
     subject, edged, epsilon, arithmetic, place = edges.question
     if epsilon is None:
         return rule.exact_widths(edged, arithmetic, subject.valid)
@@ -74,7 +73,7 @@ def _derive(edges: Edges) -> tuple[rule.Widths, rule.Widths]:
     return least, rule.tails_are_small(*enclosed, edges.most, epsilon)
 
 
-def _word(edges: Edges, widths: tuple[rule.Widths, rule.Widths]) -> Wording:
+def _word(edges: Edges, widths: tuple[rule.EdgeWidths, rule.EdgeWidths]) -> Wording:
     (subject, edged, epsilon, *_), (least, most) = edges.question, widths
     goal = "compute it exactly"
     if epsilon is not None:

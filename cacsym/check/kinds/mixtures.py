@@ -36,8 +36,8 @@ def _read(
     network = as_tensors(subject, parameters)
     if network.weights is None:
         parameters.reject("a claim about a distribution needs given weights")
-    partition, nats = read_partition(rows, network.inputs), certificate["claim"]
-    nats = nats["information_at_least"]
+    partition = read_partition(rows, network.inputs)
+    nats = certificate["claim"]["information_at_least"]
     about = Information(network, partition, subject.valid, _nats(nats), nats)
     [lower], _ = read_bounds(evidence, about, lower=Role.INFORMATION_AT_LEAST)
     mixtures = Mixtures(subject, about, _nats(parameters["nats"]), Claimed.read(least), lower)
@@ -56,8 +56,8 @@ def _read_capacity(certificate: Field) -> tuple[Mixtures, Budget]:
 
 
 def _read_rank(certificate: Field) -> tuple[Mixtures, Budget]:
-    subject, least = read_rounded_subject(certificate, "nats", "rows"), certificate["claim"]
-    return _read(certificate, subject, certificate["parameters"]["rows"], least["rank_at_least"])
+    subject, claim = read_rounded_subject(certificate, "nats", "rows"), certificate["claim"]
+    return _read(certificate, subject, certificate["parameters"]["rows"], claim["rank_at_least"])
 
 
 def derive_information(mixtures: Mixtures) -> AtLeast:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
+from cacsym.check.arguments.written_out.step import Restated, as_evidence_has_it
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
 from cacsym.check.network.tensors import Subject, TensorNetwork, as_tensors, read_rounded_subject
@@ -13,7 +13,7 @@ class Compared(NamedTuple):
     subject: Subject
     network: TensorNetwork
     digest: str
-    form: Form  #: `network` is the subject's whole tensor, if the evidence writes that out
+    form: Restated  #: `network` is the subject's whole tensor, if the evidence writes that out
 
     def __str__(self) -> str:
         return f"{self.subject} with SHA-256 {self.digest[:32]}..."

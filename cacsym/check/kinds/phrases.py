@@ -1,6 +1,6 @@
 """The phrases that all sentences about circuits and tensor networks share."""
 
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
 from math import prod
 
@@ -44,8 +44,20 @@ def not_best(least: AtLeast) -> list[str]:
 
 def in_decimal(number: Product) -> str:
     """Exactly the number: as 0.125 or 1.25e-9 if it is a short decimal, and otherwise as it is."""
+    decimal = _short_decimal(number)
+    return str(number) if decimal is None else f"{decimal:g}"
+
+
+def scientific(number: Product) -> str:
+    """As `in_decimal`, but a short decimal always has an exponent, as in 1.25e-1."""
+    decimal = _short_decimal(number)
+    return str(number) if decimal is None else f"{decimal.normalize(Context(20)):e}"
+
+
+def _short_decimal(number: Product) -> Decimal | None:
+    """The number, if it is not 0 and is a decimal of at most 20 digits and of moderate size."""
     if 0 in number.powers or sum(abs(e) * b.bit_length() for b, e in number.powers.items()) > 999:
-        return str(number)
+        return None
     value = prod((Fraction(b) ** e for b, e in number.powers.items()), start=Fraction(1))
     decimal = Context(20, traps=[]).divide(value.numerator, value.denominator)
-    return f"{decimal:g}" if decimal == value else str(number)
+    return decimal if decimal == value else None

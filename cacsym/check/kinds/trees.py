@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from cacsym.check import prices
 from cacsym.check.arguments.points.rule import rank_in_scope
 from cacsym.check.arguments.rivals.rule import tree_needs
-from cacsym.check.arguments.written_out.step import Form
+from cacsym.check.arguments.written_out.step import Restated
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
@@ -32,7 +32,7 @@ class TreeCapacity(NamedTuple):
     upper: Argument | None
 
 
-class _Derived(NamedTuple):
+class _Bounds(NamedTuple):
     rank: AtLeast
     least: AtLeast
     most: AtMost | None
@@ -50,7 +50,7 @@ def _read(is_within: bool, certificate: Field) -> tuple[TreeCapacity, Budget]:
     edge: Matricization[Any] = exact
     role, epsilon, allowance = Role.RANK_AT_LEAST, None, 0
     if is_within:
-        form = Form(subject, subject.valid)
+        form = Restated(subject, subject.valid)
         edge = within = read_within(certificate, form, claim["rows"], claim["width_at_least"])
         role, epsilon = Role.WITHIN_AT_LEAST, within.epsilon
         allowance = prices.spectrum_allowance(count_given(subject.weights))
@@ -62,13 +62,13 @@ def _read(is_within: bool, certificate: Field) -> tuple[TreeCapacity, Budget]:
     return TreeCapacity(about, edge, lower, upper), Budget(evidence, allowance + more)
 
 
-def _derive(capacity: TreeCapacity) -> _Derived:
+def _derive(capacity: TreeCapacity) -> _Bounds:
     about, edge, lower, upper = capacity
     rank = rank_in_scope(about.network, lower.derive(edge))
-    return _Derived(rank, tree_needs(about, rank), upper.derive(about) if upper else None)
+    return _Bounds(rank, tree_needs(about, rank), upper.derive(about) if upper else None)
 
 
-def _word(capacity: TreeCapacity, derived: _Derived) -> Wording:
+def _word(capacity: TreeCapacity, derived: _Bounds) -> Wording:
     about, (rank, least, most) = capacity.about, derived
     network, rows, goal = about.network, about.partition, f"compute {about.network}"
     if about.epsilon is not None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from cacsym.check import prices
 from cacsym.check.arguments.distance.rule import shallow_is_close
 from cacsym.check.arguments.width.rule import approximate_width
-from cacsym.check.arguments.written_out.step import Form, as_evidence_has_it
+from cacsym.check.arguments.written_out.step import Restated, as_evidence_has_it
 from cacsym.check.core.facts import AtLeast, AtMost
 from cacsym.check.core.fields import Field
 from cacsym.check.core.meter import Budget
@@ -40,10 +40,9 @@ class CapacityWithin(NamedTuple):
     shallow: tuple[TensorNetwork, Place] | None  #: a network that is said to be within the error
 
 
-def read_within(certificate: Field, form: Form, rows: Field, least: Field) -> Within:
+def read_within(certificate: Field, form: Restated, rows: Field, least: Field) -> Within:
     parameters = certificate["parameters"]
-    if not 0 < (epsilon := parameters["epsilon"].rational()) < 1:
-        parameters["epsilon"].expected("a number between 0 and 1")
+    epsilon = parameters["epsilon"].proper_fraction()
     network = as_tensors(form.network, parameters)
     if network.weights is None:
         parameters.reject("a claim within an error needs given weights")
@@ -56,10 +55,8 @@ def _budget(evidence: Field, about: Within, more: int) -> Budget:
 
 
 def _read_rank(certificate: Field) -> tuple[RankWithin, Budget]:
-    subject, evidence = (
-        read_rounded_subject(certificate, "epsilon", "rows"),
-        certificate["evidence"],
-    )
+    subject = read_rounded_subject(certificate, "epsilon", "rows")
+    evidence = certificate["evidence"]
     rows, least = certificate["parameters"]["rows"], certificate["claim"]["rank_at_least"]
     about = read_within(certificate, form := as_evidence_has_it(subject, evidence), rows, least)
     bounds, allowance = read_bounds(

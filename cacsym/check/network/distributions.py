@@ -16,13 +16,12 @@ from cacsym.check.core import meter
 from cacsym.check.core.facts import Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import BALLS, Balls, identity
-from cacsym.check.engine.plans import Order, read_order
-from cacsym.check.engine.sparse import Operand, SparseMatrix, contract_in_order
+from cacsym.check.engine.balls import BALLS, Balls
+from cacsym.check.engine.plans import Deferred, Order, read_order
+from cacsym.check.engine.sparse import Operand, SparseBalls, contract_in_order
 from cacsym.check.engine.tensors import Axis, Tensor
-from cacsym.check.network.norms import tensor_balls
+from cacsym.check.network.norms import load, tie
 from cacsym.check.network.tensors import PlacedArray, TensorNetwork
-from cacsym.check.network.weights import Weights
 
 if TYPE_CHECKING:
     from flint import arb
@@ -32,20 +31,9 @@ BITS = prices.DISTRIBUTION_BITS
 SMALL_POWER = Fraction(1, 2**50)
 
 
-def ball(number: Fraction) -> arb:
-    from flint import arb
-
-    return arb(number.numerator) / number.denominator
-
-
-def given(network: TensorNetwork) -> Weights:
-    if network.weights is None:
-        raise ValueError("the network has no given weights")
-    return network.weights
-
-
 def no_weight_is_negative(*networks: TensorNetwork) -> Fact:
-    for weights in map(given, networks):
+    """That fact about the networks, or a refusal at the first matrix with a negative weight."""
+    for weights in (network.given for network in networks):
         for number, matrix in enumerate(weights.matrices):
             if matrix.listing().smallest() < 0:
                 (weights.place / number).reject("a weight is negative, so this is no distribution")
@@ -55,30 +43,32 @@ def no_weight_is_negative(*networks: TensorNetwork) -> Fact:
 def require_mass(network: TensorNetwork, total: arb) -> arb:
     """The network's sum, which must be above 0."""
     if not total > 0:
-        given(network).place.reject("the network's sum is 0, so this is no distribution")
+        network.given.place.reject("the network's sum is 0, so this is no distribution")
     return total
 
 
 def weight_balls(
     network: TensorNetwork, tensor: PlacedArray, axis: Callable[[int], Axis] = int
-) -> Balls | SparseMatrix:
+) -> Operand:
     """The tensor's true values: by its nonzeros, if the file has it so and it is a matrix."""
     from flint import arb
 
-    weights = given(network)
+    weights = network.given
     matrix = weights.matrices[tensor.array]
     if matrix.nonzeros is None or not len(tensor.indices) == len(set(tensor.indices)) == 2:
-        return tensor_balls(network, tensor, axis)
+        return load(network, tensor, BALLS, axis)
     meter.spend(prices.ball_conversion(matrix.stored, BITS))
     over, rows = arb(weights.denominators[tensor.array]), matrix.listing().nonzeros()
-    sizes = {axis(index): network.sizes[index] for index in tensor.indices}
-    return SparseMatrix(sizes, [(i, j, x / over) for i, row in enumerate(rows) for j, x in row])
+    nonzeros = [(i, j, x / over) for i, row in enumerate(rows) for j, x in row]
+    return SparseBalls(network.axes(tensor, axis), nonzeros)
 
 
-def weight_operands(network: TensorNetwork, axis: Callable[[int], Axis] = int) -> list[Operand]:
+def weight_operands(
+    network: TensorNetwork, axis: Callable[[int], Axis] = int
+) -> list[Deferred[Operand]]:
     """All the network's tensors. `axis` names the axis of each index."""
     return [
-        Operand(list(map(axis, tensor.indices)), partial(weight_balls, network, tensor, axis))
+        Deferred(network.axes(tensor, axis), partial(weight_balls, network, tensor, axis))
         for tensor in network.tensors
     ]
 
@@ -92,7 +82,7 @@ def weighted_sum(
     network: TensorNetwork,
     order: Order,
     factor: Callable[[int, int], arb | int] = lambda variable, state: 1,
-    tensors: Sequence[Operand] | None = None,
+    tensors: Sequence[Deferred[Operand]] | None = None,
 ) -> arb:
     """The sum of the network's entries, each times `factor` of each variable and its state.
 
@@ -105,7 +95,10 @@ def weighted_sum(
         meter.spend(prices.elementary(size))
         return Tensor({index: size}, [arb(factor(variable, x)) for x in range(size)], BALLS)
 
-    vectors = [Operand([i], partial(vector, v, i)) for v, i in enumerate(network.variables)]
+    vectors = [
+        Deferred({i: network.sizes[i]}, partial(vector, v, i))
+        for v, i in enumerate(network.variables)
+    ]
     return contract_in_order([*(tensors or weight_operands(network)), *vectors], order).total
 
 
@@ -122,14 +115,12 @@ def marginal(network: TensorNetwork, variables: Sequence[int], order: Order) -> 
         axis: Axis
         if (axis := (index := network.variables[variable])) in axes:
             axis = "variable", variable
-            operands.append(
-                Operand([index, axis], partial(identity, index, axis, network.sizes[index]))
-            )
+            operands.append(tie(index, axis, network.sizes[index], BALLS))
         axes[axis] = None
     return contract_in_order(operands, order, list(axes)).renamed(*variables)
 
 
 def require_bound(place: Place, holds: bool, what: str, value: arb) -> None:
-    """A comparison of balls is true only if it is certain."""
+    """Refuse the claim unless it `holds`, and quote the `value` that the evidence gives."""
     if not holds:
         place.reject(f"the evidence gives only {value.str(10)} for {what}")

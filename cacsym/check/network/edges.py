@@ -36,7 +36,10 @@ class EdgedTree(NamedTuple):
 
 
 def with_edges(network: TensorNetwork, place: Place) -> EdgedTree:
-    """Where several places have the same rows, the edge is the first at a narrowest index."""
+    """The network's tree and its edges. A network with a cycle is refused at `place`.
+
+    Where several places have the same rows, the edge is the first at a narrowest index.
+    """
     tree, holders = as_tree(network, place, reversed(network.variables)), network.holders()
     below: dict[int, list[int]] = defaultdict(list)
     for variable, index in enumerate(network.variables):
@@ -62,15 +65,15 @@ class Messages(Protocol[Message]):
     """What a part of the tree tells the index at which it meets the rest."""
 
     def variable(self, index: int) -> Message:
-        """That of the variables which read an index."""
+        """The message of the variables that read an index."""
 
     def times(self, first: Message, second: Message, index: int) -> Message:
-        """That of two parts together."""
+        """The message of two parts that meet at an index."""
 
     def through(
         self, tensor: PlacedArray, target: int | None, others: Mapping[int, Message]
     ) -> Message:
-        """That of a tensor and all behind it. Without a target, it is that of a whole network.
+        """The message to `target` of a tensor and all behind it, or without one, of a whole part.
 
         `others` leaves out the legs, and any index that nothing else has or reads.
         """

@@ -68,9 +68,10 @@ class Exponential(NamedTuple):
         return self._stored(partial(short._residues, prime))
 
     def _residues(self, prime: int) -> Iterator[Row]:
-        """t has odd order, as 2^64 is a multiple of each power of two that divides `prime` - 1.
+        """The rows modulo the prime, where the numerators count powers of a residue t.
 
-        So no power of t is -1, and 1 + t^k has an inverse. The numerators count powers of t.
+        t has odd order, as 2^64 is a multiple of each power of two that divides `prime` - 1. So
+        no power of t is -1, and 1 + t^k has an inverse.
         """
         t = pow(2, 2**64 % (prime - 1), prime)
         for exponent in self.exponents():
@@ -79,7 +80,10 @@ class Exponential(NamedTuple):
             yield [(0, first), (1, first * power % prime)]
 
     def rounded(self) -> tuple[StoredMatrix, int]:
-        """Numerators and their denominator. A table's smaller entry is rounded, of each row."""
+        """The rounded array, as numerators and their denominator.
+
+        In each row of a table the smaller entry is rounded, and the other is 1 minus it.
+        """
         rows = []
         for exponent in self.exponents():
             if self.form == "logistic":

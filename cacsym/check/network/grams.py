@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cacsym.check.engine.balls import Enclosures, identity
+from cacsym.check.engine.balls import Enclosures
 from cacsym.check.engine.plans import contract_all
-from cacsym.check.engine.semidefinite import Between, Blocks, carried
+from cacsym.check.engine.semidefinite import Between, BlockMatrix, carried
 from cacsym.check.engine.tensors import Scalar, Tensor, contract
 from cacsym.check.network.edges import EdgedTree, sweep
-from cacsym.check.network.norms import tensor_balls
+from cacsym.check.network.norms import load
 from cacsym.check.network.tensors import PlacedArray
 
 
@@ -45,7 +45,7 @@ class BoundedGrams(NamedTuple):
     numbers: Enclosures
 
     def variable(self, index: int) -> Between:
-        unit = {(0, 0): identity(0, 1, self.edged.network.sizes[index], self.numbers)}
+        unit = {(0, 0): self.numbers.identity(0, 1, self.edged.network.sizes[index])}
         return Between(unit, unit)
 
     def times(self, first: Between, second: Between, index: int) -> Between:
@@ -54,9 +54,9 @@ class BoundedGrams(NamedTuple):
     def through(
         self, tensor: PlacedArray, target: int | None, others: Mapping[int, Between]
     ) -> Between:
-        balls = tensor_balls(self.edged.network, tensor, numbers=self.numbers)
+        balls = load(self.edged.network, tensor, self.numbers)
 
-        def step(given: Sequence[Blocks]) -> Blocks:
+        def step(given: Sequence[BlockMatrix]) -> BlockMatrix:
             grams = {index: blocks[0, 0] for index, blocks in zip(others, given, strict=True)}
             return {(0, 0): gram_through(self.edged, balls, target, grams)}
 

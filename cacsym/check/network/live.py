@@ -57,7 +57,7 @@ class Support:
     def nonzeros(
         self, tensor: int, live: Mapping[int, frozenset[int]]
     ) -> Iterator[tuple[tuple[int, ...], Row]]:
-        """Those at live values, by rows: the values on all axes but the last, and what is there."""
+        """A tensor's nonzeros at live values, by rows, each with its values on the leading axes."""
         array, indices = self._network.tensors[tensor]
         matrix, sizes = self._arrays[array], self._network.sizes
         meter.spend(prices.sifting(matrix.stored, matrix.shape[0], len(indices)))

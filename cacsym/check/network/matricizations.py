@@ -29,7 +29,7 @@ class Matricization(Generic[_Network]):
     valid: Fact  #: that the network's shapes fit together
 
     def sides(self) -> list[Side]:
-        """Of the variables in order. A circuit's partition counts its inputs from the left."""
+        """The side of each variable. A circuit's partition counts its inputs from the left."""
         inputs = range(self.network.inputs)
         order = self.network.variables if isinstance(self.network, Circuit) else None
         places = sorted(inputs, key=(order or inputs).__getitem__)

@@ -16,14 +16,14 @@ from cacsym.check.core import meter
 from cacsym.check.core.refusals import Place, Rejected
 from cacsym.check.engine.balls import Balls, Enclosures
 from cacsym.check.engine.plans import contract_all
-from cacsym.check.engine.semidefinite import Between, Blocks, carried
+from cacsym.check.engine.semidefinite import Between, BlockMatrix, carried
 from cacsym.check.engine.tensors import Tensor
 from cacsym.check.network.norms import joined_variables, operands, tie
 from cacsym.check.network.tensors import PlacedArray, TensorNetwork
 from cacsym.check.network.trees import Tree, as_tree
 
 #: Some variables, by the first and the last of their positions and by their number.
-_Span = tuple[int, int, int]
+_Extent = tuple[int, int, int]
 
 
 @dataclass
@@ -32,7 +32,7 @@ class _Region:
 
     tensors: list[PlacedArray] = field(default_factory=list)
     variables: dict[int, int] = field(default_factory=dict)  #: with the index that each reads
-    below: dict[_Span, int] = field(default_factory=dict)  #: with the index that each meets
+    below: dict[_Extent, int] = field(default_factory=dict)  #: with the index that each meets
     top: int | None = None
 
     def merged(self, other: _Region) -> _Region:
@@ -43,14 +43,17 @@ class _Region:
         return large
 
 
-class _Pair(NamedTuple):
+class _SideBySide(NamedTuple):
     networks: Sequence[TensorNetwork]
     regions: Sequence[_Region]
     numbers: Enclosures
 
 
 def joint_gram(first: TensorNetwork, second: TensorNetwork, numbers: Enclosures) -> Between | None:
-    """None if either has a cycle. Their variables must have the same sizes."""
+    """The Gram matrix of the two networks' tensors, or None if either has a cycle.
+
+    Their variables must have the same sizes.
+    """
     networks = first, second
     try:
         trees = [as_tree(network, Place(), reversed(network.variables)) for network in networks]
@@ -60,7 +63,7 @@ def joint_gram(first: TensorNetwork, second: TensorNetwork, numbers: Enclosures)
     spans = [_spans(*each, positions) for each in zip(networks, trees, strict=True)]
     common = {x for x in spans[0] if x and x[1] - x[0] + 1 == x[2]}.intersection(spans[1])
     ours, theirs = map(partial(_regions, common), networks, trees, spans)
-    done: dict[_Span | None, Between] = {}
+    done: dict[_Extent | None, Between] = {}
     for span, region in ours.items():
         other = theirs[span]
         if (region.variables.keys(), region.below.keys()) != (
@@ -69,7 +72,7 @@ def joint_gram(first: TensorNetwork, second: TensorNetwork, numbers: Enclosures)
         ):
             raise ValueError("two regions with the same variables differ")
         given = [done.pop(each) for each in region.below]
-        done[span] = carried(partial(_step, _Pair(networks, (region, other), numbers)), given)
+        done[span] = carried(partial(_step, _SideBySide(networks, (region, other), numbers)), given)
         meter.release(sum(each.room for each in given))
         meter.hold(done[span].room)
     meter.release(done[None].room)
@@ -85,12 +88,12 @@ def _positions(network: TensorNetwork, tree: Tree) -> dict[int, int]:
     return {v: n for n, v in enumerate(v for index in indices for v in readers[index])}
 
 
-def _spans(network: TensorNetwork, tree: Tree, positions: dict[int, int]) -> list[_Span | None]:
+def _spans(network: TensorNetwork, tree: Tree, positions: dict[int, int]) -> list[_Extent | None]:
     """The variables below each branch, if there are any."""
-    at: dict[int, list[_Span]] = defaultdict(list)
+    at: dict[int, list[_Extent]] = defaultdict(list)
     for variable, index in enumerate(network.variables):
         at[index].append((positions[variable], positions[variable], 1))
-    spans: list[_Span | None] = []
+    spans: list[_Extent | None] = []
     for branch in tree.branches:
         spans.append(None)
         if parts := [span for child in branch.children for span in at.pop(child, [])]:
@@ -101,13 +104,13 @@ def _spans(network: TensorNetwork, tree: Tree, positions: dict[int, int]) -> lis
 
 
 def _regions(
-    common: set[_Span], network: TensorNetwork, tree: Tree, spans: Sequence[_Span | None]
-) -> dict[_Span | None, _Region]:
+    common: set[_Extent], network: TensorNetwork, tree: Tree, spans: Sequence[_Extent | None]
+) -> dict[_Extent | None, _Region]:
     """The region under the lowest branch with each common span, and last the rest, under None."""
     at: dict[int, _Region] = defaultdict(_Region)
     for variable, index in enumerate(network.variables):
         at[index].variables[variable] = index
-    regions: dict[_Span | None, _Region] = {}
+    regions: dict[_Extent | None, _Region] = {}
     for branch, span in zip(tree.branches, spans, strict=True):
         region = _Region([branch.tensor])
         for child in branch.children:
@@ -122,18 +125,18 @@ def _regions(
     return regions
 
 
-def _step(pair: _Pair, given: Sequence[Blocks]) -> Blocks:
+def _step(pair: _SideBySide, given: Sequence[BlockMatrix]) -> BlockMatrix:
     return {at: _block(pair, *at, given) for at in ((0, 0), (0, 1), (1, 1))}
 
 
-def _block(pair: _Pair, a: int, b: int, given: Sequence[Blocks]) -> Balls:
+def _block(pair: _SideBySide, a: int, b: int, given: Sequence[BlockMatrix]) -> Balls:
     """The inner products of the channels of network a with those of network b."""
     ours, theirs = pair.regions[a], pair.regions[b]
     read = [(index, theirs.variables[variable]) for variable, index in ours.variables.items()]
     twin, tied = joined_variables(read)
     factors = [
-        *operands(pair.networks[a], int, pair.numbers, ours.tensors),
-        *operands(pair.networks[b], twin, pair.numbers, theirs.tensors),
+        *operands(pair.networks[a], pair.numbers, int, ours.tensors),
+        *operands(pair.networks[b], pair.numbers, twin, theirs.tensors),
         *(tie(i, j, pair.networks[a].sizes[i], pair.numbers) for i, j in tied),
     ]
     grams = [

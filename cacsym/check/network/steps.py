@@ -31,7 +31,7 @@ class Note:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class _Step:
+class _AnyStep:
     place: Place
     node: Node
     occurrences: int  #: how often it stands in the tree
@@ -39,7 +39,7 @@ class _Step:
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Input(_Step):
+class Input(_AnyStep):
     side: Side  #: the partition's, wherever the step stands
 
     @property
@@ -48,7 +48,7 @@ class Input(_Step):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Conv(_Step, Generic[Label]):
+class Conv(_AnyStep, Generic[Label]):
     of: Step[Label]
     label: Label
 
@@ -58,7 +58,7 @@ class Conv(_Step, Generic[Label]):
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Pool(_Step, Generic[Label]):
+class Pool(_AnyStep, Generic[Label]):
     left: Step[Label]
     right: Step[Label]
 

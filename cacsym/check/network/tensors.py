@@ -1,6 +1,6 @@
 """Tensor networks: the general form of what a claim is about. A circuit is a special case."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import prod
@@ -12,6 +12,7 @@ from cacsym.check.core.fields import Field, brief
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import TENSORS
 from cacsym.check.engine.matrices import StoredMatrix
+from cacsym.check.engine.tensors import Axis, Sizes
 from cacsym.check.network.circuits import Circuit, counted, read_circuit, sharing
 from cacsym.check.network.partitions import Partition
 from cacsym.check.network.weights import Weights, read_given, read_weights
@@ -60,6 +61,18 @@ class TensorNetwork:
         """Reading makes no network whose shapes do not fit together."""
         return Fact("tensor_network_is_valid", N=self.inputs)
 
+    @property
+    def given(self) -> Weights:
+        """The weights, for a rule whose reader has required them."""
+        if self.weights is None:
+            raise ValueError("the network has no given weights")
+        return self.weights
+
+    def denominators(self) -> list[int]:
+        """One for each tensor. The network's tensor is that of the numerators, over them all."""
+        denominators = self.given.denominators
+        return [denominators[tensor.array] for tensor in self.tensors]
+
     def variable_sizes(self) -> list[int]:
         return [self.sizes[index] for index in self.variables]
 
@@ -77,15 +90,19 @@ class TensorNetwork:
     def shape(self, tensor: PlacedArray) -> tuple[int, ...]:
         return tuple(self.sizes[index] for index in tensor.indices)
 
+    def axes(self, tensor: PlacedArray, axis: Callable[[int], Axis] = int) -> Sizes:
+        """The tensor's distinct axes, with their sizes. `axis` names the axis of each index."""
+        return {axis(index): self.sizes[index] for index in tensor.indices}
+
     def ends(self, partition: Partition) -> Ends:
-        """The partition must have been read for this network, not for a circuit that it was."""
+        """The indices that each side reads. The partition must count variables, not inputs."""
         sides: dict[object, list[int]] = {"row": [], "column": []}
         for variable, index in enumerate(self.variables):
             sides[partition.pattern(variable, 1)].append(index)
         return Ends(tuple(sides["row"]), tuple(sides["column"]))
 
     def modulo(self, prime: int | None) -> Self:
-        """For a rule that computes only modulo this prime. It can then read exponentials too."""
+        """The network for a rule that computes modulo this prime: exponentials become residues."""
         return replace(self, weights=self.weights and self.weights.modulo(prime))
 
     def __str__(self) -> str:
@@ -109,7 +126,7 @@ def read_subject(certificate: Field, *more: str) -> Subject:
 
 
 def read_rounded_subject(certificate: Field, *more: str) -> Subject:
-    """With any exponentials rounded. The subject's name says so, and the sentence must have it."""
+    """The subject with any exponentials rounded. Its name says so, and the sentence needs it."""
     subject = read_subject(certificate, *more)
     if isinstance(subject, TensorNetwork) and subject.weights:
         return replace(subject, weights=subject.weights.rounded())
@@ -165,7 +182,7 @@ def _tensors(field: Field, indices: int) -> tuple[PlacedArray, ...]:
 def shapes_of_arrays(
     place: Place, sizes: Sequence[int], tensors: Sequence[PlacedArray]
 ) -> list[tuple[int, ...]]:
-    """Tensors that share an array must have one shape."""
+    """The shape of each array. Tensors that share an array must have one shape."""
     shapes: dict[int, tuple[int, ...]] = {}
     for number, (array, indices) in enumerate(tensors):
         shape = tuple(sizes[index] for index in indices)
@@ -175,7 +192,10 @@ def shapes_of_arrays(
 
 
 def _has_shape(matrix: StoredMatrix, shape: tuple[int, ...]) -> bool:
-    """Its columns are the last axis. Rows are divided out, as a long product is slow to take."""
+    """Whether the matrix holds an array of this shape, with the last axis as its columns.
+
+    The rows are divided out, as a long product is slow to take.
+    """
     rows, columns = matrix.shape
     for size in shape[:-1]:
         rows, rest = divmod(rows, size)
@@ -239,7 +259,7 @@ def as_tensors(subject: Subject, place: Place) -> TensorNetwork:
 
 
 def _row(given: StoredMatrix, y: int) -> StoredMatrix:
-    """Each use of it makes the y rows before it too, and pays for them."""
+    """Row y, as a matrix. Each use of it makes the y rows before it too, and pays for them."""
     columns = given.shape[1]
     nonzeros = None if given.nonzeros is None else min(given.nonzeros, columns)
     return StoredMatrix(

@@ -25,7 +25,10 @@ class Tree(NamedTuple):
 
 
 def as_tree(network: TensorNetwork, place: Place, roots: Iterable[int] = ()) -> Tree:
-    """A part's root is the first of `roots` that lies in it, or else its lowest index."""
+    """The network's branches. A network with a cycle is refused at `place`.
+
+    A connected part's root is the first of `roots` that lies in it, or else its lowest index.
+    """
     holders = network.holders()
     reached: set[int] = set()
     branches, tops = [], []

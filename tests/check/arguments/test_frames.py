@@ -9,15 +9,16 @@ from flint import arb, fmpz
 
 from cacsym import check
 from cacsym.check import limits
-from cacsym.check.arguments.spectrum import frames, singular_values
+from cacsym.check.arguments.spectrum import eigenvalues, frames, singular_values
 from cacsym.check.arguments.spectrum.compression import Compressed
 from cacsym.check.arguments.spectrum.rule import tail_is_large, tail_is_small
 from cacsym.check.core.facts import Fact
 from cacsym.check.core.fields import Field
+from cacsym.check.engine import rounding
 from cacsym.check.engine.balls import BALLS
 from cacsym.check.engine.tensors import Tensor
 from cacsym.check.network.matricizations import Claimed, Within
-from cacsym.check.network.weights import read_matrix
+from cacsym.check.network.spellings import read_matrix
 from tests.support.outcomes import past, refusal
 from tests.support.readers import checking
 from tests.support.spectra import BY_SPECTRUM, draft, integers
@@ -46,43 +47,43 @@ def test_a_frame_is_made_orthonormal_and_a_dependent_vector_becomes_zero():
 
 
 def test_rounding_to_fixed_point_counts_the_radii_and_two_units():
-    unit = 2**frames.FIXED_POINT_BITS
+    unit = 2**eigenvalues.FIXED_POINT_BITS
     entries = [arb(0.5, 1 / unit), arb(-0.25), arb(1.5 / unit), arb(0)]
-    matrix, squares, rounding = frames.fixed_point(entries, 2)
+    matrix, squares, error = eigenvalues.fixed_point(entries, 2)
     assert matrix.tolist() == [[unit // 2, -unit // 4], [1, 0]]
     assert squares == unit**2 * 5 // 16 + 1
-    assert float(rounding * unit) == pytest.approx((1 + 2) * 2)
+    assert float(error * unit) == pytest.approx((1 + 2) * 2)
 
 
 def test_the_bounds_on_the_eigenvalues_of_each_leading_square():
     matrix = gram([9, 1, 2, 0], [1, 4, 1, 0], [2, 1, 16, 0], [0, 0, 0, 0])
     defects = 2 / 36, 2 / 36 + 8 / 144 + 2 / 64
     least = [9, *(4 * (1 - defect**0.5) for defect in defects), 0]
-    assert list(map(float, frames.least_eigenvalues(matrix))) == pytest.approx(least)
+    assert list(map(float, eigenvalues.least_eigenvalues(matrix))) == pytest.approx(least)
     greatest = [9, 9 + 2**0.5, 16 + 12**0.5, 16 + 12**0.5]
-    assert list(map(float, frames.greatest_eigenvalues(matrix))) == pytest.approx(greatest)
-    assert frames.least_eigenvalues(gram([1, 1], [1, 1])) == [1, 0]
-    assert frames.greatest_eigenvalues(gram([1, 0], [0, 1])) == [1, 1]
+    assert list(map(float, eigenvalues.greatest_eigenvalues(matrix))) == pytest.approx(greatest)
+    assert eigenvalues.least_eigenvalues(gram([1, 1], [1, 1])) == [1, 0]
+    assert eigenvalues.greatest_eigenvalues(gram([1, 0], [0, 1])) == [1, 1]
 
 
 def test_each_rounding_goes_outwards():
-    assert frames.at_least_zero(arb(0.5, 0.25)) <= 0.25 < frames.at_least_zero(arb(0.5, 0.125))
-    assert frames.at_least_zero(arb(0.5, 1)) == 0
-    assert 2 <= frames.root(arb(3, 1)) < 2.001
+    assert rounding.at_least_zero(arb(0.5, 0.25)) <= 0.25 < rounding.at_least_zero(arb(0.5, 0.125))
+    assert rounding.at_least_zero(arb(0.5, 1)) == 0
+    assert 2 <= rounding.root(arb(3, 1)) < 2.001
     for number in Fraction(1, 3), Fraction(-1, 3), Fraction(1, 2**200), Fraction(-1, 2**200):
         ball = arb(number.numerator) / number.denominator
-        assert frames.rounded_down(ball) == number // ULP * ULP
-        assert frames.rounded_up(ball) == frames.rounded_down(ball) + ULP
+        assert rounding.rounded_down(ball) == number // ULP * ULP
+        assert rounding.rounded_up(ball) == rounding.rounded_down(ball) + ULP
     for number in ULP, 3 * ULP, Fraction(3, 4):
-        assert frames.rounded_down(arb(float(number))) == number
-    assert 0.24 < frames.rounded_down(arb(0.5, 0.25)) <= 0.25
-    assert frames.rounded_down(-(arb(2) ** -(2**70))) == -ULP
+        assert rounding.rounded_down(arb(float(number))) == number
+    assert 0.24 < rounding.rounded_down(arb(0.5, 0.25)) <= 0.25
+    assert rounding.rounded_down(-(arb(2) ** -(2**70))) == -ULP
 
 
 @pytest.mark.parametrize("n", [1, 2, 3, 5, 7])
 def test_a_root_is_rounded_up(n):
-    assert frames.root(arb(2 * n)).fmpq() ** 2 >= 2 * n
-    excess = frames.greatest_eigenvalues(gram([99, n], [n, 99]))[1].fmpq() - 99
+    assert rounding.root(arb(2 * n)).fmpq() ** 2 >= 2 * n
+    excess = eigenvalues.greatest_eigenvalues(gram([99, n], [n, 99]))[1].fmpq() - 99
     assert excess**2 >= 2 * n**2
 
 
@@ -132,7 +133,7 @@ def test_a_rough_basis_gives_the_enclosures_of_the_lemma():
 
 def test_each_enclosure_allows_for_the_rounding_of_the_matrix():
     """Here that is two units for each of four entries, and an entry falls by less than one."""
-    unit = Fraction(1, 2**frames.FIXED_POINT_BITS)
+    unit = Fraction(1, 2**eigenvalues.FIXED_POINT_BITS)
     found = spectrum([[4, 0], [0, 3]], [[1, 0], [0, 1]])
     assert 4 * unit <= Fraction(4, 5) - found.relative[0].low <= 5 * unit
     assert 3 * unit <= found.errors[1].high - Fraction(3, 5) <= 5 * unit

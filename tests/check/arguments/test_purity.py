@@ -14,7 +14,7 @@ from cacsym.bounds.purity.estimate import log2_inverse_purity
 from cacsym.bounds.purity.sides import SidedTree
 from cacsym.check import Rejected, complete, limits
 from cacsym.check.arguments.purity.evidence import Filter, OneSidedLeaf
-from cacsym.check.arguments.purity.walk import purity, rounded_up
+from cacsym.check.arguments.purity.walk import narrowed, purity
 from cacsym.check.core.refusals import Place
 from cacsym.check.engine.balls import BALLS
 from cacsym.check.engine.matrices import StoredMatrix
@@ -93,7 +93,7 @@ def test_rounding_up_covers_the_corners_of_the_balls(signs, scale):
     radii = [1 + i + j for i, j in places]
     with checking():
         balls = Tensor({"a": 3, "b": 3}, list(map(arb, mids, radii)), BALLS)
-        rounded = rounded_up(balls).entries
+        rounded = narrowed(balls).entries
     assert all(ball.is_exact() for ball in rounded)
     corner = [
         mid + signs[3 * min(place) + max(place)] * radius
@@ -209,7 +209,7 @@ def test_rounding_up_waits_until_the_diagonal_is_rough():
     def rounded(radius):
         entries = [arb(4, radius), arb(7, radius), arb(1, 2 * radius), arb(0.25)]
         with checking() as meter:
-            found = rounded_up(Tensor({"a": 2, "b": 2}, entries, BALLS))
+            found = narrowed(Tensor({"a": 2, "b": 2}, entries, BALLS))
         assert found.sizes == {"a": 2, "b": 2}
         return [float(ball) for ball in found.entries], meter.spent
 
@@ -250,9 +250,9 @@ def test_a_purity_that_just_allows_one_rank_less_proves_nothing():
 def test_a_diagonal_is_rounded_up_and_may_be_zero(middle):
     rough = arb(middle, 0.25)
     with checking():
-        [alone] = rounded_up(Tensor({"a": 1, "b": 1}, [rough], BALLS)).entries
+        [alone] = narrowed(Tensor({"a": 1, "b": 1}, [rough], BALLS)).entries
         entries = [arb(0), arb(0), arb(0, 0.25), arb(4, 1)]
-        padded = rounded_up(Tensor({"a": 2, "b": 2}, entries, BALLS)).entries
+        padded = narrowed(Tensor({"a": 2, "b": 2}, entries, BALLS)).entries
     assert alone.fmpq() >= middle + rough.rad().fmpq()
     assert list(map(float, padded)) == pytest.approx([0.25 / 5**0.5, 0, 0, 5 + 0.25 * 5**0.5])
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from cacsym.check import OverLimit, Rejected, limits
 from cacsym.check.arguments.spectrum import lines
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import BALLS, enclosed, identity
+from cacsym.check.engine.balls import BALLS, enclosed
 from cacsym.check.engine.plans import Deferred, contract_all
 from cacsym.check.engine.tensors import Tensor, contract
 from cacsym.check.network.norms import inner_product, squared_norm
@@ -40,7 +40,7 @@ def test_inner_products_enclose_the_literal_sum(network, seed):
     other = with_random_arrays(network, seed)
     ours, theirs = dense_tensor(network).vec, dense_tensor(other).vec
     with checking() as meter:
-        product = inner_product(subject(network), subject(other))
+        product = inner_product(subject(network), subject(other), BALLS)
         norm = squared_norm(subject(network))
     assert contains(product, sum(map(mul, ours, theirs)))
     assert contains(norm, sum(map(mul, ours, ours)))
@@ -53,8 +53,8 @@ def test_variables_may_share_an_index_in_only_one_of_the_networks():
     free = with_random_arrays(TensorNetwork.named([("A", "ab")], {"a": 3, "b": 3}, "ab"), 2)
     expected = sum(map(mul, dense_tensor(tied).vec, dense_tensor(free).vec))
     with checking():
-        assert contains(inner_product(subject(tied), subject(free)), expected)
-        assert contains(inner_product(subject(free), subject(tied)), expected)
+        assert contains(inner_product(subject(tied), subject(free), BALLS), expected)
+        assert contains(inner_product(subject(free), subject(tied), BALLS), expected)
 
 
 def shallow(inputs, width):
@@ -74,7 +74,7 @@ def test_work_is_linear_on_one_tree_and_against_a_shallow_network(first, rival):
         shapes = first(inputs, 3), (rival or first)(inputs, 4)
         networks = [subject(with_random_arrays(shape, 0)) for shape in shapes]
         with checking() as meter:
-            inner_product(*networks)
+            inner_product(*networks, BALLS)
         return meter.spent
 
     assert work(128) < 4.6 * work(32)
@@ -118,7 +118,7 @@ def test_each_primitive_refuses_a_result_past_the_limit(monkeypatch):
     monkeypatch.setattr(limits, "MAX_BALLS", 7)
     left, right = (Tensor({"a": 2, other: 2}, [arb(1)] * 4, BALLS) for other in "bc")
     for make in (
-        lambda: identity("a", "b", 3),
+        lambda: BALLS.identity("a", "b", 3),
         lambda: contract(left, right, "abc"),
         lambda: lines.entries_of(lines.for_lines(left, [[0, 0], [0]])),
     ):
@@ -137,8 +137,8 @@ def test_a_misuse_by_a_rule_is_a_fault_and_no_verdict():
     short, long = (subject(with_random_arrays(shape, 0)) for shape in shapes)
     with checking():
         with pytest.raises(ValueError, match=r"^a variable has two sizes$"):
-            inner_product(short, long)
+            inner_product(short, long, BALLS)
         with pytest.raises(ValueError, match=r"^the network has no given weights$"):
             squared_norm(replace(short, weights=None))
         with pytest.raises(ValueError, match=r"^an axis has two sizes$"):
-            contract(identity("a", "b", 2), identity("a", "b", 3), "")
+            contract(BALLS.identity("a", "b", 2), BALLS.identity("a", "b", 3), "")

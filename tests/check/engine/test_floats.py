@@ -42,8 +42,7 @@ def matrix(seed, rows, columns, spread=0):
 def balls(array, numbers, *axes, over=1):
     rows = [list(enumerate(row)) for row in array.tolist()]
     stored = StoredMatrix(array.shape, lambda: rows, range(len(rows)))
-    sizes = dict(zip(axes or (0, 1), array.shape, strict=True))
-    return Tensor(sizes, numbers.true_values(stored, over), numbers)
+    return numbers.load(stored, axes or (0, 1), array.shape, over)
 
 
 def assert_encloses(entries, exact):
@@ -170,7 +169,7 @@ def test_half_floats_have_the_digest_and_the_balls_of_their_values(kind):
     weights = read_weights(Field([entry(0.25, -3, -0.0, 0.25)]))
     in_decimal = read_weights(Field([{"denominator": "4", "rows": ["1 -12", "0 1"]}]))
     assert weights.digest == in_decimal.digest
-    assert_encloses(FLOATS.true_values(weights.matrices[0], 4), [0.25, -3, 0, 0.25])
+    assert_encloses(FLOATS.load(weights.matrices[0], [0], [4], 4).entries, [0.25, -3, 0, 0.25])
     for wrong in 0.125, np.nan, np.inf:
         with pytest.raises(Rejected, match="is not an integer"):
             read_weights(Field([entry(1, 1, 1, wrong)]))

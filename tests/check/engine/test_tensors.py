@@ -13,7 +13,7 @@ from cacsym.check.engine.integers import Integers
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.engine.plans import contract_all, run
 from cacsym.check.engine.tensors import Tensor, contract
-from cacsym.check.network.weights import read_matrix
+from cacsym.check.network.spellings import read_matrix
 from tests.support.outcomes import past, refusal
 from tests.support.readers import checking
 from tests.support.spectra import integers
@@ -82,7 +82,7 @@ def test_an_array_is_loaded_with_its_fixed_indices_and_its_diagonal(modulus):
 
     def load(x, axes):
         stored = read_matrix(Field(integers(x.reshape(-1, x.shape[-1]))))[0]
-        return scalars.load(stored, axes, x.shape, fixed)
+        return scalars.load(stored, axes, x.shape, fixed=fixed)
 
     with checking():
         product = contract(load(array, [0, 1, 2, 3, 0]), load(other, [1, 2, 5, 4]), {0, 4, 5})

@@ -28,13 +28,13 @@ class Part(NamedTuple):
         return {index: self.tensor.sizes[index] for index in self.holders}
 
     def with_lines(self, side: Side, lines: Sequence[Sequence[int]]) -> "Part":
-        """These vectors on one side, and a single line on the other."""
+        """The part with these vectors as its lines on one side, and one line on the other."""
         sizes: Sizes = {"row": 1, "column": 1, side: len(lines), **self.channels}
         entries = [x for line in lines for x in line]
         return self._replace(tensor=Tensor(sizes, entries, self.tensor.scalars))
 
     def probed(self, side: Side, count: int, seed: int) -> "Part":
-        """With this many seeded combinations of one side's lines."""
+        """The part with this many seeded combinations in place of one side's lines."""
         tensor, lines = self.tensor, self.tensor.sizes[side]
         meter.require_room(count * lines)
         meter.spend(prices.loading(count, lines, 2))
@@ -69,7 +69,7 @@ class Multiplier:
         return Part(Tensor(sizes, entries, self._integers), {index: 1})
 
     def product(self, recipe: Recipe, operands: Sequence[Part | int]) -> Part:
-        """Of parts, and of tensors by their numbers. An index that nothing else has is summed.
+        """The product of parts and of numbered tensors, summed over indices that only they have.
 
         A line of the product is one line of each part, with the last part's fastest.
         """
@@ -97,7 +97,10 @@ class Multiplier:
         return Part(Tensor(sizes, total, self._integers), holders)
 
     def _cases(self, recipe: Recipe, split: int, inner: set[int]) -> Iterator[tuple[Live, Order]]:
-        """Fixing an inner index may leave the other inner indices fewer live values."""
+        """For each value of `split`, the live values that it leaves, and its order.
+
+        Only the `inner` indices lose values. A case that leaves one of them none is skipped.
+        """
         if split not in inner or len(recipe.orders) != len(self._live[split]):
             recipe.place.reject(
                 "only the part's own tensors may have the split index, "

@@ -1,15 +1,15 @@
 """The evidence for a contraction: a point of the weight space, a minor, and an order."""
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Sequence
 from math import prod
 from typing import NamedTuple
 
-from cacsym.check import limits, prices
+from cacsym.check import limits
 from cacsym.check.arguments.points.rule import read_modulus
 from cacsym.check.core.fields import Field
-from cacsym.check.engine.matrices import StoredMatrix, seeded_rows
+from cacsym.check.engine.matrices import StoredMatrix, seeded_matrix
 from cacsym.check.engine.plans import Order, read_order
+from cacsym.check.engine.tensors import Axis, Sizes
 from cacsym.check.network.matricizations import Matricization
 from cacsym.check.network.tensors import PlacedArray, TensorNetwork, shapes_of_arrays
 
@@ -25,7 +25,7 @@ class Minor(NamedTuple):
     variables: tuple[int, ...]
     tensors: tuple[PlacedArray, ...]
     arrays: tuple[StoredMatrix, ...]
-    fixed: Mapping[int, int]  #: the one value that an index takes
+    fixed: Sizes  #: the one value that an index takes
     order: Order
     modulus: int | None  #: a prime
     whole: bool  #: whether it is the claim's network without any of those changes
@@ -41,7 +41,7 @@ def read_minor(lower: Field, about: Matricization[TensorNetwork]) -> Minor:
     arrays = [] if given is None else list(given.modulo(modulus).matrices)
     shapes = shapes_of_arrays(lower / "sizes", sizes, tensors) if given is None else []
 
-    fixed = {}
+    fixed: dict[Axis, int] = {}
     for variable, value in lower.numbered_entries("fixed", network.inputs):
         index = variables[variable]
         if index in fixed:
@@ -101,16 +101,12 @@ def smaller_sizes(field: Field, network: TensorNetwork) -> tuple[int, ...]:
 
 
 def _seeded_arrays(field: Field, first: int, shapes: Sequence[Sequence[int]]) -> list[StoredMatrix]:
-    """Array k has the entries of the seed plus k."""
+    """Arrays of these shapes, numbered from `first`. Array k is seeded with the seed plus k."""
     arrays = []
     for seed, shape in enumerate(shapes, field.integer(0) + first):
         entries = 1
         for size in shape:
             entries *= size
             field.limit(entries, limits.MAX_WITNESS_ENTRIES, "entries in a seeded array")
-        rows, columns = prod(shape[:-1]), prod(shape[-1:])
-        make_rows = partial(seeded_rows, seed, rows, columns)
-        arrays.append(
-            StoredMatrix((rows, columns), make_rows, range(rows), prices.copying(entries))
-        )
+        arrays.append(seeded_matrix(seed, prod(shape[:-1]), prod(shape[-1:])))
     return arrays

@@ -1,8 +1,6 @@
 """The rank at one point of a tensor network's weight space, by contracting it in pairs."""
 
-from collections import Counter
 from collections.abc import Callable
-from itertools import chain
 
 from cacsym.check import prices
 from cacsym.check.arguments.contraction.evidence import Minor, read_minor
@@ -12,7 +10,7 @@ from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Rule
 from cacsym.check.engine.integers import Integers
-from cacsym.check.engine.plans import run
+from cacsym.check.engine.plans import run_summing_early
 from cacsym.check.engine.tensors import Axis, Tensor, contract
 from cacsym.check.network.matricizations import Matricization, read_name
 from cacsym.check.network.tensors import Subject, TensorNetwork
@@ -22,7 +20,10 @@ CONTRACTION_MINOR = Fact("contraction_minor")
 
 
 def contraction_minor(minor: Minor, about: Matricization[TensorNetwork]) -> AtLeast:
-    """An index that both sides read makes the matrix block diagonal, so the blocks' ranks add."""
+    """The minor's rank, as a bound on that of the matricization.
+
+    An index that both sides read makes the matrix block diagonal, so the blocks' ranks add.
+    """
     integers = Integers(minor.modulus)
     tensor = contract_minor(minor, integers)
     sides: dict[Axis, set[object]] = {index: set() for index in tensor.sizes}
@@ -44,18 +45,14 @@ def contract_minor(
     multiply: Callable[[Tensor[int], Tensor[int], set[Axis]], Tensor[int]] = contract,
 ) -> Tensor[int]:
     """The tensor over the indices that the variables read."""
-    axes = [tensor.indices for tensor in minor.tensors]
-    holders: Counter[Axis] = Counter(chain(minor.variables, *map(set, axes)))
 
     def load(number: int) -> Tensor[int]:
-        """An index that nothing else has is summed at once."""
         array, indices = minor.tensors[number]
         shape = [minor.sizes[index] for index in indices]
-        tensor = integers.load(minor.arrays[array], indices, shape, minor.fixed)
-        shared = [index for index in tensor.sizes if holders[index] > 1]
-        return tensor if len(shared) == len(tensor.sizes) else tensor.arranged(*shared)
+        return integers.load(minor.arrays[array], indices, shape, fixed=minor.fixed)
 
-    return run(minor.order, axes, load, multiply, minor.variables)
+    axes = [tensor.indices for tensor in minor.tensors]
+    return run_summing_early(minor.order, axes, load, multiply, minor.variables)
 
 
 def contraction_is_lossless(
@@ -68,7 +65,7 @@ def contraction_is_lossless(
 
 
 def rank_is_not_negative(place: Place, about: Matricization[TensorNetwork]) -> AtLeast:
-    """For a network that is too costly to contract."""
+    """The bound 0, for a network that is too costly to contract."""
     zero, caveat = Product.of(0), "Nothing was contracted for it."
     return AtLeastGenerically("rank_is_not_negative", about.valid, bound=zero, caveat=caveat)
 

@@ -5,8 +5,6 @@ from math import prod
 from typing import NamedTuple
 
 from cacsym.check import prices
-from cacsym.check.arguments.contraction.evidence import Minor
-from cacsym.check.arguments.contraction.rule import allowance, contract_minor
 from cacsym.check.core import meter
 from cacsym.check.core.facts import AtLeast, AtMost, Fact
 from cacsym.check.core.fields import Field
@@ -14,29 +12,23 @@ from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Role, Rule
 from cacsym.check.engine.integers import Integers
-from cacsym.check.engine.plans import read_order
+from cacsym.check.engine.plans import Order, run_summing_early
 from cacsym.check.network.matricizations import Argument, Matricization, read_argument
+from cacsym.check.network.norms import product_operands, read_product_order
 from cacsym.check.network.tensors import (
-    PlacedArray,
     Subject,
     TensorNetwork,
     as_tensors,
     read_shallow,
 )
-from cacsym.check.network.weights import Weights
-
-
-class _InnerProduct(NamedTuple):
-    """Of two networks: a contraction of numerators, to be divided by all the denominators."""
-
-    numerators: Minor
-    denominators: Sequence[int]
+from cacsym.check.network.weights import count_given
 
 
 class Decomposition(NamedTuple):
     place: Place
     width: int
-    products: Sequence[_InnerProduct]  #: <A, A>, <A, B> and <B, B>; only the first if B is empty
+    #: The two networks and the order of <A, A>, <A, B> and <B, B>. Only the first if B is empty.
+    products: Sequence[tuple[TensorNetwork, TensorNetwork, Order]]
 
 
 def read_decomposition(upper: Field, about: Matricization[Subject]) -> Decomposition:
@@ -49,41 +41,18 @@ def read_decomposition(upper: Field, about: Matricization[Subject]) -> Decomposi
         terms = read_shallow(factors, network)
         width, pairs = terms.sizes[0], [*pairs, (network, terms), (terms, terms)]
     orders = zip(pairs, upper["orders"].items(len(pairs)), strict=True)
-    return Decomposition(factors, width, [_inner_product(*pair, order) for pair, order in orders])
-
-
-def _inner_product(first: TensorNetwork, second: TensorNetwork, order: Field) -> _InnerProduct:
-    """The second's variables read the first's indices, and its other indices are new.
-
-    Variables that read one index of the second must read one index of the first.
-    """
-    pairs = read_order(order, len(first.tensors) + len(second.tensors))
-    ours, theirs = _given(first), _given(second)
-    read = dict(zip(second.variables, first.variables, strict=True))
-    tensors = first.tensors + tuple(
-        PlacedArray(
-            len(ours.matrices) + array, tuple(read.get(i, len(first.sizes) + i) for i in indices)
-        )
-        for array, indices in second.tensors
-    )
-    arrays, denominators = ours.matrices + theirs.matrices, ours.denominators + theirs.denominators
-    minor = Minor(first.sizes + second.sizes, (), tensors, arrays, {}, pairs, None, whole=False)
-    return _InnerProduct(minor, [denominators[tensor.array] for tensor in tensors])
-
-
-def _given(network: TensorNetwork) -> Weights:
-    if network.weights is None:
-        raise ValueError("the network has no given weights")
-    return network.weights
+    products = [(*pair, read_product_order(order, *pair)) for pair, order in orders]
+    return Decomposition(factors, width, products)
 
 
 def decomposition_is_equal(
     decomposition: Decomposition, about: Matricization[Subject], rank: AtLeast
 ) -> AtMost:
-    """The sum of the three inner products is kept as one fraction, which is never reduced."""
+    """Require that ‖A - B‖² is 0. It is kept as `above` / `below`, which is never reduced."""
     above, below = 0, 1
-    for (minor, denominators), times in zip(decomposition.products, (1, -2, 1), strict=False):
-        value = contract_minor(minor, Integers(None)).total
+    for (first, second, order), times in zip(decomposition.products, (1, -2, 1), strict=False):
+        value = _inner_product(first, second, order)
+        denominators = first.denominators() + second.denominators()
         lengths = map(int.bit_length, (above, below, value, *denominators))
         meter.spend(prices.long_product(sum(lengths)))
         over = prod(denominators)
@@ -94,8 +63,16 @@ def decomposition_is_equal(
     return AtMost("decomposition_is_equal", *premises, bound=Product.of(decomposition.width))
 
 
+def _inner_product(first: TensorNetwork, second: TensorNetwork, order: Order) -> int:
+    """Of the numerators, in Python's integers, so that this rule needs no python-flint."""
+    operands = product_operands(first, second, Integers())
+    axes = [operand.sizes for operand in operands]
+    return run_summing_early(order, axes, lambda number: operands[number].make()).total
+
+
 def _allowance(decomposition: Decomposition, about: Matricization[Subject]) -> int:
-    return allowance(decomposition.products[0].numerators, about)
+    network = decomposition.products[0][0]
+    return prices.allowance(count_given(about.network.weights), 2 * len(network.tensors))
 
 
 def read_matrix_rank(upper: Field, about: Matricization[Subject]) -> Argument:

@@ -20,7 +20,7 @@ from cacsym.check.network.tensors import Subject, as_tensors
 
 
 def read_dimension(field: Field, about: Matricization[Subject]) -> Minor:
-    """The minor has one variable, which numbers the samples."""
+    """The network at a witness, with probes. Its one variable numbers the samples."""
     field.only("rule", "modulus", "seed", "sizes", "samples", "order")
     if about.network.weights is not None:
         field.reject("counting dimensions says nothing about given weights")
@@ -55,7 +55,7 @@ def _jacobian(minor: Minor, probes: int) -> list[list[int]]:
         sizes: dict[Axis, int] = {i: minor.sizes[i] for i in indices if minor.sizes[i] > 1}
         meter.spend(prices.scanning(arrays[array].entries * samples))
         shape = [minor.sizes[index] for index in indices]
-        places = Tensor.of(indices, shape, range(len(rows[array])), Integers(None)).entries
+        places = Tensor.of(indices, shape, range(len(rows[array])), Integers()).entries
         gradient = gradients[number]
         starts, along = gradient.offsets(sizes, {sample: samples})
         for place, start in zip(places, starts, strict=True):

@@ -8,19 +8,23 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from math import prod
 from typing import TYPE_CHECKING, NamedTuple
 
+from cacsym.check import prices
+from cacsym.check.core import meter
 from cacsym.check.core.facts import AtMost, Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import BALLS, Enclosures, enclosed, power_of
-from cacsym.check.engine.plans import Order, read_order
+from cacsym.check.engine.balls import BALLS, enclosed
+from cacsym.check.engine.long_integers import LONG_INTEGERS
+from cacsym.check.engine.plans import Order
+from cacsym.check.engine.rounding import power_of
+from cacsym.check.engine.tensors import Scalar, Scalars
 from cacsym.check.network.norms import (
-    exact_inner_product,
     inner_product,
-    joined_variables,
-    whole_denominator,
+    read_product_order,
 )
 from cacsym.check.network.pairs import joint_gram
 from cacsym.check.network.tensors import TensorNetwork
@@ -35,7 +39,7 @@ _DISTANCE_FROM_PRODUCTS = Fact("distance_from_products")
 _BITS_THAT_FLOATS_KEEP = 30
 
 
-class Pair(NamedTuple):
+class Difference(NamedTuple):
     """A and B, whose variables have the same sizes."""
 
     first: TensorNetwork
@@ -50,27 +54,26 @@ class Pair(NamedTuple):
     def premises(self) -> list[Fact]:
         return [_DISTANCE_FROM_PRODUCTS, *[Fact("orders_are_complete")] * (None not in self.orders)]
 
-    def products(self, numbers: Enclosures) -> list[arb]:
+    def products(self, numbers: Scalars[Scalar]) -> list[Scalar]:
+        """‖A‖², <A, B> and ‖B‖²."""
         each = zip(self.factors(), self.orders, strict=True)
         return [inner_product(*networks, numbers, order) for networks, order in each]
 
 
 def read_compared(
     first: TensorNetwork, second: TensorNetwork, evidence: Field, place: Place
-) -> Pair:
-    """With any `orders` in the evidence."""
+) -> Difference:
+    """The two networks, with the orders of their inner products if the evidence has any."""
     if first.variable_sizes() != second.variable_sizes():
         place.reject("the two networks do not have the same variables")
-    pair, orders = Pair(first, second, place), []
+    pair = Difference(first, second, place)
     if "orders" not in evidence:
         return pair
-    for field, (ours, theirs) in zip(evidence["orders"].items(3), pair.factors(), strict=True):
-        _, tied = joined_variables(zip(ours.variables, theirs.variables, strict=True))
-        orders.append(read_order(field, len(ours.tensors) + len(theirs.tensors) + len(tied)))
-    return pair._replace(orders=orders)
+    listed = zip(evidence["orders"].items(3), pair.factors(), strict=True)
+    return pair._replace(orders=[read_product_order(field, *each) for field, each in listed])
 
 
-def squared_distance(pair: Pair, is_enough: Callable[[arb], bool]) -> arb:
+def squared_distance(pair: Difference, is_enough: Callable[[arb], bool]) -> arb:
     """‖A - B‖² / ‖A‖², at the first precision that is enough. It is finite, so A is not zero."""
 
     def compute() -> tuple[arb, bool]:
@@ -86,7 +89,7 @@ def squared_distance(pair: Pair, is_enough: Callable[[arb], bool]) -> arb:
     return square
 
 
-def squared_distance_in_floats(pair: Pair, is_enough: Callable[[arb], bool]) -> arb:
+def squared_distance_in_floats(pair: Difference, is_enough: Callable[[arb], bool]) -> arb:
     """‖A - B‖² / ‖A‖², which may not be finite. Call this under `working_precision`.
 
     Where balls have widened along a chain, two trees are walked again, side by side.
@@ -106,16 +109,16 @@ def squared_distance_in_floats(pair: Pair, is_enough: Callable[[arb], bool]) -> 
 
 
 def _is_between(least: Product, most: Product, square: arb) -> bool:
-    """A comparison of balls is true only if it is certain."""
+    """Whether the root of `square` is certainly from `least` to `most`."""
     return (0 in least.powers or power_of(least, 2) <= square) and square <= power_of(most, 2)
 
 
-def distance_from_products(pair: Pair, least: Product, most: Product) -> Fact:
+def distance_from_products(pair: Difference, least: Product, most: Product) -> Fact:
     squared_distance(pair, partial(_is_between, least, most))
     return Fact("distance_is_enclosed", *pair.premises, least=least, most=most)
 
 
-def distance_in_floats(pair: Pair, least: Product, most: Product) -> Fact:
+def distance_in_floats(pair: Difference, least: Product, most: Product) -> Fact:
     is_between = partial(_is_between, least, most)
     with working_precision(128):
         square = squared_distance_in_floats(pair, is_between)
@@ -125,15 +128,23 @@ def distance_in_floats(pair: Pair, least: Product, most: Product) -> Fact:
     return Fact("distance_is_enclosed_in_floats", *premises, least=least, most=most)
 
 
-def are_equal(pair: Pair) -> bool:
+def are_equal(pair: Difference) -> bool:
     """Whether A = B, and A is not zero. Each is its numerators' tensor over its denominators."""
-    each = zip(pair.factors(), pair.orders, strict=True)
-    norm, cross, other = (exact_inner_product(*networks, order) for networks, order in each)
-    ours, theirs = whole_denominator(pair.first), whole_denominator(pair.second)
+    norm, cross, other = map(int, pair.products(LONG_INTEGERS))
+    ours, theirs = _whole_denominator(pair.first), _whole_denominator(pair.second)
     return norm != 0 and norm * theirs**2 + other * ours**2 == 2 * cross * ours * theirs
 
 
-def tensors_are_equal(pair: Pair, least: Product, most: Product) -> Fact:
+def _whole_denominator(network: TensorNetwork) -> int:
+    from flint import fmpz
+
+    factors = network.denominators()
+    length = prices.words(sum(map(int.bit_length, factors)))
+    meter.spend(length * (length // 16 + len(factors)))
+    return int(prod(factors, start=fmpz(1)))
+
+
+def tensors_are_equal(pair: Difference, least: Product, most: Product) -> Fact:
     if not least == most == Product.of(0):
         pair.place.reject("the integers prove only the distance 0")
     if not are_equal(pair):
@@ -144,8 +155,10 @@ def tensors_are_equal(pair: Pair, least: Product, most: Product) -> Fact:
 def shallow_is_close(
     network: TensorNetwork, shallow: TensorNetwork, epsilon: Fraction, place: Place
 ) -> AtMost:
-    """Index 0 of `shallow` is its hidden layer."""
+    """The width of `shallow`, the size of its index 0, if it is within epsilon of the network."""
     most = Product.of(epsilon)
-    squared_distance(Pair(network, shallow, place), lambda square: square <= power_of(most, 2))
+    squared_distance(
+        Difference(network, shallow, place), lambda square: square <= power_of(most, 2)
+    )
     width = Product.of(shallow.sizes[0])
     return AtMost("shallow_is_close", _DISTANCE_FROM_PRODUCTS, bound=width, epsilon=epsilon)

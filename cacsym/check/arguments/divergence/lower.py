@@ -11,14 +11,15 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cacsym.check import limits, prices
-from cacsym.check.arguments.divergence.pair import Pair
+from cacsym.check.arguments.divergence.pair import Distributions
 from cacsym.check.core import meter
 from cacsym.check.core.facts import AtLeast, Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.table import Rule
 from cacsym.check.engine.plans import Order
+from cacsym.check.engine.rounding import ball_of
 from cacsym.check.network import distributions
-from cacsym.check.network.distributions import BITS, SMALL_POWER, ball, require_mass, weighted_sum
+from cacsym.check.network.distributions import BITS, SMALL_POWER, require_mass, weighted_sum
 from cacsym.check.network.tensors import TensorNetwork
 from cacsym.check.precision import working_precision
 
@@ -43,18 +44,18 @@ class Tilt(NamedTuple):
     orders: Sequence[Order]
 
 
-def _sum_orders(evidence: Field, pair: Pair) -> list[Order]:
+def _sum_orders(evidence: Field, pair: Distributions) -> list[Order]:
     fields = evidence["order"], evidence["other_order"]
     return list(map(distributions.read_sum_order, fields, pair[:2]))
 
 
-def _read_event(evidence: Field, pair: Pair) -> Event:
+def _read_event(evidence: Field, pair: Distributions) -> Event:
     lists = evidence.only("rule", "states", "order", "other_order")["states"]
     states = list(map(Field.subset, lists.items(pair.first.inputs), pair.first.variable_sizes()))
     return Event(states, _sum_orders(evidence, pair))
 
 
-def _read_tilt(evidence: Field, pair: Pair) -> Tilt:
+def _read_tilt(evidence: Field, pair: Distributions) -> Tilt:
     if pair.norm != "kl":
         evidence["rule"].reject("a tilt bounds only KL")
     lists = evidence.only("rule", "logarithms", "order", "other_order")["logarithms"]
@@ -67,7 +68,7 @@ def _read_tilt(evidence: Field, pair: Pair) -> Tilt:
     return Tilt(logarithms, _sum_orders(evidence, pair))
 
 
-def _read_enumeration(evidence: Field, pair: Pair) -> list[Order]:
+def _read_enumeration(evidence: Field, pair: Distributions) -> list[Order]:
     evidence.only("rule", "order", "other_order")
     variables = _with_several_states(pair.first)
     evidence.limit(len(variables), limits.MAX_TABLE_VARIABLES, "variables in a table")
@@ -79,7 +80,7 @@ def _with_several_states(network: TensorNetwork) -> list[int]:
     return [variable for variable, size in enumerate(network.variable_sizes()) if size > 1]
 
 
-def _by_event(event: Event, pair: Pair, signs: Fact) -> AtLeast:
+def _by_event(event: Event, pair: Distributions, signs: Fact) -> AtLeast:
     from flint import arb
 
     def chance(network: TensorNetwork, order: Order) -> arb:
@@ -96,20 +97,20 @@ def _by_event(event: Event, pair: Pair, signs: Fact) -> AtLeast:
         return pair.at_least("divergence_on_event", value, signs, Fact("event_bounds_divergence"))
 
 
-def _by_tilt(tilt: Tilt, pair: Pair, signs: Fact) -> AtLeast:
+def _by_tilt(tilt: Tilt, pair: Distributions, signs: Fact) -> AtLeast:
     def log_mean(network: TensorNetwork, order: Order, power: Fraction) -> arb:
         """Of this power of the product."""
-        unit = ball(_UNIT * power)
+        unit = ball_of(_UNIT * power)
         total = weighted_sum(network, order, lambda v, x: (unit * tilt.logarithms[v][x]).exp())
         return (total / require_mass(network, weighted_sum(network, order))).log()
 
     with working_precision(BITS):
         first, second = map(log_mean, pair[:2], tilt.orders, (-SMALL_POWER, Fraction(1)))
-        value = -first / ball(SMALL_POWER) - second
+        value = -first / ball_of(SMALL_POWER) - second
         return pair.at_least("divergence_from_tilt", value, signs, Fact("donsker_varadhan"))
 
 
-def _by_enumeration(orders: Sequence[Order], pair: Pair, signs: Fact) -> AtLeast:
+def _by_enumeration(orders: Sequence[Order], pair: Distributions, signs: Fact) -> AtLeast:
     from flint import arb
 
     def probabilities(network: TensorNetwork, order: Order) -> list[arb]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cacsym.check.core.facts import AtLeast, AtMost, Fact
 from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import power_of
+from cacsym.check.engine.rounding import power_of
 from cacsym.check.network.distributions import require_bound
 from cacsym.check.network.tensors import TensorNetwork
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 MEASURES = {"tv": "the total variation between A and B", "kl": "KL(A || B)"}
 
 
-class Pair(NamedTuple):
+class Distributions(NamedTuple):
     """The two networks have variables of the same sizes.
 
     A rule hands in the ball that it has computed. The fact keeps that as `found`.

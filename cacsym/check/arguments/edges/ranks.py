@@ -10,7 +10,7 @@ from cacsym.check import prices
 from cacsym.check.core import meter
 from cacsym.check.engine.integers import Integers
 from cacsym.check.engine.linear import dense_rank
-from cacsym.check.engine.long_integers import LONG_INTEGERS, integer_identity, longest
+from cacsym.check.engine.long_integers import LONG_INTEGERS, longest
 from cacsym.check.engine.matrices import seeded_rows
 from cacsym.check.engine.tensors import Scalars, Tensor, contract
 from cacsym.check.network.edges import EdgedTree, sweep
@@ -42,7 +42,7 @@ class _IntegerGrams(NamedTuple):
         return LONG_INTEGERS if self.modulus is None else Integers(self.modulus)
 
     def variable(self, index: int) -> Tensor[int]:
-        return integer_identity(0, 1, self.edged.network.sizes[index], self.numbers)
+        return self.numbers.identity(0, 1, self.edged.network.sizes[index])
 
     def times(self, first: Tensor[int], second: Tensor[int], index: int) -> Tensor[int]:
         return self._shortened(gram_times(first, second))
@@ -72,15 +72,18 @@ class _IntegerGrams(NamedTuple):
             meter.spend(prices.scanning(count))
             entries = [x for _, x in next(seeded_rows(tensor.array, 1, count))]
         else:
-            entries = LONG_INTEGERS.load(network.weights.matrices[tensor.array])
+            entries = [x for row in network.weights.matrices[tensor.array].dense() for x in row]
         return entries if (modulus := self.modulus) is None else [x % modulus for x in entries]
 
     def _shortened(self, gram: Tensor[int]) -> Tensor[int]:
-        """Over the integers only its range counts. Otherwise the digits would grow at each step."""
+        """Over the integers, a semidefinite matrix with the same range, and perhaps fewer digits.
+
+        Without this the digits would grow at each step.
+        """
         if self.modulus is not None or not any(gram.entries):
             return gram
         if _is_regular(gram):
-            return integer_identity(0, 1, gram.sizes[0], self.numbers)
+            return self.numbers.identity(0, 1, gram.sizes[0])
         echelon, rank = _echelon(gram)
         rows = [list(map(int, row)) for row in echelon.tolist()[:rank]]
         entries = [x // divisor for row in rows for divisor in [gcd(*row)] for x in row]
@@ -91,7 +94,7 @@ class _IntegerGrams(NamedTuple):
 
 
 def _is_regular(square: Tensor[int]) -> bool:
-    """True only if it has full rank."""
+    """Whether it has full rank modulo a prime, which shows that it has full rank."""
     from flint import nmod_mat
 
     size = isqrt(len(square.entries))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cacsym.check import limits
 from cacsym.check.arguments.edges.ranks import edge_ranks
 from cacsym.check.arguments.points.rule import LEBESGUE_MPOLY_ZERO_SET, read_modulus
-from cacsym.check.arguments.spectrum.rule import tail_is_large, tail_is_small
+from cacsym.check.arguments.spectrum.rule import rank_that_is_needed, tail_is_large, tail_is_small
 from cacsym.check.core.facts import AtLeast, AtMost, Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
@@ -22,7 +22,7 @@ _GRAMS, _TRUNCATION = Fact("edge_grams"), Fact("truncation")
 _EDGE_NEEDS_RANK = Fact("edge_needs_rank")
 
 
-class Widths(NamedTuple):
+class EdgeWidths(NamedTuple):
     """A bound for each edge, and the fact that states them."""
 
     bounds: Sequence[int]
@@ -46,8 +46,13 @@ def read_rounded_arithmetic(field: Field) -> int | None:
     return field.only("numbers", "bits")["bits"].integer(64, limits.MAX_BALL_BITS)
 
 
-def exact_widths(edged: EdgedTree, modulus: int | None, valid: Fact) -> tuple[Widths, Widths]:
-    """At the given weights. Without any, the first holds at almost all, and the second at all."""
+def exact_widths(
+    edged: EdgedTree, modulus: int | None, valid: Fact
+) -> tuple[EdgeWidths, EdgeWidths]:
+    """The widths that the edges need, and widths that suffice, at the given weights.
+
+    Without given weights, the first hold for almost all weights, and the second for all.
+    """
     ranks = most = edge_ranks(edged, modulus)
     if modulus is None:
         below = above = Fact("edge_ranks", valid, _GRAMS)
@@ -60,12 +65,13 @@ def exact_widths(edged: EdgedTree, modulus: int | None, valid: Fact) -> tuple[Wi
         most, above = cheapest_cuts(edged), Fact("edge_cuts", valid, Fact("cut_bound"))
     needed = AtLeast("edges_need", below, _EDGE_NEEDS_RANK, bound=Product.of(max(ranks)))
     enough = AtMost("edges_suffice", above, _TRUNCATION, bound=Product.of(max(most)))
-    return Widths(ranks, needed), Widths(most, enough)
+    return EdgeWidths(ranks, needed), EdgeWidths(most, enough)
 
 
 def enclose_edges(
     edged: EdgedTree, bits: int | None, valid: Fact, place: Place
 ) -> tuple[list[Spectrum], Fact]:
+    """The singular values at each edge, and the fact that states them. This loads NumPy."""
     from cacsym.check.arguments.edges.spectra import edge_spectra
 
     spectra = edge_spectra(edged, bits, place)
@@ -78,20 +84,17 @@ def enclose_edges(
 
 def tails_are_large(
     spectra: Sequence[Spectrum], enclosed: Fact, claimed: Sequence[Claimed], epsilon: Fraction
-) -> Widths:
+) -> EdgeWidths:
     """At each edge, no matrix of a rank below the claim's is within epsilon."""
-    ranks = [each.small() for each in claimed]
-    for spectrum, rank, (_, place) in zip(spectra, ranks, claimed, strict=True):
-        if rank > len(spectrum.errors) or spectrum.errors[rank - 1].low <= epsilon:
-            place.reject("the singular values do not prove this bound")
+    ranks = [rank_that_is_needed(*each, epsilon) for each in zip(spectra, claimed, strict=True)]
     premises = enclosed, Fact("eckart_young"), _EDGE_NEEDS_RANK
     bound = Product.of(max(ranks))
-    return Widths(ranks, AtLeast("edges_need_within", *premises, bound=bound, epsilon=epsilon))
+    return EdgeWidths(ranks, AtLeast("edges_need_within", *premises, bound=bound, epsilon=epsilon))
 
 
 def tails_are_small(
     spectra: Sequence[Spectrum], enclosed: Fact, claimed: Sequence[Claimed], epsilon: Fraction
-) -> Widths:
+) -> EdgeWidths:
     """The squared errors of all edges, at the claimed ranks, add up to at most epsilon squared."""
     ranks, total = [each.small() for each in claimed], Fraction(0)
     for spectrum, rank, (_, place) in zip(spectra, ranks, claimed, strict=True):
@@ -101,7 +104,7 @@ def tails_are_small(
             place.reject("the errors of the edges up to this one pass epsilon")
     bound = Product.of(max(ranks))
     fact = AtMost("edges_suffice_within", enclosed, _TRUNCATION, bound=bound, epsilon=epsilon)
-    return Widths(ranks, fact)
+    return EdgeWidths(ranks, fact)
 
 
 class OneEdge(NamedTuple):

@@ -16,13 +16,13 @@ import numpy as np
 from flint import arb
 
 from cacsym.check import prices
-from cacsym.check.arguments.spectrum.frames import root, rounded_down, rounded_up
 from cacsym.check.core import meter
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.spectra import Interval, Spectrum
 from cacsym.check.engine.balls import BALLS, Balls
 from cacsym.check.engine.floats import FLOATS, UNIT, Array, FloatBalls, in_floats
-from cacsym.check.engine.semidefinite import Between, Blocks, carried, root_above
+from cacsym.check.engine.rounding import root, scaled
+from cacsym.check.engine.semidefinite import Between, BlockMatrix, carried, root_above
 from cacsym.check.engine.tensors import Tensor, contract
 from cacsym.check.network.edges import EdgedTree, sweep
 from cacsym.check.network.grams import BoundedGrams, cheapest_cuts
@@ -47,24 +47,22 @@ class _Values(NamedTuple):
 
 
 def edge_spectra(edged: EdgedTree, bits: int | None, place: Place) -> list[Spectrum]:
-    """With Arb's balls of this many bits, or else with those in float64."""
+    """The enclosures at each edge, by Arb's balls of this many bits, or else in float64."""
     with working_precision(bits or 128):
         messages = BoundedGrams(edged, BALLS if bits else FLOATS)
         found, totals = sweep(edged, messages, partial(_values, place))
         squares = [total.form(1) for total in totals]
         if not all(square > 0 for square in squares):
             place.reject("the tensor is not shown to be other than zero")
-        norm = prod((square.sqrt() for square in squares), start=arb(1))
-        mantissa, exponent = map(int, norm.upper().man_exp())
-        exponent += mantissa.bit_length()
-        scale = norm / arb(2) ** exponent
-        ends = Interval(rounded_down(scale), rounded_up(scale))
+        norm = scaled(prod((square.sqrt() for square in squares), start=arb(1)))
         cuts = zip(found, cheapest_cuts(edged), strict=True)
-        return [Spectrum(*_enclosures(values, cut), ends, exponent) for values, cut in cuts]
+        return [Spectrum(*_enclosures(values, cut), *norm) for values, cut in cuts]
 
 
 def _values(place: Place, first: Between, second: Between) -> _Values:
-    def trace(grams: Sequence[Blocks]) -> Blocks:
+    """What bounds on the Gram matrices of an edge's two sides show of its singular values."""
+
+    def trace(grams: Sequence[BlockMatrix]) -> BlockMatrix:
         total = contract(grams[0][0, 0], grams[1][0, 0], ())
         return {(0, 0): Tensor({0: 1, 1: 1}, total.entries, total.scalars)}
 
@@ -109,13 +107,13 @@ def _exact(array: Array, *axes: int) -> Balls:
 
 
 def _distance(first: Sequence[arb], second: Sequence[arb]) -> arb:
-    """An upper bound, in the Frobenius norm."""
+    """An upper bound on the distance between two matrices, in the Frobenius norm."""
     difference = Tensor({0: len(first)}, FLOATS.combination((1, first), (-1, second)), FLOATS)
     return root(contract(difference, difference, ()).total)
 
 
 def _enclosures(found: _Values, cut: int) -> tuple[tuple[Interval, ...], tuple[Interval, ...]]:
-    """Of the singular values and of the least errors, over the norm. The rank is at most `cut`."""
+    """The `relative` values and the `errors` of a `Spectrum`, whose rank is at most `cut`."""
     proposed, error, least, most, excess = found
     slack = (len(proposed) + 8) * UNIT  # for the few roundings in each line, and a sum of squares
     down, up = 1 - slack, 1 + slack

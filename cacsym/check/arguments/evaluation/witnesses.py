@@ -1,8 +1,8 @@
 """Reading the matrices of a witness."""
 
-from cacsym.check import limits, prices
+from cacsym.check import limits
 from cacsym.check.core.fields import Field
-from cacsym.check.engine.matrices import Row, StoredMatrix, seeded_rows
+from cacsym.check.engine.matrices import Row, StoredMatrix, seeded_matrix
 
 _NAMES = ("id_matrix", "all1_matrix", "copy_first_matrix")
 
@@ -20,11 +20,7 @@ def read_witness(field: Field) -> tuple[StoredMatrix, ...]:
 
 
 def _seeded(entry: Field, rows: int, columns: int) -> StoredMatrix:
-    seed = entry.only("shape", "seed")["seed"].integer(0)
-    price = prices.copying(rows * columns)
-    return StoredMatrix(
-        (rows, columns), lambda: seeded_rows(seed, rows, columns), range(rows), price
-    )
+    return seeded_matrix(entry.only("shape", "seed")["seed"].integer(0), rows, columns)
 
 
 def _named(entry: Field, rows: int, columns: int) -> StoredMatrix:

@@ -104,7 +104,7 @@ def _features_are_independent(features: Functions) -> Fact:
 
 
 def _gaussians_are_independent(features: Gaussians) -> Fact:
-    """By sorting, since rationals could be made to collide in a set."""
+    """No variable may have two equal Gaussians. A file could make rationals collide in a set."""
     for variable, pairs in enumerate(features.pairs):
         ratios = sorted([number.as_integer_ratio() for number in pair] for pair in pairs)
         if any(one == other for one, other in pairwise(ratios)):

@@ -1,6 +1,5 @@
 """The evidence for a mutual information: a few variables to enumerate, or tables."""
 
-import binascii
 from array import array
 from collections.abc import Sequence
 from fractions import Fraction
@@ -73,11 +72,5 @@ def _table(entry: Field, network: TensorNetwork) -> Table:
         bins.append([state.integer(0, size - 1) for state in listed.items(size)])
     if (unit := entry["unit"].positive()) > 1:
         entry["unit"].expected("a number up to 1")
-    try:
-        data = binascii.a2b_base64(entry["logarithms"].text(), strict_mode=True)
-    except ValueError:
-        entry["logarithms"].expected("base64")
-    table = Table(variables, bins, unit, array("b", data))
-    if len(data) != prod(table.shape):
-        entry["logarithms"].reject(f"expected {prod(table.shape)} bytes, found {len(data)}")
-    return table
+    data = entry["logarithms"].base64(prod(max(each) + 1 for each in bins))
+    return Table(variables, bins, unit, array("b", data))

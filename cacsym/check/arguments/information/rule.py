@@ -24,11 +24,13 @@ from cacsym.check.core.facts import AtLeast, Fact
 from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Rule
-from cacsym.check.engine.balls import BALLS, Balls, power_of
-from cacsym.check.engine.sparse import Operand, SparseMatrix, contract_in_order
-from cacsym.check.engine.tensors import Axis, Tensor
+from cacsym.check.engine.balls import BALLS, Balls
+from cacsym.check.engine.plans import Deferred
+from cacsym.check.engine.rounding import ball_of, power_of
+from cacsym.check.engine.sparse import Operand, SparseBalls, contract_in_order
+from cacsym.check.engine.tensors import Axis, Sizes, Tensor
 from cacsym.check.network import distributions
-from cacsym.check.network.distributions import BITS, SMALL_POWER, ball, weight_operands
+from cacsym.check.network.distributions import BITS, SMALL_POWER, weight_operands
 from cacsym.check.network.matricizations import Claimed, Matricization
 from cacsym.check.network.tensors import TensorNetwork
 from cacsym.check.precision import working_precision
@@ -86,54 +88,54 @@ def _of_tables(evidence: Tables, about: Information, distribution: Fact) -> AtLe
         joint = contract_in_order(first + powers, evidence.joint_order).total / total
         both = first + weight_operands(network, second) + _operands(tables, 1, on_its_copy)
         product = contract_in_order(both, evidence.product_order).total / total**2
-        nats = -joint.log() / ball(SMALL_POWER) - product.log()
+        nats = -joint.log() / ball_of(SMALL_POWER) - product.log()
         premises = distribution, Fact("donsker_varadhan")
         return _confirmed("information_from_tables", about, nats, *premises)
 
 
 def _operands(
     tables: Sequence[Table], power: Fraction | int, axis: Callable[[int], Axis]
-) -> list[Operand]:
+) -> list[Deferred[Operand]]:
     """For each table, a matrix of 0 and 1 from each variable's `axis` to its bins, and a power of
     the table."""
-    operands = []
+    operands: list[Deferred[Operand]] = []
     for number, table in enumerate(tables):
-        binned = [("bin", number, variable) for variable in table.variables]
+        binned: list[Axis] = [("bin", number, variable) for variable in table.variables]
         for variable, bins, target in zip(table.variables, table.bins, binned, strict=True):
-            axes = axis(variable), target
-            operands.append(Operand(axes, partial(_binning, *axes, bins)))
-        operands.append(Operand(binned, partial(_power, table, power, binned)))
+            sizes = {axis(variable): len(bins), target: max(bins) + 1}
+            operands.append(Deferred(sizes, partial(_binning, sizes, bins)))
+        sizes = dict(zip(binned, table.shape, strict=True))
+        operands.append(Deferred(sizes, partial(_power, table, power, sizes)))
     return operands
 
 
-def _binning(source: Axis, target: Axis, bins: Sequence[int]) -> SparseMatrix:
+def _binning(sizes: Sizes, bins: Sequence[int]) -> SparseBalls:
     from flint import arb
 
     meter.spend(prices.ball_conversion(len(bins), BITS))
-    ones = [(state, number, arb(1)) for state, number in enumerate(bins)]
-    return SparseMatrix({source: len(bins), target: max(bins) + 1}, ones)
+    return SparseBalls(sizes, [(state, number, arb(1)) for state, number in enumerate(bins)])
 
 
-def _power(table: Table, power: Fraction | int, axes: Sequence[Axis]) -> Balls:
+def _power(table: Table, power: Fraction | int, sizes: Sizes) -> Balls:
     BALLS.require_room(count := len(table.logarithms))
     meter.spend(prices.byte_table(count))
-    unit = ball(table.unit * power)
+    unit = ball_of(table.unit * power)
     values = {entry: (unit * entry).exp() for entry in set(table.logarithms)}
-    return Tensor.of(axes, table.shape, list(map(values.__getitem__, table.logarithms)), BALLS)
+    return Tensor(sizes, list(map(values.__getitem__, table.logarithms)), BALLS)
 
 
 def _confirmed(lemma: str, about: Information, nats: arb, *premises: Fact) -> AtLeast:
-    """No information is below 0, so that claim needs no evidence."""
-    holds = about.least == 0 or nats >= ball(about.least)
+    """The claimed information, if `nats` certainly reaches it. A claim of 0 always holds."""
+    holds = about.least == 0 or nats >= ball_of(about.least)
     distributions.require_bound(about.place, holds, "the mutual information", nats)
     return AtLeast(lemma, about.valid, *premises, bound=Product.of(about.least), found=nats)
 
 
 def components(about: Information, information: Fact, loss: Fraction, least: Claimed) -> AtLeast:
-    """The count is a whole number, and at least exp(I - loss)."""
+    """The claimed number of components, if it is at most exp(I - loss) rounded up."""
     if least.value != Product.of(1):
         with working_precision(BITS):
-            bound = ball(about.least - loss).exp()
+            bound = ball_of(about.least - loss).exp()
             holds = power_of(least.value) - 1 < bound
             distributions.require_bound(least.place, holds, "the number of components", bound)
     return AtLeast("mixture_loses_information", information, bound=least.value, loss=loss)

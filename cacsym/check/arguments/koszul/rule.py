@@ -7,7 +7,7 @@ from math import comb
 from cacsym.check import limits, prices
 from cacsym.check.arguments.contraction.evidence import Minor, read_probed
 from cacsym.check.arguments.contraction.rule import allowance, contract_minor
-from cacsym.check.arguments.points.rule import rank_in_scope
+from cacsym.check.arguments.points.rule import rank_in_scope, scope_in_words
 from cacsym.check.core import meter
 from cacsym.check.core.facts import AtLeast, Fact
 from cacsym.check.core.fields import Field
@@ -21,7 +21,7 @@ from cacsym.check.network.tensors import Subject, as_tensors
 
 
 def read_koszul(field: Field, about: Matricization[Subject]) -> Minor:
-    """The minor has three variables. The first numbers the slices."""
+    """The network with probes, as a tensor of three variables. The first numbers the slices."""
     field.only("rule", "modulus", "seed", "groups", "shape", "order")
     network = as_tensors(about.network, field)
     groups = [group.integer(0, 2) for group in field["groups"].items(network.inputs)]
@@ -52,7 +52,7 @@ def width_from_koszul(minor: Minor, about: Matricization[Subject]) -> AtLeast:
         bound=Product.of(-(-rank // divisor)),
         slices=slices,
         divisor=divisor,
-        scope="almost all weights" if about.network.weights is None else "the given weights",
+        scope=scope_in_words(about.network),
     )
 
 

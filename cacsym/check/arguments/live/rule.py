@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cacsym.check import prices
+from cacsym.check.arguments.cut.rule import read_cut_indices
 from cacsym.check.arguments.terms.rule import Terms, require_separated
 from cacsym.check.core import meter
 from cacsym.check.core.facts import AtLeast, AtMost, Fact
@@ -39,23 +40,11 @@ def _given_tensors(upper: Field, about: Matricization[Subject]) -> TensorNetwork
 
 
 def read_live_cut(upper: Field, about: Matricization[Subject]) -> LiveCut:
-    """A matrix that is cut has its first axis on its own side, and its second on the other."""
     network = _given_tensors(upper.only("rule", "row_tensors", "matrices"), about)
-    row_tensors = upper["row_tensors"].subset(len(network.tensors))
     matrices = upper["matrices"].subset(len(network.tensors))
-    rows, columns = set[int](), set[int]()
-    for index, side in zip(network.variables, about.sides(), strict=True):
-        (rows if side == "row" else columns).add(index)
-    for number, (_, indices) in enumerate(network.tensors):
-        own, other = (rows, columns) if number in row_tensors else (columns, rows)
-        if number not in matrices:
-            own.update(indices)
-        elif len(indices) == 2:
-            own.add(indices[0])
-            other.add(indices[1])
-        else:
-            upper["matrices"].reject(f"tensor {number} does not have two axes")
-    return LiveCut(network, sorted(rows & columns), sorted(matrices))
+    return LiveCut(
+        network, read_cut_indices(upper, network, about.sides(), matrices), sorted(matrices)
+    )
 
 
 def live_cut_bound(cut: LiveCut, about: Matricization[Subject], rank: AtLeast) -> AtMost:
@@ -69,7 +58,7 @@ def live_cut_bound(cut: LiveCut, about: Matricization[Subject], rank: AtLeast) -
 
 
 def _rank(rows: Iterable[Row]) -> int:
-    """Over the rationals. Repeated rows go first, since a full rank is the cheapest to show."""
+    """The rank over the rationals. Repeated rows are dropped, as full rank is cheap to show."""
     distinct = [row for row, _ in groupby(sorted(rows))]
     meter.require_room(sum(map(len, distinct)))
     return linear.rank({(i, j): x for i, row in enumerate(distinct) for j, x in row}, None)

@@ -24,7 +24,7 @@ def mixture_bound(network: Subject, width: AtLeast) -> AtLeast | None:
 
 
 def _has_negative_entry(matrix: StoredMatrix) -> bool:
-    """This costs less than reading the matrix did, and is not charged."""
+    """Whether an entry is below 0. This costs less than reading it did, and is not charged."""
     if matrix.make_dense is not None:
         return matrix.make_dense().smallest() < 0
     return any(x < 0 for row in matrix.make_rows() for _, x in row)

@@ -48,9 +48,10 @@ def _units(upper: Field, network: TensorNetwork, indices: Sequence[int], **words
 
 
 def count_net_inputs(units: Units, about: Matricization[TensorNetwork], rank: AtLeast) -> AtMost:
-    """Switch the driving units on one by one. Each shifts the vectors that were reached so far.
+    """The number of different vectors of net inputs, over all states of the other indices.
 
-    They are kept sorted, since long integers could be made to collide in a set.
+    Those indices are switched on one by one, and each shifts the vectors reached so far. The
+    vectors are kept sorted, since long integers could be made to collide in a set.
     """
     shifts = _shifts(units, about.network)
     slots = list(dict.fromkeys(slot for shift in shifts.values() for slot in shift))

@@ -37,6 +37,11 @@ def rank_in_scope(network: Subject, rank: AtLeast) -> AtLeast:
     return AtLeastGenerically("generic_rank", *premises, bound=rank.bound, caveat=rank.caveat)
 
 
+def scope_in_words(network: Subject) -> str:
+    """The weights that a claim is about, for a lemma's blank `scope`."""
+    return "almost all weights" if network.weights is None else "the given weights"
+
+
 def read_modulus(field: Field) -> int:
     modulus = field.integer(2, MODULUS_BELOW - 1)
     if not is_prime(modulus):

@@ -42,7 +42,7 @@ def _read_basis(step: Field, width: int) -> Iterator[Note]:
         yield Note(step["basis"])
 
 
-class _Output(NamedTuple):
+class _Signs(NamedTuple):
     """What is known of a step's output."""
 
     of_leaves: bool  #: it is a leaf, or a pool of leaves alone
@@ -53,22 +53,22 @@ class _Output(NamedTuple):
 
 def positive_diagonal(steps: Positivity, about: Matricization[Circuit]) -> AtLeast:
     """The rank is at least the product of the widths of the pools that span both sides."""
-    outputs: dict[Step[StoredMatrix], _Output] = {}
+    outputs: dict[Step[StoredMatrix], _Signs] = {}
     widths = []
     for step in steps:
         match step:
             case Input():
                 side = frozenset([step.side])
-                outputs[step] = _Output(True, side, True, side)
+                outputs[step] = _Signs(True, side, True, side)
             case Pool():
                 a, b = outputs[step.left], outputs[step.right]
                 spanned, positive = a.spanned | b.spanned, a.positive and b.positive
-                outputs[step] = _Output(a.of_leaves and b.of_leaves, spanned, positive)
+                outputs[step] = _Signs(a.of_leaves and b.of_leaves, spanned, positive)
             case Conv() if step.node.inputs == 1:
                 outputs[step] = _leaf(step, outputs[step.of])
             case Conv():
                 widths.append((_diagonal_length(step, outputs[step.of]), step.occurrences))
-                outputs[step] = _Output(False, frozenset(), True)
+                outputs[step] = _Signs(False, frozenset(), True)
     lemmas = [Fact("positive_diagonal")]
     if any(_is_second_convolution(step) for step in steps):
         lemmas.append(Fact("leaves_compose"))
@@ -79,7 +79,7 @@ def _is_second_convolution(step: Step[StoredMatrix]) -> bool:
     return isinstance(step, Conv) and isinstance(step.of, Conv) and step.node.inputs == 1
 
 
-def _leaf(step: Conv[StoredMatrix], below: _Output) -> _Output:
+def _leaf(step: Conv[StoredMatrix], below: _Signs) -> _Signs:
     """Where it can, this reads the answers off the last matrix, without the product.
 
     Weights that are not negative keep positive channels positive, and independent rows keep
@@ -94,7 +94,7 @@ def _leaf(step: Conv[StoredMatrix], below: _Output) -> _Output:
         if not independent(own if below.spanned else whole()):
             basis.place.reject("the rows are not linearly independent")
         spanned = below.side
-    return _Output(True, spanned, positive, below.side)
+    return _Signs(True, spanned, positive, below.side)
 
 
 def _leaf_matrix(step: Conv[StoredMatrix], own: Listing) -> Listing:
@@ -106,7 +106,7 @@ def _leaf_matrix(step: Conv[StoredMatrix], own: Listing) -> Listing:
     return rows
 
 
-def _diagonal_length(step: Conv[StoredMatrix], below: _Output) -> int:
+def _diagonal_length(step: Conv[StoredMatrix], below: _Signs) -> int:
     """What a convolution above the leaves multiplies the bound by. No term may be negative."""
     smallest = _nonzero_rows(step).smallest()
     for basis in step.notes:

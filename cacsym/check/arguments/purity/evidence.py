@@ -11,10 +11,10 @@ from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.network.circuits import Circuit
 from cacsym.check.network.matricizations import Matricization
 from cacsym.check.network.partitions import Partition, Side, read_side
+from cacsym.check.network.spellings import read_integer_rows
 from cacsym.check.network.steps import read_weighted_steps
 from cacsym.check.network.tensors import Ends, TensorNetwork, as_tensors
 from cacsym.check.network.trees import as_tree
-from cacsym.check.network.weights import read_integer_rows
 
 
 class OneSidedLeaf(NamedTuple):

@@ -9,7 +9,7 @@ from cacsym.check.core.products import Product
 from cacsym.check.core.refusals import Place
 from cacsym.check.core.spectra import Errors
 from cacsym.check.core.table import Rule
-from cacsym.check.engine.balls import power_of
+from cacsym.check.engine.rounding import ball_of, power_of
 from cacsym.check.network.matricizations import Matricization, Within, read_name
 from cacsym.check.network.tensors import Subject
 from cacsym.check.network.weights import count_given
@@ -28,14 +28,12 @@ def purity_bound(evidence: Purity, about: Matricization[Subject]) -> AtLeast:
 
 def approximate_purity(name: Place, about: Within) -> AtLeast:
     """The fact carries a lower bound on 1 / P. Filters would change the norm, so there are none."""
-    from flint import arb
-
     network, epsilon, (rank, place) = about.network, about.epsilon, about.least
     most, kept = purity(network, network.ends(about.partition), place), 1 - epsilon**2
     with working_precision(PURITY_BITS):
         if not (most.is_finite() and most > 0):
             place.reject("the tensor cannot be told from zero")
-        if not (power_of(rank) - 1) * most < (arb(kept.numerator) / kept.denominator) ** 2:
+        if not (power_of(rank) - 1) * most < ball_of(kept) ** 2:
             place.reject("the purity does not prove this bound")
         mantissa, exponent = map(int, (1 / most).lower().man_exp())
     premises = about.valid, Fact("approximate_purity", Fact("eckart_young"))

@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from cacsym.check import limits
 from cacsym.check.arguments.purity.evidence import Filter, OneSidedLeaf
 from cacsym.check.core.refusals import Place
-from cacsym.check.engine.balls import BALLS, Balls, identity, true_values
+from cacsym.check.engine.balls import BALLS, Balls, true_values
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.engine.plans import contract_all
 from cacsym.check.engine.tensors import Tensor, contract, hold_tensors, release_tensors
-from cacsym.check.network.norms import tensor_balls
+from cacsym.check.network.norms import load
 from cacsym.check.network.partitions import Side
 from cacsym.check.network.tensors import Ends, TensorNetwork
 from cacsym.check.network.trees import Branch, Tree, as_tree
@@ -112,7 +112,7 @@ def _grams(
         for leaf in OneSidedLeaf(index, "row"), OneSidedLeaf(index, "column"):
             grams = take(*leaf)
             if leaf in variables:
-                grams.append(identity(*axes, network.sizes[index]))
+                grams.append(BALLS.identity(*axes, network.sizes[index]))
             if grams:
                 gram = contract_all(grams, BALLS, axes)
                 leaves[leaf] = _filtered(gram, filters[leaf].matrix) if leaf in filters else gram
@@ -179,14 +179,14 @@ def _fourth_powers(walk: _Walk, leaves: Mapping[OneSidedLeaf, Balls]) -> list[ar
             below = [factor for child in branch.children for factor in at(child)]
             q = contract_all(below + _copies(walk.network, branch, 4), BALLS, axes)
             q = reduce(lambda x, y: contract(x, y, axes), take(branch.parent), q)
-            waiting[branch.parent] = rounded_up(q.arranged(*axes))
+            waiting[branch.parent] = narrowed(q.arranged(*axes))
             hold_tensors(waiting[branch.parent])
     parts = [contract_all(at(root), BALLS).total for root in walk.tree.roots]
     return parts + [(x * x) * (x * x) for x in _scalars(walk)]
 
 
-def rounded_up(q: Balls) -> Balls:
-    """Only an upper bound on Q is needed, in the semidefinite order, as a matrix of pairs."""
+def narrowed(q: Balls) -> Balls:
+    """Q, or exact numbers above it in the semidefinite order if its balls have grown wide."""
     diagonal = q.entries[:: isqrt(len(q.entries)) + 1]
     if min(ball.rel_accuracy_bits() for ball in diagonal) >= PURITY_BITS - _SLACK:
         return q
@@ -197,7 +197,7 @@ def _copies(
     network: TensorNetwork, branch: Branch, count: int, shared: Iterable[int] = ()
 ) -> list[Balls]:
     """The branch's tensor for each of the first `count` letters. `shared` indices get one axis."""
-    tensor, one_axis = tensor_balls(network, branch.tensor), set(shared)
+    tensor, one_axis = load(network, branch.tensor, BALLS), set(shared)
     return [
         tensor.renamed(*((index, 0 if index in one_axis else k) for index in tensor.sizes))
         for k in range(count)
@@ -205,4 +205,4 @@ def _copies(
 
 
 def _scalars(walk: _Walk) -> list[arb]:
-    return [tensor_balls(walk.network, tensor).total for tensor in walk.tree.scalars]
+    return [load(walk.network, tensor, BALLS).total for tensor in walk.tree.scalars]

@@ -6,7 +6,7 @@ matrices confirms them.
 
 from collections.abc import Sequence
 from math import gcd
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from cacsym.check import limits, prices
 from cacsym.check.core import meter
@@ -20,7 +20,7 @@ from cacsym.check.engine.linear import words_of
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.engine.tensors import Sizes, volume
 from cacsym.check.network.matricizations import Matricization
-from cacsym.check.network.partitions import SIDES, Side
+from cacsym.check.network.partitions import Side, read_side
 from cacsym.check.network.tensors import TensorNetwork
 
 _A_PRIME = 2**61 - 1
@@ -35,15 +35,14 @@ class Relation(NamedTuple):
 class Relations(NamedTuple):
     array: StoredMatrix  #: the whole tensor, with axis v for variable v
     side: Side
-    axes: (
-        Sizes  #: that side's variables, but for size 1. A line is a value of them, the last fastest
-    )
+    #: That side's variables, but for those of size 1. A line is a value of them, the last fastest.
+    axes: Sizes
     relations: Sequence[Relation]  #: of distinct lines
 
 
 def read_relations(upper: Field, about: Matricization[TensorNetwork]) -> Relations:
     network, variables = about.network, tuple(range(about.network.inputs))
-    side = cast(Side, upper.only("rule", "side", "lines")["side"].choice(*SIDES))
+    side = read_side(upper.only("rule", "side", "lines"))
     is_whole = network.variables == variables and network.tensors == ((0, variables),)
     if network.weights is None or not is_whole:
         upper["rule"].reject("relations need a tensor that is written out")
@@ -60,7 +59,7 @@ def dependent_lines(
     evidence: Relations, about: Matricization[TensorNetwork], rank: AtLeast
 ) -> AtMost:
     array, side, axes, relations = evidence
-    tensor = Integers(None).load(array, about.network.variables, about.network.sizes, {})
+    tensor = Integers().load(array, about.network.variables, about.network.sizes)
     others = {axis: size for axis, size in tensor.sizes.items() if axis not in axes}
     starts, along = tensor.offsets(axes, others)
     meter.spend(prices.cancelling(len(tensor.entries), words_of(tensor.entries)))
@@ -77,7 +76,7 @@ def dependent_lines(
 
 
 def _is_combination(vector: list[int], spanning: list[list[int]]) -> bool:
-    """It may be false, too, if the spanning vectors are not independent."""
+    """Whether the spanning vectors are independent modulo the prime, and combine to the vector."""
     from flint import fmpq_mat, fmpz_mat, nmod_mat
 
     if not spanning:

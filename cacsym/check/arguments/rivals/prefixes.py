@@ -86,14 +86,14 @@ def _pooled(left: Costs, right: Costs, width: int) -> Costs:
 
 
 def _capped(free: int, row: int, column: int, width: int) -> Costs:
-    """A vector that is cut may touch both sides."""
+    """The costs, lowered to that of cutting the vector on top wherever that is cheaper."""
     meter.limit(free.bit_length(), limits.MAX_PREFIX_BITS, "bits in the cost of a cut")
     meter.spend(prices.prefix_costs(free.bit_length()))
     return Costs(free, min(row, free * width), min(column, free * width))
 
 
 def _dearest(costs: Iterable[Costs]) -> list[Costs]:
-    """Of costs that are proportional, the largest stays the largest at every node above."""
+    """The largest of each set of proportional costs. It stays the largest at every node above."""
     return list(
         {(Fraction(x.row, x.free), Fraction(x.column, x.free)): x for x in sorted(costs)}.values()
     )

@@ -6,6 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from cacsym.check import limits, prices
+from cacsym.check.arguments.points.rule import scope_in_words
 from cacsym.check.arguments.spectrum.evidence import Compression, read_compression
 from cacsym.check.arguments.spectrum.singular_values import singular_values
 from cacsym.check.core import meter
@@ -60,7 +61,7 @@ def tree_needs(about: Against, rank: AtLeast) -> AtLeast:
     premises = rank, Fact("edge_needs_rank")
     if about.epsilon is not None:
         return AtLeast("tree_needs_within", *premises, bound=rank.bound, epsilon=about.epsilon)
-    scope = "almost all weights" if about.network.weights is None else "the given weights"
+    scope = scope_in_words(about.network)
     return AtLeast("tree_needs", *premises, bound=rank.bound, scope=scope)
 
 
@@ -103,7 +104,7 @@ def _size(network: Subject) -> int:
 
 
 def _allowance(edges: EveryEdge, about: Against) -> int:
-    """The edges share it, so that a long list cannot ask for more."""
+    """One allowance for all edges together, so that a long list cannot ask for more."""
     exact = max((edge.lower.allowance for edge in edges.ranks if edge.lower), default=0)
     return exact + prices.spectrum_allowance(count_given(about.network.weights))
 
@@ -138,7 +139,7 @@ def _written_out(bound: Product) -> int:
 
 
 def _distinct(facts: Iterable[Fact]) -> list[Fact]:
-    """One of those that say the same."""
+    """The facts, with only one for each lemma and bound."""
     return list({(fact.lemma, str(fact.blanks.get("bound"))): fact for fact in facts}.values())
 
 

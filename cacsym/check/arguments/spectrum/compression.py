@@ -17,10 +17,10 @@ from cacsym.check.arguments.spectrum import lines
 from cacsym.check.arguments.spectrum.evidence import Compression, FramedLeaf
 from cacsym.check.arguments.spectrum.frames import orthonormal_coordinates
 from cacsym.check.core.facts import Fact
-from cacsym.check.engine.balls import BALLS, Balls, enclosed, identity
+from cacsym.check.engine.balls import BALLS, Balls, enclosed
 from cacsym.check.engine.plans import contract_all, run
 from cacsym.check.engine.tensors import Sizes, Tensor
-from cacsym.check.network.norms import operands, squared_norm, tensor_balls, tie
+from cacsym.check.network.norms import load, operands, squared_norm, tie
 from cacsym.check.network.partitions import SIDES
 from cacsym.check.network.tensors import TensorNetwork
 
@@ -77,13 +77,13 @@ def _contracted(network: TensorNetwork, evidence: Compression) -> tuple[list[arb
         nonlocal is_whole
         positions = {name: [0] * len(side.kept) for name, side in sides.items()}
         if number < len(core):
-            balls = tensor_balls(network, core[number])
+            balls = load(network, core[number], BALLS)
         else:
             side, leaf_number, leaf = leaves[number - len(core)]
             balls, spans = _coordinates(network, leaf, side)
             positions[side] = [line.get(leaf_number, 0) for line in sides[side].kept]
             is_whole &= spans
-        return lines.for_lines(balls, list(positions.values()))
+        return lines.for_lines(balls.squeezed(), list(positions.values()))
 
     axes = [tensor.indices for tensor in core] + [leaf.boundary for *_, leaf in leaves]
     entries = lines.entries_of(run(evidence.order, axes, make, lines.join))
@@ -94,11 +94,11 @@ def _coordinates(network: TensorNetwork, leaf: FramedLeaf, side: str) -> tuple[B
     """The channels in the leaf's orthonormal vectors, and whether those must span the channels."""
     sizes = network.sizes
     if leaf.frame is None:
-        return identity(side, leaf.boundary[0], leaf.vectors), True
+        return BALLS.identity(side, leaf.boundary[0], leaf.vectors), True
     own, twins = replace(network, tensors=leaf.tensors), [("twin", i) for i in leaf.boundary]
-    copy = operands(own, lambda index: index if index in leaf.indices else ("twin", index))
-    ties = [tie(i, ("twin", i), sizes[i]) for i in leaf.boundary if i in leaf.indices]
-    gram = contract_all([*operands(own), *copy, *ties], BALLS, [*leaf.boundary, *twins])
+    copy = operands(own, BALLS, lambda index: index if index in leaf.indices else ("twin", index))
+    ties = [tie(i, ("twin", i), sizes[i], BALLS) for i in leaf.boundary if i in leaf.indices]
+    gram = contract_all([*operands(own, BALLS), *copy, *ties], BALLS, [*leaf.boundary, *twins])
     entries, found = orthonormal_coordinates(gram, leaf.frame)
     spans = any(_is_at_least(found, (sizes[i] for i in x)) for x in (leaf.boundary, leaf.indices))
     axes: Sizes = {side: leaf.vectors, **{i: sizes[i] for i in leaf.boundary}}

@@ -10,8 +10,8 @@ from cacsym.check.core.fields import Field
 from cacsym.check.core.refusals import Place
 from cacsym.check.engine.matrices import StoredMatrix
 from cacsym.check.engine.plans import Order, read_order
+from cacsym.check.network.spellings import read_matrix
 from cacsym.check.network.tensors import Ends, PlacedArray, TensorNetwork
-from cacsym.check.network.weights import read_matrix
 
 
 class FramedLeaf(NamedTuple):
@@ -23,9 +23,8 @@ class FramedLeaf(NamedTuple):
     indices: frozenset[int]  #: those that its variables read
     tensors: tuple[PlacedArray, ...]
     boundary: tuple[int, ...]  #: its indices that the rest of the network has too, increasing
-    frame: (
-        StoredMatrix | None
-    )  #: combinations of the channels; None for a lone variable's unit vectors
+    #: Combinations of the channels, or None for the unit vectors of a lone variable.
+    frame: StoredMatrix | None
     vectors: int
 
 

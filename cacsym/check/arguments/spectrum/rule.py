@@ -1,5 +1,7 @@
 """The least rank within an error, from the least error at each rank."""
 
+from fractions import Fraction
+
 from cacsym.check.arguments.spectrum.evidence import Compression, read_compression
 from cacsym.check.arguments.spectrum.singular_values import singular_values
 from cacsym.check.core.facts import AtLeast, AtMost, Fact
@@ -25,11 +27,17 @@ def _enclose(evidence: Compression, about: Within) -> tuple[Spectrum, Fact]:
     return about.once("spectrum", lambda: singular_values(about.network, evidence, about.valid))
 
 
+def rank_that_is_needed(spectrum: Spectrum, claimed: Claimed, epsilon: Fraction) -> int:
+    """The claimed rank, which is at least 1, if the least error at one rank less passes epsilon."""
+    rank = claimed.small()
+    if rank > len(spectrum.errors) or spectrum.errors[rank - 1].low <= epsilon:
+        claimed.place.reject("the singular values do not prove this bound")
+    return rank
+
+
 def tail_is_large(spectrum: Spectrum, enclosed: Fact, about: Within) -> AtLeast:
-    """No matrix of a rank below the claim's is within epsilon. That rank is at least 1."""
-    rank = about.least.small()
-    if rank > len(spectrum.errors) or spectrum.errors[rank - 1].low <= about.epsilon:
-        about.least.place.reject("the singular values do not prove this bound")
+    """No matrix of a rank below the claim's is within epsilon."""
+    rank = rank_that_is_needed(spectrum, about.least, about.epsilon)
     premises = enclosed, Fact("eckart_young")
     return AtLeast("tail_is_large", *premises, bound=Product.of(rank), epsilon=about.epsilon)
 

@@ -12,12 +12,12 @@ from itertools import accumulate
 from operator import mul
 from typing import TYPE_CHECKING
 
-from cacsym.check.arguments.spectrum import frames
+from cacsym.check.arguments.spectrum import eigenvalues
 from cacsym.check.arguments.spectrum.compression import COMPRESSION, compression
 from cacsym.check.arguments.spectrum.evidence import Compression
-from cacsym.check.arguments.spectrum.frames import at_least_zero, root, rounded_down, rounded_up
 from cacsym.check.core.facts import Fact
 from cacsym.check.core.spectra import Errors, Interval, Spectrum
+from cacsym.check.engine.rounding import at_least_zero, root, rounded_down, rounded_up, scaled
 from cacsym.check.network.tensors import TensorNetwork
 from cacsym.check.precision import working_precision
 
@@ -31,15 +31,21 @@ _BITS = 192
 def singular_values(
     network: TensorNetwork, evidence: Compression, valid: Fact
 ) -> tuple[Spectrum, Fact]:
+    """Enclosures of one singular value for each row of the basis, and the fact that states them."""
     from flint import arb
 
     entries, lost, norm = compression(network, evidence)
     shape = {"rows": len(evidence.rows.kept), "columns": len(evidence.columns.kept)}
     with working_precision(_BITS):
-        matrix, unit = frames.fixed_point(entries, shape["rows"]), 2**frames.FIXED_POINT_BITS
-        basis, images = frames.gram_matrices(matrix.numerators, evidence.basis)
+        matrix, unit = (
+            eigenvalues.fixed_point(entries, shape["rows"]),
+            2**eigenvalues.FIXED_POINT_BITS,
+        )
+        basis, images = eigenvalues.gram_matrices(matrix.numerators, evidence.basis)
         quotients = zip(
-            frames.least_eigenvalues(images), frames.greatest_eigenvalues(basis), strict=True
+            eigenvalues.least_eigenvalues(images),
+            eigenvalues.greatest_eigenvalues(basis),
+            strict=True,
         )
         lows = [
             at_least_zero((low / high).sqrt() / unit - matrix.rounding) if low > 0 else arb(0)
@@ -56,12 +62,7 @@ def singular_values(
         # The squared error at rank i is the square of value i, and all the later squares.
         highs = accumulate((_at_most(most[i] - tails[i + 1]) for i in range(len(lows))), min)
         relative = tuple(map(Interval, map(rounded_down, lows), highs))
-        mantissa, exponent = map(int, norm.mid().man_exp())
-        exponent += mantissa.bit_length()
-        scale = norm / arb(2) ** exponent
-        spectrum = Spectrum(
-            relative, tuple(errors), Interval(rounded_down(scale), rounded_up(scale)), exponent
-        )
+        spectrum = Spectrum(relative, tuple(errors), *scaled(norm))
     premises = valid, COMPRESSION, Fact("singular_values_from_basis")
     blanks = {"count": len(lows), **shape}
     return spectrum, Fact("spectrum_at_weights", *premises, found=Errors(spectrum), **blanks)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from cacsym.check import limits
 from cacsym.check.arguments.mixture.rule import mixture_bound
-from cacsym.check.arguments.points.rule import LEBESGUE_MPOLY_ZERO_SET
+from cacsym.check.arguments.points.rule import LEBESGUE_MPOLY_ZERO_SET, scope_in_words
 from cacsym.check.core.facts import AtLeast, Fact
 from cacsym.check.core.fields import Field
 from cacsym.check.core.products import Product
@@ -13,7 +13,7 @@ from cacsym.check.core.refusals import Place
 from cacsym.check.core.table import Rule
 from cacsym.check.network.circuits import Circuit
 from cacsym.check.network.matricizations import Matricization
-from cacsym.check.network.tensors import Subject, TensorNetwork
+from cacsym.check.network.tensors import TensorNetwork
 
 MATRIX_RANK_LE_CP_RANK = Fact("matrix_rank_le_cp_rank")
 TENSORS_FROM_NET_EQI = Fact("tensors_from_net_eqI")
@@ -61,21 +61,19 @@ def _read_shallow_depth(field: Field, about: object) -> Depth:
 def width_lower_bound(depth: Depth, about: Matricization[Circuit], rank: AtLeast) -> Widths:
     circuit, low_rank = about.network, rank_le_width(about, depth)
     premises = rank, TENSORS_FROM_NET_EQI, low_rank
-    blanks = {"scope": _scope(circuit), "y": circuit.y, **depth.blanks}
+    blanks = {"scope": scope_in_words(circuit), "y": circuit.y, **depth.blanks}
     least = AtLeast("width_lower_bound", *premises, bound=rank.bound, **blanks)
     mixture = mixture_bound(circuit, least) if depth.value == 1 else None
     return Widths(least, generalized_theorem_network_capacity(circuit, depth, low_rank), mixture)
 
 
 def width_from_rank(depth: Depth, about: Matricization[TensorNetwork], rank: AtLeast) -> Widths:
-    """The rival is shallow."""
+    """The width that a shallow network needs, and any bound on a mixture."""
     premises = rank, MATRIX_RANK_LE_CP_RANK
-    least = AtLeast("width_from_rank", *premises, bound=rank.bound, scope=_scope(about.network))
+    least = AtLeast(
+        "width_from_rank", *premises, bound=rank.bound, scope=scope_in_words(about.network)
+    )
     return Widths(least, mixture=mixture_bound(about.network, least))
-
-
-def _scope(network: Subject) -> str:
-    return "almost all weights" if network.weights is None else "the given weights"
 
 
 def rank_le_width(about: Matricization[Circuit], depth: Depth) -> Fact:

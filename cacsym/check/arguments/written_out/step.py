@@ -16,10 +16,10 @@ from cacsym.check.engine.matrices import Row, StoredMatrix
 from cacsym.check.engine.nonzeros import SparseTensor, contract_sparse
 from cacsym.check.engine.plans import Order, read_order, run
 from cacsym.check.network.tensors import PlacedArray, Subject, TensorNetwork, as_tensors
-from cacsym.check.network.weights import Weights, count_given
+from cacsym.check.network.weights import count_given
 
 
-class Form(NamedTuple):
+class Restated(NamedTuple):
     """The network that the evidence is about."""
 
     network: Subject
@@ -27,14 +27,14 @@ class Form(NamedTuple):
     allowance: int = 0  #: for writing it out
 
 
-def as_evidence_has_it(subject: Subject, evidence: Field) -> Form:
+def as_evidence_has_it(subject: Subject, evidence: Field) -> Restated:
     """The subject itself, unless the evidence has `written_out`."""
     if "written_out" in evidence:
         return _written_out(evidence["written_out"], subject)
-    return Form(subject, subject.valid)
+    return Restated(subject, subject.valid)
 
 
-def _written_out(field: Field, subject: Subject) -> Form:
+def _written_out(field: Field, subject: Subject) -> Restated:
     """Variable v reads index v, which is axis v of the one tensor.
 
     Its entries are computed, and paid for, when a rule first reads them.
@@ -46,11 +46,11 @@ def _written_out(field: Field, subject: Subject) -> Form:
     for size in network.variable_sizes():
         shape.append(size)
         field.limit(count := count * size, limits.MAX_WRITTEN_OUT, "entries to write out")
-    denominators = [weights.denominators[array] for array, _ in network.tensors]
+    denominators = network.denominators()
     bits = sum(map(int.bit_length, denominators))
     field.limit(bits, limits.MAX_DENOMINATOR_BITS, "bits in the denominators")
 
-    entries, columns = cache(lambda: _entries(network, weights, order, count)), shape[-1]
+    entries, columns = cache(lambda: _entries(network, order, count)), shape[-1]
 
     def rows() -> Iterator[Row]:
         every = entries()
@@ -59,19 +59,19 @@ def _written_out(field: Field, subject: Subject) -> Form:
     height, axes = count // columns, tuple(range(len(shape)))
     matrix = StoredMatrix((height, columns), rows, range(height), prices.copying(count))
     whole = weights._replace(matrices=(matrix,), denominators=(prod(denominators),))
-    return Form(
+    return Restated(
         TensorNetwork(tuple(shape), axes, (PlacedArray(0, axes),), whole),
         Fact("written_out", subject.valid, Fact("contraction_in_pairs"), entries=count),
         prices.writing_allowance(count_given(weights), len(network.tensors)),
     )
 
 
-def _entries(network: TensorNetwork, weights: Weights, order: Order, count: int) -> list[int]:
+def _entries(network: TensorNetwork, order: Order, count: int) -> list[int]:
     """The numerators, over the product of all the tensors' denominators."""
 
     def load(number: int) -> SparseTensor:
         tensor = network.tensors[number]
-        array = weights.matrices[tensor.array]
+        array = network.given.matrices[tensor.array]
         return SparseTensor.load(array, tensor.indices, network.shape(tensor))
 
     axes = [tensor.indices for tensor in network.tensors]
