@@ -11,6 +11,7 @@ from cacsym.certificate import Certificate
 from cacsym.claims import distance
 from cacsym.claims.edges import require_edges
 from cacsym.claims.relative import read_epsilon
+from cacsym.engine.trees import Tree
 from cacsym.errors import NoProofError
 from cacsym.files.load import as_any_network
 from cacsym.network import Network
@@ -52,21 +53,33 @@ def compress_within(
     from cacsym.claims.distance_arithmetic import affordable_plans
 
     error = read_epsilon(network := as_any_network(network), epsilon)
-    general = require_edges(network, _WAY_ROUND).network
+    general, tree, *_ = require_edges(network, _WAY_ROUND)
     affordable_plans(general, general)
     require_nonzero(general)
-    found = list(_smaller(network, error))
-    if not found:
-        return network, None
-    for smaller in reversed(found if len(found) == 1 else [found[0], found[-1]]):
-        certificate = distance.plan(network, smaller, enough=error).prove()
-        if (most := certificate.claim.distance_at_most) <= error:
-            return smaller, certificate
+    errors = []
+    for start in _gauges(network, tree):
+        if not (found := list(_smaller(start, error))):
+            return network, None
+        for smaller in reversed(found if len(found) == 1 else [found[0], found[-1]]):
+            certificate = distance.plan(network, smaller, enough=error).prove()
+            if certificate.claim.distance_at_most <= error:
+                return smaller, certificate
+            errors.append(certificate.claim.distance_at_most)
+    best = "more than 1" if min(errors) > 1 else f"{float(min(errors)):.3g}"
     raise NoProofError(
         f"no smaller network within {error} was found: floats do not resolve that error at these "
-        f"weights, and the best that is proved is {float(most):.3g}; try a larger epsilon, or a "
+        f"weights, and the best that is proved is {best}; try a larger epsilon, or a "
         "better gauge"
     )
+
+
+def _gauges(network: Network | TensorNetwork, tree: Tree) -> Iterator[Network | TensorNetwork]:
+    """The network as it is given, and then in canonical form, in case floats could not read it."""
+    yield network
+    from cacsym.compute.gauge import canonical
+
+    if isinstance(network, TensorNetwork) and (better := canonical(network, tree)):
+        yield better
 
 
 def _smaller(

@@ -32,13 +32,12 @@ def _negative_weight(network: Network | TensorNetwork) -> str | None:
 
     tensors = as_tensor_network(network)
     for array, matrix in enumerate(tensors.weights or ()):
-        nonzeros = matrix.nonzeros()
-        if matrix.nonzero_count and len(negative := np.flatnonzero(nonzeros.signs() < 0)):
-            row, column = int(nonzeros.rows[negative[0]]), int(nonzeros.columns[negative[0]])
-            shape = tensors.shapes[array]
+        if matrix.has_negative:
+            offset = int(matrix.nonzero_offsets()[matrix.nonzeros().signs().argmin()])
+            (row, column), shape = divmod(offset, matrix.shape.columns), tensors.shapes[array]
             if isinstance(network, Network):
                 return f"row {row if shape[1:] else network.y}, column {column} of matrix {array}"
-            entry = np.unravel_index(row * matrix.shape.columns + column, shape)
+            entry = np.unravel_index(offset, shape)
             tensor = [each.array for each in tensors.tensors].index(array)
             return f"{list(map(int, entry))} of {tensors.describe(tensor)}"
     return None

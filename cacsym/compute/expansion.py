@@ -8,10 +8,11 @@ from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from cacsym.compute.symbols import Symbols
+from cacsym.compute.term_count import terms_at_pools
 from cacsym.errors import LimitError
 from cacsym.files.numbers import MAX_DIGITS, TOO_LARGE
 from cacsym.meter import Meter
-from cacsym.network.convnet import Conv, Convnet, Pool, input_sizes
+from cacsym.network.convnet import Conv, Convnet, Pool, distinct_nodes, input_sizes
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.weights import matrix_of
 
@@ -19,6 +20,8 @@ MAX_RESULT_WEIGHTS = 2**24
 #: A step is one product of coefficients, counted again for every 512 bits of it.
 MAX_STEPS = 2**24
 WAY_ROUND = "certify --weights bounds the width without building the network"
+#: Counting takes a bit for each symbol in each channel, so it is quadratic in the inputs.
+_MOST_INPUTS_TO_COUNT = 2**12
 
 Row: TypeAlias = tuple[int, ...]
 #: What the terms are: a leaf's position, or each term as a pair of terms from two origins.
@@ -69,10 +72,16 @@ class Expansion:
         while unvisited:
             order.append(node := unvisited.pop())
             unvisited += node.children if node.inputs > 1 else ()
+        order.reverse()
+        leaves = [self.leaf(node, p) for p, node in enumerate(n for n in order if n.inputs == 1)]
+        if _is_worth_counting(self.net):
+            for terms in terms_at_pools(order, (leaf.channels for leaf in leaves)):
+                self.require_width(terms // self.merging)
         stack: list[_Sums] = []
-        for node in reversed(order):
+        unread = iter(leaves)
+        for node in order:
             if node.inputs == 1:
-                stack.append(self.leaf(node, len(self.forms)))
+                stack.append(next(unread))
             elif isinstance(node, Pool):
                 stack.append(self.pool(stack.pop(), stack.pop()))
             elif isinstance(node, Conv):
@@ -150,6 +159,17 @@ class Expansion:
                 f"multiplying this network out reaches width {width:,}, and the limit of "
                 f"{MAX_RESULT_WEIGHTS:,} weights allows {self.widest:,}; {WAY_ROUND}"
             )
+
+
+def _is_worth_counting(net: Convnet) -> bool:
+    """Whether this is a sparse circuit without negative weights, which can be refused at once.
+
+    Its terms grow so slowly that multiplying out would take many seconds to reach a limit.
+    """
+    if net.inputs > _MOST_INPUTS_TO_COUNT:
+        return False
+    matrices = [RationalMatrix.of(matrix_of(n)) for n in distinct_nodes(net) if isinstance(n, Conv)]
+    return any(m.is_mostly_zero for m in matrices) and not any(m.has_negative for m in matrices)
 
 
 def _bits(values: RationalMatrix | _Sums) -> int:

@@ -57,7 +57,7 @@ class BallPrices(NamedTuple):
         first see that the norm is affordable at all. Without negative weights nothing cancels.
         """
         needed, precisions = accuracy, [FIRST_BITS]
-        if any(matrix.signs().min() < 0 for matrix in network.weights or ()):
+        if any(matrix.has_negative for matrix in network.weights or ()):
             needed += int(_bits_lost(plan or plan_inner_product(network, network), [*arrays()] * 2))
         while precisions[-1] < min(needed, limits.MAX_BALL_BITS):
             precisions.append(2 * precisions[-1])

@@ -153,6 +153,12 @@ class RationalMatrix(Sequence[Sequence[Fraction]]):
         return self._storage.count_nonzeros()
 
     @property
+    def has_negative(self) -> bool:
+        storage = self._storage
+        listed = storage.values if isinstance(storage, SparseStorage) else storage
+        return bool(listed.signs().min(initial=0) < 0)
+
+    @property
     def is_mostly_zero(self) -> bool:
         """Whether to list the nonzeros is much cheaper than to list the entries."""
         rows, columns = self._shape

@@ -12,9 +12,20 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import cacsym
-from cacsym import InputError, LimitError, certify, compress, distance, edge_spectra, load_network
+from cacsym import (
+    InputError,
+    LimitError,
+    NoProofError,
+    certify,
+    compress,
+    distance,
+    edge_spectra,
+    load_network,
+)
 from cacsym.claims import edges as prover
+from cacsym.compute import gauge
 from cacsym.engine.edges import with_edges
+from cacsym.engine.trees import as_tree
 from cacsym.network import Network
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import (
@@ -319,12 +330,27 @@ def test_any_tree_is_compressed_within_the_error(network):
     assert_within(network, smaller, 0.5)
 
 
-@pytest.mark.parametrize("digits", [2, 3])
+@pytest.mark.parametrize("digits", [2, 3, 4, 40])
 def test_a_train_in_a_bad_gauge_is_compressed(digits):
     network = train(8, 4)
     smaller = compress(in_bad_gauge(network, digits), epsilon=0.05)
     assert smaller.weight_space_dim <= usual_weights(network, 0.05)
     assert_within(network, smaller, 0.05)
+
+
+@pytest.mark.parametrize(("digits", "best"), [(4, r"0\.\d+"), (40, "more than 1")])
+def test_a_gauge_that_is_too_costly_to_mend_is_named(monkeypatch, digits, best):
+    monkeypatch.setattr(gauge, "_MOST_WORK", 0)
+    with pytest.raises(NoProofError, match=f"proved is {best}; .* a better gauge"):
+        compress(in_bad_gauge(train(8, 4), digits), epsilon=0.05)
+
+
+@given(tree_networks(6))
+def test_the_canonical_form_has_the_same_tensor(network):
+    if better := gauge.canonical(network, as_tree(network)):
+        tensor = written_out(network)
+        assert written_out(better) == pytest.approx(tensor, abs=1e-12 * (1 + abs(tensor).max()))
+    assert (better is None) == network.shared
 
 
 def test_a_circuit_stays_a_circuit_with_thin_matrices():

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from cacsym import LimitError, evaluate, flatten, load_network
 from cacsym.compute.equality import same_function
 from cacsym.compute.symbols import Symbols, fewest_terms
+from cacsym.compute.term_count import terms_at_pools
 from cacsym.network import circuit, evaluate_net, tensors_from_net, witness
 from cacsym.network.matrices import RationalMatrix
 from tests.files.trees import chain_text, documents, outputs, sizes
@@ -135,6 +136,40 @@ def test_the_limits(monkeypatch, module, limit, rs, enough, message):
     assert flatten(network) == expected
     monkeypatch.setattr(module, limit, enough - 1)
     with pytest.raises(LimitError, match=message):
+        flatten(network)
+
+
+@settings(max_examples=100)
+@given(documents(5, st.sampled_from([0, 0, 1, 2])))
+def test_terms_are_never_overcounted(document):
+    net, made, counted = load_network(document).convnet(), [], []
+
+    class Recording(MODULE.Expansion):
+        def pool(self, one, other):
+            made.append(max(map(len, (product := super().pool(one, other)).channels)))
+            return product
+
+    def recording(*arguments):
+        counted.extend(terms_at_pools(*arguments))
+        return []
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(MODULE, "_is_worth_counting", lambda _: True)
+        patch.setattr(MODULE, "terms_at_pools", recording)
+        for symbols in fewest_terms(net), Symbols(frozenset(), None):
+            Recording(net, symbols).multiply_out()
+    for least, found in zip(counted, made, strict=True):
+        assert min(found, 1) <= least <= found
+
+
+def test_a_sparse_distribution_is_refused_before_any_term_is_made(monkeypatch):
+    """Its channels pair the two inputs' coordinates, and then take both of the pairs."""
+    wide = {"W0": [[1, 0], [0, 1]] + [[0, 0]] * 14, "W1": [[1, 1] + [0] * 14] * 16}
+    above = {f"W{l}": [[int(i == j) for j in range(16)] for i in range(16)] for l in range(2, 6)}
+    weights = wide | above | {"W6": [[1] * 16]}
+    network = load_network([1, *[16] * 6, 2], shared=True, weights=weights)
+    monkeypatch.setattr(MODULE.Expansion, "pool", None)
+    with pytest.raises(LimitError, match=f"reaches width {2**32:,}"):
         flatten(network)
 
 
