@@ -20,9 +20,8 @@ from unittest import mock
 import hypothesis
 import libcst
 import pytest
-from _pytest.config import _prepareconfig
 from mutmut import __main__ as mutmut
-from mutmut.configuration import get_mutants_dir
+from mutmut.configuration import config, get_mutants_dir
 from mutmut.mutation.diff_apply import get_diff_for_mutant
 from mutmut.mutation.mutators import mutation_operators
 from mutmut.runners.harness import PytestRunner
@@ -81,14 +80,14 @@ class Runner(PytestRunner):  # type: ignore[misc]
     def run_forced_fail(self) -> int:
         """mutmut's last step before it forks a process for each mutant."""
         code: int = super().run_tests(mutant_name=None, tests=[])
-        arguments = *self._pytest_add_cli_args_test_selection, *self._pytest_add_cli_args
+        arguments = *config().pytest_add_cli_args_test_selection, *config().pytest_add_cli_args
         mutmut.set_mutant_under_test("")
         with change_cwd(get_mutants_dir()):
-            config = _prepareconfig(["--rootdir=.", "--capture=no", *arguments])
-            config._do_configure()
-            config.pluginmanager.unregister(name="terminalreporter")
-            self.session = pytest.Session.from_config(config)
-            config.hook.pytest_sessionstart(session=self.session)
+            setup = pytest.Config.fromdictargs({}, ["--rootdir=.", "--capture=no", *arguments])
+            setup.hook.pytest_configure.call_historic(kwargs={"config": setup})
+            setup.pluginmanager.unregister(name="terminalreporter")
+            self.session = pytest.Session.from_config(setup)
+            setup.hook.pytest_sessionstart(session=self.session)
             self.session.perform_collect()
         # Each collection in one process escapes the backslashes of some names once more.
         self.items = {item.nodeid.replace("\\", ""): item for item in self.session.items}
@@ -154,7 +153,7 @@ def main() -> int:
     with mock.patch.multiple(
         mutmut, get_mutant_runner=lambda _: runner, collect_source_file_mutation_data=to_try
     ):
-        mutmut._run(patterns, options.jobs)
+        mutmut.run.callback(patterns, max_children=options.jobs)
 
     codes = {name: code for _, name, code in sorted(measured()[0], key=itemgetter(1))}
     survivors = [name for name, code in codes.items() if not is_dead(code)]
