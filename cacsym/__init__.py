@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from cacsym.claims.capacity import certify as certify
     from cacsym.claims.compression import compress as compress
     from cacsym.claims.distance import distance as distance
-    from cacsym.claims.edges import edge_spectra as edge_spectra
+    from cacsym.claims.edge_spectra import edge_spectra as edge_spectra
     from cacsym.claims.precision import precision as precision
     from cacsym.claims.rank import rank as rank
     from cacsym.claims.shallow import flatten as flatten
@@ -80,7 +80,7 @@ _HOMES = {
     "crosscheck": "afp",
     "diagnose": "compute.diagnosis",
     "distance": "claims.distance",
-    "edge_spectra": "claims.edges",
+    "edge_spectra": "claims.edge_spectra",
     "evaluate": "compute.evaluate",
     "explain": "report",
     "export_isabelle": "afp",

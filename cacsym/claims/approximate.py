@@ -19,7 +19,7 @@ from cacsym.certificate import approximate as parts
 from cacsym.certificate.circuits import RankClaim
 from cacsym.certificate.evidence import Cut
 from cacsym.certificate.weights import GivenWeights, store
-from cacsym.claims import edges
+from cacsym.claims.edge_spectra import at_rows, rank_enough, rank_needed
 from cacsym.claims.relative import read_epsilon
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.claims.written_out import for_balls
@@ -107,10 +107,10 @@ def _at_an_edge(
 ) -> parts.ApproximateRank | None:
     """Where an edge of a wide tree has these rows, one sweep is quicker than any compression."""
     general, epsilon = as_tensor_network(network), parameters.epsilon
-    if (found := edges.at_rows(network, general, weights, parameters.rows, epsilon)) is None:
+    if (found := at_rows(network, general, weights, parameters.rows, epsilon)) is None:
         return None
     arithmetic, spectrum = found
-    least, most = (Powers.of(f(spectrum, epsilon)) for f in (edges.rank_needed, edges.rank_enough))
+    least, most = (Powers.of(f(spectrum, epsilon)) for f in (rank_needed, rank_enough))
     evidence = parts.ApproximateRankEvidence(
         lower=parts.ByEdge(),
         upper=parts.ByEdge(),

@@ -9,7 +9,7 @@ from typing import TypeVar, cast
 
 from cacsym.certificate import Certificate
 from cacsym.claims import distance
-from cacsym.claims.edges import require_edges
+from cacsym.claims.edge_spectra import require_edges
 from cacsym.claims.relative import read_epsilon
 from cacsym.engine.trees import Tree
 from cacsym.errors import NoProofError

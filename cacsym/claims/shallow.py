@@ -23,6 +23,7 @@ from cacsym.powers import Powers
 
 if TYPE_CHECKING:
     from cacsym.bounds.cp.fit import Fitter
+    from cacsym.engine.scaling import Balanced
 
 DEFAULT_STEPS = 10_000_000
 
@@ -61,7 +62,7 @@ def flatten_within(
             "certify --epsilon still bounds the width from below"
         )
     fitter = _fitter(general, error, steps)
-    needed = Powers.of(1) if fitter.succeeded else _needed_by_purity(general, error)
+    needed = Powers.of(1) if fitter.succeeded else _needed_by_purity(fitter.network, error)
     if fitter.can_reach(needed):
         fitter.run()
     shallow = fitter.shallow()
@@ -100,11 +101,11 @@ def narrow_if_found(
     return None
 
 
-def _needed_by_purity(network: TensorNetwork, epsilon: Fraction) -> Powers:
+def _needed_by_purity(floats: Balanced, epsilon: Fraction) -> Powers:
     """A lower bound on the width, by floats. It takes far less time than a fit in vain."""
     from cacsym.bounds.spectrum.within import Within
 
-    within = Within(network, epsilon)
+    within = Within(floats.network, epsilon)
     return within.rank_by_purity(within.log2_inverse_purity(Partition("even")))
 
 
@@ -113,9 +114,9 @@ def _fitter(network: TensorNetwork, epsilon: Fraction, steps: int) -> Fitter:
     from cacsym.bounds.cp.fit import Fitter
     from cacsym.bounds.cp.terms import shallow_shapes
     from cacsym.claims.distance_arithmetic import require_measurable
-    from cacsym.engine.scaling import balanced
+    from cacsym.compute.gauge import in_floats
 
     # The squared distance is a difference of terms that are about 1 / epsilon^2 times as large.
     cancelled = 2 * ceil(log2(epsilon.denominator) - log2(epsilon.numerator))
     prices = require_measurable(network, shallow_shapes(network, 1), cancelled)
-    return Fitter(balanced(network), float(epsilon), Meter(steps), prices)
+    return Fitter(in_floats(network), float(epsilon), Meter(steps), prices)

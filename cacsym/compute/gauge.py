@@ -9,18 +9,41 @@ from __future__ import annotations
 from dataclasses import replace
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
-from math import log10
+from math import inf, log10
 
 import numpy as np
 
 from cacsym.engine.floats import Array, unfolded
+from cacsym.engine.scaling import Balanced, balanced
 from cacsym.engine.trees import Tree
+from cacsym.errors import LimitError
 from cacsym.network.matrices import RationalMatrix
 from cacsym.network.tensor_network import TensorNetwork, matrix_shape
 
 #: Products of decimals, each counted again for every 100 digits. This many take some seconds.
 _MOST_WORK = 2**25
 _KEPT_DIGITS = 20
+#: Floats have read a network if they find log2 of its norm twice to within this.
+_AGREEMENT = 1e-7
+
+
+def in_floats(network: TensorNetwork) -> Balanced:
+    """As `balanced`, but by way of the canonical form if floats cannot read the given gauge.
+
+    That shows in two norms, summed from different roots, that disagree.
+    """
+    floats = balanced(network)
+    if any(matrix.has_negative for matrix in network.weights or ()):
+        again = balanced(network, floats.tree.indices)
+        is_read = abs(floats.log2_norm - again.log2_norm) <= _AGREEMENT
+        if not is_read and (better := canonical(network, floats.tree)):
+            floats = balanced(better)
+    if floats.log2_norm == -inf:
+        raise LimitError(
+            "this network's weights cancel so far that floats do not tell its tensor from zero; "
+            "bring it to a canonical form"
+        )
+    return floats
 
 
 def canonical(network: TensorNetwork, tree: Tree) -> TensorNetwork | None:

@@ -20,9 +20,10 @@ from cacsym import (
     compress,
     distance,
     edge_spectra,
+    flatten,
     load_network,
 )
-from cacsym.claims import edges as prover
+from cacsym.claims import edge_spectra as prover
 from cacsym.compute import gauge
 from cacsym.engine.edges import with_edges
 from cacsym.engine.trees import as_tree
@@ -343,6 +344,18 @@ def test_a_gauge_that_is_too_costly_to_mend_is_named(monkeypatch, digits, best):
     monkeypatch.setattr(gauge, "_MOST_WORK", 0)
     with pytest.raises(NoProofError, match=f"proved is {best}; .* a better gauge"):
         compress(in_bad_gauge(train(8, 4), digits), epsilon=0.05)
+
+
+@pytest.mark.parametrize("digits", [3, 4, 40])
+def test_a_train_in_a_bad_gauge_is_fitted(digits):
+    network = train(8, 4)
+    assert_within(network, flatten(in_bad_gauge(network, digits), epsilon=0.3), 0.3)
+
+
+def test_a_fit_is_refused_where_floats_find_only_zero(monkeypatch):
+    monkeypatch.setattr(gauge, "_MOST_WORK", 0)
+    with pytest.raises(LimitError, match="canonical form"):
+        flatten(in_bad_gauge(train(8, 4), 40), epsilon=0.3)
 
 
 @given(tree_networks(6))
