@@ -122,8 +122,6 @@ def plan_against(
             "a claim against a tree is about the tensor of coefficients; leave the features out"
         )
     if isinstance(against, str) and against == "self":
-        if formal:
-            raise InputError("the formal checker covers no claim against self; leave out formal")
         from cacsym.claims import edges
 
         return edges.plan(network, epsilon, read_budget(budget))

@@ -12,9 +12,9 @@ from cacsym.errors import InputError
 from cacsym.network import Network, TensorNetwork
 from cacsym.network.exponentials import is_exponential
 
-_COVERED_RULES = frozenset(
+COVERED_RULES = frozenset(
     {"blocks", "contraction", "cut", "entries", "evaluation", "flow", "none", "positivity", "terms"}
-    | {"decomposition", "edges", "koszul", "live-cut", "live-terms", "matrix"}
+    | {"decomposition", "edges", "koszul", "live-cut", "live-terms", "matrix", "prefixes"}
 )
 
 
@@ -43,7 +43,7 @@ def uncovered_rule(document: Document) -> str | None:
         return None
     if isinstance(document, Capacity | Rank) and document.evidence.written_out:
         return "written_out"
-    return next((rule for rule in _rules(document.evidence) if rule not in _COVERED_RULES), None)
+    return next((rule for rule in _rules(document.evidence) if rule not in COVERED_RULES), None)
 
 
 def _rules(part: object) -> Iterator[str]:

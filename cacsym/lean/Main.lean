@@ -16,6 +16,7 @@ def prove (bytes : ByteArray) : Check String := do
   | .circuit about certificate => check certificate; return certificate.claim.words about
   | .tensors digest certificate => checkTensors certificate; return certificate.claim.words digest
   | .rival digest isChain certificate => checkRival certificate; return certificate.claim.words digest isChain
+  | .edges digest certificate => checkEdges certificate; return certificate.claim.words digest
   | .grid about certificate => checkGrid certificate; return certificate.claim.words about
 
 /-- The exit code and the verdict on one file. -/

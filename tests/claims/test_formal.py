@@ -1,13 +1,16 @@
 """`formal` keeps to the rules that the formal checker covers. tests/formal runs that checker."""
 
 import json
+from collections import defaultdict
 from dataclasses import replace
 
 import pytest
 
 import cacsym
 from cacsym import InputError, boltzmann_machine, certify, rank
-from cacsym.claims.formal import uncovered_rule
+from cacsym.bounds.bound import Bound
+from cacsym.bounds.table import ARGUMENTS, Argument
+from cacsym.claims.formal import COVERED_RULES, uncovered_rule
 from cacsym.network.features import Gaussians
 from tests.claims.test_purity import circuit
 
@@ -56,17 +59,53 @@ def test_a_flattening_takes_the_place_of_the_dimension_count():
     assert certify(cube, formal=True).document.evidence.stronger.rule == "koszul"
 
 
+def test_the_table_marks_exactly_the_arguments_whose_rules_are_covered(monkeypatch):
+    written, run = defaultdict(set), Argument.run
+
+    def noted(argument, bound):
+        if bound is not None:
+            written[argument].add(bound.evidence().rule)
+        return bound
+
+    def watched(argument, *values):
+        result = run(argument, *values)
+        if result is None or isinstance(result, Bound):
+            return noted(argument, result)
+        return (noted(argument, bound) for bound in result)
+
+    monkeypatch.setattr(Argument, "run", watched)
+    for network in (
+        TREE,
+        [1, 3, 3, 2],
+        cacsym.load_network([1, 9, 2], inputs=8),
+        cacsym.load_network([1, 3, 3, 2], weights=[k % 3 // 2 for k in range(45)]),
+        circuit([1, 3, 3, 2]),
+        cacsym.load_network("abc->abc", weights=[[[[1, 1], [1, 2]], [[1, 2], [2, 5]]]]),
+        cacsym.load_network("abc->abc", weights=[[[[1, 2], [2, 4]], [[3, 6], [6, 12]]]]),
+        boltzmann_machine(weights=[[[1, -1], [2, -2], [1, -1]]]),
+    ):
+        certify(network, budget=8)
+        even_rank(network, budget=2)
+    for formal in False, True:
+        certify(cacsym.load_network("abc->abc", sizes="a=4,b=4,c=4"), formal=formal)
+    assert {each: rules <= COVERED_RULES for each, rules in written.items()} == {
+        each: each.formal for each in ARGUMENTS if each.role != "partitions"
+    }
+
+
 def test_against_another_tree():
     assert uncovered_rule(certify(TREE, against="chain", budget=2).document) is not None
     assert uncovered_rule(certify(TREE, against="chain", budget=2, formal=True).document) is None
     long = cacsym.load_network([1, *[2] * 13])
-    assert uncovered_rule(certify(long, against="chain").document) == "prefixes"
-    assert uncovered_rule(certify(long, against="chain", formal=True).document) is None
+    written = certify(long, against="chain", formal=True)
+    assert written.data["evidence"]["upper"] == {"rule": "prefixes"}
+    assert uncovered_rule(written.document) is None
 
 
-def test_a_rival_that_is_not_covered_is_refused():
-    with pytest.raises(InputError, match="no claim against self"):
-        certify(SMALL, against="self", formal=True)
+def test_against_its_own_tree():
+    assert certify(TREE, against="self", formal=True).text == certify(TREE, against="self").text
+    with pytest.raises(InputError, match="no claim with epsilon"):
+        certify(TREE, against="self", epsilon="1/10", formal=True)
 
 
 @pytest.mark.parametrize("command", [["certify"], ["rank", "--rows", "even"]])

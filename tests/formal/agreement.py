@@ -1,12 +1,27 @@
 """On what the formal checker covers, the two checkers must give one verdict."""
 
+from hypothesis import given, settings
+
 from tests.support.forgery import verdict, with_lemmas
 
 _CIRCUIT = {"rs", "inputs", "network", "variables", "shared_weights", "y", "weights_sha256"}
-_KINDS = "capacity", "rank", "precision", "tree-capacity"
+_KINDS = "capacity", "rank", "precision", "tree-capacity", "edges"
 _ADDED = {"rows", "against", "against_depth", "decomposition_sha256", "bits", "loss"}
-_RULES = {"evaluation", "positivity", "flow", "contraction", "blocks", "none", "koszul"}
+_RULES = {"evaluation", "positivity", "flow", "contraction", "blocks", "none", "koszul", "prefixes"}
 _RULES |= {"cut", "terms", "entries", "decomposition", "matrix", "live-cut", "live-terms", "edges"}
+
+
+def examples(strategy, count):
+    """Drawn at once, so that one run of the formal checker answers for all."""
+    found = []
+
+    @settings(max_examples=count)
+    @given(strategy)
+    def draw(example):
+        found.append(example)
+
+    draw()
+    return found
 
 
 def rules(evidence):

@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 
 import cacsym
-from cacsym.claims.formal import uncovered_rule
+from cacsym.claims.formal import COVERED_RULES, uncovered_rule
 from tests.claims.test_blocks import chain, two_ways
 from tests.claims.test_formal import TREE
 from tests.claims.test_purity import circuit
+from tests.formal.agreement import rules
+from tests.support.samples import SAMPLES
 from tests.support.strategies import tensor_train, with_random_arrays
 
 DATA = Path(__file__).parents[1] / "data"
@@ -44,6 +46,19 @@ def test_it_is_proved(make, lean):
     assert {uncovered_rule(each.document) for each in written} == {None}
     answers = lean(*(each.text.encode() for each in written))
     assert [answer for answer in answers if not answer.startswith("proved: ")] == []
+
+
+@pytest.mark.parametrize("name", ["generic model", "zeros", "shared signed tree", "chain", "train"])
+@pytest.mark.parametrize("against", ["self", "chain"])
+def test_it_is_proved_against_a_tree(name, against, lean):
+    written = cacsym.certify(NETWORKS[name](), against=against, budget=8, formal=True)
+    assert lean(written.data)[0].startswith("proved: ")
+
+
+def test_the_prover_knows_which_rules_are_proved(lean):
+    samples = zip(SAMPLES.values(), lean(*SAMPLES.values()), strict=True)
+    proved = [each["evidence"] for each, answer in samples if answer.startswith("proved: ")]
+    assert rules(proved) == COVERED_RULES
 
 
 def test_without_it_the_best_bound_may_not_be_covered(lean):

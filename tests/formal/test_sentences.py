@@ -27,6 +27,11 @@ CONDITIONS = {
     "rival": r"a shallow network|a network of depth \d+|a chain on the variables in their order",
     "tree": r"a network on the tree in parameters.against \((\d+) edges?\)",
     "nodes": r"whose nodes may compute any multilinear function",
+    "own nodes": r"with any tensors at its nodes",
+    "some edge": r"at some edge",
+    "exactly": r"to compute it exactly",
+    "together": r"suffice at all edges together",
+    "edges": r"its (\d+) edges?\b",
     "full nodes": r"a full tensor of its own, of any signs, at each node",
     "pools": r"consecutive variables",
     "blocks": r"in blocks of (\d+)",
@@ -50,6 +55,13 @@ REMARKS = (
 )
 
 
+#: Lean's networks on a tree have a full tensor at each node, which takes in any such matrices.
+NODES_OF_THEIR_OWN = (
+    "with unshared weights and with a matrix of that rank put into each edge",
+    "with a full tensor of its own, of any signs, at each node",
+)
+
+
 def value(number):
     powers = (f"{power}^1".split("^") for power in number.split("*"))
     return prod(Fraction(base) ** int(exponent) for base, exponent, *_ in powers)
@@ -57,7 +69,7 @@ def value(number):
 
 def reading(sentence):
     """The sentence's conditions and bounds."""
-    sentence = re.sub(REMARKS, "", sentence)
+    sentence = re.sub(REMARKS, "", sentence).replace(*NODES_OF_THEIR_OWN)
     found = {name: set(re.findall(words, sentence)) for name, words in CONDITIONS.items()}
     return found | {
         name: set(map(value, re.findall(words, sentence))) for name, words in BOUNDS.items()
@@ -76,6 +88,7 @@ def certificates():
     for shared in False, True:
         deep = cacsym.load_network([2, 2, 2, 2, 2, 3], shared=shared, y=1)
         yield from (cacsym.certify(deep, against_depth=depth).data for depth in (1, 2, 3))
+        yield cacsym.certify(deep, against="self").data
         yield cacsym.rank(deep, "blocks:4").data
         yield from (cacsym.precision(deep, bits, against_depth=2).data for bits in (2, 53))
 

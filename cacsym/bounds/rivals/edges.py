@@ -45,7 +45,7 @@ class RivalEdges:
             if rival.is_chain and isinstance(network, Network) and network.variables is None:
                 with suppress(TooCostly):
                     edges.insert(0, dearest_prefix(network) - 1)
-                    self._has_prefixes = not formal
+                    self._has_prefixes = True
         made = {edge: self._contest.matricization(rival.rows(edge)) for edge in edges}
         self.tried = dict(sorted(made.items(), key=lambda item: item[1].cut.value, reverse=True))
         self._cuts = {edge: each.cut for edge, each in self.tried.items()}  # before any tightening

@@ -33,9 +33,13 @@ def check_text(text: str) -> Proof:
     version = _version(certificate, 1, 2, VERSION)
     listed = certificate.only(*_FIELDS, "lemmas")["lemmas"]
     proof, facts = _prove(certificate)
-    if version == 2:
+    if version == 1:
+        _require_lemmas(listed, version_1.lemmas(certificate, facts))
+    elif version == 2:
         version_2.refuse_additions(certificate, proof.lemmas)
-    _require_lemmas(listed, version_1.lemmas(certificate, facts) if version == 1 else proof.lemmas)
+        _require_lemmas(listed, version_2.lemmas(proof.lemmas))
+    else:
+        _require_lemmas(listed, proof.lemmas)
     return proof
 
 

@@ -25,3 +25,9 @@ def refuse_additions(certificate: Field, lemmas: Sequence[Lemma]) -> None:
     for lemma in lemmas:
         if lemma.label not in read_toml("version-2")["lemmas"]:
             certificate["version"].reject(f"version 2 has no lemma {lemma.label}")
+
+
+def lemmas(current: Sequence[Lemma]) -> list[Lemma]:
+    """As a version 2 file lists them: it knows no Lean proof of some that have one."""
+    argued = read_toml("version-2")["argued"]
+    return [x._replace(status="argued", theorem=None) if x.name in argued else x for x in current]

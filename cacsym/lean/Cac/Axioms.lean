@@ -1,3 +1,4 @@
+import Cac.Edges.Check
 import Cac.Grid.Check
 import Cac.Rivals.Check
 /-! # The theorems rest on Lean's three standard axioms, and the build fails if that changes -/
@@ -13,3 +14,6 @@ import Cac.Rivals.Check
 
 /-- info: 'Cac.checkRival_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
 #guard_msgs in #print axioms Cac.checkRival_sound
+
+/-- info: 'Cac.checkEdges_sound' depends on axioms: [propext, Classical.choice, Quot.sound] -/
+#guard_msgs in #print axioms Cac.checkEdges_sound

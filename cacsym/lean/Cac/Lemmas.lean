@@ -1,3 +1,4 @@
+import Cac.Grid.Check
 import Cac.Rivals.Check
 /-!
 # The lemmas that certificates cite
@@ -49,6 +50,13 @@ theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {boun
     (h : net.flow rows paths = .ok bound) : ∃ A : Nat → Nat → K, RankGE (split rows (net.output A)) bound.value :=
   have ⟨_, rank⟩ := (net.flow_bound (K := K) h).exists
   ⟨_, rank⟩
+
+/-- `rank` contracts in pairs, in any order. `minor` does so after it has fixed or probed variables, or shrunk a witness. -/
+theorem contraction_minor [IsCharP K 0] :
+    (∀ (c : Contraction) p order [IsCharP F p], c.rank p rows order = .ok R → HasRank (split rows (c.output (F := F))) R) ∧
+    ∀ (net : TensorNetwork) evidence weights, net.minor rows evidence weights = .ok R →
+      net.Has weights fun f : Inputs K → K => RankGE (split rows f) R :=
+  ⟨fun _ _ _ _ => Contraction.rank_sound, fun net _ _ h => (net.contraction_minor h).mono fun _ => And.left⟩
 
 /-- `blocks` fixes variables, multiplies parts, keeps some lines, tests each closing, and multiplies the factors.
 `Circuit.sparse_sound` and `TensorNetwork.sparse_sound` put networks with given weights in this form. -/
@@ -141,11 +149,40 @@ theorem width_of_matrix (tensor : Terms (List.range 2) Z f) (apart : rows 0 ≠ 
     Expressible false 1 2 R f :=
   (Cac.width_of_matrix tensor apart rank).expressible (by decide)
 
+/-! ## Grids, with `g` values for each of the `n` weights -/
+
+/-- The rank is `R` at some weights. At each `w` it falls short of `R` by `corank w` or more. -/
+theorem mean_corank [IsCharP K 0] (net : Net) {values : Nat → List K} {g : Nat} {corank : (Nat → K) → Nat}
+    (sizes : ∀ i, (values i).Nodup ∧ (values i).length = g) (hy : y < net.width)
+    (witness : ∃ w : Nat → K, RankGE (split rows (net.eval shared w y)) R)
+    (short : ∀ w, 0 < corank w → ∃ Z, RankLE (split rows (net.eval shared w y)) Z ∧ Z + corank w ≤ R) :
+    g * ((grid values net.weights).map corank).sum ≤ net.convolutions * R * g ^ net.weights :=
+  Cac.mean_corank sizes (fun _ _ _ => by simpa only [drop_zero] using! net.degree shared 0 (by omega) hy _) witness short
+
+open Classical in
+/-- Few points are `bad`, if at each of them a rival is narrower than `(1 - lost / whole) R`. -/
+theorem grid_width [IsCharP K 0] (net : Net) (side : Nat → Bool) {values : Nat → List K} {g lost whole : Nat}
+    {bad : (Nat → K) → Prop} (sizes : ∀ i, (values i).Nodup ∧ (values i).length = g) (hy : y < net.width)
+    (positive : 0 < whole) (witness : ∃ w : Nat → K, RankGE (split (fun i => side (i / 2 ^ l)) (net.eval shared w y)) R)
+    (narrow : ∀ w, bad w →
+      ∃ shared' Z, Expressible shared' (l + 1) N Z (net.eval shared w y) ∧ whole * Z + lost * R < whole * R) :
+    (grid values net.weights).countP (bad ·) * (lost * g) ≤ net.convolutions * whole * g ^ net.weights :=
+  Cac.grid_width sizes positive
+    (fun _ _ _ => by simpa only [drop_zero] using! net.degree shared 0 (by omega) hy _) witness
+    fun w h => have ⟨_, Z, computes, lt⟩ := narrow w h; ⟨Z, rank_le_width side computes, lt⟩
+
 /-! ## Other trees. Edge `k` has the width `W k` -/
 
 theorem edge_needs_rank {tree : Rival} {W : Nat → Nat} {k : Nat} (valid : tree.Valid) (edge : k < tree.root)
     (below : ∀ v, rows v ↔ tree.Below k v) (h : tree.Computes W f) : RankLE (split rows f) (W k) :=
   Rival.edge_needs_rank valid edge below h
+
+/-- Each edge is a pair of its rows and a rank that it has at some weights. -/
+theorem edge_ranks_are_generic [IsCharP K 0] {s : Source} {edges : List ((Nat → Bool) × Nat)} (generic : s.weights = none)
+    (each : ∀ edge ∈ edges, ∃ w : Nat → K, RankGE (split edge.1 (s.output w)) edge.2) :
+    AlmostAll fun w : Nat → K => ∀ edge ∈ edges, RankGE (split edge.1 (s.output w)) edge.2 :=
+  (Source.has_iff generic).1 <| Source.Has.all (P := fun (edge : _ × _) f => RankGE (split edge.1 f) edge.2) fun edge mem =>
+    (Source.has_iff generic).2 (generic_rank (fun _ _ => s.isPoly _) (each edge mem))
 
 open Classical in
 theorem tree_from_ranks {tree : Rival} {W : Nat → Nat} (valid : tree.Valid)

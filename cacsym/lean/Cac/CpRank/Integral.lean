@@ -65,6 +65,20 @@ private theorem Nonzeros.get_dense {σ : Assignment} (hσ : InRange size σ) (T 
 private def SparseNetwork.dense (net : SparseNetwork) (variables : Array Nat) : Contraction :=
   ⟨net.sizes, .ofFn fun t : Fin net.indices.size => (net.tensor t).dense net.size, variables⟩
 
+private theorem SparseNetwork.inputs_renamed (net : SparseNetwork) {variables : Array Nat} {name : Nat → Nat}
+    (order : ((List.range net.variables.size).map name).Perm (List.range variables.size))
+    (same : ∀ i ∈ List.range net.variables.size, variables.getD (name i) 0 = net.index i) (x : Inputs K)
+    (σ : Assignment) : (product variables.size fun v => x v (σ (variables.getD v 0))) =
+      product net.variables.size fun i => x (name i) (σ (net.index i)) := by
+  rw [← productOf_range, ← productOf_range]
+  refine (productOf_perm order).symm.trans ?_
+  generalize List.range net.variables.size = inputs at same
+  induction inputs with
+  | nil => rfl
+  | cons i rest ih =>
+    have ⟨first, same⟩ := List.forall_mem_cons.1 same
+    rw [List.map_cons, productOf, productOf, ih same, ← first]
+
 private theorem SparseNetwork.output_dense {net : SparseNetwork} {variables : Array Nat} {name : Nat → Nat}
     (positive : net.sizes.all (0 < ·))
     (order : ((List.range net.variables.size).map name).Perm (List.range variables.size))
@@ -75,14 +89,7 @@ private theorem SparseNetwork.output_dense {net : SparseNetwork} {variables : Ar
   refine sumOn_congr (size := net.size) positive fun σ hσ _ => congr (congrArg _ ?_) ?_
   · simp only [dense, Array.size_ofFn]
     exact product_congr fun t lt => by simp [lt, Nonzeros.get_dense hσ]
-  · rw [← productOf_range, ← productOf_range]
-    refine (productOf_perm order).symm.trans ?_
-    generalize List.range net.variables.size = inputs at same
-    induction inputs with
-    | nil => rfl
-    | cons i rest ih =>
-      have ⟨first, same⟩ := List.forall_mem_cons.1 same
-      rw [List.map_cons, productOf, productOf, ih same, ← first]; rfl
+  · exact net.inputs_renamed order same x σ
 
 /-- A matrix of a circuit, and the number of convolutions that hold it. -/
 private structure Slot where
@@ -162,5 +169,41 @@ theorem Source.integral_sound [IsCharP K 0] {s : Source} {seeded : Nat → Nat �
       ⟨1, Field.zero_ne_one.symm, fun x => (congrFun e x).trans (Semiring.one_mul _).symm⟩
   · obtain ⟨nonzero, -, rfl⟩ := h
     exact ⟨rfl, fun _ => net.output_given nonzero, nofun⟩
+
+/-- The indices of tensor `t`. -/
+def Contraction.indices (c : Contraction) (t : Nat) : List Nat := (c.tensors.getD t default).axes.map (·.1)
+
+/-- `f` is the output of this network with some other tensors, of any entries. -/
+def Contraction.SameShape (c : Contraction) (f : Inputs K → K) : Prop :=
+  ∃ T : Nat → Assignment → K, (∀ t, DependsOn (T t) (c.indices t)) ∧ ∀ x, f x = sumOver c.size c.sizes.size fun σ =>
+    product c.tensors.size (T · σ) * product c.variables.size fun v => x v (σ (c.index v))
+
+/-- At all weights, the function has the shape of the integer network. -/
+theorem Source.integral_shape [IsCharP K 0] {s : Source} {seeded : Nat → Nat → Array Int} {found : Integral}
+    (h : s.integral seeded = .ok found) : s.Has (found.network.SameShape (K := K)) := by
+  have axes size L stride : (Axes.of size L stride).map (·.1) = L := by
+    induction L generalizing stride <;> simp [Axes.of, *]
+  have tensors (net : TensorNetwork) weights arrays : net.Has weights ((net.withIntegers arrays).SameShape (K := K)) :=
+    (net.has_of_forall (P := fun _ : Inputs K → K => True) fun _ => trivial).mono fun A _ =>
+      ⟨net.entry A, fun t σ τ same => congrArg (A _) (position_congr fun i mem => same i (by
+        by_cases lt : t < net.tensors.size
+        · simpa [Contraction.indices, TensorNetwork.withIntegers, lt, axes] using mem
+        · simp [TensorNetwork.indices, lt] at mem)),
+        fun _ => by simp only [TensorNetwork.withIntegers, Array.size_ofFn]; rfl⟩
+  obtain c | ⟨net, _ | matrices⟩ := s <;> simp only [integral] at h <;> accepted h
+  · obtain ⟨_, -, -, -, ⟨net, _⟩, same, ⟨-, count, read⟩, rfl⟩ := h
+    obtain rfl := (Circuit.sparse_sound (K := K) same).1
+    have ⟨t, spells, shape⟩ := Circuit.sparse_shape (K := K) same
+    generalize hv : Array.map _ (Array.range _) = variables at read ⊢
+    have size : variables.size = c.network.net.inputs := by simp [← hv]
+    refine Circuit.Has.always fun w => ?_
+    have ⟨T, reads, e⟩ := shape w
+    refine ⟨T, fun k => (reads k).mono fun i mem => ?_, fun x => ((congrFun (spells.output w) x).trans (e _)).trans ?_⟩
+    · by_cases lt : k < net.indices.size
+      · simpa [Contraction.indices, SparseNetwork.dense, Nonzeros.dense, SparseNetwork.tensor, lt, axes] using mem
+      · simp [lt] at mem
+    · exact sumOver_congr (fun _ _ => rfl) fun σ _ => congr (by simp [SparseNetwork.dense])
+        (net.inputs_renamed (by rw [count, size]; exact spells.same.inputs ▸ spells.order) read x σ).symm
+  all_goals obtain ⟨-, -, rfl⟩ := h; exact tensors ..
 
 end Cac

@@ -2,6 +2,7 @@ import Cac.Decode.AfpCase
 import Cac.Decode.CpRank
 import Cac.Decode.Parameters
 import Cac.Decode.RivalEvidence
+import Cac.Edges.Evidence
 import Cac.Grid.Evidence
 /-!
 # From a file to a certificate
@@ -19,6 +20,7 @@ inductive Decoded
   | tensors (digest : Option String) (certificate : TensorCertificate)
   | grid (about : Subject) (certificate : GridCertificate)
   | rival (digest : Option String) (isChain : Bool) (certificate : RivalCertificate)
+  | edges (digest : Option String) (certificate : EdgesCertificate)
 
 private def parameter (json : Json) (key : String) (read : Reader α) := json.field "parameters" (·.field key read)
 
@@ -26,11 +28,13 @@ private def claim (json : Json) (key : String) (read : Reader α) := json.field 
 
 private def evidence (json : Json) (key : String) (read : Reader α) := json.field "evidence" (·.field key read)
 
+private def scope (given : Bool) : Reader Unit := exactly (if given then "given-weights" else "almost-all-weights")
+
 /-- The claim has only `for` and the fields `claimed`, and the evidence only `lower` and the fields `shown`. -/
 private def fields (json : Json) (given : Bool) (claimed shown : List String) : Check Unit := do
   json.field "evidence" (·.only ("lower" :: shown ++ if given then ["weights"] else []))
   json.field "claim" (·.only ("for" :: claimed))
-  claim json "for" (exactly (if given then "given-weights" else "almost-all-weights"))
+  claim json "for" (scope given)
 
 private def atMost (json : Json) (key : String) (rule : Reader α) : Check (AtMost α) :=
   return { rule := ← evidence json "upper" rule, number := ← claim json key number, exact := ← claim json "exact" bool }
@@ -133,25 +137,52 @@ private def tensorCapacity (version : Nat) (json : Json) : Check Decoded := do
     atLeast := ← claim json "width_at_least" number
     kind := .capacity (← atMost json "width_at_most" upper) stronger }
 
+/-- A circuit or a tensor network, its number of variables, and the digest of any weights. -/
+private def source (tensors : Bool) (version : Nat) (json : Json) (added : List String) :
+    Check (Source × Nat × Option String) := do
+  require (3 ≤ version) "this kind needs version 3"
+  if tensors then
+    let ⟨network, weights, digest⟩ ← tensorSubject version json added
+    return (.tensors network weights, network.variables.size, digest)
+  let ⟨circuit, inputs, digest⟩ ← subject version json added
+  return (.circuit circuit, inputs, digest)
+
+private def listed (inputs : Nat) : Reader (Array Nat) := fun json => do
+  let .listed rows ← partition inputs json | refuse "expected a list of variables"
+  return rows
+
 private def treeCapacity (tensors : Bool) (version : Nat) (json : Json) : Check Decoded := do
-  require (3 ≤ version) "the kind tree-capacity needs version 3"
-  let (source, inputs, digest) ← if tensors then do
-    let ⟨network, weights, digest⟩ ← tensorSubject version json ["against"]
-    pure (Source.tensors network weights, network.variables.size, digest)
-  else do
-    let ⟨circuit, inputs, digest⟩ ← subject version json ["against"]
-    pure (.circuit circuit, inputs, digest)
+  let (source, inputs, digest) ← source tensors version json ["against"]
   let bounded := (← json.field "evidence" pure).has "upper"
   fields json digest.isSome (["rows", "width_at_least"] ++ if bounded then ["width_at_most", "exact"] else [])
     ["edge", "upper"]
-  let .listed rows ← claim json "rows" (partition inputs) | refuse "rows: expected a list of variables"
-  return .rival digest ((← parameter json "against" pure) matches .str _) {
-    source, rows
+  let isChain := (← parameter json "against" pure) matches .str _
+  return .rival digest isChain {
+    source
+    rows := ← claim json "rows" (listed inputs)
     tree := ← parameter json "against" (rival inputs)
     atLeast := ← claim json "width_at_least" number
     edge := ← evidence json "edge" nat
     lower := ← evidence json "lower" (edgeLower source)
-    atMost := ← if bounded then some <$> atMost json "width_at_most" (everyEdge source) else pure none }
+    atMost := ← if bounded then some <$> atMost json "width_at_most" (rivalUpper source isChain) else pure none }
+
+/-- A claim within an error has the parameter `epsilon`, and so is not covered. -/
+private def ownEdges (tensors : Bool) (version : Nat) (json : Json) : Check Decoded := do
+  let (source, inputs, digest) ← source tensors version json []
+  json.field "evidence" (·.only ["arithmetic", "weights"])
+  json.field "claim" (·.only ["for", "width_at_least", "width_at_most", "edges"])
+  claim json "for" (scope digest.isSome)
+  let edge : Reader EdgeBounds := fun json => do
+    json.only ["rows", "width_at_least", "width_at_most"]
+    return ⟨← json.field "rows" (listed inputs), ← json.field "width_at_least" number, ← json.field "width_at_most" number⟩
+  return .edges digest {
+    modulus := ← evidence json "arithmetic" exactArithmetic
+    seeded := fun k count => (seeded k 1 count).flatten.map .ofNat
+    claim := {
+      source, inputs
+      edges := ← claim json "edges" (array edge)
+      atLeast := ← claim json "width_at_least" number
+      atMost := ← claim json "width_at_most" number } }
 
 def certificate (json : Json) : Check Decoded := do
   json.field "format" (exactly "cacsym-certificate")
@@ -162,6 +193,7 @@ def certificate (json : Json) : Check Decoded := do
     | "capacity" => pure (if tensors then tensorCapacity else circuitCapacity)
     | "precision" => pure precision
     | "tree-capacity" => pure (treeCapacity tensors)
+    | "edges" => pure (ownEdges tensors)
     | kind => unknown s!"the kind {kind.quote}"
   let decoded := json.only ["format", "version", "kind", "parameters", "claim", "lemmas", "evidence"] *>
     read version json

@@ -1,6 +1,6 @@
 import Cac.Decode.TensorEvidence
 import Cac.Rivals.Evidence
-/-! # Reading the evidence against another tree. Not trusted, like `Decode.Evidence` -/
+/-! # Reading the evidence about trees. Not trusted, like `Decode.Evidence` -/
 namespace Cac.Decode
 open Reader
 
@@ -21,9 +21,17 @@ private def edge (s : Source) : Reader (Option s.Lower × s.Upper) := fun json =
   json.only ["upper"]
   return (none, upper)
 
-def everyEdge (s : Source) : Reader (Array (Option s.Lower × s.Upper)) := fun json => do
+def rivalUpper (s : Source) (isChain : Bool) : Reader (RivalUpper s) := fun json => do
   match ← json.field "rule" string with
-  | "edges" => json.only ["rule", "edges"]; json.field "edges" (array (edge s))
+  | "edges" => json.only ["rule", "edges"]; .edges <$> json.field "edges" (array (edge s))
+  | "prefixes" => json.only ["rule"]; require isChain "this needs a chain"; return .prefixes
   | rule => unknown s!"the rule {rule.quote}"
+
+/-- The modulus, or none for the integers. -/
+def exactArithmetic : Reader (Option Nat) := fun json => do
+  match ← json.field "numbers" string with
+  | "integers" => json.only ["numbers"]; return none
+  | "residues" => json.only ["numbers", "modulus"]; some <$> json.field "modulus" prime
+  | _ => refuse "numbers: expected residues or integers"
 
 end Cac.Decode

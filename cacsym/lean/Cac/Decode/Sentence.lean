@@ -1,4 +1,5 @@
 import Cac.Decode.Parameters
+import Cac.Edges.Spec
 import Cac.Grid.Spec
 /-!
 # A claim in words
@@ -62,15 +63,23 @@ def GridClaim.words (claim : GridClaim) (about : Decode.Subject) : String :=
   s!"On any grid of 2^{claim.bits} values for each weight, for all but at most a fraction {claim.exceptions.words} " ++
     s!"of its points, of {claim.circuit.words about.inputs}: {(Bound.widthAtLeast claim.depth claim.atLeast).words}."
 
+private def Source.words (inputs : Nat) : Source → String
+  | .circuit c => c.words inputs
+  | .tensors net _ => net.words
+
 def RivalClaim.words (claim : RivalClaim) (digest : Option String) (isChain : Bool) : String :=
-  let source := match claim.source with
-    | .circuit c => c.words claim.tree.readers.size
-    | .tensors net _ => net.words
+  let source := claim.source.words claim.tree.readers.size
   let rival := if isChain then "a chain on the variables in their order"
     else s!"a network on the tree in parameters.against ({claim.tree.parents.size} edges)"
   let enough := claim.atMost.map fun n =>
     s!"; with a full tensor of its own, of any signs, at each node, one of width {n.words} computes it"
   s!"{quantifier digest}, of {source}: {rival}, whose nodes may compute any multilinear function, needs width " ++
     s!"at least {claim.atLeast.words} to compute it{String.join enough.eraseDups}."
+
+def EdgesClaim.words (claim : EdgesClaim) (digest : Option String) : String :=
+  s!"{quantifier digest}, of {claim.source.words claim.inputs}: a network on the tree in claim.edges, with any " ++
+    s!"tensors at its nodes, needs width at least {claim.atLeast.words} at some edge to compute it exactly; widths " ++
+    s!"of at most {claim.atMost.words} suffice at all edges together, with a full tensor of its own, of any signs, " ++
+    s!"at each node; the listed bounds hold for the rank and the width at each of its {claim.edges.size} edges."
 
 end Cac

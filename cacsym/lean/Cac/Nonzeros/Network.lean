@@ -29,6 +29,12 @@ def weight (σ : Assignment) : F := product net.indices.size fun t => (net.tenso
 def output (x : Inputs F) : F :=
   sumOver net.size net.sizes.size fun σ => net.weight σ * product net.variables.size fun v => x v (σ (net.index v))
 
+/-- `f` is the output of this network with some other tensors, of any entries. -/
+def SameShape (f : Inputs F → F) : Prop :=
+  ∃ T : Nat → Assignment → F, (∀ t, DependsOn (T t) (net.indices.getD t [])) ∧ ∀ x, f x =
+    sumOver net.size net.sizes.size fun σ =>
+      product net.indices.size (T · σ) * product net.variables.size fun v => x v (σ (net.index v))
+
 /-- The live values, where variable `v` has the value `fixed v`, if any. -/
 def liveAt (fixed : Nat → Option Nat) : Live :=
   let start : Live := (List.range net.variables.size).foldl (init := {}) fun live v =>

@@ -1,11 +1,13 @@
 import Cac.Rivals.EdgeRank
 import Cac.Rivals.Evidence
 import Cac.Rivals.FromRanks
+import Cac.Rivals.Prefixes
 import Cac.Tensors.Check
 /-!
 # The checker for the kind `tree-capacity`, and its theorem
 
-The rules of the kind `rank` bound the rank at one edge from below, and at every edge from above.
+The rules of the kind `rank` bound the rank at one edge from below, and at every edge from above. On a chain, the rule
+`prefixes` bounds all edges at once.
 -/
 namespace Cac
 open Lean.Grind (Field IsCharP)
@@ -119,6 +121,29 @@ private theorem widest_sound {s : Source} {tree : Rival} {edges : Array (Option 
       fun f ⟨before, last⟩ => Nat.forall_lt_succ_right.2 ⟨fun j lt => (before j lt).mono ?_, last.mono ?_⟩⟩ <;>
       split <;> (try dsimp only) <;> omega
 
+/-- A bound on the rank at every edge. -/
+def RivalUpper.apply (tree : Rival) : (s : Source) → RivalUpper s → Check Powers
+  | s, .edges each => do
+    require (each.size = tree.root) "expected an entry for each edge"
+    return (← widest s tree each tree.root).2
+  | .circuit c, .prefixes => do
+    require tree.IsChain "this needs a chain"
+    return [(← c.prefixes, 1)]
+  | .tensors .., .prefixes => refuse "this needs a circuit"
+
+open Classical in
+theorem RivalUpper.apply_sound {s : Source} {tree : Rival} {rule : RivalUpper s} {bound : Powers} (valid : tree.Valid)
+    (inputs : tree.readers.size = s.inputs) (h : rule.apply tree s = .ok bound) :
+    s.Has fun f : Inputs K → K => ∀ k < tree.root, RankLE (split (tree.Below k ·) f) bound.value := by
+  unfold apply at h; split at h <;> accepted h
+  · obtain ⟨-, _, widest, rfl⟩ := h
+    have ⟨value, ranks⟩ := widest_sound (K := K) valid widest
+    exact value ▸ ranks
+  · obtain ⟨chain, _, cuts, rfl⟩ := h
+    refine Circuit.Has.always fun w k lt => ?_
+    simpa [chain.below_iff valid (Nat.le_of_lt lt), Powers.value] using
+      Circuit.prefix_cuts (m := k + 1) cuts w k.succ_pos (Nat.lt_of_lt_of_eq (by have := chain.1; omega) inputs)
+
 def checkRival (c : RivalCertificate) : Check Unit := do
   let inputs ← c.source.validate
   require (c.tree.Valid ∧ c.tree.readers.size = inputs) "against: expected a tree that reads each variable"
@@ -127,9 +152,7 @@ def checkRival (c : RivalCertificate) : Check Unit := do
   require ((← c.tree.rows c.edge) = c.rows) "rows: these are not the variables below the edge"
   requireNumber "width_at_least" c.atLeast (← within (fun _ => "lower") (c.source.rankAtLeast (.listed c.rows) c.lower))
   whenSome c.atMost fun most => do
-    require (most.rule.size = c.tree.root) "upper: expected an entry for each edge"
-    most.require "width_at_most" c.atLeast
-      (← within (fun _ => "upper") (widest c.source c.tree most.rule c.tree.root)).2
+    most.require "width_at_most" c.atLeast (← within (fun _ => "upper") (most.rule.apply c.tree c.source))
 
 /-- If the checker accepts a certificate, its claim holds in every field of characteristic 0. -/
 theorem checkRival_sound {c : RivalCertificate} (h : checkRival c = .ok ()) (K : Type) [Field K] [IsCharP K 0] :
@@ -145,9 +168,9 @@ theorem checkRival_sound {c : RivalCertificate} (h : checkRival c = .ok ()) (K :
     obtain ⟨most, present, claimed⟩ := List.mem_flatMap.1 mem
     obtain rfl := Option.mem_toList.1 present
     simp only [whenSome, Option.elim] at upper; accepted upper
-    have ⟨_, found, widest, stated⟩ := upper
-    have ⟨value, ranks⟩ := widest_sound (K := K) valid widest
-    exact ((Source.validate_sound validated).2.and ranks).mono fun f ⟨⟨_, terms⟩, ranks⟩ =>
-      ⟨_, value ▸ AtMost.require_sound stated n claimed, Rival.tree_from_ranks valid terms ranks⟩
+    have ⟨_, found, stated⟩ := upper
+    have ⟨inputs, terms⟩ := Source.validate_sound (K := K) validated
+    exact (terms.and (RivalUpper.apply_sound valid inputs found)).mono fun f ⟨⟨_, terms⟩, ranks⟩ =>
+      ⟨_, AtMost.require_sound stated n claimed, Rival.tree_from_ranks valid terms ranks⟩
 
 end Cac

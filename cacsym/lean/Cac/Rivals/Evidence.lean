@@ -13,6 +13,11 @@ def Source.Upper : Source → Type
   | circuit _ => RankUpper
   | tensors .. => TensorRankUpper
 
+inductive RivalUpper (s : Source)
+  /-- For each edge, a rule from above, and the rule from below on which it rests, if any. -/
+  | edges (each : Array (Option s.Lower × s.Upper))
+  | prefixes
+
 structure RivalCertificate where
   source : Source
   tree : Rival
@@ -21,8 +26,7 @@ structure RivalCertificate where
   edge : Nat
   rows : Array Nat
   lower : source.Lower
-  /-- For each edge, a rule from above, and the rule from below on which it rests, if any. -/
-  atMost : Option (AtMost (Array (Option source.Lower × source.Upper)))
+  atMost : Option (AtMost (RivalUpper source))
 
 def RivalCertificate.claim (c : RivalCertificate) : RivalClaim :=
   ⟨c.source, c.tree, c.atLeast, c.atMost.toList.flatMap (·.numbers c.atLeast)⟩

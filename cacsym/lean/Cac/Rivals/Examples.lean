@@ -22,9 +22,12 @@ example : chain.Computes (fun _ => 2) diagonal := by
 private def chainNeeds (n : Nat) : RivalCertificate :=
   let evidence : Lower := (rankIs n identities).lower
   { source := .circuit (twoInputs identities), tree := chain, atLeast := [(n, 1)], edge := 0, rows := #[0]
-    lower := evidence, atMost := some ⟨[(n, 1)], true, #[(some evidence, RankUpper.evaluation)]⟩ }
+    lower := evidence, atMost := some ⟨[(n, 1)], true, .edges #[(some evidence, RankUpper.evaluation)]⟩ }
 
 #guard (List.range 4).filter (fun n => (checkRival (chainNeeds n)).isOk) = [2]
+
+-- At all weights, the prefixes of four inputs have the costs 2, 3 and 2.
+#guard (Circuit.prefixes ⟨.model [1, 3, 3, 2] 4, #[], false, 0, none⟩).toOption = some 3
 
 -- The last node cannot do without its child: with no channel, a chain computes only zero.
 example : ¬ chain.Computes (fun _ => 0) diagonal := fun ⟨M, out, same, linear⟩ => by

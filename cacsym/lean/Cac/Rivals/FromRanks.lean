@@ -12,7 +12,7 @@ open Lean.Grind (Field Semiring)
 variable {K α β : Type} [Field K] {f : Inputs K → K} {W : Nat}
 
 /-- `g` is a combination of the rows of `M`. -/
-private def InSpan (M : α → β → K) (g : β → K) : Prop := ∀ S, Subspace S → (∀ a, S (M a)) → S g
+def InSpan (M : α → β → K) (g : β → K) : Prop := ∀ S, Subspace S → (∀ a, S (M a)) → S g
 
 theorem Subspace.sum {S : (β → K) → Prop} (space : Subspace S) (n : Nat) (t : Nat → K) {g : Nat → β → K}
     (h : ∀ c, S (g c)) : S fun y => sum n fun c => t c * g c y := by
@@ -20,7 +20,7 @@ theorem Subspace.sum {S : (β → K) → Prop} (space : Subspace S) (n : Nat) (t
   | zero => exact space.zero
   | succ n ih => simpa only [Semiring.one_mul] using! space.linear 1 (t n) ih (h n)
 
-private theorem RankLE.skeleton [Nonempty β] {M : α → β → K} (h : RankLE M W) :
+theorem RankLE.skeleton [Nonempty β] {M : α → β → K} (h : RankLE M W) :
     ∃ (b : Nat → β) (g : Nat → β → K), (∀ c, InSpan M (g c)) ∧ ∀ x y, M x y = sum W fun c => M x (b c) * g c y := by
   induction W generalizing M with
   | zero => exact ⟨Classical.ofNonempty, _, fun _ _ space _ => space.zero, rankLE_zero.1 h⟩

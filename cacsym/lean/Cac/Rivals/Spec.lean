@@ -23,6 +23,30 @@ structure Rival where
   parents : Array Nat
   readers : Array Nat
 
+namespace Rival
+variable (tree : Rival)
+
+abbrev root : Nat := tree.parents.size
+
+abbrev parent (k : Nat) : Nat := tree.parents.getD k 0
+
+abbrev reader (v : Nat) : Nat := tree.readers.getD v 0
+
+/-- Each parent is a later node, and each reader is a node. -/
+def Valid : Prop := (∀ k ∈ List.range tree.root, k < tree.parent k ∧ tree.parent k ≤ tree.root) ∧
+    ∀ v ∈ List.range tree.readers.size, tree.reader v ≤ tree.root
+  deriving Decidable
+
+/-- The second node is `j`, or an ancestor of `j`. -/
+inductive Under (j : Nat) : Nat → Prop
+  | self : Under j j
+  | step {k : Nat} : Under j k → k < tree.root → Under j (tree.parent k)
+
+/-- Node `k` or one below it reads variable `v`. -/
+def Below (k v : Nat) : Prop := v < tree.readers.size ∧ tree.Under (tree.reader v) k
+
+end Rival
+
 /-- The places at which a list has the entry `k`. -/
 def placesOf (k : Nat) (list : Array Nat) : List Nat := (List.range list.size).filter (list.getD · 0 = k)
 

@@ -19,27 +19,7 @@ theorem mem_placesOf {k j : Nat} {list : Array Nat} : j ∈ placesOf k list ↔ 
 theorem nodup_placesOf (k : Nat) (list : Array Nat) : (placesOf k list).Nodup := List.nodup_range.filter _
 
 namespace Rival
-variable (tree : Rival)
-
-abbrev root : Nat := tree.parents.size
-
-abbrev parent (k : Nat) : Nat := tree.parents.getD k 0
-
-abbrev reader (v : Nat) : Nat := tree.readers.getD v 0
-
-def Valid : Prop := (∀ k ∈ List.range tree.root, k < tree.parent k ∧ tree.parent k ≤ tree.root) ∧
-    ∀ v ∈ List.range tree.readers.size, tree.reader v ≤ tree.root
-  deriving Decidable
-
-/-- The second node is `j`, or an ancestor of `j`. -/
-inductive Under (j : Nat) : Nat → Prop
-  | self : Under j j
-  | step {k : Nat} : Under j k → k < tree.root → Under j (tree.parent k)
-
-/-- Node `k` or one below it reads variable `v`. -/
-def Below (k v : Nat) : Prop := v < tree.readers.size ∧ tree.Under (tree.reader v) k
-
-variable {tree} {j k a b : Nat}
+variable {tree : Rival} {j k a b : Nat}
 
 theorem Valid.lt (valid : tree.Valid) (h : k < tree.root) : k < tree.parent k ∧ tree.parent k ≤ tree.root :=
   valid.1 k (List.mem_range.2 h)
@@ -102,6 +82,22 @@ theorem Under.same_child (valid : tree.Valid) (ha : tree.Under j a) (hb : tree.U
 theorem Valid.child_lt (valid : tree.Valid) (h : j ∈ placesOf k tree.parents) : j < k :=
   have ⟨lt, e⟩ := mem_placesOf.1 h
   e ▸ (valid.lt lt).1
+
+/-- Node `k` reads variable `k`, and is the child of node `k + 1`. -/
+def IsChain (tree : Rival) : Prop := tree.readers.size = tree.root + 1 ∧
+    (∀ k ∈ List.range tree.root, tree.parent k = k + 1) ∧ ∀ v ∈ List.range tree.readers.size, tree.reader v = v
+  deriving Decidable
+
+theorem IsChain.below_iff (chain : tree.IsChain) (valid : tree.Valid) (inside : k ≤ tree.root) (v : Nat) :
+    tree.Below k v ↔ v < k + 1 := by
+  simp only [IsChain, List.mem_range] at chain
+  refine ⟨fun ⟨lt, under⟩ => Nat.lt_succ_of_le (chain.2.2 v lt ▸ under.le valid), fun lt => ⟨by omega, ?_⟩⟩
+  rw [chain.2.2 v (by omega)]
+  induction Nat.le_of_lt_succ lt with
+  | refl => exact .self
+  | @step k le ih =>
+    have under := (ih (by omega) (Nat.lt_succ_of_le le)).step inside
+    rwa [chain.2.1 k inside] at under
 
 end Rival
 end Cac
