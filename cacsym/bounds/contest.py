@@ -99,7 +99,11 @@ class Contest(Generic[Subject]):
         return Matricization(self.network, rows, self.budget, self.formal)
 
     def _rank(self, rows: Partition) -> Powers | int:
-        """A limit is the user's concern only if the first partition is past it."""
+        """The score of a partition: the rank that its arguments prove.
+
+        Only the first partition may raise `LimitError`. A later one that is past a limit just gains
+        nothing.
+        """
         rival, rank = self.matricization(rows), self.rank
         with suppress(*[LimitError] * bool(self.search.scores)):
             rival.argue("lower", rank)

@@ -33,7 +33,7 @@ class WholeRank(NamedTuple):
 
 
 def whole_ranks(writing: WritingOut, is_row: Sequence[bool], budget: int) -> Iterator[WholeRank]:
-    """The bounds by each prime in turn, if the shorter side is within the budget."""
+    """Both bounds on the rank, by each prime in turn. There are none past the budget."""
     rows = [variable for variable, is_one in enumerate(is_row) if is_one]
     height = prod(writing.shape[variable] for variable in rows)
     if min(height, prod(writing.shape) // height) > budget:

@@ -21,10 +21,10 @@ from cacsym.certificate.evidence import Cut
 from cacsym.certificate.weights import GivenWeights, store
 from cacsym.claims.edge_spectra import at_rows, rank_enough, rank_needed
 from cacsym.claims.relative import read_epsilon
+from cacsym.claims.rivals import read_depth
 from cacsym.claims.shallow import narrow_if_found
 from cacsym.claims.written_out import for_balls
 from cacsym.errors import CacsymError, InputError, LimitError
-from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.partition import Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
@@ -54,7 +54,7 @@ def plan_capacity(
     budget: int = DEFAULT_BUDGET,
     features: object = None,
 ) -> Plan:
-    if to_integer(against_depth, "the depth to compare with", least=1) > 1:
+    if read_depth(against_depth) > 1:
         raise InputError(
             "a claim within an error is against shallow networks; for a deeper rival of depth D, "
             "bound the rank within that error for the rows blocks:K, with K = 2^(D - 1)"
@@ -105,7 +105,9 @@ def _at_an_edge(
     parameters: parts.ApproximateRankParameters,
     weights: GivenWeights,
 ) -> parts.ApproximateRank | None:
-    """Where an edge of a wide tree has these rows, one sweep is quicker than any compression."""
+    """The certificate by one sweep, if an edge of a wide tree has these rows. That is the quick
+    way.
+    """
     general, epsilon = as_tensor_network(network), parameters.epsilon
     if (found := at_rows(network, general, weights, parameters.rows, epsilon)) is None:
         return None

@@ -20,10 +20,10 @@ from cacsym.claims import fundamental
 from cacsym.claims.exact import seal_best, unrounded
 from cacsym.claims.features import Features, feature_table
 from cacsym.claims.formal import require_covered
+from cacsym.claims.rivals import read_depth
 from cacsym.errors import CacsymError, InputError
 from cacsym.files.load import as_any_network
 from cacsym.files.memory import collector_paused
-from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.partition import Partition
 from cacsym.network.tensor_network import TensorNetwork
@@ -115,7 +115,7 @@ def plan_against(
         require_covered(network, epsilon=epsilon)
     if decomposition is not None:
         raise InputError(_ONLY_EXACT)
-    if to_integer(against_depth, "the depth to compare with", least=1) != 1:
+    if read_depth(against_depth) != 1:
         raise InputError("against and against-depth each name a rival; give one of them")
     if features is not None or network.features is not None:
         raise InputError(
@@ -158,7 +158,7 @@ def plan(
 
 def rival_depth(network: Network | TensorNetwork, against_depth: int) -> int:
     """The depth to compare with, if a network of that depth can have these inputs."""
-    depth = to_integer(against_depth, "the depth to compare with", least=1)
+    depth = read_depth(against_depth)
     if depth == 1:
         return depth
     if isinstance(network, TensorNetwork):

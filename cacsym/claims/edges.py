@@ -75,7 +75,10 @@ def plan(network: Network | TensorNetwork, epsilon: object, budget: int) -> Plan
 def _exactly(
     unclaimed: Callable[[Residues | Integers], Edges], edged: EdgedTree, budget: int
 ) -> tuple[Residues | Integers, Sequence[int], Sequence[int]]:
-    """Residues mostly meet the cuts. Where they do not, the integers tell which is right."""
+    """The arithmetic, and the lower and the upper bound on each edge's exact rank.
+
+    Ranks modulo a prime mostly meet the cuts. Where they do not, the integers tell which is right.
+    """
     require_affordable(edge_ranks_price(edged), edged.network)
     first, second = map(Residues, PRIMES)
     least, most = measured_edge_ranks(unclaimed(first))

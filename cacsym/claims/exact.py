@@ -47,5 +47,5 @@ def seal_best(
 
 
 def _seal(document: _Exact) -> Certificate:
-    """A claim against a tree has no features."""
+    """Seal it, with the points that show its features independent if it has any."""
     return seal(document if isinstance(document, TreeCapacity) else with_points(document))

@@ -16,8 +16,10 @@ def generic_model(network: Network | TensorNetwork) -> Network | None:
 def witnessed(
     model: Network, rows: Partition, depth: int, budget: int, formal: bool
 ) -> Matricization[Network] | None:
-    """With the bound of the AFP's witness, or of the best for this depth. None for a shallow model
-    with a wide pool, whose rank a minor may show to be higher."""
+    """The matricization with a witness's lower bound: the AFP's, or the best for this depth.
+
+    None for a shallow model with a wide pool, whose rank a minor may show to be higher.
+    """
     is_afp = _is_the_afps_case(model, depth)
     if not is_afp and len(model.rs or ()) == 3:
         return None

@@ -15,8 +15,9 @@ from cacsym.certificate import distributions as parts
 from cacsym.certificate.sealed import measured_information
 from cacsym.certificate.weights import store
 from cacsym.claims.distributions import require_distribution
+from cacsym.claims.rivals import read_depth
 from cacsym.errors import CacsymError, InputError, LimitError
-from cacsym.files.numbers import to_integer, to_short_rational
+from cacsym.files.numbers import to_short_rational
 from cacsym.network import Network
 from cacsym.network.partition import MAX_LISTED, Partition, Rows
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network
@@ -34,7 +35,7 @@ def plan_capacity(
     features: object = None,
     epsilon: object = None,
 ) -> Plan:
-    if to_integer(against_depth, "the depth to compare with", least=1) > 1:
+    if read_depth(against_depth) > 1:
         raise InputError(
             "a claim in nats is against mixtures; for a deeper rival of depth D with no negative "
             "weight, bound the rank in nats for the rows blocks:K, with K = 2^(D - 1)"
@@ -117,7 +118,10 @@ def _prove(
     budget: int,
     document: Callable[[InformationBound, Fraction], Document],
 ) -> Certificate:
-    """Floats propose the information. Where they may have lost digits, the checker measures it."""
+    """Seal the highest mutual information that is found, for these rows or for any.
+
+    Floats propose it. Where they may have lost digits, the checker measures it.
+    """
     distribution = Distribution(as_tensor_network(network))
     found = best_information(distribution, rows, [] if rows else _usual(network.inputs), budget)
 

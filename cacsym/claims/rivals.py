@@ -1,4 +1,4 @@
-"""From what `--against` names to the rival's tree."""
+"""The rival that a claim names: a tree by `--against`, or a depth by `--against-depth`."""
 
 from collections import Counter
 
@@ -6,6 +6,7 @@ from cacsym.check import limits
 from cacsym.engine.trees import Tree, as_tree
 from cacsym.errors import InputError, LimitError
 from cacsym.files.load import load_shape
+from cacsym.files.numbers import to_integer
 from cacsym.network import Network
 from cacsym.network.rival import Rival
 from cacsym.network.tensor_network import TensorNetwork, as_tensor_network, with_variables_of
@@ -76,3 +77,7 @@ def _reduced(network: TensorNetwork, tree: Tree) -> Rival:
     if root not in variables and parents.count(root) == 2:  # its two edges split alike
         parents = [min(parent, root - 1) for parent in parents[:-1]]
     return Rival(tuple(parents), variables)
+
+
+def read_depth(against_depth: object) -> int:
+    return to_integer(against_depth, "the depth to compare with", least=1)

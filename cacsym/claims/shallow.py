@@ -110,7 +110,7 @@ def _needed_by_purity(floats: Balanced, epsilon: Fraction) -> Powers:
 
 
 def _fitter(network: TensorNetwork, epsilon: Fraction, steps: int) -> Fitter:
-    """For a tree. This refuses at once if the checker could not afford even a width of 1."""
+    """A fitter for a tree. This refuses at once if the checker could not afford even width 1."""
     from cacsym.bounds.cp.fit import Fitter
     from cacsym.bounds.cp.terms import shallow_shapes
     from cacsym.claims.distance_arithmetic import require_measurable

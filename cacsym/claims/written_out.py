@@ -24,7 +24,7 @@ _CHEAP_NORM = 20_000_000
 def seal_whole_rank(
     matricization: AnyMatricization, parameters: RankParameters, weights: GivenWeights
 ) -> Certificate | None:
-    """None if the network is not small, or if its whole tensor gives no closer bounds."""
+    """The certificate by way of the whole tensor, if that is small and gives closer bounds."""
     if (writing := WritingOut.if_small(matricization.network)) is None:
         return None
     is_row = matricization.rows.sides(matricization.network.inputs)
@@ -66,7 +66,7 @@ def pair_for_balls(*subjects: Network | TensorNetwork) -> list[Form]:
 
 
 def _written_out(*networks: TensorNetwork) -> list[Form]:
-    """All of them, or none."""
+    """The whole tensor of each network, or an empty list if one of them cannot be written out."""
     plans = list(filter(None, map(WritingOut.if_small, networks)))
     if len(plans) < len(networks):
         return []

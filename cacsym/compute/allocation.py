@@ -92,7 +92,7 @@ def _spent(tails: Sequence[Array], ranks: Sequence[int]) -> float:
 def _at_one_price(
     counts: WeightCounts, tails: Sequence[Array], budget: float, start: list[int]
 ) -> list[int]:
-    """Each edge trades error for weights at one rate: the lowest that keeps within the budget."""
+    """Ranks at which every edge trades error for weights at one rate, the lowest within budget."""
     best, low, high = start, 0.0, np.log2(2 * counts.total(start))
     for _ in range(_BISECTIONS if budget > 1e-200 else 0):
         ranks, rate = list(best), (low + high) / 2
@@ -109,7 +109,7 @@ def _at_one_price(
 def _filled(
     counts: WeightCounts, tails: Sequence[Array], budget: float, start: list[int]
 ) -> list[int]:
-    """After taking back error that saves nothing, and spending what is left of the budget."""
+    """These ranks, raised where that costs no weights, then lowered until the budget is spent."""
     ranks = list(start)
     for edge, tail in enumerate(tails):
         weights = counts.around(edge, ranks, len(tail))

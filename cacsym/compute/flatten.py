@@ -41,7 +41,11 @@ def _positions(network: Network) -> Sequence[int]:
 
 
 def _narrowest(net: Convnet) -> tuple[Symbols, list[RationalMatrix]]:
-    """The plan for generic weights, or plain channels where vanishing terms make that better."""
+    """The symbols that give the narrower shallow network, and that network's matrices.
+
+    They are those that suit generic weights, unless vanishing terms favour the leaves' own
+    channels.
+    """
     planned, plain = fewest_terms(net), Symbols(frozenset(), None)
     try:
         best = planned, Expansion(net, planned).matrices()

@@ -160,8 +160,11 @@ class BallPrices(NamedTuple):
 def _operations(
     plan: ContractionPlan,
 ) -> tuple[int, Counter[int], Counter[tuple[int, int, int, int]]]:
-    """The checker's work on a plan: that which no precision changes, the lengths of its passes over
-    balls, and the shapes of its products of matrices."""
+    """What the checker does for a plan, at any precision.
+
+    That is the work which no precision changes, the lengths of its passes over balls, and the
+    shapes of its products of matrices.
+    """
     fixed, passes = prices.planning(map(len, plan.inputs)), Counter[int]()
     shapes: Counter[tuple[int, int, int, int]] = Counter()
 

@@ -40,7 +40,7 @@ class EdgedTree(NamedTuple):
 
 
 def with_edges(network: TensorNetwork) -> EdgedTree | None:
-    """None if the network has a cycle.
+    """The network as a tree with its edges, or None if it has a cycle.
 
     >>> from cacsym import load_network
     >>> [edge.rows for edge in with_edges(load_network("ai,ibj,jc->abc", width=2)).edges]

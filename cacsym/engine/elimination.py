@@ -46,7 +46,7 @@ def plan_elimination(
 def plan_alike_first(
     inputs: Sequence[Indices], output: Indices, sizes: Sequence[int]
 ) -> ContractionPlan:
-    """It joins the Gram matrices at a circuit's pool before the matrix above meets them."""
+    """An elimination that joins the Gram matrices at a pool before the matrix above meets them."""
     return plan_elimination(inputs, output, sizes, alike_first=True)
 
 

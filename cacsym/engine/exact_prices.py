@@ -83,7 +83,7 @@ def reading_price(entries: int, bits: int) -> int:
 
 
 def exact_rank_price(block: Sequence[Sequence[int]], rank: int) -> int:
-    """For a matrix of integers with this rank.
+    """The price of the exact rank of a matrix of integers, if it has this rank.
 
     One prime shows a full rank. Otherwise the checker's primes must multiply to more than any minor
     that is larger than the rank.
@@ -164,7 +164,7 @@ def price_of_probes(count: int, lines: int, length: int) -> Price:
 
 
 def price_of_closing(lines: int, factor: int, channels: int, span: int) -> Price:
-    """For a part whose vectors span this many of its channels."""
+    """The price of closing a part, whose vectors span this many of its channels."""
     vectors = lines * factor if span < channels else min(lines, 2 * span) * factor
     basis = vectors * prices.reducing(span, channels) + span * prices.extending_basis(
         span, channels

@@ -213,7 +213,7 @@ def _pay_for_elimination(rows: int, columns: int, meter: Meter) -> None:
 def _pay_for_blocks(
     entries: Entries, meter: Meter
 ) -> tuple[int, list[tuple[list[int], list[int]]]]:
-    """How many entries are alone in their row and column; the other blocks' lines."""
+    """Pay for splitting a sparse matrix into `_blocks`, and for their ranks. Returns the blocks."""
     in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
     if len(in_row) + len(in_column) > limits.MAX_LINES:
         raise TooCostly(meter.refusal)
@@ -225,6 +225,7 @@ def _pay_for_blocks(
 
 
 def _blocks(entries: Entries) -> tuple[int, list[tuple[list[int], list[int]]]]:
+    """How many nonzeros are alone in their row and column, and the lines of each other block."""
     in_row, in_column = Counter(i for i, _ in entries), Counter(j for _, j in entries)
     tangled = [(i, ~j) for i, j in entries if in_row[i] > 1 or in_column[j] > 1]
     blocks = []

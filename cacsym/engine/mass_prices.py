@@ -27,7 +27,7 @@ def elementary_price(count: int) -> int:
 
 
 def contraction_price(plan: ContractionPlan, weights: Sequence[Mass]) -> float:
-    """The plan's first operands are these weights. It is infinite where a tensor would not fit."""
+    """The price of a plan whose first operands are these weights; inf if it would not fit."""
     nonzeros = {number: each.array.nnz for number, each in enumerate(weights) if each.is_sparse}
     price = _LOADING * sum(each.array.size for each in weights)
     largest = max(plan.largest, 0 if plan.steps else plan.entries(plan.inputs[0]))

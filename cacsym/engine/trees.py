@@ -43,9 +43,9 @@ def incidence(network: TensorNetwork) -> nx.Graph[int]:
 
 
 def as_tree(network: TensorNetwork, roots: Iterable[int] = ()) -> Tree | None:
-    """None if tensors and indices form a cycle.
+    """The network as a rooted tree, or None if its tensors and indices form a cycle.
 
-    A part's root is the first of `roots` that lies in it, or else its lowest index.
+    A connected part's root is the first of `roots` that lies in it, or else its lowest index.
 
     >>> as_tree(TensorNetwork.named([("A", "ai"), ("A", "bi")], dict(a=2, b=2, i=3), "ab")).branches
     (Branch(tensor=1, parent=2, children=(1,)), Branch(tensor=0, parent=0, children=(2,)))
@@ -82,7 +82,10 @@ class ClusterTree(NamedTuple):
 
 
 def as_cluster_tree(network: TensorNetwork) -> ClusterTree:
-    """An index that lies within one cluster, and that no variable reads, is not in the tree."""
+    """The network as a tree of clusters.
+
+    An index that lies within one cluster, and that no variable reads, is not in the tree.
+    """
     import networkx as nx
 
     tied = nx.utils.UnionFind(range(len(network.tensors)))

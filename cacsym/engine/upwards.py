@@ -23,8 +23,9 @@ def plan_upwards(
     copies: int = 1,
     tables: Mapping[int, Sequence[int]] | None = None,
 ) -> ContractionPlan:
-    """The planner's first operands are the tensors of each copy, whose indices follow each other.
+    """Finish a plan that contracts one or two copies of a tree from the leaves up.
 
+    The planner's first operands are the tensors of each copy, whose indices follow each other.
     `tables` has the number of each operand that must wait for several variables, with their indices
     in the first copy. It joins at the lowest index that has them all below it.
     """

@@ -47,7 +47,7 @@ class _Found(NamedTuple):
 
 
 def block_bounds(matricization: AnyMatricization, _: Powers | int) -> Iterator[Bound[Lower]]:
-    """Where the cut is within the budget, one minor finds all that there is."""
+    """A lower bound by blocks for this partition. None is sought where one minor would do."""
     network, budget = matricization.network, matricization.budget
     if matricization.cut.value > budget and network.inputs <= MAX_INPUTS:
         is_row = matricization.rows.sides(network.inputs)
@@ -56,7 +56,10 @@ def block_bounds(matricization: AnyMatricization, _: Powers | int) -> Iterator[B
 
 
 def enter_partitions(contest: Contest[Network | TensorNetwork]) -> None:
-    """A block wants many more lines on one side than on the other, which no cut suggests."""
+    """Enter the partition that the sweep chooses for itself, if its rank is the highest so far.
+
+    A block needs many more lines on one side than on the other, which no cut would suggest.
+    """
     network, budget = contest.network, contest.budget
     if contest.is_won() or contest.best.cut.value <= budget or network.inputs > MAX_INPUTS:
         return
@@ -68,7 +71,10 @@ def enter_partitions(contest: Contest[Network | TensorNetwork]) -> None:
 def _best(
     subject: Network | TensorNetwork, is_row: Sequence[bool] | None, budget: int, goal: Powers
 ) -> _Found | None:
-    """None if the tensor is zero, or if even the smallest parts are too costly."""
+    """The highest rank over the stages of fixing variables. The search stops at `goal`.
+
+    None if the tensor is zero, or if even the smallest parts are too costly.
+    """
     try:
         network = as_tensor_network(subject)
     except CacsymError:  # not every circuit has one
@@ -93,7 +99,7 @@ def _swept(
     is_row: Sequence[bool] | None,
     budget: int,
 ) -> _Found | None:
-    """With the largest blocks that the checker can afford."""
+    """One sweep of this stage, with the largest blocks that the checker can afford, if any."""
     network, wanted = support.network, _longest(support, stage)
     longest = min(wanted, budget, limits.MAX_MINOR)
     with suppress(TooCostly):

@@ -41,8 +41,11 @@ def stages(support: Support) -> Iterator[Fixing]:
 
 
 def _narrowed(support: Support, stage: Fixing, width: int) -> Fixing:
-    """Fix the variable that helps most, again and again. Its help can only shrink as others are
-    fixed, so only the one that looks best is tried anew."""
+    """Fix more variables, until no index has more than `width` live values or none helps.
+
+    The variable that helps most comes first. Its help can only shrink as others are fixed, so only
+    the one that looks best is tried anew.
+    """
     fixed, live = dict(stage.fixed), dict(stage.live)
     variables = support.network.variables
 

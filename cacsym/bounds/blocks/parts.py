@@ -89,8 +89,11 @@ def _combined(array: Residues, side: int, count: int, seed: int) -> Residues:
 
 
 def _closing(array: Residues) -> tuple[Residues, int]:
-    """The reduced basis of the span U of the vectors T[x, j, ·], and the most columns j, from the
-    first on, on which the rows x take all values in U. One column always does, in its own span."""
+    """The reduced basis of the span U of the vectors T[x, j, ·], and the factor of a closing.
+
+    That is the largest k such that the rows x, on the first k columns j, span all of U^k. It is at
+    least 1, since one column spans its own U.
+    """
     rows, columns, _ = array.shape
     basis = echelon(_few(array.reshape(rows * columns, -1)), PRIME)
     if not len(basis):
@@ -111,7 +114,9 @@ def _rank(matrix: Residues) -> int:
 
 
 def _few(vectors: Residues) -> Residues:
-    """Where there are many, a few combinations that have their span, but for one chance in 2^48."""
+    """Vectors with the same span, but for one chance in 2^48: a few combinations, if these are
+    many.
+    """
     count = vectors.shape[1] + 1
     if len(vectors) <= 2 * count + 16:
         return vectors

@@ -108,7 +108,10 @@ def choose(
 
 @lru_cache(maxsize=2**14)
 def _fitted(parts: tuple[PartSize, ...], junction: Junction, side: int) -> tuple[PartSize, ...]:
-    """With lines dropped until the product has room, so that closing it by `side` gives most."""
+    """The parts' sizes, with lines dropped until their product fits the junction's room.
+
+    Each step drops those that least harm a closing by `side`.
+    """
 
     def smaller() -> Iterator[tuple[PartSize, ...]]:
         for number, part in enumerate(parts):

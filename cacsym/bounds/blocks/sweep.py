@@ -121,7 +121,10 @@ class BlockSweep(Sweep[int, Pending]):
         raise TooCostly
 
     def _prepared(self, parts: Sequence[BlockPart], junction: Junction) -> list[BlockPart]:
-        """Closed, flipped and restricted. A closing that falls short has the choice made again."""
+        """The parts, closed, flipped and restricted as `choose` says, ready to be multiplied.
+
+        If a closing gives less than was expected, the choice is made again.
+        """
         if not parts:
             return []
         while True:

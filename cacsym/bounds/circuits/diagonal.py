@@ -93,7 +93,7 @@ def _with_bases(root: Step, network: Network) -> Step:
 
 
 def _with_spans(root: Step, network: Network) -> Step:
-    """Where the last of them is singular instead, keep only columns that span the others."""
+    """Mark each leaf whose top convolution has dependent columns with some that span the rest."""
     meter = _meter(network)
     inner = {step.of[0] for step in postorder(root) if isinstance(step.node, Conv)}
 

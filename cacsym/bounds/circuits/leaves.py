@@ -10,7 +10,10 @@ from cacsym.network.matrices import RationalMatrix
 
 
 def convolutions(step: Step, stop: Callable[[Step], bool] = lambda _: False) -> list[Step]:
-    """From a leaf down to its input, or to a lower step that stops them. Empty for other steps."""
+    """A leaf's convolutions, from its top down to its input or to a lower step where `stop` holds.
+
+    The list is empty if the step is no convolution of a single input.
+    """
     chain: list[Step] = []
     while isinstance(step.node, Conv) and step.node.inputs == 1 and not (chain and stop(step)):
         chain.append(step)
@@ -19,7 +22,7 @@ def convolutions(step: Step, stop: Callable[[Step], bool] = lambda _: False) -> 
 
 
 def product(chain: Sequence[Step], network: Network, meter: Meter) -> RationalMatrix:
-    """Of the numerators of these convolutions, at the price that the checker pays for it."""
+    """The product of these convolutions' numerators. The meter pays the checker's price for it."""
     total, *lower = (given(step, network) for step in chain)
     for matrix in lower:
         meter.pay(step_prices.of_product(total, matrix))

@@ -62,7 +62,7 @@ def minor_bounds(
 
 
 def _trimmings(matricization: Matricization[Network], target: int) -> Iterator[Step]:
-    """Ever more inputs, because a tightly trimmed network's rank may be below its cut."""
+    """Steps with ever fewer inputs fixed, since a tight trimming's rank may be below its cut."""
     placed = matricization.derived(weighted_steps)
     yield trim(placed, target, whole_inputs=False)
     yield trim(placed, target, whole_inputs=True)

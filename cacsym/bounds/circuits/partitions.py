@@ -41,9 +41,11 @@ _Options = tuple[_Option, ...]
 
 
 def enter_partitions(contest: Contest[Network]) -> None:
-    """Those that the shape suggests come first. While the bound is below a width that suffices,
-    those follow that the ranks of the given matrices suggest, and then every partition where the
-    inputs are few, or else a climb."""
+    """Enter the partitions that the circuit's shape suggests, and more if those leave a gap.
+
+    Next come those that the ranks of the given matrices suggest. Then every partition is tried if
+    the inputs are few, and otherwise those met by moving one variable at a time.
+    """
     network, budget = contest.network, contest.budget
     is_given = network.weights is not None
     suggested = [Partition("even")] if network.rs else good_partitions(network)
@@ -67,7 +69,7 @@ def enter_partitions(contest: Contest[Network]) -> None:
 
 
 def good_partitions(network: Network) -> list[Partition]:
-    """The best for the routing, the best for the cut, and that of every other input."""
+    """From the shape alone: the best for the routing, the best for the cut, and `even`."""
     if network.inputs > MAX_INPUTS:
         raise LimitError(
             f"the search for a partition is limited to {MAX_INPUTS:,} inputs; "

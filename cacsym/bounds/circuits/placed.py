@@ -11,12 +11,12 @@ from cacsym.network import Network
 
 
 def placed_steps(matricization: Matricization[Network]) -> Step:
-    """With each input's side."""
+    """The circuit as steps that carry each input's side."""
     return place(matricization.network, matricization.rows)
 
 
 def weighted_steps(matricization: Matricization[Network]) -> Step:
-    """With the number of each convolution's matrix too, if the weights are given."""
+    """As `placed_steps`, with the number of each convolution's matrix if the weights are given."""
     if matricization.network.weights is None:
         return matricization.derived(placed_steps)
     return place(matricization.network, matricization.rows, with_weights=True)

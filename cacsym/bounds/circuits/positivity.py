@@ -39,7 +39,10 @@ def positivity_bounds(
 
 
 def _positivity(root: Step, network: Network) -> Bound[Lower] | None:
-    """None if the signs do not allow it. Raises `TooCostly` past the checker's allowance."""
+    """The rank by the rule `positivity`, or None if the signs of the weights do not allow it.
+
+    Raises `TooCostly` past the checker's allowance.
+    """
     ledger = step_prices.Ledger(network, root)
     vectors: dict[Step, _Vector] = {}
     widths: dict[Step, int] = {}
@@ -78,7 +81,10 @@ def _positivity(root: Step, network: Network) -> Bound[Lower] | None:
 def _leaf(
     step: Step, below: _Vector, least: float, network: Network, ledger: Meter
 ) -> _Vector | None:
-    """None if a channel is zero. The product is paid for only where the checker needs it."""
+    """What is known of a leaf's vector, or None if one of its channels is zero.
+
+    The product of its matrices is paid for only where the checker needs it.
+    """
     chain, matrix = leaves.convolutions(step), given(step, network)
     positive = below.positive and least >= 0
     if not positive or (step.basis and not below.spanned):

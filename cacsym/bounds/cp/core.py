@@ -46,10 +46,11 @@ class Core(NamedTuple):
 
 
 def core_of(network: TensorNetwork, span: int, most: Powers) -> Core | None:
-    """None if it is large, or if the tensor seems to be zero. A core with many matrices is taken
-    only if the spans alone leave fewer terms than `most`.
+    """The network's core, or None if that is large or the tensor seems to be zero.
 
-    It takes no variable to span more than `span`, and probes find how much. So check its results.
+    No variable is taken to span more than `span`. Probes find how much each does, so a
+    decomposition from the core must be checked. A core with many matrices is taken only if the
+    spans alone leave fewer terms than `most`.
     """
     probed = Probed(network, [0] * network.inputs, [max(2, span)])
     if network.inputs > 32 or not probed.is_small:
@@ -96,8 +97,11 @@ def _selected(network: TensorNetwork, values: Sequence[Sequence[int]]) -> Any:
 
 
 def by_slices(entries: Any) -> tuple[int, Iterator[Product]]:
-    """Fix all the variables but two, and split each matrix that is left into as many terms as its
-    rank. This gives their number for the best two, and the terms, which are made on demand."""
+    """The number of terms in a decomposition by slices, and those terms, made on demand.
+
+    All the variables but the best two are fixed, and each matrix that is left is split into as many
+    terms as its rank.
+    """
     shape = (*entries.shape, 1)[: max(2, entries.ndim)]
     largest_first = sorted(range(len(shape)), key=lambda axis: -shape[axis])
 

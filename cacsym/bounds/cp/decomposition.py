@@ -32,7 +32,10 @@ def decomposition_bounds(gap: Gap) -> Iterator[Bound[Upper]]:
 
 
 def _candidates(gap: Gap) -> Iterator[tuple[RationalMatrix, ...]]:
-    """The cheapest way first. Probes and floats find these, so one may be wrong."""
+    """Factors that may equal the tensor: by pencils, by slices, and then by rounding a fit.
+
+    Probes and floats find them, so one may be wrong.
+    """
     if gap.least == 0:
         yield ()
     if gap.least == gap.rank:
@@ -60,9 +63,10 @@ def _candidates(gap: Gap) -> Iterator[tuple[RationalMatrix, ...]]:
 
 
 def _is_worth_a_fit(core: Core, width: int) -> bool:
-    """Most tensors have a fit with as many parameters as entries, and none of those is rational.
+    """Whether a fit of this width to the core has a chance of rounding to an exact decomposition.
 
-    So at such a width, only a tensor that is tiny or mostly zero is tried.
+    Most tensors have a fit with as many parameters as entries, and none of those is rational. So at
+    such a width, only a tensor that is tiny or mostly zero is tried.
     """
     entries, unknowns = core.entries, width * sum(core.entries.shape)
     if entries.size > _FIT_ENTRIES or unknowns > _FIT_UNKNOWNS:

@@ -34,7 +34,10 @@ class _Witness(NamedTuple):
 
 
 def dimension_bounds(gap: Gap) -> Iterator[Bound[Stronger]]:
-    """Smaller variables leave the rival fewer parameters, and smaller bonds cost less."""
+    """Ever higher widths, from the Jacobians of the network at its own sizes or at smaller ones.
+
+    Smaller variables leave the rival fewer parameters, and smaller bonds cost less.
+    """
     tried: set[tuple[int, ...]] = set()  # for each, only the largest bonds that are affordable
     for network, in_a_term, hope in islice(_witnesses(gap), _MOST_PLANS):
         if hope <= gap.least or len(tried) == _MOST_RANKS:
@@ -87,7 +90,7 @@ def _caps(largest: int) -> list[int]:
 
 
 def _witness(network: TensorNetwork, sizes: tuple[int, ...], gap: Gap) -> _Witness:
-    """Tensors that share an array must keep one shape."""
+    """The network at these sizes, or at its own if a shared array would get two shapes."""
     try:
         smaller = replace(network, sizes=sizes, features=None)
     except InputError:

@@ -73,7 +73,7 @@ class Fitter:
         return width <= MAX_WIDTH and self._within_reach(int(width)) == int(width)
 
     def run(self, least: int = 1) -> None:
-        """No width below `least` can succeed."""
+        """Widen the fit until it is within epsilon, and then narrow it, but not below `least`."""
         with suppress(TooCostly):
             fit = self._improved(self.best)
             while fit.error > self.goal:

@@ -24,7 +24,10 @@ _PATIENCE = 3
 
 
 def koszul_bounds(gap: Gap) -> Iterator[Bound[Stronger]]:
-    """With 3 slices, then 5 and so on, for as long as each number passes the matricization."""
+    """Ever higher widths, from flattenings with 3 slices, then 5 and so on.
+
+    It stops at the first number of slices that is tried and does not pass the matricization's rank.
+    """
     for slices in range(3, limits.MAX_SLICES + 1, 2):
         blocks, divisor, failures = comb(slices, slices // 2), comb(slices - 1, slices // 2), 0
         for groups in groupings(gap.spans, slices):

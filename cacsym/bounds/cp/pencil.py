@@ -44,7 +44,10 @@ def by_pencils(
 
 
 def _groupings(spans: Sequence[int], rank: int) -> Iterator[list[int]]:
-    """The first group should tell all the terms apart, so those that make it large come first."""
+    """Ways to put the variables in three groups.
+
+    The first group should tell all the terms apart, so those that make it large come first.
+    """
     count = len(spans)
     if count < 3:
         return
@@ -102,7 +105,10 @@ def _determinant(first: fmpz_mat, second: fmpz_mat) -> fmpq_poly:
 def _with_coefficients(
     probed: Probed, matrices: Sequence[RationalMatrix]
 ) -> Iterator[tuple[RationalMatrix, ...]]:
-    """Those that make the terms agree with the network on the probes."""
+    """The factors: these matrices, after the coefficients that match the network on the probes.
+
+    It yields nothing if the probes do not determine the coefficients.
+    """
     pairs = zip(probed.probes, matrices, strict=True)
     seen: Any = prod(probe.astype(object) @ matrix.integer_array().T for probe, matrix in pairs)
     system = fmpz_mat(seen.tolist())

@@ -39,7 +39,10 @@ class MarginalPlan(NamedTuple):
 
 
 class Distribution:
-    """Making one refuses a sum of 0, and a network whose sum the checker cannot afford."""
+    """A network without negative weights, in floats, with a plan for its sum.
+
+    Making one refuses a sum of 0, and a network whose sum the checker cannot afford.
+    """
 
     def __init__(self, network: TensorNetwork, name: str = "the network") -> None:
         self.network, self.tree = network, as_tree(network)
@@ -69,7 +72,11 @@ class Distribution:
             self._refuse_zero(name)
 
     def _refuse_zero(self, name: str) -> None:
-        """Contract 1 for each weight that is not 0. Each product remembers one of its tensors."""
+        """Raise the error for a sum that floats find to be 0, naming a tensor at which it vanishes.
+
+        This contracts 1 for each weight that is not 0. If that gives more than 0, floats
+        underflowed.
+        """
         network = self.network
         supports = _tensors(network, support=True) + self.operands[len(self.tensors) :]
         zero = f"the sum of {name} is 0, so it is no distribution"
@@ -216,7 +223,10 @@ def _tensors(network: TensorNetwork, support: bool = False) -> list[Mass]:
 
 
 def _is_spread(network: TensorNetwork, tensors: Sequence[Mass]) -> bool:
-    """Small weights multiply where tensors meet, so the more meet, the less each may spread."""
+    """Whether some weights are so small beside others in their tensor that products may underflow.
+
+    Small weights multiply where tensors meet, so the more meet, the less each may spread.
+    """
     for tensor, matrix in zip(tensors, network.tensor_weights, strict=True):
         meeting = max([4, *(len(network.holders[index]) for index in tensor.indices)])
         large = (tensor.array >= 2.0 ** -(_SPREAD_BITS / meeting)).sum()

@@ -156,7 +156,7 @@ def _locally_best(tables: Tables) -> Partition:
 
 
 def _few(distribution: Distribution, rows: Partition | None, work: float) -> MarginalPlan:
-    """The longest start of `_related` whose marginal is affordable."""
+    """The marginal of as many of the first `_related` variables as the checker can afford."""
     variables = list(_related(distribution, rows))
     for count in range(len(variables), -1, -1):
         if (planned := distribution.plan_marginal(variables[:count])).price <= work:

@@ -20,7 +20,7 @@ _NEAR_THE_CUT = 0.98
 
 
 def purity_bounds(matricization: AnyMatricization, to_beat: Powers) -> Iterator[Bound[Lower]]:
-    """Where the cut is within the budget, a minor has found all that there is."""
+    """A lower bound by the purity, if the cut is past the budget and well above `to_beat`."""
     network, rows, cut = matricization.network, matricization.rows, matricization.cut.value
     if cut <= matricization.budget or to_beat.log2() >= _NEAR_THE_CUT * cut.log2():
         return

@@ -20,9 +20,10 @@ class Prefix(NamedTuple):
 
 
 def dearest_prefix(network: Network) -> int:
-    """The number of rows. The inputs read the variables in order.
+    """How many variables lie before the edge of a chain whose cheapest cut costs most.
 
-    Of the prefixes with one excess, only the dearest can be the dearest further up.
+    The inputs must read the variables in order. Of the prefixes with one excess, only the dearest
+    can be the dearest further up.
 
     >>> from cacsym import load_network
     >>> dearest_prefix(load_network(inputs=64, width=4))

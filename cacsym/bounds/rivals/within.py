@@ -63,8 +63,11 @@ def highest_within(edges: RivalEdges, within: Within, budget: int) -> tuple[int,
 def truncation(
     edges: RivalEdges, within: Within, least: Powers, budget: int
 ) -> tuple[Powers, dict[int, Compression]] | None:
-    """The least width at which the edges' tails are within the error together, and the
-    compressions of the edges that it narrows. None if that is past a limit, or beats no cut."""
+    """The least width that suffices by the edges' singular values, and the edges' compressions.
+
+    At that width the squared errors of the edges add up to at most epsilon^2. Only edges that it
+    narrows have a compression. None if that is past a limit, or beats no cut.
+    """
     if not edges.is_complete or least > budget:
         return None
     cuts = {edge: each.cut.value for edge, each in edges.tried.items()}

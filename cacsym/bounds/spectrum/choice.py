@@ -51,7 +51,7 @@ def best_bound(within: Within, suggested: Sequence[Partition], budget: int) -> B
 
 
 def _trial(within: Within, rows: Partition, lines: int) -> tuple[float, float]:
-    """The bound from few lines, and then the cut, to tell apart those that the lines limit."""
+    """A quick score: the bound from this many lines, and then the cut to break ties."""
     with suppress(LimitError):
         return within.bound(rows, lines).value.log2(), within.cut(rows).cost.log2()
     return -inf, -inf

@@ -64,7 +64,7 @@ def least_price(reduction: Reduction, prices: BallPrices, norm: float, budget: i
 
 
 def _price_of_leaves(reduction: Reduction, prices: BallPrices) -> float:
-    """Their Gram matrices, and the balls of the core's tensors."""
+    """The price of the leaves' Gram matrices, and of loading the core's tensors."""
     network = reduction.network
     total = prices.loading(network.shapes[network.tensors[n].array] for n in reduction.core)
     for leaf, boundary in zip(reduction.leaves, reduction.boundaries, strict=True):

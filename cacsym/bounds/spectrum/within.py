@@ -63,7 +63,9 @@ class Within:
         self._reduction, self._purity_price = cache(self._find_leaves), cache(self._price_of_purity)
 
     def admitted(self, partitions: Sequence[Partition], budget: int) -> list[Partition]:
-        """Those that `can_be_checked`. If there is none, or the tensor is zero, this refuses."""
+        """The partitions that `can_be_checked`. This raises if there is none, or the tensor is
+        zero.
+        """
         if not (found := [rows for rows in partitions if self.can_be_checked(rows, budget)]):
             raise self._too_costly(partitions[0], budget)
         require_nonzero(self.network)
@@ -137,7 +139,7 @@ class Within:
         return self._compression_price(rows, budget) <= spectrum_allowance(self.network)
 
     def _log2_inverse_purity(self, rows: Partition) -> float:
-        """It is -inf where the checker could not bound the purity."""
+        """Floats' estimate of log2(1 / P), or -inf if the checker could not bound P."""
         if not self._has_purity(rows) or self._balanced is None:
             return -inf
         return log2_inverse_purity(self._balanced, rows.variables(self.network.inputs))

@@ -73,7 +73,10 @@ def cheapest_cut(matricization: Matricization[TensorNetwork]) -> MinimumCut:
 
 
 def widest_paths(matricization: Matricization[TensorNetwork]) -> list[Path]:
-    """A lower bound for generic, unshared tensors. For others they guide the minors."""
+    """Paths whose dimensions multiply to a lower bound, if the tensors are generic and unshared.
+
+    For other tensors they show which variables a minor should keep.
+    """
     return matricization.derived(_flows).best_paths(matricization.cut.value)
 
 
