@@ -12,21 +12,6 @@ namespace Cac.Blocks
 open Lean.Grind (Field IsCharP Ring Semiring)
 variable {F : Type} [Field F] {p m n r : Nat} {P Q : Part}
 
-/-- The rank of the first `m` rows and `n` columns of `W`, modulo `p`. -/
-@[inline] def rankOf (p m n : Nat) (W : Nat → Nat → Nat) : Nat :=
-  rankModulo p n ((List.range m).map fun i => tabulate n (W i))
-
-theorem rankOf_sound [IsCharP F p] (pos : 0 < p) (W : Nat → Nat → Nat) :
-    RankGE (fun (i : Fin m) (j : Fin n) => (residue (W i j) : F)) (rankOf p m n W) := by
-  have rank := (hasRank_of_rows (M := fun i j => if i < m ∧ j < n then (residue (W i j) : F) else 0)
-    (fun i => tabulate n (W i)) (fun i hi j hj => by simp [getElem?_tabulate _ hj, hi, hj, residue])
-    (fun _ _ outside => if_neg outside) (rankModulo_sound (F := F) pos n ((List.range m).map _))).1
-  refine fun Z ⟨f, g, e⟩ => rank Z ⟨fun z i => if h : i < m then f z ⟨i, h⟩ else 0,
-    fun z j => if h : j < n then g z ⟨j, h⟩ else 0, fun i j => ?_⟩
-  by_cases inside : i < m ∧ j < n
-  · simp only [if_pos inside, dif_pos inside.1, dif_pos inside.2, ← e]
-  · simp only [if_neg inside]; rw [sum_eq_zero]; clear e rank; grind
-
 /-- The reduced echelon basis of the span of `count` vectors of length `n`: each pivot, in order, with its row. -/
 private def echelon (p count n : Nat) (vector : Nat → Array Nat) : Array (Nat × Array Nat) := Id.run do
   let mut basis : Array (Nat × Array Nat) := #[]

@@ -125,7 +125,8 @@ theorem blocks_modulo {evidence : Blocks} [IsCharP F evidence.modulus] {input : 
   let input (a : Nat → Nat → F) v := masked (values[·]?) v (a (net.indices.size + v))
   refine (yields.rankGE (c := fun _ => 0) ((rankOf_sound pos _).of_below (.of_comp (·.1) (·.1) fun x y => ?_))).of_below
     (.of_comp input input fun a b => ?_)
-  · simp only [jointly, shapeOf, Shape.one, Nat.div_one, Semiring.mul_one, Part.get, Nonzeros.get, none, List.map_nil,
+  · show (residue _ : F) = _
+    simp only [jointly, shapeOf, Shape.one, Nat.div_one, Semiring.mul_one, Part.get, Nonzeros.get, none, List.map_nil,
       Shape.entry, Nat.mod_eq_of_lt x.2, Nat.mod_eq_of_lt y.2, residue_addUp, apply_ite residue, residue_zero]
   · simp only [← productOf_perm leaves, productOf_range, product_leaves, ← sumOn_perm sums, ← sumOver_eq_sumOn]
     rfl

@@ -2,23 +2,20 @@ import Cac.Bytes.Decimal
 /-! # Base64, in the standard alphabet and with padding (RFC 4648) -/
 namespace Cac
 
-/-- The six bits that a character stands for, or 64 if it stands for none. -/
-@[inline] def sextet (c : UInt8) : UInt8 :=
-  if b%'A' ≤ c && c ≤ b%'Z' then c - b%'A'
-  else if b%'a' ≤ c && c ≤ b%'z' then c - b%'a' + 26
-  else if isDigit c then c - b%'0' + 52
-  else if c == b%'+' then 62
-  else if c == b%'/' then 63
-  else 64
+/-- For each byte, the six bits that it stands for, or 64 if it stands for none. -/
+private def sextets : ByteArray :=
+  let alphabet := "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".toList
+  ⟨.ofFn (n := 256) fun byte => (alphabet.idxOf (.ofNat byte)).toUInt8⟩
 
 def decodeBase64 (text : String) : Option ByteArray := do
   let text := text.toUTF8
-  let length := skipWhile (sextet · < 64) text 0
+  let length := skipWhile (peek sextets ·.toNat < 64) text 0
   guard (text.size % 4 == 0 && text.size ≤ length + 2 && skipWhile (· == b%'=') text length == text.size)
-  -- Byte `i` is the end of one character and the start of the next.
-  return Nat.fold (3 * length / 4) (init := .emptyWithCapacity length) fun i _ bytes =>
-    let first := 4 * i / 3
-    let used := (2 * (i % 3)).toUInt8
-    bytes.push (sextet text[first]! <<< (2 + used) ||| sextet text[first + 1]! >>> (4 - used))
+  -- Four characters make three bytes. Those that the padding makes are cut off.
+  let bytes := Nat.fold (text.size / 4) (init := ByteArray.emptyWithCapacity text.size) fun i _ bytes =>
+    let sextet (k : Nat) := peek sextets (peek text (4 * i + k)).toNat
+    let (a, b, c, d) := (sextet 0, sextet 1, sextet 2, sextet 3)
+    bytes.push (a <<< 2 ||| b >>> 4) |>.push (b <<< 4 ||| c >>> 2) |>.push (c <<< 6 ||| d)
+  return bytes.extract 0 (3 * length / 4)
 
 end Cac

@@ -54,19 +54,21 @@ def readInts (separator : UInt8) (text : String) : Option (Array Int) := do
     i := stop + 1
   none
 
-/-- Append a number, with leading zeros up to `least` digits. -/
-private def writeDigits (text : String) (n : Nat) (least := 0) : String :=
-  if _h : n < chunk then
-    let digits := n.repr
-    text.pushn '0' (least - digits.utf8ByteSize) ++ digits
-  else writeDigits (writeDigits text (n / chunk) (least - 18)) (n % chunk) 18
-termination_by n
-decreasing_by all_goals (simp only [chunk] at *; omega)
+/-- Append the last `more + 1` digits of a number. With a case that only returns the text, Lean would copy it. -/
+private def writeWord (text : ByteArray) (n : UInt64) : (more : Nat) → ByteArray
+  | 0 => text.push (b%'0' + (n % 10).toUInt8)
+  | more + 1 => (writeWord text (n / 10) more).push (b%'0' + (n % 10).toUInt8)
 
-/-- The integers, with one space between them. -/
-def writeInts (values : Array Int) : String :=
-  values.foldl (init := "") fun text value =>
-    let text := if text.isEmpty then text else text.push ' '
-    writeDigits (if value < 0 then text.push '-' else text) value.natAbs
+private def log10 (n : Nat) (found := 0) : Nat := if n < 10 then found else log10 (n / 10) (found + 1)
+
+def writeNat (text : ByteArray) (n : Nat) : ByteArray :=
+  if _h : n < chunk then writeWord text n.toUInt64 (log10 n)
+  else writeWord (writeNat text (n / chunk)) (n % chunk).toUInt64 17
+termination_by n
+decreasing_by simp only [chunk] at *; omega
+
+/-- Append an integer and a space. -/
+def writeInt (text : ByteArray) (value : Int) : ByteArray :=
+  (writeNat (if 0 ≤ value then text else text.push b%'-') value.natAbs).push b%' '
 
 end Cac

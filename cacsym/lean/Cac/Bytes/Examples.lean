@@ -16,6 +16,7 @@ namespace Cac
 #guard (FloatFormat.mk 8 23).scaled 1 ⟨#[0, 0, 0xc0, 0xbf]⟩ 0 = some (-3)
 #guard (FloatFormat.mk 8 23).scaled 0 ⟨#[0, 0, 0xc0, 0xbf]⟩ 0 = none
 
-#guard (readInts b%' ' "-1000000000000000000007 0").map writeInts = some "-1000000000000000000007 0"
+#guard (readInts b%' ' "-1000000000000000000007 0").map (·.foldl writeInt .empty) =
+  some "-1000000000000000000007 0 ".toUTF8
 
 end Cac

@@ -1,3 +1,4 @@
+import Cac.Bytes.Decimal
 /-!
 # SHA-256
 
@@ -11,7 +12,7 @@ structure State where
 def initial : State :=
   ⟨0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19⟩
 
-def constants : Array UInt32 := #[
+def constants : List UInt32 := [
   0x428a2f98, 0x71374491, 0xb5c0fbcf, 0xe9b5dba5, 0x3956c25b, 0x59f111f1, 0x923f82a4, 0xab1c5ed5,
   0xd807aa98, 0x12835b01, 0x243185be, 0x550c7dc3, 0x72be5d74, 0x80deb1fe, 0x9bdc06a7, 0xc19bf174,
   0xe49b69c1, 0xefbe4786, 0x0fc19dc6, 0x240ca1cc, 0x2de92c6f, 0x4a7484aa, 0x5cb0a9dc, 0x76f988da,
@@ -23,27 +24,26 @@ def constants : Array UInt32 := #[
 
 @[inline] def rotate (x n : UInt32) : UInt32 := x >>> n ||| x <<< (32 - n)
 
-/-- The 64 words that the block of 64 bytes at `start` is stretched to. -/
-def schedule (bytes : ByteArray) (start : Nat) : Array UInt32 :=
-  Nat.fold 64 (init := .emptyWithCapacity 64) fun t _ w => w.push <|
-    if t < 16 then
-      let i := start + 4 * t
-      bytes[i]!.toUInt32 <<< 24 ||| bytes[i + 1]!.toUInt32 <<< 16 ||| bytes[i + 2]!.toUInt32 <<< 8 |||
-        bytes[i + 3]!.toUInt32
-    else
-      let x := w[t - 15]!
-      let y := w[t - 2]!
-      w[t - 16]! + (rotate x 7 ^^^ rotate x 18 ^^^ x >>> 3) + w[t - 7]! +
-        (rotate y 17 ^^^ rotate y 19 ^^^ y >>> 10)
-
-/-- Rounds `t` to 63, added to the state `s` from before the block. -/
-def rounds (s : State) (w : Array UInt32) (t : Nat) (a b c d e f g h : UInt32) : State :=
-  if t < 64 then
-    let t₁ := h + (rotate e 6 ^^^ rotate e 11 ^^^ rotate e 25) + ((e &&& f) ^^^ (~~~e &&& g)) +
-      constants[t]! + w[t]!
+/-- A round for each constant, added to the state `s` from before the block. `w₀` to `w₁₅` are the next words of the
+schedule. As arguments they stay out of the heap. -/
+def rounds (s : State) (a b c d e f g h w₀ w₁ w₂ w₃ w₄ w₅ w₆ w₇ w₈ w₉ w₁₀ w₁₁ w₁₂ w₁₃ w₁₄ w₁₅ : UInt32) :
+    List UInt32 → State
+  | [] => ⟨s.a + a, s.b + b, s.c + c, s.d + d, s.e + e, s.f + f, s.g + g, s.h + h⟩
+  | k :: later =>
+    let t₁ := h + (rotate e 6 ^^^ rotate e 11 ^^^ rotate e 25) + ((e &&& f) ^^^ (~~~e &&& g)) + k + w₀
     let t₂ := (rotate a 2 ^^^ rotate a 13 ^^^ rotate a 22) + ((a &&& b) ^^^ (a &&& c) ^^^ (b &&& c))
-    rounds s w (t + 1) (t₁ + t₂) a b c (d + t₁) e f g
-  else ⟨s.a + a, s.b + b, s.c + c, s.d + d, s.e + e, s.f + f, s.g + g, s.h + h⟩
+    let w₁₆ := w₀ + (rotate w₁ 7 ^^^ rotate w₁ 18 ^^^ w₁ >>> 3) + w₉ + (rotate w₁₄ 17 ^^^ rotate w₁₄ 19 ^^^ w₁₄ >>> 10)
+    rounds s (t₁ + t₂) a b c (d + t₁) e f g w₁ w₂ w₃ w₄ w₅ w₆ w₇ w₈ w₉ w₁₀ w₁₁ w₁₂ w₁₃ w₁₄ w₁₅ w₁₆ later
+
+def bigEndian (bytes : ByteArray) (i : Nat) : UInt32 :=
+  (peek bytes i).toUInt32 <<< 24 ||| (peek bytes (i + 1)).toUInt32 <<< 16 ||| (peek bytes (i + 2)).toUInt32 <<< 8 |||
+    (peek bytes (i + 3)).toUInt32
+
+/-- The state after the block of 64 bytes at `start`. -/
+def compress (s : State) (bytes : ByteArray) (start : Nat) : State :=
+  let w (t : Nat) := bigEndian bytes (start + 4 * t)
+  rounds s s.a s.b s.c s.d s.e s.f s.g s.h (w 0) (w 1) (w 2) (w 3) (w 4) (w 5) (w 6) (w 7)
+    (w 8) (w 9) (w 10) (w 11) (w 12) (w 13) (w 14) (w 15) constants
 
 /-- The bytes, a one, zeros, and the number of bits: a multiple of 64 bytes in all. -/
 def pad (bytes : ByteArray) : ByteArray :=
@@ -58,8 +58,7 @@ open Sha256 in
 /-- The digest, in 64 hexadecimal digits. -/
 def sha256 (bytes : ByteArray) : String :=
   let padded := pad bytes
-  let s := Nat.fold (padded.size / 64) (init := initial) fun block _ s =>
-    rounds s (schedule padded (64 * block)) 0 s.a s.b s.c s.d s.e s.f s.g s.h
+  let s := Nat.fold (padded.size / 64) (init := initial) fun block _ s => compress s padded (64 * block)
   String.join ([s.a, s.b, s.c, s.d, s.e, s.f, s.g, s.h].map (·.toBitVec.toHex))
 
 end Cac

@@ -23,8 +23,8 @@ private def floatRows (format : FloatFormat) (denominator rows columns : Nat) : 
   let some bytes := decodeBase64 (← string json) | refuse "expected base64"
   require (bytes.size = rows * columns * format.size) s!"expected {rows} x {columns} floats"
   (Array.range rows).mapM fun i => (Array.range' (i * columns) columns).mapM fun place => do
-    let some numerator := format.scaled scale bytes place | refuse "an entry times the denominator is no integer"
-    require (numerator.natAbs.log2 < 1024) "an entry times the denominator is not below 2^1024"
+    let some numerator := format.scaled scale bytes place
+      | refuse "an entry times the denominator is no integer below 2^1024"
     return numerator
 
 /-- A row such as `0:1 4:-2`. -/
@@ -53,27 +53,30 @@ private def given (version : Nat) : Reader Given := fun json => do
   json.only ["denominator", "rows"]
   return ⟨denominator, (← json.field "rows" decimalRows).map .full⟩
 
-/-- A row as the decimal form has it, and a line feed. `zeros` repeats `0 ` at least as often as the row is long. -/
+/-- A line feed takes the place of the row's last space, if it has one. -/
+private def endRow (text : ByteArray) : ByteArray :=
+  if peek text (text.size - 1) == b%' ' then text.set! (text.size - 1) b%'\n' else text.push b%'\n'
+
+/-- A row as the decimal form has it. `zeros` repeats `0 ` at least as often as the row is long. -/
 private def appendInFull (zeros text : ByteArray) : Numerators → ByteArray
-  | .full entries => (text ++ (writeInts entries).toUTF8).push b%'\n'
+  | .full entries => entries.foldl writeInt text
   | .sparse size nonzeros =>
     let skip (text : ByteArray) (count : Nat) := zeros.copySlice 0 text text.size (2 * count) false
     let (text, next) := nonzeros.foldl (init := (text, 0)) fun (text, next) (column, x) =>
-      ((skip text (column - next) ++ (writeInts #[x]).toUTF8).push b%' ', column + 1)
-    let text := skip text (size - next)
-    text.set! (text.size - 1) b%'\n'
+      (writeInt (skip text (column - next)) x, column + 1)
+    skip text (size - next)
 
-/-- A row as the sparse form has it, and a line feed. -/
+/-- A row as the sparse form has it. -/
 private def appendNonzeros (text : ByteArray) (row : Numerators) : ByteArray :=
   let nonzeros : Row := match row with
     | .full entries => entries.toList.zipIdx.filterMap fun (x, column) => if x = 0 then none else some (column, x)
     | .sparse _ nonzeros => nonzeros
-  (text ++ (" ".intercalate (nonzeros.map fun (column, x) => s!"{column}:{x}")).toUTF8).push b%'\n'
+  nonzeros.foldl (init := text) fun text (column, x) => writeInt ((writeNat text column).push b%':') x
 
 /-- Inlined, this would make `append` anew for each row. -/
 @[noinline] private def digestBy (append : ByteArray → Numerators → ByteArray) (matrices : Array Given) : String :=
   sha256 <| matrices.foldl (init := .empty) fun text matrix =>
-    matrix.rows.foldl append (text ++ s!"/{matrix.denominator}\n".toUTF8)
+    matrix.rows.foldl (init := text ++ s!"/{matrix.denominator}\n".toUTF8) fun text row => endRow (append text row)
 
 private def digest (version : Nat) (matrices : Array Given) : String :=
   let sizes := matrices.flatMap (·.rows.map (·.size))

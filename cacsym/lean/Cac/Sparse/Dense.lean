@@ -46,11 +46,14 @@ theorem cast_residues [IsCharP F p] (pos : 0 < p) (row : Array Int) (j : Nat) :
 theorem Within.get_eq_zero (h : A.Within m n) (i j : Nat) (outside : ¬ (i < m ∧ j < n)) : (A.get i j : F) = 0 :=
   Sparse.get_eq_zero fun e he => by have := h e he; omega
 
+/-- The prime modulo which an exact rank is first sought. -/
+def trialPrime : Nat := 2 ^ 24 - 3
+
 def denseRank (p m n : Nat) (A : Sparse) : Nat :=
   let rows := A.dense m n
   let modulo q := rankModulo q n ((List.range m).map fun i => residues q (rows.getD i #[]))
   if 0 < p then modulo p
-  else if isPrime (2 ^ 24 - 3) ∧ modulo (2 ^ 24 - 3) = min m n then min m n
+  else if isPrime trialPrime ∧ modulo trialPrime = min m n then min m n
   else rankExactly n ((List.range m).map fun i => (1, rows.getD i #[]))
 
 theorem sameInteger_get {K : Type} [Field K] (i j : Nat) : SameInteger (A.get i j : F) (A.get i j : K) := by

@@ -116,11 +116,24 @@ def prepareModulo (p n : Nat) (top : Array Nat) : Nat × Array Nat :=
   let scale := scaleFor p pivot
   (scale * pivot % p, tabulate n fun j => (p - 1) * scale % p * (top.getD j 0 % p) % p)
 
+/-- Add `b` times the first `n` entries of `top`. The row is changed in place. -/
+def addMultiple (b : Nat) (top : @& Array Nat) (row : Array Nat) : (n : Nat) → n ≤ row.size → Array Nat
+  | 0, _ => row
+  | n + 1, h => addMultiple b top (row.set n (row[n] + b * top.getD n 0)) n (by rw [Array.size_set]; omega)
+
+theorem getD_addMultiple (b : Nat) (top row : Array Nat) (n : Nat) (h : n ≤ row.size) (j : Nat) :
+    (addMultiple b top row n h).getD j 0 = row.getD j 0 + if j < n then b * top.getD j 0 else 0 := by
+  induction n generalizing row with
+  | zero => rfl
+  | succ n ih => rw [addMultiple, ih]; clear ih; simp only [Array.getD_eq_getD_getElem?]; grind
+
 def clearModulo (p n : Nat) (top : Nat × Array Nat) (row : Array Nat) : Array Nat :=
-  let (a, negated, b) := (top.1, top.2, row.getD n 0 % p)
-  if b = 0 then row else
-  let row := if a = 1 then row else row.map (a * · % p)
-  tabulate n fun j => row.getD j 0 + b * negated.getD j 0
+  let (a, negated) := top
+  let b := row.getD n 0 % p
+  if zero : b = 0 then row else
+  addMultiple b negated (if a = 1 then row else row.map (a * · % p)) n <| by
+    have : n < row.size := Decidable.by_contra fun outside => zero (by simp [b, outside])
+    split <;> (try rw [Array.size_map]) <;> omega
 
 def rankModulo (p n : Nat) (rows : List (Array Nat)) : Nat :=
   eliminate (fun n row => row.getD n 0 % p != 0) (prepareModulo p) (clearModulo p) 0 n rows
@@ -142,7 +155,7 @@ theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Arr
     next e => have := congrArg (fun x : Nat => ((x : Int) : F)) e; simp only [modulo, times, one] at this; grind
     · exact one ▸ Field.zero_ne_one.symm
   by_cases e : row.getD n 0 % p = 0
-  · exact ⟨_, pivot, fun j _ => by rw [if_pos e, ← modulo (row.getD n 0), e, zero]; grind⟩
+  · exact ⟨_, pivot, fun j _ => by rw [dif_pos e, ← modulo (row.getD n 0), e, zero]; grind⟩
   refine ⟨((scale : Int) : F)⁻¹, fun h => nonzero (Field.inv_eq_zero_iff.1 h), fun j hj => ?_⟩
   have scaled (a : Nat) : ((((if a = 1 then row else row.map (a * · % p)).getD j 0 : Nat) : Int) : F) =
       ((a : Int) : F) * ((row.getD j 0 : Nat) : Int) := by
@@ -153,10 +166,25 @@ theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Arr
     rw [Int.natCast_sub pos, Ring.intCast_sub, (IsCharP.intCast_eq_zero_iff p _).2 Int.emod_self, one]; grind
   have entry (f : Nat → Nat) : (tabulate n f).getD j 0 = f j := by
     rw [Array.getD_eq_getD_getElem?, getElem?_tabulate _ hj]; rfl
-  rw [if_neg e, entry, entry, Int.natCast_add, Ring.intCast_add, scaled]
+  rw [dif_neg e, getD_addMultiple, if_pos hj, entry, Int.natCast_add, Ring.intCast_add, scaled]
   simp only [modulo, times, negative]
   generalize ((scale : Int) : F) = s at nonzero
   clear modulo times one zero scaled negative entry hs e; grind
+
+/-- The rank of the first `m` rows and `n` columns of `W`, modulo `p`. -/
+@[inline] def rankOf (p m n : Nat) (W : Nat → Nat → Nat) : Nat :=
+  rankModulo p n ((List.range m).map fun i => tabulate n (W i))
+
+theorem rankOf_sound [IsCharP F p] {m n : Nat} (pos : 0 < p) (W : Nat → Nat → Nat) :
+    RankGE (fun (i : Fin m) (j : Fin n) => ((W i j : Int) : F)) (rankOf p m n W) := by
+  have rank := (hasRank_of_rows (M := fun i j => if i < m ∧ j < n then ((W i j : Int) : F) else 0)
+    (fun i => tabulate n (W i)) (fun i hi j hj => by simp [getElem?_tabulate _ hj, hi, hj])
+    (fun _ _ outside => if_neg outside) (rankModulo_sound (F := F) pos n ((List.range m).map _))).1
+  refine fun Z ⟨f, g, e⟩ => rank Z ⟨fun z i => if h : i < m then f z ⟨i, h⟩ else 0,
+    fun z j => if h : j < n then g z ⟨j, h⟩ else 0, fun i j => ?_⟩
+  by_cases inside : i < m ∧ j < n
+  · simp only [if_pos inside, dif_pos inside.1, dif_pos inside.2, ← e]
+  · simp only [if_neg inside]; rw [sum_eq_zero]; clear e rank; grind
 
 /-! ## Exactly
 

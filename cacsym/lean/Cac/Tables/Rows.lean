@@ -40,12 +40,18 @@ namespace Numerators
 variable {row : Numerators} {width : Nat}
 
 def hasNonzero (row : Numerators) (width : Nat) : Bool :=
-  let pairs := row.pairs
-  pairs.any fun (j, x) => x ≠ 0 && j < width && pairs.entry j ≠ 0
+  match row with
+  | full entries => entries.any (· ≠ 0) (stop := width)
+  | sparse .. => let pairs := row.pairs; pairs.any fun (j, x) => x ≠ 0 && j < width && pairs.entry j ≠ 0
 
 theorem hasNonzero_sound (h : row.hasNonzero width) : ∃ j < width, row.toArray.getD j 0 ≠ 0 := by
-  simp only [hasNonzero, List.any_eq_true, Bool.and_eq_true, decide_eq_true_eq, pairs_entry] at h
-  exact let ⟨_, _, ⟨_, lt⟩, ne⟩ := h; ⟨_, lt, ne⟩
+  cases row with
+  | full entries =>
+    have ⟨j, inside, _, lt, ne⟩ := Array.any_iff_exists.1 h
+    exact ⟨j, lt, by simpa [toArray, inside] using ne⟩
+  | sparse =>
+    simp only [hasNonzero, List.any_eq_true, Bool.and_eq_true, decide_eq_true_eq, pairs_entry] at h
+    exact let ⟨_, _, ⟨_, lt⟩, ne⟩ := h; ⟨_, lt, ne⟩
 
 def notNegative : Numerators → Bool
   | full entries => entries.all (0 ≤ ·)
