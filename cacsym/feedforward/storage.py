@@ -11,9 +11,10 @@ from cacsym.certificate import Certificate
 from cacsym.errors import InputError, LimitError
 from cacsym.extensions import format_for
 from cacsym.feedforward.network import FeedForward, Layer, bit_meter, within_bits
-from cacsym.files.disk import is_onnx, read_bytes
-from cacsym.files.jsonfile import read_json
+from cacsym.files.disk import decode, is_onnx, read_bytes
+from cacsym.files.jsonfile import parse_json
 from cacsym.files.places import describe, unexpected
+from cacsym.files.unread import refuse_unread
 from cacsym.meter import Meter
 
 
@@ -36,7 +37,12 @@ def load_feedforward(source: object, *, input_shape: Sequence[int] | None = None
         return _network(source.data)
     if not isinstance(source, str | os.PathLike):
         raise unexpected("network", "a path, a Certificate or a torch.nn.Sequential", source)
-    data = read_bytes(source) if is_onnx(source) else read_json(source)
+    name, content = os.fspath(source), read_bytes(source)
+    try:
+        data = content if is_onnx(source) else parse_json(decode(content, name), name)
+    except InputError:
+        refuse_unread(name, "export a feed-forward network as ONNX, or list its layers in a file")
+        raise
     try:
         if isinstance(data, bytes):
             from cacsym.feedforward.from_onnx import read_onnx
@@ -44,7 +50,7 @@ def load_feedforward(source: object, *, input_shape: Sequence[int] | None = None
             return read_onnx(data)
         return _network(data)
     except (InputError, LimitError) as error:
-        raise type(error)(f"{os.fspath(source)}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
 
 
 def save_feedforward(network: FeedForward, path: FilePath) -> None:

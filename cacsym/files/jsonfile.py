@@ -110,6 +110,10 @@ def _invalid(complaint: str | bytes, data: bytes, name: str, place: Place) -> In
         except ijson.JSONError:
             near = " ".join(excerpt.partition("\n")[0].split())
             reason = reason.partition(": ")[2].rstrip(".")
+            if re.search(r", ?[\]}]", near) and reason.startswith(
+                ("invalid object key", "unallow")
+            ):
+                reason = "remove the comma before the closing bracket"
             return InputError(
                 f"{name}, line {number}: not valid JSON near {describe(near)}: {reason:.100}"
             )

@@ -27,6 +27,7 @@ _VALUE = re.compile(r"[-+−]?(?:\.?[0-9]|(?:nan|inf|infinity|n/?a|null|none)$)|
 _WORD = re.compile(r"\b[^\W\d]{2,}\b")
 _DECIMAL_COMMA = re.compile(r"[-+−]?[0-9]+,[0-9]+(?:[eE][-+]?[0-9]+)?")
 _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
+_SPACED_THOUSANDS = re.compile(r"(?<![0-9.,])([0-9]{1,3})[ \xa0\u202f]([0-9]{3})\b")
 _NO_INTEGERS = re.compile("^[-−]0,|,0[0-9]")  # nobody writes -0, or 5 as 05
 
 
@@ -82,8 +83,12 @@ def read_table(text: str, name: str, count: int) -> WeightTable:
     else:
         table = _table_with_commas(lines, first, name, count)
     _replace_decimal_commas(table, points_may_group=";" in body)
-    if len(table.entries) != count:  # a stray word explains more than the count does
-        for index, entry in enumerate(table.entries):
+    if len(table.entries) != count:
+        if ";" in body and (grouped := _SPACED_THOUSANDS.search(body)):
+            table.layout.notes.insert(
+                0, f'the space in "{grouped[1]} {grouped[2]}" separates numbers'
+            )
+        for index, entry in enumerate(table.entries):  # a stray word explains more than the count
             if not _VALUE.match(entry) or not entry[-1].isdigit():
                 to_ratio(entry, table.place_of(index))
     if lines[first:] != whole[first:] and not table.layout.labels:

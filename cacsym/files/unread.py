@@ -34,11 +34,12 @@ _FORMATS = {
 }
 
 
-def refuse_unread(name: str) -> None:
-    """Raise if the file's name is that of such a format."""
+def refuse_unread(name: str, instead: str = "") -> None:
+    """Raise if the file's name is that of such a format. `instead` replaces the way round."""
     extension = os.path.splitext(name)[1].lower()
     for extensions, (what, way_round) in _FORMATS.items():
         if extension in extensions.split():
             raise InputError(
-                f"{name}: this is {what}, which cacsym does not read as a network; {way_round}"
+                f"{name}: this is {what}, which cacsym does not read as a network; "
+                f"{instead or way_round}"
             ) from None

@@ -79,6 +79,7 @@ def test_no_character_is_replaced(data):
         ('{"a": {"b": 1, "b": 1}}', 'a: duplicate key "b"'),
         ("[1,\n 2 3]", "line 2: not valid JSON near .*2 3"),
         *((f'["{"é" * 40}"{gap} 3]', 'not valid JSON near "é.*: after array') for gap in ("", " ")),
+        *((text, "remove the comma before") for text in ("[1, 2,]", '{"a": 1,\n}')),
         ("[1, 2", "the file ends too early"),
         ('[\n"\\ud800 and"]', r"line 2: .*\\ud800 is half a character"),
     ],

@@ -107,9 +107,10 @@ def test_a_quad_graph_has_a_full_tensor_for_each_four_quadrants(data):
         ("model.pt", b"PK\x03\x04\0\0\x80\xff", "PyTorch checkpoint"),
     ],
 )
-def test_a_format_that_is_not_read_is_named(name, content, what, cli, tmp_path):
+@pytest.mark.parametrize("command", ["certify", "pieces"])
+def test_a_format_that_is_not_read_is_named(command, name, content, what, cli, tmp_path):
     (tmp_path / name).write_bytes(content)
-    code, _, err = cli("certify", tmp_path / name)
+    code, _, err = cli(command, tmp_path / name)
     assert (code, what in err, "JSON" in err) == (2, True, False)
 
 

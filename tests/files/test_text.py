@@ -71,6 +71,7 @@ def test_what_a_bare_comma_is(read):
         ("n,a,b\n1,7,7\n2,5,5\n3,7,7", "the first column may be an index"),
         ("0,7,7\n1,5,5\n2,7,7", "the first column may be an index"),
         ("one\n" + "1\n" * 9, 'found 9; line 1, "one", was taken for a header'),
+        ("1 200,5;2\n" + "1;2\n" * 4, 'found 11; the space in "1 200" separates numbers'),
         ("nan\n" + "1\n" * 9, 'line 1, weight 0: .*"nan"'),
         ("1\n" * 4 + "\n-inf\n" + "1\n" * 5, 'line 6, weight 4: .*"-inf"'),
         ("1\n" * 9 + "0.5x", "line 10, weight 9"),
