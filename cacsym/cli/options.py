@@ -114,7 +114,10 @@ def _network_options(
     ] = None,
     layer: Annotated[
         str | None,
-        Option(metavar="cp-t|cp|tucker", help="A region graph's layers; cp-t if not given."),
+        Option(
+            metavar="cp-t|cp|tucker",
+            help="A region graph's layers; cp-t if not given, or tucker for a quad graph.",
+        ),
     ] = None,
 ) -> None:
     """The keywords of `load_network`, as Typer reads them."""

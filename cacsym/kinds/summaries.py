@@ -81,7 +81,7 @@ def rounds_exponentials(document: Document) -> bool:
 
 def caution(document: Document | CircuitDocument) -> str:
     """What to say beside a claim in the Frobenius norm about a distribution, or else nothing."""
-    from cacsym.certificate import Approximation, Distance, Pieces
+    from cacsym.certificate import Approximation, Distance, Edges, Pieces
 
     if isinstance(document, Approximation | Pieces):
         return ""
@@ -93,6 +93,8 @@ def caution(document: Document | CircuitDocument) -> str:
         if signs.min(initial=0) < 0:
             return ""
     measure = "distance --norm tv or --norm kl" if is_distance else "--nats in place of --epsilon"
+    if isinstance(document, Edges) or hasattr(document.parameters, "against"):
+        measure = "rank --nats with the rows of an edge"
     return (
         "The network is a distribution, but the Frobenius norm sees only its likeliest states, and "
         f"does not show whether distributions are close. For that, use {measure}."
@@ -176,7 +178,11 @@ def of_tree_width(document: TreeDocument) -> Summary:
         purpose = f"come {_within('epsilon')} of each network's output"
     if asked.against == "chain":
         rival = "chain of full tensors"
-        rivals = [" in a tensor train in the variables' order", " in an in-order train"]
+        rivals = [
+            " in a tensor train in the variables' order",
+            " in a train in variable order",
+            " in an in-order train",
+        ]
     else:
         rival = "tree of full tensors"
         rivals = [f" in the given {rival}", " on the given tree"]

@@ -22,7 +22,7 @@ def sections(document: Capacity) -> Iterator[Section]:
 
 
 _OPENING = (
-    "The width that a shallow network needs is the tensor's CP-rank: the fewest products of "
+    "The width that a shallow network needs is the tensor's CP rank: the fewest products of "
     "vectors that add up to it. The matricization above sees only part of that. The claim rests on "
     "a stronger argument, which needs no partition."
 )

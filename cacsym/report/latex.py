@@ -16,7 +16,8 @@ _ACROSS = 80  #: characters in a row of a table, on the narrow page of the class
 
 _FUNCTIONS = "det|diag|kron|log|prod|sqrt|tr"
 _NAME = (
-    rf"(?:(?:{_FUNCTIONS})(?=[( ][A-Za-z(|]|_)|rs|[B-Zb-z]|A(?! (?!is )[a-z])"  # not the article
+    rf"(?:(?:{_FUNCTIONS})(?=[( ][A-Za-z(|]|_)|rs|[B-Zb-z]"
+    r"|(?<=[a-z,] )A|A(?! (?!is )[A-Z]?[a-z])"  # not the article, which opens a sentence
     r"|(?<=[(\[])a|a(?=\]))(?:_(?:\d+|half|[a-z]))?(?:'(?=\())?"
 )
 _NUMBER = r"\d+(?:\.\d+)?(?:e[-+]?\d+)?(?:x\d+)*j?"

@@ -13,6 +13,7 @@ from cacsym.sweep.outcomes import Outcome
 from cacsym.sweep.tradeoffs import tradeoffs
 
 _AXES = {"epsilon": "relative Frobenius error", "nats": "loss in nats"}
+_IN_NATS = {"width": "mixture components", "rank": "nonnegative rank"}
 
 
 def save_curves(outcomes: Sequence[Outcome], path: str) -> None:
@@ -36,7 +37,7 @@ def save_curves(outcomes: Sequence[Outcome], path: str) -> None:
             }
             if points:
                 models.append(("; ".join(words).replace("`", ""), points))
-        up = each.quantity if is_relative or each.quantity == "rank" else "mixture components"
+        up = each.quantity if is_relative else _IN_NATS[each.quantity]
         if rival := each.outcomes[0].options.get("against"):
             up += f" against {Path(spell(rival)).name}"
         if models:

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from cacsym import Certificate, approximate, certify, explain, pieces, rank
+from cacsym import Certificate, approximate, certify, explain, load_network, pieces, rank
 from cacsym.certificate import Approximation, seal
 from cacsym.certificate.feedforward import (
     ApproximationClaim,
@@ -18,6 +18,7 @@ from cacsym.certificate.feedforward import (
     DenseNetwork,
 )
 from cacsym.feedforward import FeedForward, Layer, sawtooth
+from cacsym.kinds.summaries import caution
 from cacsym.network import insert_weights, matricize, tensors_from_net
 from cacsym.powers import Powers
 from cacsym.report import circuits, witness
@@ -108,6 +109,12 @@ def test_a_train_is_spoken_of_as_one(name):
 def test_only_the_page_of_a_distribution_points_to_its_measure():
     assert "use --nats in place of --epsilon" in words(report("within-width", "html"))
     assert "--nats" not in report("within-rank", "html")
+
+
+@pytest.mark.parametrize("against", ["self", "chain"])
+def test_against_a_tree_the_measure_that_is_offered_is_one_that_runs(against):
+    network = load_network("1,2,2", weights=[1, 1, 1, 0, 0, 1, 2, 0, 0, 1])
+    assert "use rank --nats" in caution(certify(network, against=against, epsilon=0.1).document)
 
 
 def test_only_a_cut_from_the_certificate_goes_unmarked():

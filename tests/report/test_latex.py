@@ -33,6 +33,7 @@ def test_a_report_is_a_whole_document(tmp_path, name):
     ("text", "expected"),
     [
         ("A nonzero minor, a 2x3 one", r"A nonzero minor, a $2\times 3$ one"),
+        ("A Gram matrix of A and B", "A Gram matrix of $A$ and $B$"),
         ("A is M's i-th layer-0 row", "$A$ is $M$'s $i$-th layer-0 row"),
         ("rs = 2,3 (4 inputs)", r"$\mathit{rs} = 2{,}3$ ($4$ inputs)"),
         ("1e-05 to 2.1e+3 or 11e-2", r"$10^{-5}$ to $2.1\cdot 10^{3}$ or $11\cdot 10^{-2}$"),
@@ -48,6 +49,13 @@ def test_a_report_is_a_whole_document(tmp_path, name):
 )
 def test_formulas_in_prose_are_set_as_mathematics_and_words_are_not(text, expected):
     assert prose(text) == expected
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_proof_defines_a_circuit_only_if_it_is_about_one(name):
+    lemmas = {lemma["name"] for lemma in sample(name).data["lemmas"]}
+    is_defined = "A circuit is a tree" in report(name, "latex")
+    assert is_defined == bool(lemmas & {"network_is_valid", "valid_deep_model"})
 
 
 def test_a_lemma_cites_those_that_it_uses():

@@ -40,6 +40,14 @@ def test_the_plot_names_each_model(study, cli, tmp_path):
     cli("build", study, "--plot", tmp_path / "curves.svg")
     texts = re.findall("<!-- (.*) -->", (tmp_path / "curves.svg").read_text())
     assert {"_flat.npy", "steep$x$.npy", "0.01", "0.5", "rank"} <= set(texts)
+    assert "at least" not in texts
+
+
+def test_a_plot_in_nats_says_what_it_bounds_and_from_which_side(study, manifest, cli, tmp_path):
+    cli("build", manifest(MODELS + "grid.nats = [0, 1]"), "--plot", tmp_path / "curves.svg")
+    texts = re.findall("<!-- (.*) -->", (tmp_path / "curves.svg").read_text())
+    assert {"nonnegative rank", "at least"} <= set(texts)
+    assert "at most" not in texts
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def draw_losses(
     axes.fill_between([0, nats], [bits, 0], color=BLUE, alpha=0.15, linewidth=0)
     if allowed <= 4 * max(nats, 1):
         end = max(end, 1.15 * float(allowed))
-        axes.axvline(float(allowed), color=RED, linestyle="--", linewidth=1.2, label="D")
+        axes.axvline(float(allowed), color=RED, linestyle="--", linewidth=1.2, label="allowed loss")
     axes.plot([0, nats, end], [bits, 0, 0], color=BLUE, linewidth=1.8, label="at least")
     top = max(bits, 1, answer.least.log2())
     if allowed <= end:

@@ -45,18 +45,23 @@ def _draw(axes: Axes, panel: Panel) -> None:
     pairs = [pair for _, points in panel.models for pair in points.values()]
     is_plain = all(bound <= _LARGEST_PLAIN for pair in pairs for bound in pair if bound)
     height = float if is_plain else Powers.log2
-    handles, names = [], []
+    handles: list[Line2D] = []
+    names = []
     for (name, points), colour, marker in zip(panel.models, cycle(_COLOURS), cycle(_MARKERS)):
-        looks: dict[str, Any] = {"color": colour, "marker": marker, "markersize": 5}
+        size = max(4, 8 - 1.5 * len(handles))  # so that a curve shows behind a later, equal one
+        looks: dict[str, Any] = {"color": colour, "marker": marker, "markersize": size}
         for side, style, fill in (1, "--", "none"), (0, "-", "full"):
             shown = sorted((error, bound) for error, at in points.items() if (bound := at[side]))
             xs, ys = [float(x) for x, _ in shown], [height(y) for _, y in shown]
             (line,) = axes.plot(xs, ys, style, fillstyle=fill, linewidth=1.8 - 0.8 * side, **looks)
         handles.append(line)
         names.append(name.encode("ascii", "backslashreplace").decode())
+    if any(most != least for least, most in pairs):
+        handles.append(Line2D([], [], color=INK))
+        names.append("at least")
     if any(most and most != least for least, most in pairs):
-        handles += [Line2D([], [], color=INK), Line2D([], [], color=INK, linestyle="--")]
-        names += ["at least", "at most"]
+        handles.append(Line2D([], [], color=INK, linestyle="--"))
+        names.append("at most")
 
     errors = sorted({error for _, points in panel.models for error in points})
     if panel.is_relative:
