@@ -51,9 +51,10 @@ theorem flow_bound [IsCharP K 0] {net : TensorNetwork} {paths : List Path} {boun
   have ⟨_, rank⟩ := (net.flow_bound (K := K) h).exists
   ⟨_, rank⟩
 
-/-- `rank` contracts in pairs, in any order. `minor` does so after it has fixed or probed variables, or shrunk a witness. -/
+/-- `rank` contracts in pairs, in any order. `minor` first fixes or probes variables, or shrinks a witness. -/
 theorem contraction_minor [IsCharP K 0] :
-    (∀ (c : Contraction) p order [IsCharP F p], c.rank p rows order = .ok R → HasRank (split rows (c.output (F := F))) R) ∧
+    (∀ (c : Contraction) p order [IsCharP F p], c.rank p rows order = .ok R →
+      HasRank (split rows (c.output (F := F))) R) ∧
     ∀ (net : TensorNetwork) evidence weights, net.minor rows evidence weights = .ok R →
       net.Has weights fun f : Inputs K → K => RankGE (split rows f) R :=
   ⟨fun _ _ _ _ => Contraction.rank_sound, fun net _ _ h => (net.contraction_minor h).mono fun _ => And.left⟩
@@ -157,7 +158,8 @@ theorem mean_corank [IsCharP K 0] (net : Net) {values : Nat → List K} {g : Nat
     (witness : ∃ w : Nat → K, RankGE (split rows (net.eval shared w y)) R)
     (short : ∀ w, 0 < corank w → ∃ Z, RankLE (split rows (net.eval shared w y)) Z ∧ Z + corank w ≤ R) :
     g * ((grid values net.weights).map corank).sum ≤ net.convolutions * R * g ^ net.weights :=
-  Cac.mean_corank sizes (fun _ _ _ => by simpa only [drop_zero] using! net.degree shared 0 (by omega) hy _) witness short
+  Cac.mean_corank sizes
+    (fun _ _ _ => by simpa only [drop_zero] using! net.degree shared 0 (by omega) hy _) witness short
 
 open Classical in
 /-- Few points are `bad`, if at each of them a rival is narrower than `(1 - lost / whole) R`. -/
@@ -178,10 +180,12 @@ theorem edge_needs_rank {tree : Rival} {W : Nat → Nat} {k : Nat} (valid : tree
   Rival.edge_needs_rank valid edge below h
 
 /-- Each edge is a pair of its rows and a rank that it has at some weights. -/
-theorem edge_ranks_are_generic [IsCharP K 0] {s : Source} {edges : List ((Nat → Bool) × Nat)} (generic : s.weights = none)
+theorem edge_ranks_are_generic [IsCharP K 0] {s : Source} {edges : List ((Nat → Bool) × Nat)}
+    (generic : s.weights = none)
     (each : ∀ edge ∈ edges, ∃ w : Nat → K, RankGE (split edge.1 (s.output w)) edge.2) :
     AlmostAll fun w : Nat → K => ∀ edge ∈ edges, RankGE (split edge.1 (s.output w)) edge.2 :=
-  (Source.has_iff generic).1 <| Source.Has.all (P := fun (edge : _ × _) f => RankGE (split edge.1 f) edge.2) fun edge mem =>
+  (Source.has_iff generic).1 <| Source.Has.all (P := fun (edge : _ × _) f => RankGE (split edge.1 f) edge.2)
+    fun edge mem =>
     (Source.has_iff generic).2 (generic_rank (fun _ _ => s.isPoly _) (each edge mem))
 
 open Classical in

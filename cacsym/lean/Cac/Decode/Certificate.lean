@@ -174,7 +174,8 @@ private def ownEdges (tensors : Bool) (version : Nat) (json : Json) : Check Deco
   claim json "for" (scope digest.isSome)
   let edge : Reader EdgeBounds := fun json => do
     json.only ["rows", "width_at_least", "width_at_most"]
-    return ⟨← json.field "rows" (listed inputs), ← json.field "width_at_least" number, ← json.field "width_at_most" number⟩
+    return ⟨← json.field "rows" (listed inputs), ← json.field "width_at_least" number,
+      ← json.field "width_at_most" number⟩
   return .edges digest {
     modulus := ← evidence json "arithmetic" exactArithmetic
     seeded := fun k count => (seeded k 1 count).flatten.map .ofNat

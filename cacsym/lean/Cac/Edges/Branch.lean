@@ -131,7 +131,8 @@ private theorem productOf_mul (l : List α) (f g : α → K) :
 private theorem sumOn_productOf {M : Nat → List Nat} {g : Nat → Assignment → K}
     (reads : ∀ j ∈ L, DependsOn (g j) (I ++ M j)) (distinct : (I ++ L.flatMap M).Nodup) :
     DependsOn (fun σ => productOf L (g · σ)) (I ++ L.flatMap M) ∧
-      ∀ σ, sumOn size (L.flatMap M) (fun τ => productOf L (g · τ)) σ = productOf L fun j => sumOn size (M j) (g j) σ := by
+      ∀ σ, sumOn size (L.flatMap M) (fun τ => productOf L (g · τ)) σ =
+        productOf L fun j => sumOn size (M j) (g j) σ := by
   induction L with
   | nil => exact ⟨fun _ _ _ => rfl, fun _ => rfl⟩
   | cons j L ih =>
@@ -147,7 +148,8 @@ private def term (c : Contraction) (T : Option Nat → Assignment → K) (x : In
 
 private theorem sumOn_term (reads : ∀ t, DependsOn (T t) (indicesAt c t)) (ones : ∀ σ, T none σ = 1) (x : Inputs K)
     (p : Branch) (fits : p.fits c i) (distinct : (i :: p.sums).Nodup) :
-    DependsOn (term c T x p) (i :: p.sums) ∧ ∀ σ, sumOn c.size p.sums (term c T x p) σ = p.channels c.size T i x (σ i) := by
+    DependsOn (term c T x p) (i :: p.sums) ∧
+      ∀ σ, sumOn c.size p.sums (term c T x p) σ = p.channels c.size T i x (σ i) := by
   induction p generalizing i with
   | input v =>
     have : term c T x (input v) = fun σ => x v (σ i) :=
@@ -164,7 +166,8 @@ private theorem sumOn_term (reads : ∀ t, DependsOn (T t) (indicesAt c t)) (one
     have right := right fits.2 (distinct.sublist (by simp))
     rw [this]
     exact ⟨(left.1.mono (by simp +contextual)).mul (right.1.mono (by simp +contextual)), fun σ =>
-      (sumOn_mul_sumOn (I := [i]) (L := a.sums) (M := b.sums) left.1 right.1 distinct).trans (by rw [left.2, right.2]; rfl)⟩
+      (sumOn_mul_sumOn (I := [i]) (L := a.sums) (M := b.sums) left.1 right.1 distinct).trans
+        (by rw [left.2, right.2]; rfl)⟩
   | tensor t L below ih =>
     have : term c T x (tensor t L below) = fun σ => T t σ * productOf L fun j => term c T x (below j) σ :=
       funext fun σ => by
@@ -173,7 +176,8 @@ private theorem sumOn_term (reads : ∀ t, DependsOn (T t) (indicesAt c t)) (one
     simp only [Branch.fits, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at fits
     rw [sums_tensor] at distinct ⊢
     have ih j (mem : j ∈ L) := ih j (fits.2 j mem) <| distinct.sublist <| .cons _ <|
-      (List.singleton_sublist.2 mem).append (List.sublist_flatten_of_mem (List.mem_map_of_mem (f := fun j => (below j).sums) mem))
+      (List.singleton_sublist.2 mem).append
+        (List.sublist_flatten_of_mem (List.mem_map_of_mem (f := fun j => (below j).sums) mem))
     have ⟨inside, value⟩ := sumOn_productOf (size := c.size) (I := i :: L)
       (fun j mem => (ih j mem).1.mono (by simp +contextual [mem])) distinct
     have own := (reads t).mono fits.1.2

@@ -31,34 +31,36 @@ is 0 modulo `p`. -/
 private def edgeRanks (p : Nat) (c : Contraction) (whole : Branch) : List EdgeRanks :=
   let swept := (both p c).run c whole
   let found := swept.2.map fun s =>
-    let rank := if swept.1.1.entry 1 0 0 = 0 ∧ p ≠ 0 then 0 else s.inner.1.rank p (c.size s.index) s.outer.1
-    (⟨s.rows.mergeSort.toArray, rank, if p = 0 then rank else min s.inner.2 s.outer.2⟩ : EdgeRanks)
+    let bounds := rankBounds p (c.size s.index) (min s.inner.2 s.outer.2) s.inner.1 s.outer.1
+    (⟨s.rows.mergeSort.toArray, if swept.1.1.entry 1 0 0 = 0 ∧ p ≠ 0 then 0 else bounds.1, bounds.2⟩ : EdgeRanks)
   found.mergeSort fun a b => a.rows.back! < b.rows.back! ∨ a.rows.back! = b.rows.back! ∧ a.rows.size ≤ b.rows.size
 
-private theorem gram_ranks [IsCharP K p] (positive : ∀ i, 0 < c.size i) (all : whole.IsWhole c) {e : EdgeRanks}
-    (mem : e ∈ edgeRanks p c whole) : RankGE (split (· ∈ e.rows) (c.output (F := K))) e.least ∧
-      (p = 0 → RankLE (split (· ∈ e.rows) (c.output (F := K))) e.most) := by
-  obtain ⟨s, swept, rfl⟩ := List.mem_map.1 (List.mem_mergeSort.1 mem)
-  have sound := grams_sound (K := K) (p := p) positive
-  have ⟨φ, ψ, first, second, (e : split _ c.output = _)⟩ :=
-    Messages.Sound.run (m := both p c) (Says := fun i G => IsGram (c.size i) (G.1.get (c.size i)))
-      ⟨sound.input, sound.times, sound.through⟩ all
-      (fun _ σ τ same => by rw [Dense.get, Axes.offset_congr fun _ mem => same _ (List.mem_map_of_mem mem), Dense.get])
-      (fun _ => Lean.Grind.Ring.intCast_one) s swept
-  have ⟨least, most⟩ := edge_grams (p := p) first second
-  simp only [List.mem_toArray, List.mem_mergeSort, e]
-  exact ⟨by split; exact rankGE_zero; exact least, fun exact => by simpa [exact] using most exact⟩
-
-private theorem cut_ranks {f : Inputs K → K} (modular : p ≠ 0) (shape : c.SameShape f) (all : whole.IsWhole c)
-    {e : EdgeRanks} (mem : e ∈ edgeRanks p c whole) : RankLE (split (· ∈ e.rows) f) e.most := by
-  obtain ⟨s, swept, rfl⟩ := List.mem_map.1 (List.mem_mergeSort.1 mem)
+private theorem cut_ranks {f : Inputs K → K} (shape : c.SameShape f) (all : whole.IsWhole c) {s : AtEdge (Square × Nat)}
+    (swept : s ∈ ((both p c).run c whole).2) : RankLE (split (· ∈ s.rows) f) (min s.inner.2 s.outer.2) := by
   obtain ⟨T, reads, same⟩ := shape
   have sound := dimensions_sound (c := c) fun t => t.elim (fun _ => 1) T
   have ⟨φ, ψ, first, second, e⟩ :=
     Messages.Sound.run (m := both p c) (Says := fun i d => SpansAtMost (c.size i) d.2)
-      ⟨sound.input, sound.times, sound.through⟩ all (fun | none => fun _ _ _ => rfl | some t => reads t) (fun _ => rfl) s swept
-  simp only [List.mem_toArray, List.mem_mergeSort, if_neg modular]
+      ⟨sound.input, sound.times, sound.through⟩ all
+      (fun | none => fun _ _ _ => rfl | some t => reads t) (fun _ => rfl) s swept
   exact funext same ▸ e ▸ edge_cuts first second
+
+/-- In characteristic `p`, the integer network's ranks lie between the bounds. -/
+private theorem gram_ranks [IsCharP K p] (positive : ∀ i, 0 < c.size i) (all : whole.IsWhole c) {e : EdgeRanks}
+    (mem : e ∈ edgeRanks p c whole) : RankGE (split (· ∈ e.rows) (c.output (F := K))) e.least ∧
+      RankLE (split (· ∈ e.rows) (c.output (F := K))) e.most := by
+  obtain ⟨s, swept, rfl⟩ := List.mem_map.1 (List.mem_mergeSort.1 mem)
+  have sound := grams_sound (K := K) (p := p) positive
+  have reads t : DependsOn ((tensorAt c t).get (F := K)) (indicesAt c t) := fun σ τ same => by
+    rw [Dense.get, Axes.offset_congr fun _ mem => same _ (List.mem_map_of_mem mem), Dense.get]
+  have ⟨φ, ψ, first, second, (e : split _ c.output = _)⟩ :=
+    Messages.Sound.run (m := both p c) (Says := fun i G => IsGram (c.size i) (G.1.get (c.size i)))
+      ⟨sound.input, sound.times, sound.through⟩ all reads (fun _ => Lean.Grind.Ring.intCast_one) s swept
+  have ⟨least, most⟩ := edge_grams (p := p) first second (min s.inner.2 s.outer.2)
+  rw [← e] at least most
+  simp only [List.mem_toArray, List.mem_mergeSort]
+  refine ⟨by split; exact rankGE_zero; exact least, most.elim (fun cut => ?_) id⟩
+  rw [cut]; exact cut_ranks ⟨_, fun t => reads (some t), fun _ => rfl⟩ all swept
 
 /-- Bounds on the rank at each edge: modulo a prime, or else exact. -/
 def Source.edgeRanks (s : Source) (modulus : Option Nat) (seeded : Nat → Nat → Array Int) : Check (List EdgeRanks) := do
@@ -91,10 +93,12 @@ theorem Source.edgeRanks_sound [IsCharP K 0] {s : Source} {modulus : Option Nat}
   · cases modulus with
     | none =>
       exact (given (by simpa using serves)).mono fun f ⟨_, _, same⟩ =>
-        rankBelow_of_multiple same _ ((gram_ranks (p := 0) positive all mem).2 rfl)
+        rankBelow_of_multiple same _ (gram_ranks (p := 0) positive all mem).2
     | some p =>
-      exact (integral_shape integral).mono fun f shape =>
-        cut_ranks (by rintro (rfl : p = 0); simp [isPrime] at prime) shape all mem
+      have modular : p ≠ 0 := by rintro rfl; simp [isPrime] at prime
+      obtain ⟨_, swept, rfl⟩ := List.mem_map.1 (List.mem_mergeSort.1 mem)
+      simp only [List.mem_toArray, List.mem_mergeSort, rankBounds, Option.getD_some, modular, false_and, if_false]
+      exact (integral_shape integral).mono fun f shape => cut_ranks shape all swept
 
 def checkEdges (c : EdgesCertificate) : Check Unit := do
   require ((← c.claim.source.validate) = c.claim.inputs) "the checker has miscounted the variables"
@@ -104,7 +108,8 @@ def checkEdges (c : EdgesCertificate) : Check Unit := do
   let wrong := (List.range found.size).find? fun k => !c.claim.edges[k]?.any fun edge =>
     edge.rows = found[k]!.rows ∧ edge.atLeast.equals [(found[k]!.least, 1)] ∧ edge.atMost.equals [(found[k]!.most, 1)]
   require (wrong = none) <| let e := found[wrong.getD 0]!
-    s!"edges: item {wrong.getD 0}: the evidence gives {e.least} to {e.most}, for {e.rows.size} rows up to {e.rows.back!}"
+    s!"edges: item {wrong.getD 0}: the evidence gives {e.least} to {e.most}, " ++
+      s!"for {e.rows.size} rows up to {e.rows.back!}"
   let largest (bound : EdgeRanks → Nat) : Powers := [(((List.range found.size).map (bound found[·]!)).max?.getD 0, 1)]
   requireNumber "width_at_least" c.claim.atLeast (largest (·.least))
   requireNumber "width_at_most" c.claim.atMost (largest (·.most))
@@ -128,7 +133,8 @@ theorem checkEdges_sound {c : EdgesCertificate} (h : checkEdges c = .ok ()) (K :
       using List.find?_eq_none.1 each k (List.mem_range.2 (count ▸ lt))
   have ranks k (lt : k < c.claim.edges.size) := (edge k lt).1 ▸ ranks found.toArray[k]! (by
     rw [getElem!_pos _ k (count ▸ lt)]; simp)
-  refine ⟨fun k lt => ⟨?_, (ranks k lt).1, ?_, (ranks k lt).2, ?_⟩, ?_, fun tree ⟨valid, inputs, size, below⟩ => ⟨?_, ?_⟩⟩
+  refine ⟨fun k lt => ⟨?_, (ranks k lt).1, ?_, (ranks k lt).2, ?_⟩, ?_,
+    fun tree ⟨valid, inputs, size, below⟩ => ⟨?_, ?_⟩⟩
   · rw [Number.equals_sound (edge k lt).2.1, single]
   · rw [Number.equals_sound (edge k lt).2.2, single]
   · exact atMost ▸ Rat.natCast_le_natCast.2 (List.le_max?_getD_of_mem (List.mem_map.2 ⟨k, List.mem_range.2 lt, rfl⟩))

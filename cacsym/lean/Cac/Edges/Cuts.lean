@@ -28,20 +28,23 @@ private theorem rankLE_through {size sent : Nat → Nat} {φ : Nat → Vectors K
     (distinct : L.Nodup) (each : ∀ j ∈ L, SpansAtMost (size j) (sent j) (φ j)) :
     RankLE (fun x => sumOn size L fun σ => T σ * productOf L fun j => φ j x (σ j)) (L.map sent).prod := by
   induction L with
-  | nil => exact ⟨fun _ _ => 1, fun _ => T, fun _ _ => by simp only [sumOn, productOf, List.map, List.prod_nil, sum]; grind⟩
+  | nil => exact ⟨fun _ _ => 1, fun _ => T, fun _ _ => by
+    simp only [sumOn, productOf, List.map, List.prod_nil, sum]; grind⟩
   | cons i L ih =>
     have ⟨⟨new, distinct⟩, ⟨f, g, first⟩, each⟩ := And.intro (List.nodup_cons.1 distinct) (List.forall_mem_cons.1 each)
     have ⟨f', g', rest⟩ := ih distinct each
     rw [List.map_cons, List.prod_cons]
     generalize (L.map sent).prod = Z at rest
-    refine ⟨fun z x => f (z / Z) x * f' (z % Z) x, fun z σ => sum (size i) fun a => g (z / Z) a * g' (z % Z) (σ.set i a),
+    refine ⟨fun z x => f (z / Z) x * f' (z % Z) x,
+      fun z σ => sum (size i) fun a => g (z / Z) a * g' (z % Z) (σ.set i a),
       fun x σ => (sumOn_first T (φ · x) new).trans ?_⟩
     simp only [mul_sum]
     refine .trans (sum_congr fun a ha => ?_) (sum_swap _)
     rw [first x a ha, show sumOn .. = _ from rest x _, sum_mul_sum]
     exact sum_congr fun _ _ => by ac_rfl
 
-theorem dimensions_sound (T : Option Nat → Assignment → K) : (dimensions c).Sound c T fun i => SpansAtMost (c.size i) where
+theorem dimensions_sound (T : Option Nat → Assignment → K) :
+    (dimensions c).Sound c T fun i => SpansAtMost (c.size i) where
   input _ _ := spansAtMost_size
   times {_ _ e _ _} := fun ⟨f, g, first⟩ ⟨f', g', second⟩ _ =>
     .capped ⟨fun z x => f (z / e) x * f' (z % e) x, fun z a => g (z / e) a * g' (z % e) a, fun x a ha => by

@@ -1,5 +1,5 @@
 import Cac.Edges.Spec
-/-! # Exact certificates about a network's own edges, decoded. Only `EdgesCertificate.claim` is trusted -/
+/-! # Exact certificates about a network's own edges, decoded. Only the field `claim` is trusted -/
 namespace Cac
 
 structure EdgesCertificate where

@@ -3,7 +3,8 @@ import Cac.Edges.Check
 namespace Cac
 
 /-- Three sites. The second bond has width 2, but the last tensor has rank 1. -/
-private def train : TensorNetwork := { sizes := #[2, 2, 2, 2, 2], variables := #[0, 1, 2], tensors := #[[0, 3], [3, 1, 4], [4, 2]] }
+private def train : TensorNetwork :=
+  { sizes := #[2, 2, 2, 2, 2], variables := #[0, 1, 2], tensors := #[[0, 3], [3, 1, 4], [4, 2]] }
 
 private def cores : Array Given :=
   #[#[#[4, 0], #[0, 1]], #[#[4, 0], #[0, 1], #[-1, 0], #[4, 0]], #[#[1, 2], #[1, 2]]].map (⟨1, ·.map .full⟩)

@@ -73,7 +73,8 @@ theorem map (h : IsGram m G φ) (A : Nat → Nat → Int) :
   have ⟨us, e, span⟩ := h
   have ⟨image, cast⟩ : ∃ image : (Nat → Int) → Nat → Int, ∀ u a, (image u a : K) = sum m fun k => (A a k : K) * u k :=
     ⟨fun u a => (List.range m).foldl (fun s k => s + A a k * u k) 0, fun u a => by
-      simp only [Sparse.cast_foldl, total_range, Ring.intCast_mul, Ring.intCast_zero, Lean.Grind.AddCommMonoid.zero_add]⟩
+      simp only [Sparse.cast_foldl, total_range, Ring.intCast_mul, Ring.intCast_zero,
+        Lean.Grind.AddCommMonoid.zero_add]⟩
   refine ⟨us.map image, fun a _ b _ => ?_, fun y => ?_⟩
   · simp only [total_map, cast, sum_mul]
     simp only [mul_sum, ← sum_total]
@@ -88,20 +89,23 @@ theorem map (h : IsGram m G φ) (A : Nat → Nat → Int) :
 /-- Channel `a` of the result is channel `r a`. -/
 theorem select (h : IsGram m G φ) (r : Nat → Nat) (inside : ∀ a < n, r a < m) :
     IsGram n (fun a b => G (r a) (r b)) fun x a => φ x (r a) := by
-  have pick {a} (ha : a < n) (f : Nat → K) : (sum m fun k => ((if k = r a then 1 else 0 : Int) : K) * f k) = f (r a) := by
+  have pick {a} (ha : a < n) (f : Nat → K) :
+      (sum m fun k => ((if k = r a then 1 else 0 : Int) : K) * f k) = f (r a) := by
     simp only [apply_ite (Int.cast (R := K)), Ring.intCast_one, Ring.intCast_zero, sum_pick (inside a ha)]
   refine (h.map fun a k => if k = r a then 1 else 0).congr (fun a ha b hb => ?_) fun x a ha => (pick ha _).symm
   rw [pick ha, ← pick hb (G (r a))]
   exact sum_congr fun _ _ => by ac_rfl
 
 private theorem dot_total (us : List (Nat → Int)) (a : Nat) (y : Nat → K) :
-    dot n (fun b => total us fun u => (u a : K) * u b) y = total us fun u => (u a : K) * dot n (fun b => (u b : K)) y := by
+    dot n (fun b => total us fun u => (u a : K) * u b) y =
+      total us fun u => (u a : K) * dot n (fun b => (u b : K)) y := by
   simp only [dot, total_mul, sum_total, mul_sum, Semiring.mul_assoc]
 
 /-- The rows lie in the span of the channels. -/
 theorem rows_inside (h : IsGram n G φ) (y : Nat → K) (zero : Orthogonal n φ y) : Orthogonal n (firstRows n G) y := by
   have ⟨us, e, span⟩ := h
-  refine orthogonal_firstRows.2 fun a ha => .trans (sum_congr fun b hb => by rw [e a ha b hb]) ((dot_total us a y).trans ?_)
+  refine orthogonal_firstRows.2 fun a ha =>
+    .trans (sum_congr fun b hb => by rw [e a ha b hb]) ((dot_total us a y).trans ?_)
   exact total_eq_zero fun u mem => by rw [(span y).2 zero u mem, Semiring.mul_zero]
 
 private theorem squares_eq_zero {l : List α} (f : α → Rat) :
@@ -120,7 +124,8 @@ private theorem common_denominator (t : Nat → Rat) (n : Nat) :
   | zero => exact ⟨1, by decide, nofun⟩
   | succ n ih =>
     have ⟨d, ne, each⟩ := ih
-    refine ⟨d * (t n).den, Int.mul_ne_zero ne (by simpa using (t n).den_nz), Nat.forall_lt_succ_right.2 ⟨fun a ha => ?_, ?_⟩⟩
+    refine ⟨d * (t n).den, Int.mul_ne_zero ne (by simpa using (t n).den_nz),
+      Nat.forall_lt_succ_right.2 ⟨fun a ha => ?_, ?_⟩⟩
     · have ⟨z, e⟩ := each a ha
       exact ⟨z * (t n).den, by simp only [Rat.intCast_mul, e]; ac_rfl⟩
     · have whole : t n * (((t n).den : Int) : Rat) = (t n).num := by
@@ -151,7 +156,8 @@ theorem rows_fill [IsCharP K 0] (h : IsGram n G φ) (y : Nat → K) (zero : Orth
   have relation b (hb : b < n) : (d : K) * u b = sum n fun a => (z a : K) * G a b := by
     have ⟨s, rational, general⟩ := ((SameInteger.cast d).mul (.cast (u b))).sub
       (.sum (fun a => (SameInteger.cast (z a)).mul (integers a b)) n)
-    rw [combined b hb, mul_sum, sum_congr (f := fun a => (z a : Rat) * _) fun a ha => by rw [whole a ha, Semiring.mul_assoc],
+    rw [combined b hb, mul_sum,
+      sum_congr (f := fun a => (z a : Rat) * _) fun a ha => by rw [whole a ha, Semiring.mul_assoc],
       Lean.Grind.AddCommGroup.sub_self] at rational
     rw [Rat.intCast_eq_zero_iff.1 rational.symm, Ring.intCast_zero, Lean.Grind.AddCommGroup.sub_eq_zero_iff] at general
     exact general.trans (sum_congr fun a ha => by rw [e a ha b hb])

@@ -11,7 +11,7 @@ private structure Hung where
   (tensor parent : Nat)
   children : List Nat
 
-/-- The tensors, each after all those below it, and the root of each connected part: its last variable, if it has one. -/
+/-- The tensors, each after all those below it, and the root of each connected part: its last variable, if any. -/
 private def hang (indices holders : Array (List Nat)) (read : Array Nat) : Check (Array Hung × List Nat) := do
   let mut (reached, hung, roots) := (Array.replicate holders.size false, (#[] : Array Hung), [])
   for root in read.reverse ++ .range holders.size do
@@ -28,11 +28,13 @@ private def hang (indices holders : Array (List Nat)) (read : Array Nat) : Check
         pending := (holders[child]!.filter (· ≠ tensor)).map (·, child) ++ pending
   return (hung.reverse, roots)
 
-/-- For each set of rows, the first place at a narrowest index: a tensor and that index. The sets are nested or disjoint,
-so each is told by its last variable and its size. -/
-private def places (c : Contraction) (holders : Array (List Nat)) (hung : Array Hung) : Check (Std.HashSet (Nat × Nat)) := do
+/-- For each set of rows, the first place at a narrowest index: a tensor and that index. The sets are nested or
+disjoint, so each is told by its last variable and its size. -/
+private def places (c : Contraction) (holders : Array (List Nat)) (hung : Array Hung) :
+    Check (Std.HashSet (Nat × Nat)) := do
   let join (a b : Nat × Nat) := (max a.1 b.1, a.2 + b.2)
-  let mut below := c.variables.zipIdx.foldl (fun below (i, v) => below.modify i (join (v, 1))) (holders.map fun _ => (0, 0))
+  let mut below :=
+    c.variables.zipIdx.foldl (fun below (i, v) => below.modify i (join (v, 1))) (holders.map fun _ => (0, 0))
   let mut (edges, listed) := (({} : Std.HashMap (Nat × Nat) (Nat × Nat)), 0)
   for ⟨tensor, parent, children⟩ in hung do
     let sides := children.map fun child => (child, below[child]!)
@@ -55,10 +57,12 @@ def layOut (c : Contraction) : Check Branch := do
   let join (earlier : Option Branch) (p : Branch) := some (earlier.elim p (.times · p))
   let nothing : Branch := .tensor none [] fun _ => default
   let marked t i (p : Branch) := if edges.contains (t, i) then .edge p else p
-  let mut under := c.variables.zipIdx.foldl (fun under (i, v) => under.modify i (join · (.input v))) (holders.map fun _ => none)
+  let mut under :=
+    c.variables.zipIdx.foldl (fun under (i, v) => under.modify i (join · (.input v))) (holders.map fun _ => none)
   -- An index that variables read and one tensor has needs no Gram matrix, so that tensor stands in for it as a root.
   let isLeg := under.zipWith (fun p own => p.isSome && own.tail.isEmpty) holders
-  limit ((c.sizes.zip isLeg).foldl (fun most (size, leg) => if leg then most else max most size) 0) 2048 "channels at an edge"
+  limit ((c.sizes.zip isLeg).foldl (fun most (size, leg) => if leg then most else max most size) 0) 2048
+    "channels at an edge"
   let mut whole := none
   for ⟨t, parent, children⟩ in hung do
     let others := if isLeg[parent]! then parent :: children else children

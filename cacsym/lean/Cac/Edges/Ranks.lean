@@ -36,7 +36,8 @@ private theorem isGram_joint {G : Nat → Square} {φ : Nat → Vectors K} (dist
     induction L <;> simp_all [jointVector, funext_iff, eq_comm (a := i)]
 
 /-- `v` has `block` entries for each position of the listed indices. Multiply it by the matrix at each of those. -/
-private def spread (p : Nat) (size : Nat → Nat) (G : Nat → Square) (v : Array Int) : List Nat → (block : Nat) → Array Int
+private def spread (p : Nat) (size : Nat → Nat) (G : Nat → Square) (v : Array Int) :
+    List Nat → (block : Nat) → Array Int
   | [], _ => v
   | i :: L, block =>
     let (n, w) := (size i, spread p size G v L (block * size i))
@@ -114,15 +115,26 @@ theorem grams_sound [IsCharP K p] (positive : ∀ i, 0 < c.size i) :
     split
     · subst p; exact Square.isGram_shortened h
     · exact h
-  exact ⟨fun i v => Square.get_identity (K := K) ▸ .identity fun y zero a ha => (sum_unit ha y).symm.trans (zero fun _ => unit a),
+  exact ⟨fun i v => Square.get_identity (K := K) ▸
+    .identity fun y zero a ha => (sum_unit ha y).symm.trans (zero fun _ => unit a),
     fun G H apart => short ((G.times H apart).congr (fun _ ha _ hb => Square.get_times ha hb) fun _ _ _ => rfl),
     fun joins each apart => short (isGram_through positive joins each apart)⟩
 
+/-- Bounds on the rank at an edge, where a cut costs `cut`. Long integers are eliminated only if residues leave a gap. -/
+def rankBounds (p n cut : Nat) (G H : Square) : Nat × Nat :=
+  let least := G.rank (if p = 0 then Square.firstPrime else p) n H
+  if p = 0 ∧ least < cut then let exact := G.rank 0 n H; (exact, exact) else (least, cut)
+
 /-- Modulo a prime, the rank of `G H` is a lower bound. In characteristic 0 it is the rank. -/
 theorem edge_grams [IsCharP K p] {n : Nat} {G H : Square} {φ ψ : Vectors K} (first : IsGram n (G.get n) φ)
-    (second : IsGram n (H.get n) ψ) : RankGE (fun a b => dot n (φ a) (ψ b)) (G.rank p n H) ∧
-      (p = 0 → RankLE (fun a b => dot n (φ a) (ψ b)) (G.rank p n H)) :=
-  ⟨(Square.hasRank G H).1.of_below (rankBelow_of_spans first.rows_inside second.rows_inside), fun exact => by
-    subst exact; exact rankBelow_of_spans first.rows_fill second.rows_fill _ (Square.hasRank G H).2⟩
+    (second : IsGram n (H.get n) ψ) (cut : Nat) : RankGE (fun a b => dot n (φ a) (ψ b)) (rankBounds p n cut G H).1 ∧
+      ((rankBounds p n cut G H).2 = cut ∨ RankLE (fun a b => dot n (φ a) (ψ b)) (rankBounds p n cut G H).2) := by
+  have below := rankBelow_of_spans first.rows_inside second.rows_inside
+  by_cases exact : p = 0 <;> simp only [rankBounds, exact, if_true, if_false, true_and, false_and]
+  · subst exact; split <;> dsimp only
+    · have rank := (Square.hasRank G H).of_below below (rankBelow_of_spans first.rows_fill second.rows_fill)
+      exact ⟨rank.1, .inr rank.2⟩
+    · exact ⟨(Square.rankGE_modulo G H).of_below below, .inl rfl⟩
+  · exact ⟨(Square.hasRank G H).1.of_below below, .inl trivial⟩
 
 end Cac.Edges

@@ -23,7 +23,8 @@ theorem getD_tabulate {k : Nat} (f : Nat → Int) (h : k < n) : (tabulate n f).g
 
 theorem cast_dotModulo [IsCharP K p] (f g : Nat → Int) : (dotModulo p n f g : K) = sum n fun k => (f k : K) * g k := by
   rw [dotModulo]; split
-  · induction n <;> simp only [Nat.fold_zero, Nat.fold_succ, sum, Ring.intCast_zero, Ring.intCast_add, Ring.intCast_mul, *]
+  · induction n <;>
+      simp only [Nat.fold_zero, Nat.fold_succ, sum, Ring.intCast_zero, Ring.intCast_add, Ring.intCast_mul, *]
   next positive =>
     have cast x : ((residue p x : Int) : K) = x := by
       rw [residue]; split
@@ -32,7 +33,8 @@ theorem cast_dotModulo [IsCharP K p] (f g : Nat → Int) : (dotModulo p n f g : 
     rw [Int.natCast_emod, IsCharP.intCast_emod]
     induction n with
     | zero => exact Ring.intCast_zero
-    | succ n ih => rw [Nat.fold_succ, Int.natCast_add, Int.natCast_mul, Ring.intCast_add, Ring.intCast_mul, ih, cast, cast, sum]
+    | succ n ih =>
+      rw [Nat.fold_succ, Int.natCast_add, Int.natCast_mul, Ring.intCast_add, Ring.intCast_mul, ih, cast, cast, sum]
 
 /-- A square matrix, whose size its user knows. -/
 inductive Square
@@ -64,7 +66,8 @@ def times (p n : Nat) : Square → Square → Square
   | identity, identity => identity
   | G, H => ofFn n fun a b => mulMod p (G.entry n a b) (H.entry n a b)
 
-theorem get_times [IsCharP K p] (ha : a < n) (hb : b < n) : ((times p n G H).get n a b : K) = G.get n a b * H.get n a b := by
+theorem get_times [IsCharP K p] (ha : a < n) (hb : b < n) :
+    ((times p n G H).get n a b : K) = G.get n a b * H.get n a b := by
   unfold times; split
   · simp only [get_identity, unit]; split; exact (Semiring.mul_one _).symm; exact (Semiring.mul_zero _).symm
   · rw [get_ofFn _ ha hb, cast_mulMod]; rfl
@@ -100,6 +103,18 @@ theorem hasRank [IsCharP K p] (G H : Square) :
     · exact cast_dotModulo ..
   · exact (if_neg inside).trans (sum_eq_zero fun _ _ => by simp only [firstRows]; grind).symm
 
+/-- The prime modulo which an exact rank is first sought. -/
+def firstPrime : Nat := 2 ^ 24 - 3
+
+private theorem isPrime_firstPrime : isPrime firstPrime := by decide +kernel
+
+theorem rankGE_modulo [IsCharP K 0] (G H : Square) :
+    RankGE (fun a b => dot n (firstRows n (G.get (K := K) n) a) (firstRows n (H.get n) b)) (rank firstPrime n G H) :=
+  have ⟨F, _, _, _⟩ := exists_field isPrime_firstPrime
+  have same (G : Square) a b : SameInteger (firstRows n (G.get (K := F) n) a b) (firstRows n (G.get (K := K) n) a b) := by
+    unfold firstRows; split; exact .cast _; exact .zero
+  minor_modulo_prime (hasRank (K := F) G H).1 fun _ _ => .sum (fun _ => (same ..).mul (same ..)) _
+
 /-! ## A short basis -/
 
 private def vector (row : Array Int) (j : Nat) : K := (row.getD j 0 : Int)
@@ -129,7 +144,8 @@ private theorem scaled_eq_zero {d : Int} {x : K} (ne : d ≠ 0) : d * x = 0 ↔ 
     fun h => by rw [h, Semiring.mul_zero]⟩
 
 private theorem dot_primitive (row : Array Int) : dot n (vector (primitive row)) y = 0 ↔ dot n (vector row) y = 0 := by
-  have divides : ∀ x ∈ row.toList, ((row.toList.foldr (fun x (divisor : Nat) => Int.gcd x divisor) 0 : Nat) : Int) ∣ x := by
+  have divides : ∀ x ∈ row.toList,
+      ((row.toList.foldr (fun x (divisor : Nat) => Int.gcd x divisor) 0 : Nat) : Int) ∣ x := by
     induction row.toList with
     | nil => nofun
     | cons x l ih =>
@@ -167,13 +183,15 @@ private theorem dot_basis (j : Nat) (done rest : List (Array Int)) :
 
 private def longest (entries : Array Int) : Nat := entries.foldl (fun most x => max most x.natAbs.log2) 0
 
-/-- A Gram matrix of the same channels, with shorter entries if there is one. -/
+/-- A Gram matrix of the same channels, with shorter entries if its own are long and there is one. -/
 def shortened (n : Nat) : Square → Square
   | identity => identity
   | G@(rows entries) =>
     -- The first test is the quick one where the matrix is singular.
-    if rank (2 ^ 24 - 3) n G identity = n ∧ independent n n fun a b => G.entry n b a then identity else
-    let short := (basis n n [] ((List.range n).map fun a => primitive (tabulate n (G.entry n a)))).filter (·.any (· != 0))
+    if rank firstPrime n G identity = n ∧ independent n n fun a b => G.entry n b a then identity else
+    if longest entries < 160 then G else
+    let short :=
+      (basis n n [] ((List.range n).map fun a => primitive (tabulate n (G.entry n a)))).filter (·.any (· != 0))
     if short.any (longest entries ≤ 2 * longest ·) then G
     else ofFn n fun a b => short.foldl (fun s row => s + row.getD a 0 * row.getD b 0) 0
 
@@ -186,6 +204,7 @@ theorem isGram_shortened (h : IsGram n (G.get n) φ) : IsGram n ((G.shortened n)
     have ⟨x, solves⟩ := (independent_sound (K := K) regular.2).solve (A := fun a b => (rows entries).get n b a) a ha
     rw [← sum_pick ha y, sum_congr fun b hb => by rw [← solves b hb, ← dot, dot_comm, dot], ← sum_assoc]
     exact sum_eq_zero fun b hb => by rw [← dot, orthogonal_firstRows.1 (h.rows_inside y zero) b hb, Semiring.mul_zero]
+  split; exact h
   extract_lets short
   split; exact h
   refine ⟨short.map fun row j => row.getD j 0, fun a ha b hb => ?_, fun y => .trans ?_ ⟨h.rows_fill y, h.rows_inside y⟩⟩
@@ -195,7 +214,8 @@ theorem isGram_shortened (h : IsGram n (G.get n) φ) : IsGram n ((G.shortened n)
     by_cases some : row.any (· != 0)
     · simp only [short, List.mem_filter, some, and_true]
     · refine iff_of_true ?_ ?_ <;> refine fun _ => sum_eq_zero fun j _ => ?_ <;>
-        rw [vector, show row.getD j 0 = 0 by by_cases lt : j < row.size <;> simp_all, Ring.intCast_zero, Semiring.zero_mul])
+        rw [vector, show row.getD j 0 = 0 by by_cases lt : j < row.size <;> simp_all,
+          Ring.intCast_zero, Semiring.zero_mul])
     (dot_basis (n := n) (y := y) n [] ((List.range n).map fun a => primitive (tabulate n ((rows entries).entry n a))))
   refine List.forall_mem_map.trans (nonzero.trans ?_)
   simp only [List.nil_append, List.forall_mem_map, List.mem_range, dot_primitive, orthogonal_firstRows]

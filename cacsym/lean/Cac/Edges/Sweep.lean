@@ -16,13 +16,13 @@ structure Messages (M : Type) where
   through : (tensor : Option Nat) → (target : Nat) → (others : List Nat) → (Nat → M) → M
 
 /-- The two messages at an edge, of which `inner` is about the side with these variables. -/
-structure Sides (M : Type) where
+structure AtEdge (M : Type) where
   rows : List Nat
   index : Nat
   (inner outer : M)
 
 /-- The branch's message, and the way down: given the message of the rest, it adds the branch's edges to a list. -/
-def Messages.sweep (m : Messages M) : Branch → (i : Nat) → M × (Thunk M → List (Sides M) → List (Sides M))
+def Messages.sweep (m : Messages M) : Branch → (i : Nat) → M × (Thunk M → List (AtEdge M) → List (AtEdge M))
   | .input _, i => (m.input i, fun _ found => found)
   | .times a b, i =>
     let (A, B) := (m.sweep a i, m.sweep b i)
@@ -39,7 +39,7 @@ def Messages.sweep (m : Messages M) : Branch → (i : Nat) → M × (Thunk M →
         if j = i then rest.get else sent j)
 
 /-- The message of a whole network, and those at its edges. -/
-def Messages.run (m : Messages M) (c : Contraction) (p : Branch) : M × List (Sides M) :=
+def Messages.run (m : Messages M) (c : Contraction) (p : Branch) : M × List (AtEdge M) :=
   let swept := m.sweep p c.sizes.size
   (swept.1, swept.2 (.mk fun _ => m.through none c.sizes.size [] m.input) [])
 
@@ -61,7 +61,7 @@ structure Messages.Sound (m : Messages M) (c : Contraction) (T : Option Nat → 
     AllIndependent L φ → Says i (m.through t i L sent) fun x => Edges.through c.size (T t) i L (φ · x)
 
 /-- The matricization of `f` is the matrix of the inner products of the two sides' channels. -/
-def Sides.Factor (s : Sides M) (size : Nat → Nat) (Says : Nat → M → Vectors K → Prop) (f : Inputs K → K) : Prop :=
+def AtEdge.Factor (s : AtEdge M) (size : Nat → Nat) (Says : Nat → M → Vectors K → Prop) (f : Inputs K → K) : Prop :=
   ∃ φ ψ, Says s.index s.inner φ ∧ Says s.index s.outer ψ ∧
     split (· ∈ s.rows) f = fun a b => dot (size s.index) (φ a) (ψ b)
 
@@ -99,7 +99,8 @@ private theorem Branch.reads (T : Option Nat → Assignment → K) (p : Branch) 
     exact fun x y same => through_congr fun j mem => ih j j x y fun v hv => same v (List.mem_flatMap.2 ⟨j, mem, hv⟩)
 
 /-- The whole contraction of a tensor may be seen from any of its indices. -/
-private theorem dot_through (T : Assignment → K) (u : Nat → Nat → K) {j : Nat} (distinct : (i :: L).Nodup) (mem : j ∈ L) :
+private theorem dot_through (T : Assignment → K) (u : Nat → Nat → K) {j : Nat}
+    (distinct : (i :: L).Nodup) (mem : j ∈ L) :
     dot (size i) (u i) (through size T i L u) = dot (size j) (u j) (through size T j ((i :: L).erase j) u) := by
   have perm := List.perm_cons_erase (List.mem_cons_of_mem i mem)
   refine (sumOn_first T u (List.nodup_cons.1 distinct).1).symm.trans
@@ -167,11 +168,12 @@ private theorem Messages.Sound.sweep (sound : m.Sound c T Says) (f : Inputs K �
     have disjoint : ∀ j ∈ i :: L, ∀ k ∈ i :: L, ∀ v, S j v → S k v → j = k := by
       simp only [S, List.mem_flatMap]; clear reads S φ good e outside says sent inside ih each distinct fits; grind
     simp only [Messages.sweep, List.foldr_map]
-    refine List.foldrRecOn (motive := fun found : List (Sides M) => ∀ s ∈ found, s.Factor c.size Says f) L _ good
+    refine List.foldrRecOn (motive := fun found : List (AtEdge M) => ∀ s ∈ found, s.Factor c.size Says f) L _ good
       fun found good j mem => ?_
     have perm := List.perm_cons_erase (List.mem_cons_of_mem i mem)
     have others {k} (h : k ∈ (i :: L).erase j) := fits.1.1.mem_erase_iff.1 h
-    refine (ih j mem).2 _ _ found (sound.through (φ := φ) ⟨perm.nodup fits.1.1, fun k h => perm.mem_iff.1 (fits.1.2 k h)⟩
+    refine (ih j mem).2 _ _ found
+      (sound.through (φ := φ) ⟨perm.nodup fits.1.1, fun k h => perm.mem_iff.1 (fits.1.2 k h)⟩
       (fun k h => ?_) (allIndependent (fun k _ => reads k) fun k h l h' => disjoint k (others h).2 l (others h').2))
       (fun x y same => through_congr fun k h => reads k x y fun v own => same v fun hj =>
         (others h).1 (disjoint k (others h).2 j (.tail _ mem) v own (by simpa only [S, if_neg (other mem)])))

@@ -154,7 +154,8 @@ private theorem eval_eq_sum (t : Tree) {above : Option Nat} {k : Nat} (x : Input
     refine ⟨(reads.mono (by simp; omega)).mul (reads'.mono (by simp; omega)), fun σ => ?_⟩
     refine sumOn_append.trans ((congrArg (sumOn size _ · σ) (funext fun τ => (reads.factor later).trans
       ((congrArg _ (value' τ)).trans (Lean.Grind.CommSemiring.mul_comm ..)))).trans ?_)
-    rw [(top earlier (b.evalWith A above _ · (drop a.net.inputs x))).factor later, value, Lean.Grind.CommSemiring.mul_comm]
+    rw [(top earlier (b.evalWith A above _ · (drop a.net.inputs x))).factor later, value,
+      Lean.Grind.CommSemiring.mul_comm]
     rfl
 
 /-- The network of the numerators. Its variables are the tree's inputs. -/

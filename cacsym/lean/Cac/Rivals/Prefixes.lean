@@ -19,7 +19,8 @@ namespace Within
 private theorem mono (h : Within n Z row column T) (le : Z ≤ Z') : Within n Z' row column T :=
   h.imp fun _ h => ⟨Nat.le_trans h.1 le, h.2⟩
 
-private theorem min (h : Within n Z row column T) (h' : Within n Z' row column T) : Within n (min Z Z') row column T := by
+private theorem min (h : Within n Z row column T) (h' : Within n Z' row column T) :
+    Within n (min Z Z') row column T := by
   rw [Nat.min_def]; split <;> assumption
 
 private theorem transpose : Within n Z row column T → Within n Z column row fun c b a => T c a b
@@ -41,7 +42,8 @@ private theorem cut (h : Within n Z true true T) : Within n (n * Z) true false T
 private theorem pool (u : α → α) (v : β → β) : Within n Z row column T → Within n Z' row column T' →
     Within n (Z * Z') row column fun c a b => T c a b * T' c (u a) (v b)
   | ⟨_, le, _, h, e⟩, ⟨_, le', _, h', e'⟩ =>
-    ⟨_, Nat.mul_le_mul le le', _, by simpa only [Bool.or_self] using h.pool u v h', fun c lt => by simp only [e c lt, e' c lt]⟩
+    ⟨_, Nat.mul_le_mul le le', _, by simpa only [Bool.or_self] using h.pool u v h',
+      fun c lt => by simp only [e c lt, e' c lt]⟩
 
 end Within
 
@@ -52,11 +54,13 @@ private structure Costs where
 
 namespace Costs
 
-private def capped (width : Nat) (x : Costs) : Costs := ⟨x.free, min x.row (width * x.free), min x.column (width * x.free)⟩
+private def capped (width : Nat) (x : Costs) : Costs :=
+  ⟨x.free, min x.row (width * x.free), min x.column (width * x.free)⟩
 
 private def conv (width : Nat) (x : Costs) : Costs := capped width { x with free := min x.row x.column }
 
-private def pool (width : Nat) (x y : Costs) : Costs := capped width ⟨x.free * y.free, x.row * y.row, x.column * y.column⟩
+private def pool (width : Nat) (x y : Costs) : Costs :=
+  capped width ⟨x.free * y.free, x.row * y.row, x.column * y.column⟩
 
 private def Below (x y : Costs) : Prop := x.free ≤ y.free ∧ x.row ≤ y.row ∧ x.column ≤ y.column
   deriving Decidable
@@ -118,7 +122,8 @@ private theorem cuts_describe {top : Layer Cuts} {t : Tree} (over : top.Over (Cu
     (cuts top).Describe K t := by
   cases over with
   | @input size _ =>
-    have read : Within size 1 true false fun c (a _ : Inputs K) => a 0 c := ⟨_, Nat.le_refl _, _, .of_rows _, fun _ _ => rfl⟩
+    have read : Within size 1 true false fun c (a _ : Inputs K) => a 0 c :=
+      ⟨_, Nat.le_refl _, _, .of_rows _, fun _ _ => rfl⟩
     have cut := Nat.mul_one size ▸ read.free.transpose.cut
     refine ⟨rfl, fun shared w m => ⟨fun (h : 0 < m) => ?_, fun h => ?_, fun _ (_ : m < 1) => by omega⟩⟩ <;>
       unfold Cac.split <;> simp only [Tree.net, Net.eval, h, Nat.lt_irrefl, decide_true, decide_false, if_true]
@@ -141,7 +146,8 @@ private theorem cuts_describe {top : Layer Cuts} {t : Tree} (over : top.Over (Cu
         (second : v.Bound b.net.width fun c => Cac.split (· < m - a.net.inputs) (b.net.eval shared w' c)) :
         (u.pool (min a.net.width b.net.width) v).Bound (min a.net.width b.net.width)
           fun c => Cac.split (· < m) ((a.net.pool b.net).eval shared w c) := by
-      have fewer {x : Costs} {n k} {T : Nat → Inputs K → Inputs K → K} (le : k ≤ n) (h : x.Bound n T) : x.Bound k T := by
+      have fewer {x : Costs} {n k} {T : Nat → Inputs K → Inputs K → K} (le : k ≤ n) (h : x.Bound n T) :
+          x.Bound k T := by
         refine h.imp ?_ (.imp ?_ ?_) <;> exact fun ⟨_, fewer, _, h, e⟩ => ⟨_, fewer, _, h, fun c _ => e c (by omega)⟩
       have := (fewer (Nat.min_le_left ..) first).pool (drop a.net.inputs) (drop a.net.inputs)
         (fewer (Nat.min_le_right ..) second)
