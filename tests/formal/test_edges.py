@@ -52,7 +52,13 @@ def trained():
         yield strategies.with_trained_arrays(network, seed)
 
 
-@pytest.mark.parametrize("networks", [circuits, forests, trained])
+def long_entries():
+    """A singular Gram matrix of these is long enough to be replaced by a basis."""
+    for seed, network in enumerate(examples(strategies.uneven_circuits(), 30)):
+        yield strategies.with_random_arrays(network, seed, scales=(0, 3**80, 3**80))
+
+
+@pytest.mark.parametrize("networks", [circuits, forests, trained, long_entries])
 def test_random_networks_in_every_arithmetic(networks, lean):
     certificates = list(written(networks()))
     assert len(certificates) > 20

@@ -4,7 +4,8 @@ import Cac.Sparse.Independent
 # Gram matrices as arrays of integers
 
 They are computed modulo a prime `p`, or exactly if `p = 0`. Exact ones would grow at each step. But only their kernel
-counts, so each is replaced by the identity if it is regular, and else by the Gram matrix of a short basis of its rows.
+counts, so each is replaced by the identity if it is regular. A singular one with long entries is replaced by the Gram
+matrix of a basis of its rows, if that is shorter.
 -/
 namespace Cac.Edges
 open Lean.Grind (Field IsCharP Ring Semiring)
