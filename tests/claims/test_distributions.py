@@ -279,7 +279,9 @@ def test_gaussian_inputs_are_refused_with_the_reason():
 def test_only_the_output_in_question_must_not_be_negative():
     network = circuit([[1, 1], [-1, 1]])
     assert isinstance(network, Network)
-    assert certify(network, nats=0).claim.width_at_least == 2
+    certificate = certify(network, nats=0)
+    assert certificate.claim.width_at_least == 2
+    assert "No given weight is negative" not in certificate.text
 
 
 @pytest.mark.parametrize("command", ["certify", "rank --rows even", "flatten -o small.json"])

@@ -10,7 +10,7 @@ from cacsym.check.core.meter import Budget
 from cacsym.check.core.table import TENSORS, Role, Stages, Wording, load_rule
 from cacsym.check.kinds.pairs import Compared, read_bound, read_pair
 from cacsym.check.kinds.phrases import in_decimal
-from cacsym.check.network.distributions import no_weight_is_negative
+from cacsym.check.network.distributions import nonnegative_tensor
 from cacsym.check.network.matricizations import Argument
 from cacsym.check.network.weights import count_given
 
@@ -47,7 +47,7 @@ def read_divergence(certificate: Field) -> tuple[Divergence, Budget]:
 
 def derive_least(divergence: Divergence) -> AtLeast:
     _, _, pair, lower, _ = divergence
-    signs = no_weight_is_negative(pair.first, pair.second)
+    signs = nonnegative_tensor(pair.first, pair.second)
     least: AtLeast = lower.rule.derive(lower.evidence, pair, signs)
     return least
 

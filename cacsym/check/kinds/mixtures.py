@@ -11,7 +11,7 @@ from cacsym.check.core.meter import Budget
 from cacsym.check.core.products import Product
 from cacsym.check.core.table import Role, Stages, Wording
 from cacsym.check.kinds.phrases import in_decimal, quantifier, scope
-from cacsym.check.network.distributions import no_weight_is_negative
+from cacsym.check.network.distributions import nonnegative_tensor
 from cacsym.check.network.matricizations import Argument, Claimed, read_bounds
 from cacsym.check.network.partitions import read_partition
 from cacsym.check.network.tensors import Subject, as_tensors, read_rounded_subject
@@ -62,7 +62,7 @@ def _read_rank(certificate: Field) -> tuple[Mixtures, Budget]:
 
 def derive_information(mixtures: Mixtures) -> AtLeast:
     about = mixtures.about
-    information: AtLeast = mixtures.lower.derive(about, no_weight_is_negative(about.network))
+    information: AtLeast = mixtures.lower.derive(about, nonnegative_tensor(about.network))
     return information
 
 

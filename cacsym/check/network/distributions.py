@@ -31,13 +31,13 @@ BITS = prices.DISTRIBUTION_BITS
 SMALL_POWER = Fraction(1, 2**50)
 
 
-def no_weight_is_negative(*networks: TensorNetwork) -> Fact:
+def nonnegative_tensor(*networks: TensorNetwork) -> Fact:
     """That fact about the networks, or a refusal at the first matrix with a negative weight."""
     for weights in (network.given for network in networks):
         for number, matrix in enumerate(weights.matrices):
             if matrix.listing().smallest() < 0:
                 (weights.place / number).reject("a weight is negative, so this is no distribution")
-    return Fact("no_weight_is_negative")
+    return Fact("nonnegative_tensor")
 
 
 def require_mass(network: TensorNetwork, total: arb) -> arb:
