@@ -1,9 +1,11 @@
 """`build`: bring the certificates beside a manifest up to date, or check that they are."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 from cacsym.atomic import is_read_only, require_writable, write_atomically
 from cacsym.check import Refusal, read_text
@@ -59,9 +61,9 @@ def build(
             threads.submit(_settle, folder / name, each, workers.run, check, force)
             for name, each in sets.items()
         ]
-        for future in as_completed(pending):
+        for outcome in _as_they_end(pending):
             if progress is not None:
-                progress(future.result(), len(sets))
+                progress(outcome, len(sets))
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         workers.stop()
@@ -70,6 +72,20 @@ def build(
     return outcomes + [
         _report_left_over(path, check, prune) for path in left_over(folder, sets, inputs)
     ]
+
+
+def _as_they_end(futures: Sequence[Future[Outcome]]) -> Iterator[Outcome]:
+    """Unlike `as_completed`, this wakes now and then: a signal that comes just as a wait begins
+    does not end that wait, and Ctrl-C would go unheard until the next set is done."""
+    ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+    for future in futures:
+        future.add_done_callback(ended.put)
+    for _ in futures:
+        found = None
+        while found is None:
+            with suppress(Empty):
+                found = ended.get(timeout=0.25)
+        yield found.result()
 
 
 def _settle(

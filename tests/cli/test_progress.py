@@ -56,6 +56,7 @@ def on_a_terminal(program, delay=0):
         stderr=terminal,
         env={"TERM": "xterm", "COLUMNS": "80", "PYTHONPATH": str(ROOT)},
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         text=True,
     ) as command:
         os.close(terminal)

@@ -1,10 +1,12 @@
 """Real worker processes. A set that reads a named pipe holds its worker at a known point."""
 
+import _thread
 import os
 import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -147,6 +149,25 @@ def test_a_stopped_run_leaves_whole_files_and_no_worker(
     pipe.unlink()
     pipe.write_text(WEIGHTS)
     assert statuses(cacsym.build(path)) == ["up-to-date", "built", "built"]
+
+
+def test_a_signal_that_does_not_end_the_wait_still_stops_the_run(manifest, pipe):
+    stopped, in_time = threading.Event(), []
+
+    def interrupt():
+        with pipe.open("w"):  # the worker has begun its set, and waits for its weights
+            time.sleep(0.1)
+            _thread.interrupt_main()
+            in_time.append(stopped.wait(30))
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    (thread := threading.Thread(target=interrupt)).start()
+    with pytest.raises(KeyboardInterrupt):
+        cacsym.build(manifest(SETS[1]), jobs=1)
+    stopped.set()
+    thread.join()
+    signal.signal(signal.SIGINT, before)
+    assert in_time == [True]
 
 
 def test_a_script_needs_no_main_guard(manifest, tmp_path):
