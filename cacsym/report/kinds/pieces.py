@@ -56,11 +56,12 @@ def _pieces(network: FeedForward, asked: PiecesParameters) -> Iterator[Block]:
         return
 
     def figures() -> Iterator[Figure]:
-        plots, caption = [_plot(pieces, f"output {y}")], f"Output {y} on {asked.where}."
+        variable = "x" if asked.start is None else "position along the segment"
+        plots, caption = [_plot(pieces, f"output {y}", variable)], f"Output {y} on {asked.where}."
         if any(piece.end - piece.start < _NARROW for piece in pieces):
             caption += " Some pieces are too narrow to tell apart."
             if len(pieces) > MAX_PIECES:
-                plots.append(_plot(pieces[:MAX_PIECES], f"its first {MAX_PIECES} pieces"))
+                plots.append(_plot(pieces[:MAX_PIECES], f"its first {MAX_PIECES} pieces", variable))
         yield Figure(plots, caption, illustration=True)
 
     yield Drawn(figures)
@@ -71,7 +72,7 @@ def _pieces(network: FeedForward, asked: PiecesParameters) -> Iterator[Block]:
         yield f"These are {MAX_PIECES} of {len(pieces):,}. `cacsym pieces --all` lists them all."
 
 
-def _plot(pieces: Sequence[Piece], name: str) -> Markup:
+def _plot(pieces: Sequence[Piece], name: str, variable: str) -> Markup:
     from cacsym.report.pictures import BLUE
     from cacsym.report.pictures.plots import Curve, draw_curves
 
@@ -79,4 +80,4 @@ def _plot(pieces: Sequence[Piece], name: str) -> Markup:
     values = [piece.slope * x + piece.intercept for x, piece in ends]
     style = "o-" if len(pieces) <= _MARKED_PIECES else "-"
     curve = Curve(name, [x for x, _ in ends], values, BLUE, style=style)
-    return draw_curves(f"The linear pieces: {name}", [curve])
+    return draw_curves(f"The linear pieces: {name}", [curve], variable)

@@ -43,10 +43,10 @@ def _scale(axis: str, values: list[Real]) -> tuple[Callable[[Real], float], str]
     return lambda value: float((Fraction(value) - origin) / unit), note
 
 
-def draw_curves(title: str, curves: Sequence[Curve]) -> Markup:
+def draw_curves(title: str, curves: Sequence[Curve], variable: str = "x") -> Markup:
     across, across_note = _scale("Horizontal", [x for curve in curves for x in curve.x])
     up, up_note = _scale("Vertical", [y for curve in curves for y in curve.y])
-    note = (across_note + up_note).strip()
+    note = ". ".join(filter(None, [variable, (across_note + up_note).strip()]))
     axes = plot_axes(note)
     for name, x, y, colour, width, style in curves:
         points = list(map(across, x)), list(map(up, y))
