@@ -11,7 +11,9 @@ from cacsym.network.tensor_network import TensorNetwork, require_room_for_zeros
 def read_epsilon(
     network: Network | TensorNetwork, epsilon: object, features: object = None
 ) -> Fraction:
-    """A float means what it prints as. The network must have weights, and no features."""
+    """A number, or text such as `1/100` or `1%`. The network must have weights, and no features."""
+    if isinstance(epsilon, str) and epsilon.rstrip().endswith("%"):
+        epsilon = to_short_rational(epsilon.rstrip()[:-1].rstrip(), "epsilon") / 100
     value = to_short_rational(epsilon, "epsilon")
     if not 0 < value < 1:
         reason = "leave it out for an exact claim" if value <= 0 else "zero itself is within 1"

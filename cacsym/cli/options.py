@@ -51,7 +51,7 @@ Epsilon = Annotated[
     Option(
         "--epsilon",
         metavar="E",
-        help="Allow this relative error, in the Frobenius norm: 0.01 or 1/100. Needs weights.",
+        help="Allow this relative error, in the Frobenius norm: 0.01, 1/100 or 1%. Needs weights.",
     ),
 ]
 Nats = Annotated[

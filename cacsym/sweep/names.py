@@ -16,7 +16,7 @@ MAX_NAME = 100
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 _WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9])(\..*)?", re.IGNORECASE)
-_OPERATORS = {"**": "pow", "^": "pow", "*": "times", "/": "over", "+": "plus"}
+_OPERATORS = {"**": "pow", "^": "pow", "*": "times", "/": "over", "+": "plus", "%": "percent"}
 _DEFAULTS = {"generic": False, "shared": False, "y": 0, "against-depth": 1}
 _SELF_EXPLAINING = ("network", "expression", "activation", "norm")
 

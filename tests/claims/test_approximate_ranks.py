@@ -167,6 +167,8 @@ def test_the_library_returns_the_singular_values_themselves():
         (matrix([[1]]), "1", "above 0 and below 1"),
         (matrix([[1]]), "-1/2", "above 0 and below 1"),
         (matrix([[1]]), "small", "epsilon"),
+        (matrix([[1]]), "100%", "above 0 and below 1"),
+        (matrix([[1]]), "%", "epsilon"),
         (matrix([[0, 0]]), "1/2", "the tensor is zero"),
         ([1, 2, 2], "1/2", "this network has none"),
     ],
@@ -174,6 +176,12 @@ def test_the_library_returns_the_singular_values_themselves():
 def test_refusals_give_the_reason(prove, network, epsilon, reason):
     with pytest.raises(InputError, match=reason):
         prove(network, epsilon=epsilon)
+
+
+@pytest.mark.parametrize("epsilon", ["0.5%", "1/2 %"])
+def test_a_percentage_is_the_same_error(epsilon):
+    network = matrix([[1, 0], [0, 1]])
+    assert rank(network, [0], epsilon=epsilon).text == rank(network, [0], epsilon="1/200").text
 
 
 def test_a_deeper_rival_is_refused_with_the_way_round():
