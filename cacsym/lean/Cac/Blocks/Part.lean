@@ -1,6 +1,6 @@
 import Cac.Algebra.Reaches
 import Cac.Nonzeros.Live
-import Cac.Sparse.Dense
+import Cac.Sparse.Combine
 /-!
 # Parts of a network, modulo a prime
 
@@ -64,7 +64,7 @@ theorem Shape.entry_block (s : Shape) (f : Nat → Nat → Nat) :
   have ⟨hx, hy⟩ := And.intro (Nat.mod_lt x s.positive.1) (Nat.mod_lt y s.positive.2)
   have lt : x % s.rows * s.columns + y % s.columns < s.rows * s.columns :=
     Nat.lt_of_lt_of_le (by rw [Nat.succ_mul]; omega) (Nat.mul_le_mul_right _ hx)
-  rw [entry, block, Array.getD_eq_getD_getElem?, getElem?_tabulate _ lt, Option.getD_some, Nat.add_comm, Nat.mul_comm,
+  rw [entry, block, getD_tabulate _ lt, Nat.add_comm, Nat.mul_comm,
     (first_digit hy _).1, (first_digit hy _).2]
 
 structure Part extends Shape where
@@ -119,16 +119,20 @@ theorem get_multiply [IsCharP F p] {size : Nat → Nat} {kept summed : List Nat}
 
 /-- `count` combinations of the rows, with the coefficients listed row by row. -/
 def combineRows (p count : Nat) (positive : 0 < count) (coefficients : Array Nat) (P : Part) : Part :=
-  of ⟨count, P.columns, positive, P.positive.2⟩ P.blocks fun block x y =>
-    let start := x * P.rows
-    addBelow (fun i => coefficients.getD (start + i) 0 * block.getD (i * P.columns + y) 0) 0 P.rows % p
+  let s : Shape := ⟨count, P.columns, positive, P.positive.2⟩
+  let lines := tabulate count fun x => tabulate P.rows fun i => coefficients.getD (x * P.rows + i) 0
+  ⟨s, P.blocks.map fun block =>
+    let columns := tabulate P.columns fun y => tabulate P.rows fun i => block.getD (i * P.columns + y) 0
+    s.block fun x y => innerProduct (lines.getD x #[]) (columns.getD y #[]) 0 P.rows % p⟩
 
 theorem reaches_combineRows [IsCharP F p] {count : Nat} (positive : 0 < count) (coefficients : Array Nat) :
     Reaches (P.get (F := F)) (P.combineRows p count positive coefficients).get := by
   refine .of_rows P.rows (fun x i => residue (coefficients.getD (x % count * P.rows + i) 0)) id fun x y σ => ?_
-  rw [combineRows, get_of]
-  simp only [get, residue_mod, residue_addBelow, residue_mul, Nonzeros.mul_get, Nonzeros.sum_get]
-  exact Nonzeros.get_congr fun _ _ => sum_congr fun i hi => by rw [Shape.entry, Nat.mod_eq_of_lt hi]; rfl
+  simp only [combineRows, get, Nonzeros.get_map, Shape.entry_block, residue_mod, Nonzeros.mul_get, Nonzeros.sum_get,
+    getD_tabulate _ (Nat.mod_lt x positive), getD_tabulate _ (Nat.mod_lt y P.positive.2)]
+  refine Nonzeros.get_congr fun _ _ => (cast_innerProduct ..).trans ?_
+  rw [Int.natCast_zero, Ring.intCast_zero, Lean.Grind.AddCommMonoid.zero_add]
+  exact sum_congr fun i hi => by rw [getD_tabulate _ hi, getD_tabulate _ hi, Shape.entry, Nat.mod_eq_of_lt hi]; rfl
 
 end Part
 end Cac.Blocks

@@ -97,6 +97,10 @@ theorem getElem?_tabulate {α : Type} [Inhabited α] {n j : Nat} (f : Nat → α
     (tabulate n f)[j]? = some (f j) := by
   simp [tabulate, h]
 
+theorem getD_tabulate {α : Type} [Inhabited α] {n j : Nat} {other : α} (f : Nat → α) (h : j < n) :
+    (tabulate n f).getD j other = f j := by
+  rw [Array.getD_eq_getD_getElem?, getElem?_tabulate _ h]; rfl
+
 /-! ## Modulo a prime
 
 Only the pivot's row is reduced. The others gain less than `p ^ 2` at each step, so their entries stay small. -/
@@ -116,24 +120,47 @@ def prepareModulo (p n : Nat) (top : Array Nat) : Nat × Array Nat :=
   let scale := scaleFor p pivot
   (scale * pivot % p, tabulate n fun j => (p - 1) * scale % p * (top.getD j 0 % p) % p)
 
-/-- Add `b` times the first `n` entries of `top`. The row is changed in place. -/
-def addMultiple (b : Nat) (top : @& Array Nat) (row : Array Nat) : (n : Nat) → n ≤ row.size → Array Nat
-  | 0, _ => row
-  | n + 1, h => addMultiple b top (row.set n (row[n] + b * top.getD n 0)) n (by rw [Array.size_set]; omega)
+/-- Add `b` times the first `n` entries of `top`. Large ranks spend their time here, so the row is changed in place
+and the index is a machine word. -/
+private def addInPlace (b : Nat) (top : @& Array Nat) (row : Array Nat) (n : USize)
+    (h : n.toNat ≤ top.size ∧ n.toNat ≤ row.size) : Array Nat :=
+  if more : 1 ≤ n then
+    have : (n - 1).toNat + 1 = n.toNat := by
+      rw [USize.toNat_sub_of_le _ _ more, USize.toNat_one]
+      exact Nat.sub_add_cancel (by simpa using USize.le_iff_toNat_le.1 more)
+    let sum := row.uget (n - 1) (by omega) + b * top.uget (n - 1) (by omega)
+    addInPlace b top (row.uset (n - 1) sum (by omega)) (n - 1) (by rw [Array.size_uset]; omega)
+  else row
+termination_by n.toNat
+decreasing_by omega
 
-theorem getD_addMultiple (b : Nat) (top row : Array Nat) (n : Nat) (h : n ≤ row.size) (j : Nat) :
-    (addMultiple b top row n h).getD j 0 = row.getD j 0 + if j < n then b * top.getD j 0 else 0 := by
-  induction n generalizing row with
-  | zero => rfl
-  | succ n ih => rw [addMultiple, ih]; clear ih; simp only [Array.getD_eq_getD_getElem?]; grind
+private theorem getD_addInPlace (b : Nat) (top row : Array Nat) (n : USize) (h) (j : Nat) :
+    (addInPlace b top row n h).getD j 0 = row.getD j 0 + if j < n.toNat then b * top.getD j 0 else 0 := by
+  fun_induction addInPlace b top row n h with
+  | case1 row n h more last sum ih =>
+    rw [ih]; clear ih
+    simp only [sum, Array.uset, Array.uget, Array.getD_eq_getD_getElem?, Array.getElem?_set]
+    by_cases e : (n - 1).toNat = j
+    · subst e
+      rw [if_pos rfl, if_neg (by omega), if_pos (by omega), Array.getElem?_eq_getElem (by omega),
+        Array.getElem?_eq_getElem (by omega)]; rfl
+    · simp only [if_neg e, show j < (n - 1).toNat ↔ j < n.toNat by omega]
+  | case2 row n h done => rw [USize.le_iff_toNat_le, USize.toNat_one] at done; rw [if_neg (by omega)]; rfl
+
+/-- The row plus `b` times `top`, as far as `top` reaches. -/
+def addMultiple (b : Nat) (top row : Array Nat) : Array Nat :=
+  if h : top.usize.toNat = top.size ∧ top.size ≤ row.size then addInPlace b top row top.usize (by omega)
+  else tabulate top.size fun j => row.getD j 0 + b * top.getD j 0
+
+theorem getD_addMultiple {b j : Nat} {top row : Array Nat} (hj : j < top.size) :
+    (addMultiple b top row).getD j 0 = row.getD j 0 + b * top.getD j 0 := by
+  by_cases fits : top.usize.toNat = top.size ∧ top.size ≤ row.size
+  · rw [addMultiple, dif_pos fits, getD_addInPlace, if_pos (by omega)]
+  · rw [addMultiple, dif_neg fits, getD_tabulate _ hj]
 
 def clearModulo (p n : Nat) (top : Nat × Array Nat) (row : Array Nat) : Array Nat :=
-  let (a, negated) := top
-  let b := row.getD n 0 % p
-  if zero : b = 0 then row else
-  addMultiple b negated (if a = 1 then row else row.map (a * · % p)) n <| by
-    have : n < row.size := Decidable.by_contra fun outside => zero (by simp [b, outside])
-    split <;> (try rw [Array.size_map]) <;> omega
+  let (a, negated, b) := (top.1, top.2, row.getD n 0 % p)
+  if b = 0 then row else addMultiple b negated (if a = 1 then row else row.map (a * · % p))
 
 def rankModulo (p n : Nat) (rows : List (Array Nat)) : Nat :=
   eliminate (fun n row => row.getD n 0 % p != 0) (prepareModulo p) (clearModulo p) 0 n rows
@@ -155,7 +182,7 @@ theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Arr
     next e => have := congrArg (fun x : Nat => ((x : Int) : F)) e; simp only [modulo, times, one] at this; grind
     · exact one ▸ Field.zero_ne_one.symm
   by_cases e : row.getD n 0 % p = 0
-  · exact ⟨_, pivot, fun j _ => by rw [dif_pos e, ← modulo (row.getD n 0), e, zero]; grind⟩
+  · exact ⟨_, pivot, fun j _ => by rw [if_pos e, ← modulo (row.getD n 0), e, zero]; grind⟩
   refine ⟨((scale : Int) : F)⁻¹, fun h => nonzero (Field.inv_eq_zero_iff.1 h), fun j hj => ?_⟩
   have scaled (a : Nat) : ((((if a = 1 then row else row.map (a * · % p)).getD j 0 : Nat) : Int) : F) =
       ((a : Int) : F) * ((row.getD j 0 : Nat) : Int) := by
@@ -164,12 +191,10 @@ theorem rankModulo_sound [IsCharP F p] (pos : 0 < p) (n : Nat) (rows : List (Arr
     · rw [← times, ← modulo (_ * _)]; congr 2; by_cases lt : j < row.size <;> simp [lt]
   have negative : (((p - 1 : Nat) : Int) : F) = -1 := by
     rw [Int.natCast_sub pos, Ring.intCast_sub, (IsCharP.intCast_eq_zero_iff p _).2 Int.emod_self, one]; grind
-  have entry (f : Nat → Nat) : (tabulate n f).getD j 0 = f j := by
-    rw [Array.getD_eq_getD_getElem?, getElem?_tabulate _ hj]; rfl
-  rw [dif_neg e, getD_addMultiple, if_pos hj, entry, Int.natCast_add, Ring.intCast_add, scaled]
+  rw [if_neg e, getD_addMultiple (by simpa [tabulate]), getD_tabulate _ hj, Int.natCast_add, Ring.intCast_add, scaled]
   simp only [modulo, times, negative]
   generalize ((scale : Int) : F) = s at nonzero
-  clear modulo times one zero scaled negative entry hs e; grind
+  clear modulo times one zero scaled negative hs e; grind
 
 /-- The rank of the first `m` rows and `n` columns of `W`, modulo `p`. -/
 @[inline] def rankOf (p m n : Nat) (W : Nat → Nat → Nat) : Nat :=
