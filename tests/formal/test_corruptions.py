@@ -7,6 +7,7 @@ import pytest
 
 import cacsym
 from tests.formal.agreement import assert_agreement, is_covered
+from tests.support.builder import digest
 from tests.support.corruptions import VOCABULARY, fields, neighbours, role
 from tests.support.forgery import changed
 from tests.support.samples import SAMPLES
@@ -55,6 +56,34 @@ def test_a_changed_bound_is_refused(sample, lean):
         for factor in ("2", "2^-1")
     ]
     assert {answer.partition(":")[0] for answer in lean(*copies)} == {"refused"}
+
+
+def misshapen(weights):
+    """A matrix too many or too few; in each matrix, a row or an entry too many, or one long row."""
+    yield from ([*weights, weights[-1]], weights[:-1])
+    for k, matrix in enumerate(weights):
+        *others, last = rows = matrix["rows"]
+        for wrong in [*rows, last], [*others, f"{last} 1"], [" ".join(rows)]:
+            if wrong != rows:
+                yield [*weights[:k], matrix | {"rows": wrong}, *weights[k + 1 :]]
+
+
+def test_misshapen_weights_are_refused_under_their_own_digest(lean):
+    """The theorems read weights as flat lists, so they would hold of these too."""
+    circuit = cacsym.load_network([1, 3, 2, 3], weights=range(1, 40))
+    against = [cacsym.certify(circuit, against=rival).data for rival in ("self", "chain")]
+    copies = [
+        changed(
+            changed(sample, "evidence.weights", wrong), "parameters.weights_sha256", digest(wrong)
+        )
+        for sample in (*COVERED.values(), *against)
+        if (weights := sample["evidence"].get("weights")) and all("rows" in m for m in weights)
+        for wrong in misshapen(weights)
+    ]
+    assert {copy["kind"] for copy in copies} == {"rank", "capacity", "tree-capacity", "edges"}
+    for answer in lean(*copies):
+        assert answer.startswith("refused: ")
+        assert "digest" not in answer
 
 
 def test_every_other_sample_is_not_covered(lean):

@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
@@ -58,6 +59,12 @@ def long_entries():
         yield strategies.with_random_arrays(network, seed, scales=(0, 3**80, 3**80))
 
 
+def lists_a_tree(certificate):
+    """`EdgesClaim.Lists` holds of some tree: of two edges that share a row, the later is above."""
+    rows = [set(edge["rows"].split(",")) for edge in certificate["claim"]["edges"]]
+    return all(first < later or not first & later for first, later in combinations(rows, 2))
+
+
 @pytest.mark.parametrize("networks", [circuits, forests, trained, long_entries])
 def test_random_networks_in_every_arithmetic(networks, lean):
     certificates = list(written(networks()))
@@ -66,6 +73,7 @@ def test_random_networks_in_every_arithmetic(networks, lean):
     copies = [in_arithmetic(each, numbers) for each in certificates for numbers in ARITHMETICS]
     proved = assert_agreement(lean, copies)
     assert len(proved) >= 4 * len(certificates)
+    assert all(map(lists_a_tree, proved))
     listed = [edge for each in proved for edge in each["claim"]["edges"]]
     assert {edge["width_at_least"] == edge["width_at_most"] for edge in listed} == {False, True}
 

@@ -55,7 +55,7 @@ REMARKS = (
 )
 
 
-#: Lean's networks on a tree have a full tensor at each node, which takes in any such matrices.
+#: Here Lean's sentence is the weaker one: a full tensor at each node takes in any such matrices.
 NODES_OF_THEIR_OWN = (
     "with unshared weights and with a matrix of that rank put into each edge",
     "with a full tensor of its own, of any signs, at each node",
@@ -118,6 +118,15 @@ SENTENCES = {
         {SAMPLES["rank-evaluation"]["parameters"]["weights_sha256"]}), of output 0 of the network in
         the certificate's table of 3 rows (2 inputs, unshared weights): its matricization with
         rows 0 has rank at least 2; its matricization with rows 0 has rank at most 2.""",
+    "tensors-koszul": """For almost all weights, of the certificate's tensor network (1 tensor,
+        3 variables, unshared weights): a shallow network that computes it, shared or not, has width
+        at least 5; an unshared shallow network of width 9 computes it.""",
+    "edges-generic": """For almost all weights, of the certificate's tensor network (3 tensors,
+        3 variables, unshared weights): a network on any tree whose edges are those in claim.edges,
+        with any tensors at its nodes, needs width at least 2 at some edge to compute it exactly;
+        widths of at most 2 suffice at all edges together, with a full tensor of its own, of any
+        signs, at each node; the listed bounds hold for the rank and the width at each of its
+        2 edges.""",
 }
 
 
