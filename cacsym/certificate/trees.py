@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Literal
 
-from cacsym.certificate.approximate import ByPurity, BySpectrum, SpectrumEvidence
+from cacsym.certificate.approximate import ByEdge, ByPurity, BySpectrum, SpectrumEvidence
+from cacsym.certificate.arithmetic import Balls, Float64
 from cacsym.certificate.circuits import CircuitDocument, CircuitParameters, WidthClaim
 from cacsym.certificate.evidence import Lower, Rule, Upper
 from cacsym.certificate.parts import Part
@@ -60,8 +61,9 @@ class TreeEvidence(Part, frozen=True, kw_only=True):
 
 class ApproximateTreeEvidence(Part, frozen=True, kw_only=True):
     edge: int
-    lower: BySpectrum | ByPurity
+    lower: BySpectrum | ByPurity | ByEdge
     spectrum: SpectrumEvidence | None = None
+    arithmetic: Float64 | Balls | None = None
     upper: EveryEdge | Prefixes | None = None
     weights: Sequence[GivenMatrix]
 

@@ -1,6 +1,7 @@
 """Certificates against another tree, written from docs/rules.md without the prover."""
 
 from tests.support.builder import column, conv, pair, pool, rank, row
+from tests.support.edges import FLOAT64
 from tests.support.forgery import envelope, with_lemmas
 from tests.support.spectra import BY_CUT, BY_SPECTRUM, NETWORK, SPECTRUM, WEIGHTS, draft
 from tests.support.tensor_builder import LOSSLESS, contraction
@@ -31,10 +32,10 @@ def against_chain(ranked, most, upper):
     return envelope("tree-capacity", parameters | {"against": "chain"}, claim, evidence)
 
 
-def against(rival, edge, rows, least, most, upper, **more):
+def against(rival, edge, rows, least, most, upper, lower=None, **more):
     """About `NETWORK`. With an epsilon, the edge must be that of the rows 0."""
-    lower = {"lower": BY_SPECTRUM, "spectrum": SPECTRUM} if more else {"lower": contraction()}
-    evidence = {"edge": edge, **lower, **({"upper": upper} if upper else {})}
+    usual = {"lower": BY_SPECTRUM, "spectrum": SPECTRUM} if more else {"lower": contraction()}
+    evidence = {"edge": edge, **(lower or usual), **({"upper": upper} if upper else {})}
     parameters, claim = {"against": rival, **more}, bounds(least, most, rows)
     kind = "approximate-tree-capacity" if more else "tree-capacity"
     return with_lemmas(draft(kind, NETWORK, WEIGHTS, parameters, claim, evidence))
@@ -42,6 +43,7 @@ def against(rival, edge, rows, least, most, upper, **more):
 
 EXACT_RANK = {"lower": contraction(), "upper": LOSSLESS}
 NARROWED = {"width": 2, "spectrum": SPECTRUM}
+_AT_AN_EDGE = {"lower": {"rule": "edge"}, "arithmetic": FLOAT64}
 _IDENTITY = rank(pair([[1, 1]]), 2, 2)
 _THREE = rank(
     conv([[1, 1]], pool(row(2), conv([[1, 0], [0, 1]], pool(column(2), column(2)), cut="column"))),
@@ -59,6 +61,7 @@ RIVAL_SAMPLES = {
     "approximate-tree": against(
         "chain", 0, "0", 2, 2, every_edge(NARROWED, ALL_ROWS), epsilon="1/2"
     ),
+    "approximate-tree-edge": against("chain", 0, "0", 2, None, None, _AT_AN_EDGE, epsilon="1/2"),
     "approximate-tree-cuts": against(
         "chain", 0, "0", 2, 2, every_edge({"upper": BY_CUT}, ALL_ROWS), epsilon="1/2"
     ),
