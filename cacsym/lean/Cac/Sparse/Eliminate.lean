@@ -220,8 +220,7 @@ def clearExactly (n : Nat) (top row : Int × Array Int) : Int × Array Int :=
   let a := top.2.getD n 0
   let b := row.2.getD n 0
   let cleared := tabulate n fun j => a * row.2.getD j 0 - b * top.2.getD j 0
-  let divided := cleared.map (· / row.1)
-  (a, if row.1 ≠ 0 ∧ divided.map (row.1 * ·) = cleared then divided else cleared)
+  (a, if row.1 ≠ 0 ∧ cleared.all (· % row.1 = 0) then cleared.map (· / row.1) else cleared)
 
 def rankExactly (n : Nat) (rows : List (Int × Array Int)) : Nat :=
   eliminate (fun n row => row.2.getD n 0 != 0) (fun _ top => top) clearExactly 0 n rows
@@ -236,7 +235,8 @@ theorem rankExactly_sound [IsCharP F 0] (n : Nat) (rows : List (Int × Array Int
     next h =>
       refine ⟨row.1, mt (zero _).1 h.1, fun j hj => ?_⟩
       rw [← Ring.intCast_mul]; congr 1
-      simpa [getElem?_tabulate _ hj] using congrArg (·.getD j 0) h.2
+      have divides := Array.all_eq_true'.1 h.2 _ (Array.mem_of_getElem? (getElem?_tabulate _ hj))
+      simpa [getElem?_tabulate _ hj] using Int.mul_ediv_cancel' (Int.dvd_of_emod_eq_zero (of_decide_eq_true divides))
     · exact ⟨1, Field.zero_ne_one.symm, fun j hj => by simp [getElem?_tabulate _ hj, Lean.Grind.Semiring.one_mul]⟩
 
 end Cac
