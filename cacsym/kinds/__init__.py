@@ -147,7 +147,7 @@ KINDS = {
     "tree-capacity": Kind(
         "The width of another architecture",
         ("against",),
-        (*ANY_WEIGHTS, "budget"),
+        (*ANY_WEIGHTS, "budget", "formal"),
         planners.for_capacity,
         summaries.of_tree_width,
     ),
@@ -196,7 +196,7 @@ KINDS = {
     "edges": Kind(
         "The width of each edge",
         (),
-        (*ANY_WEIGHTS, "epsilon", "budget"),
+        (*ANY_WEIGHTS, "epsilon", "budget", "formal"),
         planners.for_edges,
         summaries.of_edges,
     ),

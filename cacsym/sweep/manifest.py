@@ -90,10 +90,7 @@ def _read_set(table: TomlTable, place: str, room: int) -> list[ParameterSet]:
         raise unexpected(f"{place}: grid", "keys with lists, as in grid.width = [2, 3]", grid)
     if _is_several("against", table.get("against")) and "against" not in grid:
         grid["against"] = table.pop("against")  # a list of rivals
-    if "epsilon" in table | grid and f"approximate-{kind}" in KINDS:
-        kind = f"approximate-{kind}"
-    elif "nats" in table | grid and f"mixture-{kind}" in KINDS:
-        kind = f"mixture-{kind}"
+    kind = next((other for key, other in _measures(kind).items() if key in table | grid), kind)
     _check_keys(table, grid, kind, place)
 
     axes: dict[str, list[Value]] = {}
@@ -115,6 +112,12 @@ def _read_set(table: TomlTable, place: str, room: int) -> list[ParameterSet]:
         ParameterSet(place, kind, dict(zip(keys, point, strict=True)), name, varied)
         for point in product(*(axes[key] for key in keys))
     ]
+
+
+def _measures(kind: str) -> dict[str, str]:
+    """The keys for an error that a set of this kind may have, and the kind that each makes it."""
+    kinds = {"epsilon": f"approximate-{kind}", "nats": f"mixture-{kind}"}
+    return {key: other for key, other in kinds.items() if other in KINDS}
 
 
 def _read_axis(key: str, values: Sequence[object], place: str) -> list[Value]:
@@ -139,7 +142,7 @@ def _check_keys(table: TomlTable, grid: TomlTable, kind: str, place: str) -> Non
                 f"it goes with kind = {' or '.join(owners)}"
             )
         if key not in valid:
-            raise unknown(place, "key", key, [*valid, "kind", "name", "grid"])
+            raise unknown(place, "key", key, [*valid, *_measures(kind), "kind", "name", "grid"])
         if key in table and key in grid:
             raise InputError(f'{place}: "{key}" is given both alone and in the grid; keep one')
     if {"rs", "network"} <= {*table, *grid}:

@@ -50,6 +50,7 @@ def test_a_manifest_saved_on_windows(manifest, encoding):
     ("text", "message"),
     [
         ("sharde = true", 'unknown key "sharde"; the nearest valid one is "shared"'),
+        ("epsilom = 0.1", 'the nearest valid one is "epsilon"'),
         ("against_depth = 2", 'the nearest valid one is "against-depth"'),
         ("shared_weights = true", 'the nearest valid one is "shared"'),
         ("grid.widht = [2]", 'the nearest valid one is "width"'),
