@@ -20,7 +20,7 @@ README = (ROOT / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
-    "folder", ["certificates", "tests/frozen/v1/certificates", "tests/frozen/v2/certificates"]
+    "folder", ["certificates", *(f"tests/frozen/v{n}/certificates" for n in (1, 2, 3))]
 )
 def test_every_stored_certificate(folder):
     verdicts = cacsym.verify_formally(ROOT / folder)
