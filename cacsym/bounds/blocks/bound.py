@@ -30,6 +30,9 @@ MAX_INPUTS = 2**14  # past this, the sweep and its check take minutes
 #: Blocks are made as large as keeps the checker's work near this, but no smaller than `_SHORT`.
 _WORK = 200_000_000
 _SHORT = 128
+#: Where more blocks than this come near that work, each gets a quarter fewer lines. On a tree for
+#: MNIST that saves 45% of the time, for 1% of the rank's logarithm. With few blocks it loses more.
+_MANY = 100
 #: The search through a sparse network's stages ends after this many in a row that gain nothing.
 _PATIENCE = 2
 
@@ -122,11 +125,17 @@ def _longest(support: Support, stage: Fixing) -> int:
     inner = [size for index, size in enumerate(sizes) if len(network.holders[index]) > 1]
     width = int(median(inner or [1]))
     work = _WORK // 4 if support.is_sparse else _WORK  # each of its stages takes a sweep
-    longest = max(_SHORT, min(4 * width, 1024))
-    while longest < min(64 * width, 1024):
-        factor = 2 * longest // width
-        blocks = bits / log2(factor * factor * 4)
-        if 2 * blocks * price_of_closing(factor * width, factor, width, width).work > work:
-            break
+
+    def blocks(longest: int) -> float:
+        return bits / log2(4 * (longest // width) ** 2)
+
+    def expected_work(longest: int) -> float:
+        factor = longest // width
+        return 2 * blocks(longest) * price_of_closing(factor * width, factor, width, width).work
+
+    least = longest = max(_SHORT, min(4 * width, 1024))
+    while longest < min(64 * width, 1024) and expected_work(2 * longest) <= work:
         longest *= 2
+    if longest > least and blocks(longest) > _MANY and expected_work(longest) > _WORK * 3 // 4:
+        return longest * 3 // 4
     return longest
