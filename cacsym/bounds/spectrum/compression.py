@@ -30,7 +30,7 @@ _WORK_FOR_ALL, _WORK_FOR_GUESS, _WORK_FOR_CHOICE = limits.MAX_BALL_WORK, 80_000_
 _MOST_FLOATS = 2**24
 #: The rounding error of floats in the share of the squared norm that a compression loses.
 _ROUNDING = 2.0**-46
-#: opt_einsum is asked for a second order if there are at most this many leaves.
+#: opt_einsum is asked for further orders if there are at most this many leaves.
 _FEW_LEAVES = 64
 
 
@@ -88,7 +88,8 @@ class Compressor:
 
         sizes, operands = reduction.network.sizes, reduction.operands
         self._plans = [plan_narrow(operands, (), sizes)]
-        if len(reduction.leaves) <= _FEW_LEAVES:  # an order that counts the leaves' own axes too
+        if len(reduction.leaves) <= _FEW_LEAVES:  # without the leaves' own axes, and with them
+            self._plans.append(plan_contraction(operands, (), sizes))
             own = range(len(sizes), len(sizes) + len(self._counts))
             leaves = [(*edge, axis) for edge, axis in zip(reduction.boundaries, own, strict=True)]
             inputs = operands[: len(self._core)] + leaves
