@@ -37,7 +37,9 @@ def given_weights(bench: Bench) -> Iterator[Row]:
     proof = bench.prove("distance", model, bench.write("cut.safetensors", "rounded", model))
     yield proof.row("Its `distance` from its bfloat16 twin", proof.bounds("distance"))
     for inputs, width, signed in (2, 1600, False), (8192, 16, False), (1024, 16, True):
-        model = bench.write(f"{inputs}x{width}.safetensors", "weighted", inputs, width, width, signed)
+        model = bench.write(
+            f"{inputs}x{width}.safetensors", "weighted", inputs, width, width, signed
+        )
         job = f"{'Signed' if signed else 'Positive'}, {inputs:,} inputs, width {width:,}"
         yield _width(bench, job, model)
     model = bench.write("model.safetensors", "weighted", 1024, 8, 8, True)
