@@ -17,7 +17,7 @@ certificates: .venv/.base ## Build the certificates that are not up to date, and
 	$(BIN)/python -m cacsym.check certificates
 
 test: .venv/.test ## Run the tests, the docs' examples among them
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 formal: .venv/.test ## Build and replay the Lean proofs, and test the two checkers against each other
 	cd cacsym/lean && lake build && lake env leanchecker Cac Main

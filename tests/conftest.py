@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -29,6 +30,11 @@ providers._get_local_constants = lambda: providers._local_constants
 # These import `resource`, which Windows lacks.
 collect_ignore = ["test_fuzz.py", "test_benchmarks.py"] if sys.platform == "win32" else []
 collect_ignore.append("interop")  # it runs only when named, as `make test-interop` does
+
+
+def pytest_collection_finish():
+    """The thousands of collected tests live to the end, so the garbage collector can skip them."""
+    gc.freeze()
 
 
 class Result(NamedTuple):
