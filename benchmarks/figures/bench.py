@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from benchmarks import measure
 from benchmarks.measure import Run
-from cacsym.kinds.numbers import DOWN, UP, log2, significant
+from cacsym.kinds.numbers import DOWN, LARGE, UP, power_of_2, significant
 from cacsym.powers import Powers
 
 MODELS = measure.ROOT / "tests" / "data" / "models"
@@ -50,9 +50,9 @@ class Proof(NamedTuple):
 
 def _rounded(number: Powers, rounding: str) -> str:
     """Outwards, so that a bound stays one."""
-    if number < 10**6:
+    if number < LARGE:
         return significant(number, rounding, 3 if number < 1 else 6)
-    return f"2^{log2(number, rounding)}"
+    return power_of_2(number, rounding)
 
 
 def cli(*arguments: object) -> Run:

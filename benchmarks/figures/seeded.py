@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from benchmarks import measure
-from benchmarks.figures.bench import MODELS, TIMEOUT, Bench, Row
+from benchmarks.figures.bench import MODELS, TIMEOUT, Bench, Row, cli
 
 _REALISTIC = "--inputs", 65536, "--width", 100
 
@@ -53,9 +53,7 @@ def given_weights(bench: Bench) -> Iterator[Row]:
         job = f"`rank` of a {'signed' if signed else 'positive'} chain of {inputs:,}, width {width}"
         yield _rank(bench, job, chain)
     deep, shallow = bench.write("deep.json", "nearly_flat", 784, 8, 4), bench.scratch / "flat.json"
-    made = measure.python(
-        "cacsym", "flatten", deep, "--epsilon", "1/200", "-o", shallow, timeout=TIMEOUT
-    )
+    made = cli("flatten", deep, "--epsilon", "1/200", "-o", shallow)
     proof = bench.prove("distance", deep, shallow)._replace(made=made)
     yield proof.row("`flatten` within 0.5%, 784 inputs, width 8", proof.bounds("distance"))
     product = "abc->abc", "--weights", MODELS / "matrix-product-2x2.npz"
