@@ -122,7 +122,7 @@ theorem grams_sound [IsCharP K p] (positive : ∀ i, 0 < c.size i) :
 
 /-- Bounds on the rank at an edge, where a cut costs `cut`. Long integers are eliminated only if residues leave a gap. -/
 def rankBounds (p n cut : Nat) (G H : Square) : Nat × Nat :=
-  let least := G.rank (if p = 0 then Square.firstPrime else p) n H
+  let least := G.rank (if p = 0 then Sparse.trialPrime else p) n H
   if p = 0 ∧ least < cut then let exact := G.rank 0 n H; (exact, exact) else (least, cut)
 
 /-- Modulo a prime, the rank of `G H` is a lower bound. In characteristic 0 it is the rank. -/

@@ -9,11 +9,9 @@ matrix of a basis of its rows, if that is shorter.
 -/
 namespace Cac.Edges
 open Lean.Grind (Field IsCharP Ring Semiring)
+open Sparse (trialPrime)
 attribute [local instance] Ring.intCast
 variable {K : Type} [Field K] {p n a b : Nat} {φ ψ : Vectors K} {y : Nat → K}
-
-theorem getD_tabulate {k : Nat} (f : Nat → Int) (h : k < n) : (tabulate n f).getD k 0 = f k := by
-  rw [Array.getD_eq_getD_getElem?, getElem?_tabulate _ h]; rfl
 
 @[inline] private def residue (p : Nat) (x : Int) : Nat := if 0 ≤ x then x.natAbs else (x % p).toNat
 
@@ -104,14 +102,11 @@ theorem hasRank [IsCharP K p] (G H : Square) :
     · exact cast_dotModulo ..
   · exact (if_neg inside).trans (sum_eq_zero fun _ _ => by simp only [firstRows]; grind).symm
 
-/-- The prime modulo which an exact rank is first sought. -/
-def firstPrime : Nat := 2 ^ 24 - 3
-
-private theorem isPrime_firstPrime : isPrime firstPrime := by decide +kernel
+private theorem isPrime_trialPrime : isPrime trialPrime := by decide +kernel
 
 theorem rankGE_modulo [IsCharP K 0] (G H : Square) :
-    RankGE (fun a b => dot n (firstRows n (G.get (K := K) n) a) (firstRows n (H.get n) b)) (rank firstPrime n G H) :=
-  have ⟨F, _, _, _⟩ := exists_field isPrime_firstPrime
+    RankGE (fun a b => dot n (firstRows n (G.get (K := K) n) a) (firstRows n (H.get n) b)) (rank trialPrime n G H) :=
+  have ⟨F, _, _, _⟩ := exists_field isPrime_trialPrime
   have same (G : Square) a b : SameInteger (firstRows n (G.get (K := F) n) a b) (firstRows n (G.get (K := K) n) a b) := by
     unfold firstRows; split; exact .cast _; exact .zero
   minor_modulo_prime (hasRank (K := F) G H).1 fun _ _ => .sum (fun _ => (same ..).mul (same ..)) _
@@ -189,7 +184,7 @@ def shortened (n : Nat) : Square → Square
   | identity => identity
   | G@(rows entries) =>
     -- The first test is the quick one where the matrix is singular.
-    if rank firstPrime n G identity = n ∧ independent n n fun a b => G.entry n b a then identity else
+    if rank trialPrime n G identity = n ∧ independent n n fun a b => G.entry n b a then identity else
     if longest entries < 160 then G else
     let short :=
       (basis n n [] ((List.range n).map fun a => primitive (tabulate n (G.entry n a)))).filter (·.any (· != 0))
